@@ -1,0 +1,1 @@
+"""Every way in: HTTP routes, web pages and the command line."""

@@ -1,0 +1,1 @@
+"""The campaign aggregate: events, state, rules and rulings. No I/O, clock or randomness."""

@@ -1,0 +1,1 @@
+"""Read models: pure folds over the entries of a campaign."""

@@ -1,0 +1,1 @@
+"""The log on SQLite or PostgreSQL: the one write path, cache, snapshots and receipts."""
