@@ -1,0 +1,67 @@
+"""Fresh databases for every test, and the rules of a run."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.postgres import NotInstalled, Postgres
+
+pytest_plugins = ["tests.table"]
+
+IN_CI = os.environ.get("CI", "").lower() in ("true", "1")
+
+settings.register_profile(
+    "wardiary",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("wardiary")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    try:
+        server = Postgres()
+    except NotInstalled as missing:
+        pytest.skip(str(missing))
+    with server:
+        yield server
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'wardiary.sqlite'}"
+
+
+@pytest.fixture
+def postgresql_url(postgres):
+    url = postgres.new_database()
+    yield url
+    postgres.start()  # a test of faults may have left it stopped
+    postgres.drop_database(url)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _no_skipping_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _no_skipping_in_ci((yield))
+
+
+def _no_skipping_in_ci(report):
+    """A green run in CI means that every test ran."""
+    if IN_CI and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI. {report.longrepr[-1]}"
+    return report
