@@ -1,0 +1,254 @@
+"""All the campaigns of one database, and the one path by which anything is written to them."""
+
+import logging
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import chain
+from typing import Any, Self
+from uuid import UUID, uuid4
+
+from domain import campaign
+from domain.access import Actor
+from domain.decide import Sealed, seal
+from domain.fields import Command
+from domain.refusals import Conflict, Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.table import Order
+from store.archive import Archive, Record, Taken
+from store.layout import (
+    CAMPAIGNS,
+    INDEXED,
+    SPAN,
+    keys_stream,
+    log_stream,
+    members_stream,
+    no_campaign,
+)
+from store.log import read_back, records
+from store.members import Members
+from store.muster import campaign_of
+from store.receipts import Answer, Receipt, Slip
+from store.shelf import Shelf
+from store.snapshots import is_due, is_turning_point
+from store.timeline import Moment, Timeline
+from store.turns import busy, tries, turn
+from store.view import View, following, retrace
+from store.volume import Volume
+
+__all__ = ["Diary", "Receipt", "campaign_of"]
+
+logger = logging.getLogger("wardiary.diary")
+
+
+class Diary:
+    """Every method blocks, and is safe among threads and among processes."""
+
+    campaign_of = staticmethod(campaign_of)
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        new_secret: Callable[[], bytes] = lambda: secrets.token_bytes(32),
+    ) -> None:
+        self._clock, self._new_secret = clock, new_secret
+        self.archive = Archive(url, INDEXED)
+        self._shelf = Shelf(self.archive)
+        self.members = Members(self.archive, self._shelf)
+        self.on_append: list[Callable[[str, int], None]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.archive.close()
+
+    def ping(self) -> None:
+        self.archive.ping()
+
+    def campaigns(self) -> list[str]:
+        """Their ids, oldest first."""
+        return [id.decode() for _, _, id in self.archive.read(CAMPAIGNS)]
+
+    def heads(self, ids: Iterable[str]) -> dict[str, tuple[int, int]]:
+        """Each campaign's latest entry and the version of its members, in one round trip."""
+        logs = {id: log_stream(id) for id in ids}
+        streams = [stream for log in logs.values() for stream in (log, members_stream(log))]
+        tips = iter(self.archive.tips(*streams))
+        return {id: (max(next(tips), 0) // SPAN, next(tips)) for id in logs}
+
+    def open(self, id: str) -> View:
+        volume, head, _ = self._shelf.look_up(log_stream(id))
+        return volume.view(head)
+
+    def admit(self, token: str, id: str) -> tuple[Actor, View]:
+        """The member who holds a token, and the present state of their campaign."""
+        try:
+            volume, head, version = self._shelf.look_up(log_stream(campaign_of(token) or ""))
+            member = volume.muster(version).holder(token)
+        except Missing:
+            member = None
+        if member is None:
+            raise Unidentified(
+                "unidentified", "This token is unknown or revoked. Ask the GM for a new link."
+            )
+        if log_stream(id) != volume.stream:
+            raise no_campaign()
+        return member.actor, volume.view(head)
+
+    def found(self, actor: Actor, command: Command, receipt: Receipt | None = None) -> View:
+        stream = uuid4()
+        nothing_yet = View(Timeline(self.archive, stream, 0), 0)
+        sealed = self.decide(nothing_yet, actor, campaign.found, command, (str(stream),))
+        return self.begin(stream, lambda: (), sealed, Slip(CAMPAIGNS, actor, receipt))
+
+    def begin(
+        self, stream: UUID, earlier: Callable[[], Iterable[Record]], last: Sealed, slip: Slip
+    ) -> View:
+        """Add a campaign in one transaction: any earlier entries, the last, and its listing."""
+        answer = Answer(str(stream), last.header["number"])
+        for _ in tries():
+            tip, listed = self.archive.tips(stream, CAMPAIGNS)
+            if first := self.answered(slip):
+                return first
+            if tip >= 0:
+                raise campaign_exists(stream)
+            listing = (CAMPAIGNS, listed + 1, "Campaign.v1", answer.campaign.encode())
+            ending = [*_records(stream, last), *slip.records(answer), listing]
+            with suppress(Taken):
+                self.archive.append_all(chain(earlier(), ending))
+                self._announce(answer)
+                return View(Timeline(self.archive, stream, answer.entry), answer.entry)
+        raise busy()
+
+    def submit(
+        self,
+        view: View,
+        actor: Actor,
+        order: Order[Any],
+        command: Command,
+        subject: Sequence[object] = (),
+        *,
+        receipt: Receipt | None = None,
+        if_match: str | None = None,
+    ) -> View:
+        """Decide a command on the newest head and record it. The answer's head is its entry.
+
+        A receipt is looked for only when the command fails, which saves the usual one a query:
+        a repeat is either refused, or finds its receipt's place taken.
+        """
+        volume = self._shelf.volume(UUID(view.id))
+        slip = Slip(volume.stream, actor, receipt)
+        with turn(volume.pen):
+            for tried in tries():
+                head = self.archive.tips(volume.stream)[0] // SPAN if tried else view.head
+                view = volume.view(head)
+                try:
+                    _require_match(view, if_match)
+                    secret = volume.secret(view.header["key"])
+                    sealed = self.decide(view, actor, order, command, subject, secret)
+                    recorded = self._record(volume, view, sealed, slip)
+                    break
+                except Unavailable:
+                    raise
+                except (Refusal, Taken) as failure:
+                    if first := self.answered(slip):
+                        return first
+                    if isinstance(failure, Refusal):
+                        raise
+            else:
+                raise busy()
+        self._announce(Answer(recorded.id, recorded.head))
+        if is_due(entry := recorded.entry(recorded.head)):
+            volume.keep_snapshot(Moment(entry, recorded.state))
+        return recorded
+
+    def decide(
+        self,
+        view: View,
+        actor: Actor,
+        order: Order[Any],
+        command: Command,
+        subject: Sequence[object] = (),
+        secret: bytes = b"",
+    ) -> Sealed:
+        """The entry that would follow `view`, by this diary's clock. Nothing is written."""
+        return seal(
+            order,
+            command,
+            tuple(subject),
+            past=view,
+            last=view.header if view.head else None,
+            actor=actor,
+            secret=secret,
+            time=self._clock(),
+            new_secret=self._new_secret,
+        )
+
+    def answered(self, slip: Slip) -> View | None:
+        """The view that a request was answered with, if it has been carried out before."""
+        answer = slip.answer(self.archive)
+        return answer and self.open(answer.campaign).at(answer.entry)
+
+    def rebuild(self, id: str, progress: Callable[[int, int], None] | None = None) -> int:
+        """Make all that is derived again from the events, and count the entries.
+
+        `progress` is told how many entries are done, and of how many.
+        """
+        volume, head, _ = self._shelf.look_up(log_stream(id))
+        timeline = Timeline(self.archive, volume.stream, head)
+        timeline.snapshots.drop_all()
+        for entry, _ in retrace(timeline, head):
+            if progress and (entry.number % 1000 == 0 or entry.number == head):
+                progress(entry.number, head)
+        self._shelf.forget(volume.stream)
+        return head
+
+    def _record(self, volume: Volume, view: View, sealed: Sealed, slip: Slip) -> View:
+        # Read back and folded first, so that what a replay could not take is never stored.
+        entry = read_back(sealed.header, sealed.events)
+        if sealed.state is not None:
+            volume.expect(Moment(entry, sealed.state))
+        elif not is_turning_point(entry):
+            volume.expect(Moment(entry, following(view.state, entry)))
+        receipt = slip.records(Answer(view.id, entry.number))
+        self.archive.append(_records(volume.stream, sealed) + receipt)
+        return volume.publish(entry)
+
+    def _announce(self, written: Answer) -> None:
+        for listener in self.on_append:
+            try:
+                listener(*written)
+            except Exception:
+                logger.exception("A listener failed. The entry is recorded all the same.")
+
+
+def _records(stream: UUID, sealed: Sealed) -> list[Record]:
+    written = records(stream, sealed.header, sealed.events)
+    if sealed.secret is not None:
+        written.append((keys_stream(stream), sealed.header["key"], "DiceKey.v1", sealed.secret))
+    return written
+
+
+def _require_match(view: View, if_match: str | None) -> None:
+    if if_match is not None and not {view.etag, "*"} & {t.strip() for t in if_match.split(",")}:
+        raise Stale(
+            "stale",
+            "Something has happened since you last looked: the log now ends at #{head}. Read it "
+            "again, then decide.",
+            head=view.head,
+        )
+
+
+def campaign_exists(stream: UUID) -> Conflict:
+    return Conflict(
+        "campaign-exists",
+        "The campaign {id} is here already, and an import never overwrites one. Import it into "
+        "another database.",
+        id=str(stream),
+    )
