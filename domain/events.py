@@ -1,0 +1,143 @@
+"""What every domain event is, and the questions that a ruling can put to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from domain.fields import Corrections
+    from domain.state import State
+    from domain.table import Table
+
+EVENT_TYPES: dict[str, type[Event]] = {}
+
+ModifierKind = Literal[
+    "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
+    "stat", "help", "hinder", "pinned", "bond", "factor",
+]  # fmt: skip
+
+
+class Value(BaseModel):
+    """Part of a stored event. Defaults are not stored, so they are part of the format too."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Modifier(Value):
+    value: int
+    kind: ModifierKind = "own"
+    detail: str = ""  # The reason as typed, or the card, stat or helper that it comes from.
+
+
+class Pool(Value):
+    name: str
+    sides: int
+    faces: tuple[int, ...]
+    table: bool = False
+
+
+class Thrown(NamedTuple):
+    """One face of a die, or one card as its place among those left in the deck."""
+
+    pool: str
+    sides: int
+    face: int
+    table: bool
+
+
+class Reason(NamedTuple):
+    """Why an entry falls or is affected. It is put into words only when it is read."""
+
+    code: str
+    subject: str | None = None
+    was: int | None = None
+    now: int | None = None
+
+
+STEP_TAKEN = Reason("step_taken")
+TOO_LATE = Reason("too_late")
+
+
+class Event(Value):
+    """A fact in a campaign. An entry's first event says what was done, the rest what came of it.
+
+    The class name and `revision` are the stored name: neither may change once released. To change
+    an event's fields, raise `revision` and convert the older form in `upcast`.
+    """
+
+    revision: ClassVar[int] = 1
+    permanent: ClassVar[bool] = False  # An entry that starts with it can only be upheld.
+
+    def __init_subclass__(cls, *, abstract: bool = False) -> None:
+        super().__init_subclass__()
+        if not abstract:
+            EVENT_TYPES[cls.__name__] = cls
+
+    @classmethod
+    def topic(cls) -> str:
+        return f"{cls.__name__}.v{cls.revision}"
+
+    @classmethod
+    def upcast(cls, data: dict[str, Any], revision: int) -> dict[str, Any]:
+        """Turn the data of an earlier revision into today's."""
+        raise ValueError(f"{cls.__name__} has no revision {revision}")
+
+    def evolve(self, state: State, entry: int) -> None:
+        """Fold the event into `state`. It never refuses, rolls or consults a rule table."""
+
+    def touches(self) -> Iterable[str | None]:
+        """The ids of the sheets that it concerns."""
+        return ()
+
+    def faces(self) -> Iterator[Thrown]:
+        """Every die and card that it records, in the order thrown."""
+        return iter(())
+
+    def mark(self, how: str) -> str:
+        """What a later entry relies on when it follows from this one in that way."""
+        return ""
+
+    def obstacle(self, state: State) -> Reason | None:
+        """Why the entry could not stand if `state` came before it."""
+        return None
+
+    def doubt(self, state: State) -> Reason | None:
+        """Why, after `state`, the entry would be refused or get other modifiers."""
+        return None
+
+    def stale(self, state: State) -> bool:
+        """Whether the entry was worked out from something that differs in `state`."""
+        return False
+
+    def stakes(self) -> Iterable[str | None]:
+        """The sheets whose wounds or fitness it changes, or might with other dice."""
+        return ()
+
+    def exposed(self, unsettled: dict[str, int]) -> bool:
+        """Whether it might fall if these sheets' wounds changed, each at the given entry."""
+        return False
+
+    def correctable(self) -> frozenset[str] | None:
+        """The corrections that an amend or replay takes; None if there is nothing to throw."""
+        return None
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        """Decide the entry once more at its own place, without asking who may act."""
+        raise NotImplementedError
+
+
+class Rolled(Event, abstract=True):
+    """An event that records dice."""
+
+    pools: tuple[Pool, ...] = ()
+
+    def faces(self) -> Iterator[Thrown]:
+        for pool in self.pools:
+            for face in pool.faces:
+                yield Thrown(pool.name, pool.sides, face, pool.table)
+
+    def correctable(self) -> frozenset[str] | None:
+        return frozenset({"dice"}) if self.pools else None

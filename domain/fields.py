@@ -1,0 +1,103 @@
+"""The shapes and limits of what a command may carry. Every limit is far above a real table's."""
+
+import re
+import unicodedata
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StringConstraints
+
+MAX_ENTRY = 2**40
+MAX_EXTRAS = 2000
+MAX_AMOUNT = 9999
+EXTRAS = "extras"  # Holds the Extras' card in an assignment, so no sheet may have it as its id.
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_CONTROLS_BUT_LAYOUT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+
+
+def _one_line(text: str) -> str:
+    if _CONTROLS.search(text):
+        raise ValueError("write it on one line, without control characters")
+    return unicodedata.normalize("NFC", text)
+
+
+def _prose(text: str) -> str:
+    if _CONTROLS_BUT_LAYOUT.search(text):
+        raise ValueError("write it without control characters")
+    return text
+
+
+def _usable_id(text: str) -> str:
+    if not all(c in "-_" or unicodedata.category(c)[0] in "LMN" for c in text):
+        raise ValueError("an id has only letters, digits, hyphens and underscores")
+    if text == EXTRAS:
+        raise ValueError("'extras' names the Extras' card; choose another id")
+    return text
+
+
+def _length(most: int, least: int = 1) -> StringConstraints:
+    return StringConstraints(strip_whitespace=True, min_length=least, max_length=most)
+
+
+Name = Annotated[str, _length(100), AfterValidator(_one_line)]
+Line = Annotated[str, _length(300), AfterValidator(_one_line)]
+Text = Annotated[str, _length(10_000), AfterValidator(_prose)]
+NewId = Annotated[str, _length(64), AfterValidator(_one_line), AfterValidator(_usable_id)]
+Salt = Annotated[str, StringConstraints(max_length=200), AfterValidator(_prose)]
+Names = Annotated[list[Name], Field(max_length=200)]
+
+Amount = Annotated[int, Field(strict=True, ge=0, le=MAX_AMOUNT)]
+Headcount = Annotated[int, Field(strict=True, ge=0, le=MAX_EXTRAS)]
+Stat = Annotated[int, Field(strict=True, ge=-3, le=3)]
+EntryNumber = Annotated[int, Field(strict=True, ge=1, le=MAX_ENTRY)]
+DieText = Name | Annotated[int, Field(strict=True, ge=0, le=100)]
+
+PoolName = Literal[
+    "trait", "wild", "opponent", "opponent_wild", "wounds", "vehicle",
+    "aftermath", "move", "damage", "expression",
+]  # fmt: skip
+Face = Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+Faces = dict[PoolName, Annotated[list[Face], Field(max_length=2 * MAX_EXTRAS)]]
+
+
+class Form(BaseModel):
+    """Anything that a person sends: an unknown field is a slip, never ignored."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Command(Form):
+    force: StrictBool = False
+    """GM only: override a check of manners. The entry says so."""
+
+
+class Throwing(Command):
+    """A command that rolls dice."""
+
+    salt: Salt = ""
+    """Any text; it is mixed into the server's draws."""
+    dice: Faces = Field(default_factory=dict)
+    """Faces from the table by pool. An ace is followed by its next face."""
+
+
+class GivenModifier(Form):
+    value: Annotated[int, Field(strict=True, ge=-100, le=100)]
+    reason: Annotated[str, _length(300, 0), AfterValidator(_one_line)] = ""
+
+
+Modifiers = Annotated[list[GivenModifier], Field(max_length=20)]
+
+
+class Corrections(Throwing):
+    """What an amend or a replay may put right."""
+
+    modifiers: Modifiers | None = None
+    """Replace the roll's own modifiers."""
+    trait: Name | None = None
+    unskilled: StrictBool = False
+    target: Name | None = None
+    """A move's target."""
+    stat: Name | None = None
+    """A move's stat, where the move lets the player pick it."""
+    cards: Annotated[Names, Field(max_length=54)] | None = None
+    """A deal's cards, from the table."""

@@ -1,0 +1,134 @@
+"""The one check that runs over later play after every ruling, whatever the kind of entry."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from domain.dice import by_pool
+from domain.docket import Finding, Revision, Ruled, Version, current
+from domain.events import Event, Reason
+from domain.fields import Corrections
+from domain.state import State
+from domain.table import Table
+
+NOTHING_CORRECTED = Corrections()
+GONE = {"creation": "sheet_gone", "hit": "hit_gone", "deed": "no_deed"}
+
+
+def revision_of(version: Version) -> Revision:
+    return version.revision or Revision(entry=version.number)
+
+
+def struck(version: Version, by: int) -> Version:
+    update = {"status": "struck", "by": by, "incidental": False}
+    return version._replace(revision=revision_of(version).model_copy(update=update))
+
+
+def rewritten(table: Table, version: Version, events: list[Event], revision: Revision) -> Version:
+    """`version` with other events. `table` holds the state at its place."""
+    kept = [follow for follow in version.follows if follow["how"] != "creation"]
+    return Version(version.number, revision, tuple(events), kept + table.creations(events))
+
+
+def finding(entry: int, reason: Reason) -> Finding:
+    return Finding(entry=entry, **reason._asdict())
+
+
+class Refold:
+    """Folds the log again from the earliest changed entry, beside the fold as it was.
+
+    `changed` ends up with every entry that the ruling revises: those that it began with, those
+    that fall, and those worked out again.
+    """
+
+    def __init__(self, table: Table, changed: Mapping[int, Version], start: State) -> None:
+        self._table, self._past = table, table.past
+        self.changed = dict(changed)
+        self.falls: list[Finding] = []
+        self.affected: list[Finding] = []
+        self.state, was = start.copy(), start.copy()
+        for entry in self._past.entries(min(changed), self._past.head):
+            old = current(self._past, entry)
+            version = self.changed.get(entry.number, old)
+            if version.stands and type(version.events[0]) is not Ruled:
+                version = self._check(version, old, was)
+                version.fold(self.state)
+            old.fold(was)
+
+    def _check(self, version: Version, old: Version, was: State) -> Version:
+        number, lead, ruling = version.number, version.events[0], self._table.number
+        if reason := self._orphaned(version) or lead.obstacle(self.state):
+            self.falls.append(finding(number, reason))
+            version = self.changed[number] = struck(version, ruling)
+            return version
+        if lead.stale(self.state):
+            version = self.changed[number] = self._work_out_again(version)
+        # What an earlier ruling already left in doubt is not this one's doing.
+        reason = _doubt(version.events, self.state)
+        if reason and not (old.stands and reason == _doubt(old.events, was)):
+            self.affected.append(finding(number, reason))
+        return version
+
+    def _orphaned(self, version: Version) -> Reason | None:
+        # An entry that is brought back has missed every ruling since, not only this one.
+        restored = version.number in self.changed
+        for follow in version.follows:
+            number, how = follow["entry"], follow["how"]
+            basis = self.changed.get(number)
+            if basis is None and restored:
+                basis = current(self._past, self._past.entry(number))
+            if basis is None or how == "subject":
+                continue
+            if not basis.stands:
+                return Reason(GONE.get(how, "basis_struck"), was=number)
+            if follow["mark"] and follow["mark"] != basis.mark(how):
+                return Reason("basis_changed", was=number)
+        return None
+
+    def _work_out_again(self, version: Version) -> Version:
+        lead, ruling = version.events[0], self._table.number
+        table = replace(
+            self._table,
+            state=self.state,
+            number=version.number,
+            key=None,
+            known=by_pool(lead.faces()),
+        )
+        update: dict[str, object] = {"source": ruling}
+        if version.number not in self.changed:
+            update |= {"by": ruling, "incidental": True}
+        revision = revision_of(version).model_copy(update=update)
+        return rewritten(table, version, lead.again(table, NOTHING_CORRECTED), revision)
+
+
+def _doubt(events: Iterable[Event], state: State) -> Reason | None:
+    for event in events:
+        if reason := event.doubt(state):
+            return reason
+    return None
+
+
+def could_fall(table: Table, version: Version, also_at_stake: str | None) -> list[Finding]:
+    """All that might fall if `version` had other dice, whatever they show.
+
+    It errs on the side of too many, for it is the last check before a draw, and after a draw
+    nothing may refuse.
+    """
+    shaken, unsettled, falls = {version.number}, {}, []
+
+    def stir(entry: Version) -> None:
+        for event in entry.events:
+            unsettled.update(dict.fromkeys(filter(None, event.stakes()), entry.number))
+
+    stir(version)
+    if also_at_stake:
+        unsettled[also_at_stake] = version.number
+    for entry in table.past.entries(version.number + 1, table.past.head):
+        later = current(table.past, entry)
+        if later.stands and (
+            later.events[0].exposed(unsettled)
+            or any(f["entry"] in shaken and f["how"] != "subject" for f in later.follows)
+        ):
+            shaken.add(later.number)
+            stir(later)
+            falls.append(Finding(entry=later.number, code="could_fall"))
+    return falls

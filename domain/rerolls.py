@@ -1,0 +1,290 @@
+"""What a benny buys: the latest roll again, or a soak of the latest hit."""
+
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from domain.dice import Cup
+from domain.events import TOO_LATE, Event, Modifier, Reason, Rolled
+from domain.fields import Corrections, Modifiers, Throwing
+from domain.refusals import Conflict
+from domain.rolls import (
+    RAISE,
+    STAKES,
+    TARGET_NUMBER,
+    Intent,
+    Result,
+    Stake,
+    TraitRolled,
+    hero_shapes,
+    own_modifiers,
+    result_of,
+    throw,
+)
+from domain.state import (
+    EXHAUSTED_AT,
+    INCAPACITATED_AT,
+    Attempt,
+    Character,
+    OpenRoll,
+    Outcome,
+    Purpose,
+    State,
+)
+from domain.table import Table, cannot_act, order
+from domain.tracks import BenniesChanged, Targeted, WoundsTaken, spend, wounds_after
+
+
+class TraitRerolled(Rolled):
+    of: int  # The first roll's entry.
+    character: str
+    trait: str
+    purpose: Purpose = "trait"
+    target: str | None = None
+    mission: str | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    against: int | None = None
+    total: int
+    outcome: Outcome
+    best_total: int  # The result that counted until now.
+    best_outcome: Outcome
+    counts: bool
+    final: bool = False
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character, self.target)
+
+    def stakes(self) -> Iterable[str | None]:
+        return self.touches()
+
+    def evolve(self, state: State, entry: int) -> None:
+        if self.counts:
+            attempt, stake = state.rolls[self.character].attempt, STAKES[self.purpose]
+            state.rolls[self.character] = OpenRoll(attempt, self.outcome, self.total, self.final)
+            stake.take_back(state, attempt, entry)
+            stake.note(state, attempt, self.outcome)
+
+    def mark(self, how: str) -> str:
+        return self.outcome
+
+    def obstacle(self, state: State) -> Reason | None:
+        latest = _in_time(state, self.character)
+        return None if latest and latest.attempt.entry == self.of else TOO_LATE
+
+    def exposed(self, unsettled: dict[str, int]) -> bool:
+        return any(unsettled.get(id, 0) >= self.of for id in self.touches() if id)
+
+    def stale(self, state: State) -> bool:
+        attempt, outcome, total, _ = state.rolls[self.character]
+        now = (attempt.trait, attempt.modifiers, attempt.against, outcome, total)
+        return now != (self.trait, self.modifiers, self.against, self.best_outcome, self.best_total)
+
+    def doubt(self, state: State) -> Reason | None:
+        latest = state.rolls[self.character]
+        if not _able(state.characters[self.character], latest.attempt):
+            return Reason("cannot_act", self.character)
+        return Reason("critical_stands", self.character) if _binding(state, latest) else None
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        return _throw_again(table, table.state.rolls[self.character], corrections)
+
+
+class WoundsSoaked(Targeted):
+    """Names the hit and how much of it is cancelled; what is left is worked out in the fold."""
+
+    hit: int
+    wounds: int
+    roll: int | None = None
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        hero = state.characters[self.target]
+        if hero.blow.hit == self.hit:
+            blow = hero.blow._replace(at=entry, by=self.roll or entry, soaked=True)
+            state.change(hero.id, wounds=wounds_after(hero, blow, self.wounds), blow=blow)
+
+
+class Wounding(Stake):
+    """A roll whose consequences are on wound tracks."""
+
+    def take_back(self, state: State, attempt: Attempt, entry: int) -> None:
+        for id in filter(None, (attempt.character, attempt.target)):
+            blow = state.wounded(id).blow
+            if blow.by == attempt.entry:
+                state.change(id, wounds=blow.before, blow=blow._replace(at=entry, hit=0))
+
+
+class Soaking(Stake):
+    corrections = frozenset({"dice", "modifiers"})
+
+    def wounds_felt(self, hero: Character) -> int:
+        return hero.blow.before
+
+    def consequences(
+        self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
+    ) -> list[Event]:
+        cancelled = 1 + (result.total - TARGET_NUMBER) // RAISE if result.succeeded else 0
+        soaked = WoundsSoaked(
+            target=attempt.character,
+            hit=attempt.hit or 0,
+            wounds=min(cancelled, state.characters[attempt.character].blow.size),
+            roll=attempt.entry if replaced else None,
+        )
+        return [soaked] if replaced else [BenniesChanged(target=attempt.character, by=-1), soaked]
+
+    def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
+        blow = state.characters[rolled.character].blow
+        if blow.hit == rolled.hit and not blow.soaked:
+            return None
+        return (
+            TOO_LATE
+            if blow.at > (rolled.hit or 0) and blow.by != rolled.hit
+            else Reason("hit_gone")
+        )
+
+    def doubt(self, state: State, rolled: TraitRolled) -> Reason | None:
+        hero = state.characters[rolled.character]
+        return None if _up_before_blow(hero) else Reason("cannot_act", hero.id)
+
+    def exposed(self, rolled: TraitRolled, unsettled: dict[str, int]) -> bool:
+        return unsettled.get(rolled.character, 0) >= (rolled.hit or 0)
+
+
+STAKES["soak"] = Soaking()
+
+
+def _in_time(state: State, hero: str) -> OpenRoll | None:
+    """The hero's latest roll, unless something else has since changed the wounds at stake."""
+    latest = state.rolls.get(hero)
+    if latest is None or latest.final:
+        return None
+    roll = latest.attempt.entry
+    blows = (state.wounded(id).blow for id in (hero, latest.attempt.target) if id)
+    return None if any(blow.at > roll and blow.by != roll for blow in blows) else latest
+
+
+def _binding(state: State, latest: OpenRoll) -> bool:
+    return state.edition == "adventure" and latest.outcome == "critical_failure"
+
+
+def _up_before_blow(hero: Character) -> bool:
+    return not hero.fate and hero.fatigue < EXHAUSTED_AT and hero.blow.before < INCAPACITATED_AT
+
+
+def _able(hero: Character, attempt: Attempt) -> bool:
+    """A hero who is down may still reroll what put or keeps them there."""
+    if hero.can_act or attempt.purpose == "incapacitation":
+        return True
+    if attempt.purpose == "natural_healing":
+        return not hero.fate
+    return hero.blow.by == attempt.entry and _up_before_blow(hero)
+
+
+def open_to_reroll(state: State, hero: Character) -> int | None:
+    """The entry that a benny could buy again now."""
+    latest = _in_time(state, hero.id)
+    if latest and _able(hero, latest.attempt) and not _binding(state, latest):
+        return latest.attempt.entry
+    return None
+
+
+def open_to_soak(hero: Character) -> int | None:
+    """The entry whose hit a benny could soak now."""
+    blow = hero.blow
+    return blow.hit if blow.hit and not blow.soaked and _up_before_blow(hero) else None
+
+
+def _throw_again(table: Table, latest: OpenRoll, command: Throwing) -> list[Event]:
+    state, attempt, best = table.state, latest.attempt, Result(latest.outcome, latest.total)
+    cup = table.cup(command, hero_shapes(attempt.sides, attempt.purpose))
+    result = result_of(state.edition, attempt, cup.die("trait"), cup.die("wild"))
+    critical = result.outcome == "critical_failure"
+    final = critical and state.edition == "adventure"
+    counts = final or (not critical and result.beats(best))
+    stake = STAKES[attempt.purpose]
+    consequences = stake.consequences(state, attempt, result, cup, best) if counts else []
+    rerolled = TraitRerolled(
+        of=attempt.entry,
+        character=attempt.character,
+        trait=attempt.trait,
+        purpose=attempt.purpose,
+        target=attempt.target,
+        mission=attempt.mission,
+        modifiers=attempt.modifiers,
+        against=attempt.against,
+        pools=cup.pools,
+        total=result.total,
+        outcome=result.outcome,
+        best_total=best.total,
+        best_outcome=best.outcome,
+        counts=counts,
+        final=final,
+    )
+    return [rerolled, BenniesChanged(target=attempt.character, by=-1), *consequences]
+
+
+@order("reroll", "player")
+def reroll(table: Table, command: Throwing, number: int) -> list[Event]:
+    rolled = table.standing(number).events[0]
+    if not isinstance(rolled, TraitRolled | TraitRerolled):
+        raise Conflict(
+            "not-rerollable",
+            "Entry #{number} is no trait roll. A benny buys only a hero's latest trait roll again.",
+            number=number,
+        )
+    hero = table.hero(rolled.character)
+    table.actor.require_hero(hero)
+    first = rolled.of if isinstance(rolled, TraitRerolled) else number
+    latest = table.state.rolls.get(hero.id)
+    if latest and latest.attempt.entry == first and _binding(table.state, latest):
+        raise Conflict("critical-stands", "In the adventure edition a critical failure stands.")
+    latest = _in_time(table.state, hero.id)
+    if latest is None or latest.attempt.entry != first:
+        raise Conflict(
+            "too-late",
+            "It is too late to reroll #{number}: play has moved on. The GM can still replay it.",
+            number=number,
+        )
+    if not _able(hero, latest.attempt):
+        raise cannot_act(hero)
+    spend(hero, "bennies")
+    table.follow(first, "roll", table.version(first).mark("roll"))
+    return _throw_again(table, latest, command)
+
+
+class Soak(Throwing):
+    modifiers: Modifiers = Field(default_factory=list)
+
+
+@order("soak", "player")
+def soak(table: Table, command: Soak, number: int) -> list[Event]:
+    events = table.standing(number).events
+    lead = events[0]
+    hit = lead.of if isinstance(lead, TraitRerolled) else number
+    # A reroll may have replaced the hit of a roll, or given it one.
+    named = [e.target for e in events if isinstance(e, WoundsTaken)]
+    named += [lead.character] if isinstance(lead, TraitRolled | TraitRerolled) else []
+    hero = next((table.hero(id) for id in named if id in table.state.characters), None)
+    if hero:
+        table.actor.require_hero(hero)
+    if hero is None or (hero.blow.hit != hit and hero.blow.at <= number):
+        raise Conflict(
+            "nothing-to-soak",
+            "Entry #{number} wounded no hero: there is nothing to soak.",
+            number=number,
+        )
+    if hero.blow.hit != hit or hero.blow.soaked:
+        raise Conflict(
+            "too-late",
+            "The hit of #{number} cannot be soaked now: only the latest can, once, until the "
+            "hero's wounds change.",
+            number=number,
+        )
+    if not _up_before_blow(hero):
+        raise cannot_act(hero)
+    spend(hero, "bennies")
+    table.follow(hit, "hit")
+    intent = Intent(hero.id, "vigor", "soak", own_modifiers(command.modifiers), hit=hit)
+    return throw(table, intent, command)

@@ -1,0 +1,349 @@
+"""The numbers on a sheet, and the adjustments and hits that move them."""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from domain.events import Event, Reason
+from domain.fields import MAX_AMOUNT, MAX_EXTRAS, Amount, Command, EntryNumber, Name, Text
+from domain.names import fold, unknown
+from domain.refusals import Conflict, Forbidden, Invalid
+from domain.state import (
+    EXHAUSTED_AT,
+    INCAPACITATED_AT,
+    Blow,
+    Character,
+    ExtraStatus,
+    Sheet,
+    State,
+    Unit,
+    Vehicle,
+)
+from domain.table import Table, order
+
+EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")
+
+
+class Track(NamedTuple):
+    lowest: int = 0
+    highest: int = MAX_AMOUNT
+    spent: bool = True  # Going below the end is refused, where other tracks just stop there.
+
+    def hold(self, value: int) -> int:
+        return max(self.lowest, min(self.highest, value))
+
+
+TRACKS: dict[type[Sheet], dict[str, Track]] = {
+    Character: {
+        "wounds": Track(highest=INCAPACITATED_AT, spent=False),
+        "fatigue": Track(highest=EXHAUSTED_AT, spent=False),
+        "bennies": Track(),
+        "supplies": Track(),
+        "power_points": Track(),
+    },
+    Vehicle: {"wounds": Track(spent=False)},
+    Unit: {
+        "morale": Track(-3, 3, spent=False),
+        "readiness": Track(),
+        "supplies": Track(),
+        **{f"extras.{status}": Track(highest=MAX_EXTRAS) for status in EXTRA_STATUSES},
+    },
+}
+PLAYERS_SPEND = ("bennies", "supplies", "power_points")
+
+
+def reading(sheet: Sheet, track: str) -> int:
+    if isinstance(sheet, Unit) and track.startswith("extras."):
+        return sheet.headcount(_status(track))
+    value: int = getattr(sheet, track)
+    return value
+
+
+def _status(track: str) -> ExtraStatus:
+    return next(status for status in EXTRA_STATUSES if track == f"extras.{status}")
+
+
+class Targeted(Event, abstract=True):
+    target: str
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def sheet(self, state: State) -> Sheet:
+        return state.find(self.target) or state.units[self.target]
+
+
+class TrackChanged(Targeted, abstract=True):
+    """A track moves `by` an amount, or is set `to` a value where that is the meaning."""
+
+    track: ClassVar[str]
+    by: int = 0
+    to: int | None = None
+
+    def result(self, sheet: Sheet, track: str) -> int:
+        wanted = reading(sheet, track) + self.by if self.to is None else self.to
+        return TRACKS[type(sheet)][track].hold(wanted)
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, **{self.track: self.result(self.sheet(state), self.track)})
+
+    def doubt(self, state: State) -> Reason | None:
+        if self.by < 0:
+            sheet = self.sheet(state)
+            if TRACKS[type(sheet)][self.track].spent and reading(sheet, self.track) < -self.by:
+                return Reason(f"no_{self.track}", self.target)
+        return None
+
+
+class BenniesChanged(TrackChanged):
+    track: ClassVar[str] = "bennies"
+
+
+class SuppliesChanged(TrackChanged):
+    track: ClassVar[str] = "supplies"
+
+
+class PowerPointsChanged(TrackChanged):
+    track: ClassVar[str] = "power_points"
+
+
+class FatigueChanged(TrackChanged):
+    track: ClassVar[str] = "fatigue"
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+
+class ReadinessChanged(TrackChanged):
+    track: ClassVar[str] = "readiness"
+
+
+class MoraleChanged(TrackChanged):
+    track: ClassVar[str] = "morale"
+    rallied: bool = False
+
+    def evolve(self, state: State, entry: int) -> None:
+        unit = state.units[self.target]
+        morale = self.result(unit, "morale")
+        rattled = not self.rallied and (unit.rattled or morale < unit.morale)
+        state.change(unit.id, morale=morale, rattled=rattled)
+
+
+class WoundsChanged(TrackChanged):
+    """Healing, repair or an adjustment: no hit, so nothing to soak."""
+
+    track: ClassVar[str] = "wounds"
+    roll: int | None = None  # The roll whose reroll this comes of.
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        sheet = state.wounded(self.target)
+        wounds = self.result(sheet, "wounds")
+        if wounds != sheet.wounds:
+            state.change(
+                sheet.id, wounds=wounds, blow=Blow(entry, self.roll or entry, sheet.wounds)
+            )
+        if isinstance(sheet, Character) and wounds < sheet.wounds:
+            state.change(
+                sheet.id,
+                conditions=tuple(c for c in sheet.conditions if c != "bleeding"),
+                injuries=tuple(i for i in sheet.injuries if wounds or i.kind != "until_healed"),
+            )
+
+
+class WoundsTaken(Targeted):
+    """A hit at its full size, so that a soak works against all of it whatever came before."""
+
+    wounds: int
+    cap: int | None = None
+    roll: int | None = None
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        sheet, hit = state.wounded(self.target), self.roll or entry
+        blow = Blow(entry, hit, sheet.wounds, hit, self.wounds, self.cap)
+        state.change(sheet.id, wounds=wounds_after(sheet, blow, 0), blow=blow)
+
+
+def wounds_after(sheet: Character | Vehicle, blow: Blow, soaked: int) -> int:
+    wounds = blow.before + max(0, blow.size - soaked)
+    if blow.cap is not None:
+        wounds = max(blow.before, min(wounds, blow.cap))
+    return TRACKS[type(sheet)]["wounds"].hold(wounds)
+
+
+class ExtrasCounted(Targeted):
+    """The number of a unit's Extras of one status changes: the unnamed come and go first."""
+
+    status: ExtraStatus
+    by: int = 0
+    to: int | None = None
+
+    def evolve(self, state: State, entry: int) -> None:
+        unit = state.units[self.target]
+        wanted = unit.headcount(self.status) + self.by if self.to is None else self.to
+        wanted = Track(highest=MAX_EXTRAS).hold(wanted)
+        names = unit.names(self.status)
+        gone = set(names[wanted:])
+        state.change(
+            unit.id,
+            unnamed={**unit.unnamed, self.status: max(0, wanted - len(names))},
+            named={name: status for name, status in unit.named.items() if name not in gone},
+        )
+
+
+class ExtrasMoved(Targeted):
+    """Those named, and `others` more of whoever is there, pass from one status to another."""
+
+    was: ExtraStatus
+    now: ExtraStatus
+    others: int = 0
+    names: tuple[str, ...] = ()
+
+    def evolve(self, state: State, entry: int) -> None:
+        unit = state.units[self.target]
+        unnamed = min(self.others, unit.unnamed.get(self.was, 0))
+        there = unit.names(self.was)
+        moved = [name for name in there if name in self.names]
+        moved += [name for name in there if name not in self.names][: self.others - unnamed]
+        counts = dict(unit.unnamed)
+        counts[self.was] = counts.get(self.was, 0) - unnamed
+        counts[self.now] = counts.get(self.now, 0) + unnamed
+        state.change(unit.id, unnamed=counts, named=unit.named | dict.fromkeys(moved, self.now))
+
+
+class TrackAdjusted(Targeted):
+    track: str
+    reason: str
+    because: int | None = None
+
+
+class HitDealt(Targeted):
+    wounds: int
+    reason: str
+    because: int | None = None
+
+
+CHANGES: dict[str, type[TrackChanged]] = {
+    kind.track: kind
+    for kind in (
+        BenniesChanged, SuppliesChanged, PowerPointsChanged, FatigueChanged,
+        ReadinessChanged, MoraleChanged, WoundsChanged,
+    )
+}  # fmt: skip
+
+
+class Adjust(Command):
+    target: Name
+    track: Name
+    """As on the sheet: `wounds`, `bennies`, `morale`, `extras.fit`..."""
+    by: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
+    to: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
+    reason: Text
+    because: EntryNumber | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.by is None) == (self.to is None) or self.by == 0:
+            raise ValueError("give either `by`, other than 0, or `to`")
+        return self
+
+
+class DealHit(Command):
+    target: Name
+    wounds: Annotated[Amount, Field(ge=1, le=1000)]
+    reason: Text
+    because: EntryNumber | None = None
+
+
+def cite(table: Table, because: int | None) -> None:
+    """Make the entry follow from the one that it names as its cause."""
+    if because is None:
+        return
+    if because > table.past.head:
+        raise Invalid(
+            "unknown-entry",
+            "There is no entry #{number}: the log ends at #{head}.",
+            number=because,
+            head=table.past.head,
+        )
+    table.follow(because, "cause", table.standing(because).mark("cause"))
+
+
+def spend(sheet: Sheet, track: str, amount: int = 1) -> Event:
+    _require(sheet, track, amount)
+    return CHANGES[track](target=sheet.id, by=-amount)
+
+
+def _require(sheet: Sheet, track: str, amount: int) -> None:
+    if (held := reading(sheet, track)) < amount:
+        raise Conflict(
+            "cannot-pay",
+            "{name} has too few {track}: {held} left, {amount} needed. The GM can adjust that.",
+            name=sheet.name,
+            track=track.replace("_", " "),
+            held=held,
+            amount=amount,
+        )
+
+
+def wound(sheet: Sheet, wounds: int) -> Event:
+    """On a unit, each wound puts one fit Extra out of the fight."""
+    if isinstance(sheet, Unit):
+        return ExtrasMoved(target=sheet.id, was="fit", now="wounded", others=wounds)
+    return WoundsTaken(target=sheet.id, wounds=wounds)
+
+
+def _track_name(sheet: Sheet, text: str) -> str:
+    tracks = TRACKS[type(sheet)]
+    names = {fold(form): t for t in tracks for form in (t, t.removeprefix("extras."))}
+    if fold(text) not in names:
+        raise unknown("unknown-track", text, tracks)
+    return names[fold(text)]
+
+
+@order("adjustment", "player")
+def adjust(table: Table, command: Adjust) -> list[Event]:
+    sheet = table.sheet(command.target)
+    name = _track_name(sheet, command.track)
+    track, by, to = TRACKS[type(sheet)][name], command.by or 0, command.to
+    if not table.actor.is_gm:
+        spends = by < 0 if to is None else to < reading(sheet, name)
+        if not (isinstance(sheet, Character) and name in PLAYERS_SPEND and spends):
+            raise Forbidden(
+                "forbidden",
+                "A player only spends their own hero's bennies, supplies and power points. "
+                "Ask the GM.",
+            )
+        table.actor.require_hero(sheet)
+    if to is not None and to != track.hold(to):
+        raise Invalid(
+            "off-the-track",
+            "That track runs from {lowest} to {highest}. Give a value on it.",
+            lowest=track.lowest,
+            highest=track.highest,
+        )
+    if track.spent:
+        _require(sheet, name, -by)
+    cite(table, command.because)
+    return [
+        TrackAdjusted(target=sheet.id, track=name, reason=command.reason, because=command.because),
+        CHANGES[name](target=sheet.id, by=by, to=to)
+        if name in CHANGES
+        else ExtrasCounted(target=sheet.id, status=_status(name), by=by, to=to),
+    ]
+
+
+@order("hit", "gm")
+def deal_hit(table: Table, command: DealHit) -> list[Event]:
+    sheet = table.sheet(command.target)
+    cite(table, command.because)
+    dealt = HitDealt(
+        target=sheet.id, wounds=command.wounds, reason=command.reason, because=command.because
+    )
+    return [dealt, wound(sheet, command.wounds)]
