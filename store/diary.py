@@ -132,7 +132,7 @@ class Diary:
         actor: Actor,
         order: Order[Any],
         command: Command,
-        subject: Sequence[object] = (),
+        subject: Sequence[str | int] = (),
         *,
         receipt: Receipt | None = None,
         if_match: str | None = None,
@@ -174,7 +174,7 @@ class Diary:
         actor: Actor,
         order: Order[Any],
         command: Command,
-        subject: Sequence[object] = (),
+        subject: Sequence[str | int] = (),
         secret: bytes = b"",
     ) -> Sealed:
         """The entry that would follow `view`, by this diary's clock. Nothing is written."""
