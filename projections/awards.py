@@ -1,0 +1,164 @@
+"""The medal audit: deeds, awards with their basis, and the evidence for each."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain.awards import Awarded
+from domain.characters import CharacterEnlisted
+from domain.docket import Status, current
+from domain.entries import Entry
+from domain.missions import CardsAssigned, CardsDealt
+from domain.refusals import Missing
+from domain.rerolls import TraitRerolled
+from domain.state import Outcome
+from projections.entries import LogEntry, shown
+from projections.missions import entries_beside
+from projections.paging import TWINS, Page, among_twins, page_of, position
+from projections.reading import Reading
+from projections.register import AWARDS, DEEDS, Label, bearing
+from projections.tongue import ENGLISH, Tongue
+from projections.turns import turns_in
+
+
+class Award(TypedDict):
+    entry: int
+    character: str
+    medal: str | None
+    rank: str | None
+    basis: Literal["deed", "discretionary", "carried_over"]
+    status: Status
+    mission: str | None
+    deed: int | None
+    citation: str | None
+    time: str
+    actor: str
+
+
+class AuditedAward(Award):
+    evidence: list[LogEntry]
+
+
+class Deed(TypedDict):
+    character: str
+    mission: str | None
+    entry: int
+    award: int | None
+    card: str | None
+    trait: str
+    total: int
+    outcome: Outcome
+
+
+def awards(
+    r: Reading, limit: int, cursor: str | None, *, character: str | None = None
+) -> Page[Award]:
+    after = position(cursor)
+    labels: list[Label] = [AWARDS, ("sheet", character)] if character else [AWARDS]
+    numbers = bearing(r, *labels, after=after // TWINS - 1)
+
+    def keyed() -> Iterator[tuple[int, Award]]:
+        while batch := list(islice(numbers, limit + 2)):
+            for entry in r.pick(batch):
+                for place, award in enumerate(_awards_in(r, entry)):
+                    key = among_twins(entry.number, place)
+                    if key > after and character in (None, award["character"]):
+                        yield key, award
+
+    return page_of(keyed(), limit)
+
+
+def award(r: Reading, number: int, tongue: Tongue = ENGLISH) -> AuditedAward:
+    """Of medals carried over together, the first: its evidence, the enlistment, has them all."""
+    found = next(_awards_in(r, r.entry(number)), None)
+    if found is None:
+        raise Missing(
+            "not-found", "Entry #{number} is no award. Look in the list of awards.", number=number
+        )
+    grounds = _grounds(r, found["deed"]) if found["deed"] else []
+    evidence = {*grounds, *_contested(r, [*grounds, number])}
+    if found["basis"] == "carried_over":
+        evidence.add(number)
+    return {**found, "evidence": [shown(r, entry, tongue) for entry in r.pick(sorted(evidence))]}
+
+
+def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:
+    def standing() -> Iterator[tuple[int, Deed]]:
+        for number in bearing(r, DEEDS, after=position(cursor)):
+            since = r.pick(other for other in entries_beside(r, number) if other >= number)
+            turn = turns_in(current(r, entry) for entry in since).get(number)
+            if turn and turn.deed:
+                deed = Deed(
+                    character=turn.roll.character,
+                    mission=turn.roll.mission,
+                    entry=number,
+                    award=turn.award,
+                    card=turn.roll.card,
+                    trait=turn.roll.trait,
+                    total=turn.best.total,
+                    outcome=turn.best.outcome,
+                )
+                yield number, deed
+
+    return page_of(standing(), limit)
+
+
+def _awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
+    version = current(r, entry)
+    if entry.number in r.docket.rulings:  # What it rewrites is listed at its own place.
+        return
+    for event in version.events:
+        if isinstance(event, Awarded):
+            yield Award(
+                entry=entry.number,
+                character=event.character,
+                medal=vars(event).get("medal"),
+                rank=vars(event).get("rank"),
+                basis="deed" if event.deed else "discretionary",
+                status=version.status,
+                mission=event.mission,
+                deed=event.deed,
+                citation=event.citation,
+                time=entry.header["time"],
+                actor=entry.header["actor"],
+            )
+        elif isinstance(event, CharacterEnlisted):
+            for medal in event.medals:
+                yield Award(
+                    entry=entry.number,
+                    character=event.id,
+                    medal=medal,
+                    rank=None,
+                    basis="carried_over",
+                    status=version.status,
+                    mission=None,
+                    deed=None,
+                    citation=None,
+                    time=entry.header["time"],
+                    actor=entry.header["actor"],
+                )
+
+
+def _grounds(r: Reading, turn: int) -> list[int]:
+    """The turn, its rerolls, and the very deal and assignment that it was made on."""
+    entries = {entry.number: entry for entry in r.pick(entries_beside(r, turn))}
+    grounds = [turn]
+    for kind in (CardsAssigned, CardsDealt):
+        followed = (follow["entry"] for follow in entries[grounds[-1]].header["follows"])
+        grounds += [n for n in followed if n in entries and type(entries[n].events[0]) is kind]
+    for number, entry in entries.items():
+        if isinstance(lead := entry.events[0], TraitRerolled) and lead.of == turn:
+            grounds.append(number)
+    return grounds
+
+
+def _contested(r: Reading, numbers: list[int]) -> set[int]:
+    """The disputes and rulings on these entries, and on those in turn."""
+    found: set[int] = set()
+    while numbers:
+        later = {other for number in numbers for other in r.docket.about(number, r.head)}
+        numbers = list(later - found)
+        found |= later
+    return found

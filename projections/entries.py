@@ -1,0 +1,231 @@
+"""The log as it is read: each entry in its current version, with what was ruled on it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from domain.docket import (
+    Ruled,
+    Ruling,
+    RulingWeighed,
+    Status,
+    Version,
+    current,
+    revised,
+    rewrites,
+)
+from domain.entries import Draw, Entry, Follow
+from domain.events import Event
+from domain.missions import CardsDealt
+from domain.rulings import Preview
+from projections import throws
+from projections.cast import is_hero
+from projections.disputes import Dispute, dispute
+from projections.findings import Explained, explained
+from projections.paging import Page, page, position
+from projections.reading import Reading
+from projections.register import Label, bearing
+from projections.scope import changed_sheets, scope_of
+from projections.summaries import summary
+from projections.tongue import ENGLISH, Tongue
+
+
+class Thrown(TypedDict, total=False):
+    roll: throws.Roll
+    cards: list[str]
+    source: throws.Source
+
+
+class Content(Thrown):
+    status: Status
+    summary: str
+    events: list[dict[str, Any]]
+
+
+class EarlierVersion(Content):
+    ruling: int | None
+
+
+class RulingOn(TypedDict):
+    entry: int
+    about: int
+    ruling: Ruling
+    reason: str | None
+    actor: str
+    time: str
+    status: Status
+
+
+class Change(TypedDict):
+    target: str
+    field: str
+    before: Any
+    after: Any
+
+
+class Weighed(TypedDict, total=False):
+    falls: list[int]
+    fallen: list[Explained]
+    affected: list[Explained]
+    changes: list[Change]
+
+
+class RulingPreview(Weighed):
+    could: bool
+
+
+class LogEntry(Content, Weighed):
+    number: int
+    hash: str
+    kind: str
+    time: str
+    actor: str
+    forced: bool
+    characters: list[str]
+    mission: str | None
+    follows: Sequence[Follow]
+    draws: list[Draw]
+    versions: list[EarlierVersion]
+    rulings: list[RulingOn]
+    disputes: list[Dispute]
+    about: NotRequired[int]
+    ruling: NotRequired[Ruling]
+    reason: NotRequired[str | None]
+
+
+def entry(r: Reading, number: int, tongue: Tongue = ENGLISH) -> LogEntry:
+    return shown(r, r.entry(number), tongue)
+
+
+def entries(
+    r: Reading,
+    tongue: Tongue,
+    limit: int,
+    cursor: str | None,
+    *,
+    character: str | None = None,
+    mission: str | None = None,
+    kind: str | None = None,
+    status: Status | None = None,
+    after: int | None = None,
+    newest_first: bool = False,
+) -> Page[LogEntry]:
+    after, last = after or 0, r.head
+    if newest_first:
+        last = min(last, position(cursor, last + 1) - 1)
+    else:
+        after = max(after, position(cursor))
+    filters: list[Label] = [
+        ("sheet", character or ""),
+        ("mission", mission or ""),
+        ("kind", kind or ""),
+        ("status", status if status and status != "standing" else ""),
+    ]
+    numbers: Iterator[int]
+    if labels := [label for label in filters if label[1]]:
+        numbers = bearing(r, *labels, after=after, last=last, falling=newest_first)
+    else:
+        numbers = iter(range(last, after, -1) if newest_first else range(after + 1, last + 1))
+    if status:
+        numbers = (number for number in numbers if r.docket.status(number, r.head) == status)
+    return page(numbers, limit, lambda found: (shown(r, e, tongue) for e in r.pick(found)))
+
+
+def preview(r: Reading, preview: Preview, tongue: Tongue = ENGLISH) -> RulingPreview:
+    return {"could": preview.could, **_weighed(r, preview, tongue)}
+
+
+def shown(r: Reading, entry: Entry, tongue: Tongue) -> LogEntry:
+    number, header, events = entry
+    version = current(r, entry)
+    sheets, mission = scope_of(r, version.events, version.follows)
+    view: LogEntry = {
+        "number": number,
+        "hash": header["hash"],
+        "kind": header["kind"],
+        "time": header["time"],
+        "actor": header["actor"],
+        **_content(r, version, tongue),
+        "forced": header["forced"],
+        "characters": sorted(id for id in sheets | changed_sheets(events) if is_hero(r, id)),
+        "mission": mission,
+        "follows": version.follows,
+        "draws": header["draws"],
+        "versions": [],
+        "rulings": [],
+        "disputes": [],
+    }
+    if about := r.docket.about(number, r.head):
+        _add_docket(r, view, r.pick(about))
+        view["versions"] = _earlier_versions(r, entry, tongue)
+    if type(events[0]) is Ruled:
+        _add_ruling(r, view, entry, events[0], tongue)
+    return view
+
+
+def _content(r: Reading, version: Version, tongue: Tongue) -> Content:
+    return {
+        "status": version.status,
+        "summary": summary(r, version.events, tongue),
+        "events": [{"type": type(e).__name__, **e.model_dump()} for e in version.events],
+        **_thrown(r, version.events[0], tongue),
+    }
+
+
+def _thrown(r: Reading, lead: Event, tongue: Tongue) -> Thrown:
+    if type(lead) is CardsDealt:
+        return {"cards": list(lead.cards), "source": throws.source(lead)}
+    roll = throws.roll(r, lead, tongue)
+    return {"roll": roll, "source": roll["source"]} if roll else {}
+
+
+def _earlier_versions(r: Reading, entry: Entry, tongue: Tongue) -> list[EarlierVersion]:
+    revisions = [pair for pair in r.docket.revisions.get(entry.number, ()) if pair[0] <= r.head]
+    return [
+        {"ruling": ruling, **_content(r, revised(r, entry, revision), tongue)}
+        for ruling, revision in [(None, None), *revisions][:-1]
+    ]
+
+
+def _add_docket(r: Reading, view: LogEntry, about: list[Entry]) -> None:
+    for other in about:
+        if ruled := r.docket.rulings.get(other.number):
+            view["rulings"].append(
+                {
+                    "entry": other.number,
+                    "about": ruled.entry,
+                    "ruling": ruled.ruling,
+                    "reason": ruled.reason,
+                    "actor": other.header["actor"],
+                    "time": other.header["time"],
+                    "status": r.docket.status(other.number, r.head),
+                }
+            )
+        else:
+            view["disputes"].append(dispute(r, other))
+
+
+def _add_ruling(r: Reading, view: LogEntry, entry: Entry, ruled: Ruled, tongue: Tongue) -> None:
+    view["about"], view["ruling"], view["reason"] = ruled.entry, ruled.ruling, ruled.reason
+    weighed = next((e for e in entry.events if isinstance(e, RulingWeighed)), RulingWeighed())
+    told: Any = _weighed(r, weighed, tongue)
+    # The new throw is shown here too, beside the draws that made it.
+    for rewritten, events in rewrites(entry):
+        if rewritten.entry == ruled.entry:
+            told |= _thrown(r, events[0], tongue)
+    view.update(told)
+
+
+def _weighed(r: Reading, result: Preview | RulingWeighed, tongue: Tongue) -> Weighed:
+    weighed: Weighed = {
+        "falls": [fall.entry for fall in result.falls],
+        "fallen": explained(r, result.falls, tongue),
+        "affected": explained(r, result.affected, tongue),
+    }
+    if result.changes is not None:
+        weighed["changes"] = [
+            {"target": c.target, "field": c.field, "before": c.before, "after": c.after}
+            for c in result.changes
+        ]
+    return weighed

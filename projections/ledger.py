@@ -1,0 +1,101 @@
+"""Every change to a track, as the table saw it.
+
+Rows are never rewritten. What a ruling changes is a row of the ruling's own entry, so each row of
+a track starts where the one before it ended.
+"""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain.docket import Status
+from domain.entries import Entry
+from domain.state import Sheet, State
+from domain.table import addressed
+from domain.tracks import TRACKS, reading
+from projections.paging import Page, between, page, position
+from projections.reading import Reading, picked
+
+_TRACKS = tuple(dict.fromkeys(track for tracks in TRACKS.values() for track in tracks))
+_CODES = {track: code for code, track in enumerate(_TRACKS)}
+_BYTES_A_ROW = 20
+
+
+class TrackChange(TypedDict):
+    entry: int
+    time: str
+    target: str
+    track: str
+    before: int
+    after: int
+    actor: str
+    status: Status
+
+
+class Ledger:
+    """The rows in log order, a column to an array, and the rows of each sheet."""
+
+    def __init__(self) -> None:
+        self.entries = array("I")
+        self.tracks = array("B")
+        self.before = array("h")
+        self.after = array("h")
+        self.targets: list[str] = []
+        self.rows_of: dict[str, array[int]] = {}
+        # Kept when a sheet's creation is struck, so that its rows go on if it is brought back.
+        self._last_seen: dict[str, Sheet] = {}
+
+    @property
+    def weight(self) -> int:
+        return _BYTES_A_ROW * len(self.entries)
+
+    def add(self, entry: Entry, before: State, after: State) -> None:
+        seen = self._last_seen
+        for sheets in (after.characters, after.vehicles, after.units):
+            for id, sheet in sheets.items():
+                if (was := seen.get(id)) is not sheet:
+                    seen[id] = sheet
+                    self._compare(entry.number, was or sheet, sheet)
+
+    def _compare(self, number: int, was: Sheet, now: Sheet) -> None:
+        for track in TRACKS[type(now)]:
+            before, after = reading(was, track), reading(now, track)
+            if before != after:
+                self.rows_of.setdefault(now.id, array("I")).append(len(self.entries))
+                self.targets.append(now.id)
+                self.tracks.append(_CODES[track])
+                self.before.append(before)
+                self.after.append(after)
+                self.entries.append(number)
+
+    def rows(self, r: Reading, places: list[int]) -> Iterator[TrackChange]:
+        entries = picked(r, (self.entries[place] for place in places))
+        for place in places:
+            number, header, _ = entries[self.entries[place]]
+            yield {
+                "entry": number,
+                "time": header["time"],
+                "target": self.targets[place],
+                "track": _TRACKS[self.tracks[place]],
+                "before": self.before[place],
+                "after": self.after[place],
+                "actor": header["actor"],
+                "status": r.docket.status(number, r.head),
+            }
+
+
+def history(
+    r: Reading,
+    kind: Literal["characters", "vehicles", "units"],
+    id: str,
+    limit: int,
+    cursor: str | None,
+) -> Page[TrackChange]:
+    addressed(getattr(r.state, kind), id)
+    after, ledger = position(cursor, -1), r.index(Ledger)
+    last = bisect_right(ledger.entries, r.head) - 1
+    places = between(ledger.rows_of.get(id, ()), after, last)
+    return page(places, limit, lambda found: ledger.rows(r, found))

@@ -1,0 +1,214 @@
+"""Each mission's history, from those of its entries that stand."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Literal, TypeVar
+
+from typing_extensions import TypedDict
+
+from domain import cards
+from domain.briefings import HeroWithdrawn, MissionBriefed
+from domain.conclusions import CasualtiesTaken, MissionAborted, MissionConcluded, Verdict
+from domain.docket import Version, current
+from domain.events import Event
+from domain.missions import CardsAssigned, CardsDealt, waiting
+from domain.state import ExtraStatus, Mission, Outcome, Seat
+from domain.table import absent
+from projections import throws
+from projections.paging import Page, page, position
+from projections.reading import Reading, picked
+from projections.register import Register, bearing
+from projections.summaries import summary
+from projections.tongue import ENGLISH, Tongue
+from projections.turns import Turn, turns_in
+
+E = TypeVar("E", bound=Event)
+Step = Literal["deal", "assignment", "turn", "casualties", "conclusion"]
+
+
+class Escort(TypedDict):
+    unit: str
+    count: int
+    names: list[str]
+
+
+class Berth(TypedDict):
+    vehicle: str
+    seat: Seat
+
+
+class TurnTaken(TypedDict):
+    character: str
+    card: str | None
+    outcome: Outcome
+    entry: int
+    trait: str
+    total: int
+    story: str | None
+    deed: bool
+    award: int | None
+    rerolls: list[int]
+    summary: str
+
+
+class Waiting(TypedDict):
+    character: str
+    card: str | None
+    outcome: None
+    entry: None
+
+
+class Withdrawal(TypedDict):
+    character: str
+    reason: str
+    entry: int
+
+
+class Casualty(TypedDict):
+    unit: str
+    name: str | None
+    fate: ExtraStatus
+    entry: int
+
+
+class MissionHistory(TypedDict):
+    id: str
+    title: str
+    status: Literal["open", "concluded", "aborted"]
+    verdict: Verdict | None
+    overruled: bool
+    reason: str | None
+    entry: int
+    time: str
+    heroes: list[str]
+    commander: str
+    extras: list[Escort]
+    modifiers: list[throws.ShownModifier]
+    seats: dict[str, Berth]
+    medic: bool
+    cards: list[str]
+    assignment: dict[str, str]
+    discard: str | None
+    step: Step | None
+    turn: str | None
+    turns: list[TurnTaken]
+    waiting: list[Waiting]
+    withdrawals: list[Withdrawal]
+    casualties: list[Casualty]
+    entries: list[int]
+
+
+def mission(r: Reading, id: str, tongue: Tongue = ENGLISH) -> MissionHistory:
+    if not (numbers := list(bearing(r, ("mission", id)))) or _is_struck(r, numbers[0]):
+        raise absent(id)
+    return next(_histories(r, [numbers], tongue))
+
+
+def missions(r: Reading, tongue: Tongue, limit: int, cursor: str | None) -> Page[MissionHistory]:
+    def show(briefings: list[int]) -> Iterator[MissionHistory]:
+        return _histories(r, [entries_beside(r, number) for number in briefings], tongue)
+
+    briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
+    return page((number for number in briefings if not _is_struck(r, number)), limit, show)
+
+
+def entries_beside(r: Reading, number: int) -> list[int]:
+    """All the entries of the mission that this one belongs to, struck or not."""
+    return list(bearing(r, ("mission", r.index(Register).scope(number).mission or "")))
+
+
+def _is_struck(r: Reading, number: int) -> bool:
+    return r.docket.status(number, r.head) == "struck"
+
+
+def _histories(r: Reading, missions: list[list[int]], tongue: Tongue) -> Iterator[MissionHistory]:
+    entries = picked(r, (number for number in chain(*missions) if not _is_struck(r, number)))
+    for numbers in missions:
+        standing = [current(r, entries[number]) for number in numbers if number in entries]
+        yield _history(r, standing, numbers, entries[numbers[0]].header["time"], tongue)
+
+
+def _all(standing: Sequence[Version], kind: type[E]) -> list[tuple[int, E]]:
+    return [(v.number, lead) for v in standing if type(lead := v.events[0]) is kind]
+
+
+def _one(standing: Sequence[Version], kind: type[E]) -> E | None:
+    return next((lead for _, lead in _all(standing, kind)), None)
+
+
+def _history(
+    r: Reading, standing: Sequence[Version], numbers: list[int], time: str, tongue: Tongue
+) -> MissionHistory:
+    [(born, briefed)] = _all(standing, MissionBriefed)
+    dealt, assigned = _one(standing, CardsDealt), _one(standing, CardsAssigned)
+    concluded, aborted = _one(standing, MissionConcluded), _one(standing, MissionAborted)
+    withdrawals, live = _all(standing, HeroWithdrawn), r.state.missions.get(briefed.id)
+    withdrawn = {event.character for _, event in withdrawals}
+    commander = briefed.commander
+    if commander in withdrawn:
+        relieved = live or r.state_before(withdrawals[-1][0] + 1).missions[briefed.id]
+        commander = relieved.commander
+    hands, late = assigned.hands if assigned else {}, waiting(live) if live else []
+    turns = sorted(turns_in(standing).values(), key=lambda t: cards.turn_order(t.roll.card or ""))
+    events = {version.number: version.events for version in standing}
+    return {
+        "id": briefed.id,
+        "title": briefed.title,
+        "status": "concluded" if concluded else "aborted" if aborted else "open",
+        "verdict": concluded.verdict if concluded else None,
+        "overruled": bool(concluded and concluded.overruled),
+        "reason": closed.reason if (closed := concluded or aborted) else None,
+        "entry": born,
+        "time": time,
+        "heroes": [hero for hero in briefed.heroes if hero not in withdrawn],
+        "commander": commander,
+        "extras": [Escort(unit=e.unit, count=e.count, names=list(e.names)) for e in briefed.extras],
+        "modifiers": throws.modifiers(r, briefed.modifiers, tongue),
+        "seats": {id: Berth(vehicle=b.vehicle, seat=b.seat) for id, b in briefed.seats.items()},
+        "medic": briefed.medic,
+        "cards": list(dealt.cards) if dealt else [],
+        "assignment": hands,
+        "discard": assigned.discards[0] if assigned and assigned.discards else None,
+        "step": _step(live) if live else None,
+        "turn": next((id for id in late if hands and r.state.characters[id].can_act), None),
+        "turns": [_turn(turn, summary(r, events[turn.counts], tongue)) for turn in turns],
+        "waiting": [
+            Waiting(character=h, card=hands.get(h), outcome=None, entry=None) for h in late
+        ],
+        "withdrawals": [
+            Withdrawal(character=event.character, reason=event.reason, entry=number)
+            for number, event in withdrawals
+        ],
+        "casualties": [
+            Casualty(unit=casualty.unit, name=casualty.name, fate=casualty.fate, entry=number)
+            for number, taken in _all(standing, CasualtiesTaken)
+            for casualty in taken.casualties
+        ],
+        "entries": numbers,
+    }
+
+
+def _step(mission: Mission) -> Step:
+    if not mission.deal:
+        return "deal"
+    if not mission.assignment:
+        return "assignment"
+    if waiting(mission):
+        return "turn"
+    return "casualties" if mission.extras and not mission.casualties else "conclusion"
+
+
+def _turn(turn: Turn, told: str) -> TurnTaken:
+    return {
+        "character": turn.roll.character,
+        "card": turn.roll.card,
+        "outcome": turn.best.outcome,
+        "entry": turn.entry,
+        "trait": turn.roll.trait,
+        "total": turn.best.total,
+        "story": turn.roll.story,
+        "deed": turn.deed,
+        "award": turn.award,
+        "rerolls": list(turn.rerolls),
+        "summary": told,
+    }

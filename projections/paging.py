@@ -1,0 +1,64 @@
+"""Lists, a page at a time.
+
+Every list is ordered by a whole number that an item keeps for good, usually its entry's. A cursor
+is that of the last item shown, so it stays right however the list grows.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Generic, TypeVar
+
+from typing_extensions import TypedDict
+
+from domain.refusals import Invalid
+
+T = TypeVar("T")
+TWINS = 2**20  # More than an entry can hold events.
+_LONGEST_CURSOR = 20
+
+
+class Page(TypedDict, Generic[T]):
+    items: list[T]
+    next: str | None
+
+
+def position(cursor: str | None, start: int = 0) -> int:
+    if cursor is None:
+        return start
+    if not (cursor.isascii() and cursor.isdecimal() and len(cursor) <= _LONGEST_CURSOR):
+        raise Invalid(
+            "bad-cursor", "That is no cursor. Give the `next` of the page before, or leave it out."
+        )
+    return int(cursor)
+
+
+def between(keys: Sequence[int], after: int, last: int, *, falling: bool = False) -> Iterator[int]:
+    """Those of the sorted `keys` above `after` and up to `last`, found without a scan."""
+    places = range(bisect_right(keys, after), bisect_right(keys, last))
+    return map(keys.__getitem__, reversed(places) if falling else places)
+
+
+def holds(keys: Sequence[int], key: int) -> bool:
+    place = bisect_left(keys, key)
+    return place < len(keys) and keys[place] == key
+
+
+def page(keys: Iterable[int], limit: int, show: Callable[[list[int]], Iterable[T]]) -> Page[T]:
+    """The first `limit` of `keys`. They are shown together, so that one fetch serves them all."""
+    found = list(islice(keys, limit + 1))
+    return {
+        "items": list(show(found[:limit])),
+        "next": str(found[limit - 1]) if len(found) > limit else None,
+    }
+
+
+def page_of(keyed: Iterable[tuple[int, T]], limit: int) -> Page[T]:
+    """The same, for a list in which it takes looking at an item to know that it belongs."""
+    found = dict(islice(keyed, limit + 1))
+    return page(found, limit, lambda keys: map(found.__getitem__, keys))
+
+
+def among_twins(entry: int, place: int) -> int:
+    """The key of one of several items that a single entry made."""
+    return entry * TWINS + place

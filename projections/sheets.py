@@ -1,0 +1,204 @@
+"""The campaign and its roster, straight from the state."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from itertools import groupby
+from typing import Any, Literal, TypeVar, cast
+
+from typing_extensions import TypedDict
+
+from domain.rerolls import open_to_reroll, open_to_soak
+from domain.sheets import facts
+from domain.state import (
+    Character,
+    Edition,
+    ExtraStatus,
+    Seat,
+    Sheet,
+    Side,
+    State,
+    TableDice,
+    Unit,
+    Vehicle,
+)
+from domain.table import addressed
+from projections.paging import Page, among_twins, between, page, position
+from projections.reading import Reading
+
+S = TypeVar("S", bound=Sheet)
+T = TypeVar("T")
+
+
+class RankOnLadder(TypedDict):
+    name: str
+    abbreviations: list[str]
+    officer: bool
+
+
+class MedalOnList(TypedDict):
+    name: str
+    abbreviations: list[str]
+    lowest: str | None
+    highest: str | None
+
+
+class ArmyList(TypedDict):
+    name: str
+    ranks: list[RankOnLadder]
+    medals: list[MedalOnList]
+
+
+class Campaign(TypedDict):
+    id: str
+    name: str
+    head: int
+    hash: str
+    edition: Edition
+    table_dice: TableDice
+    army: ArmyList
+
+
+class Decoration(TypedDict):
+    medal: str
+    bars: int
+
+
+class UnsettledDeed(TypedDict):
+    entry: int
+    mission: str
+
+
+class CharacterSheet(TypedDict):
+    id: str
+    name: str
+    rank: str
+    status: Literal["fit", "wounded", "incapacitated", "dead", "retired"]
+    wounds: int
+    fatigue: int
+    bennies: int
+    starting_bennies: int
+    supplies: int
+    full_supplies: int
+    power_points: int
+    full_power_points: int
+    traits: dict[str, str]
+    edges: list[str]
+    stats: dict[str, int]
+    bonds: dict[str, int]
+    damage_dice: int
+    wounding_on: int
+    unit: str | None
+    conditions: list[str]
+    injuries: list[str]
+    medals: list[str]
+    next_move: int
+    vehicle: str | None
+    seat: Seat | None
+    awards: list[Decoration]
+    deeds: list[UnsettledDeed]
+    soak: int | None
+    reroll: int | None
+
+
+class VehicleSheet(TypedDict):
+    id: str
+    name: str
+    status: Literal["operational", "damaged", "wrecked", "destroyed"]
+    wounds: int
+    crew: dict[str, Seat]
+
+
+class UnitSheet(TypedDict):
+    id: str
+    name: str
+    side: Side
+    size: int
+    vigor: str
+    morale: int
+    panicking: bool
+    readiness: int
+    supplies: int
+    tags: list[str]
+    conditions: list[str]
+    extras: dict[ExtraStatus, int]
+    named_extras: dict[str, ExtraStatus]
+    next_move: int
+    heroes: list[str]
+
+
+def campaign(r: Reading) -> Campaign:
+    state = r.state
+    return {
+        "id": r.id,
+        "name": state.name,
+        "head": r.head,
+        "hash": r.header["hash"],
+        "edition": state.edition,
+        "table_dice": state.table_dice,
+        "army": cast(ArmyList, state.army.model_dump(mode="json")),
+    }
+
+
+def character(r: Reading, id: str) -> CharacterSheet:
+    return _character(r.state, addressed(r.state.characters, id))
+
+
+def characters(r: Reading, limit: int, cursor: str | None) -> Page[CharacterSheet]:
+    return _listed(r.state, r.state.characters, _character, limit, cursor)
+
+
+def vehicle(r: Reading, id: str) -> VehicleSheet:
+    return _vehicle(r.state, addressed(r.state.vehicles, id))
+
+
+def vehicles(r: Reading, limit: int, cursor: str | None) -> Page[VehicleSheet]:
+    return _listed(r.state, r.state.vehicles, _vehicle, limit, cursor)
+
+
+def unit(r: Reading, id: str) -> UnitSheet:
+    return _unit(r.state, addressed(r.state.units, id))
+
+
+def units(r: Reading, limit: int, cursor: str | None) -> Page[UnitSheet]:
+    return _listed(r.state, r.state.units, _unit, limit, cursor)
+
+
+def _character(state: State, hero: Character) -> CharacterSheet:
+    sheet: dict[str, Any] = {"id": hero.id, **facts(state, hero)}
+    sheet["vehicle"], sheet["seat"] = state.seat_of(hero) or (None, None)
+    sheet["awards"] = [
+        Decoration(medal=medal, bars=times - 1) for medal, times in Counter(sheet["medals"]).items()
+    ]
+    sheet["deeds"] = [
+        UnsettledDeed(entry=turn, mission=deed.mission)
+        for turn, deed in sorted(state.deeds.items())
+        if deed.character == hero.id
+    ]
+    sheet["soak"] = open_to_soak(hero) if hero.bennies else None
+    sheet["reroll"] = open_to_reroll(state, hero) if hero.bennies else None
+    return cast(CharacterSheet, sheet)
+
+
+def _vehicle(state: State, vehicle: Vehicle) -> VehicleSheet:
+    return cast(VehicleSheet, {"id": vehicle.id, **facts(state, vehicle)})
+
+
+def _unit(state: State, unit: Unit) -> UnitSheet:
+    heroes = [h.id for h in state.characters.values() if h.unit == unit.id and not h.fate]
+    return cast(UnitSheet, {"id": unit.id, **facts(state, unit), "heroes": heroes})
+
+
+def _listed(
+    state: State,
+    sheets: Mapping[str, S],
+    show: Callable[[State, S], T],
+    limit: int,
+    cursor: str | None,
+) -> Page[T]:
+    keyed = {
+        among_twins(born, place): sheet
+        for born, twins in groupby(sheets.values(), key=lambda sheet: sheet.born)
+        for place, sheet in enumerate(twins)
+    }
+    keys = between(sorted(keyed), position(cursor), max(keyed, default=0))
+    return page(keys, limit, lambda found: (show(state, keyed[key]) for key in found))

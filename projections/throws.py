@@ -1,0 +1,82 @@
+"""A roll laid out: each die, each modifier with its reason, and the result."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain import cards
+from domain.events import Event, Modifier, ModifierKind, Rolled
+from projections.cast import name_of
+from projections.reading import Reading
+from projections.tongue import Tongue
+
+Source = Literal["server", "table", "mixed"]
+
+
+class ShownModifier(TypedDict):
+    value: int
+    reason: str
+    kind: ModifierKind
+
+
+class Roll(TypedDict):
+    dice: dict[str, list[int]]
+    sides: dict[str, int]
+    source: Source
+    table_pools: list[str]
+    modifiers: list[ShownModifier]
+    total: int | None
+    outcome: str | None
+    against: int | None
+
+
+def source(event: Event) -> Source:
+    from_table = {thrown.table for thrown in event.faces()}
+    return "mixed" if len(from_table) > 1 else "table" if True in from_table else "server"
+
+
+def roll(r: Reading, event: Event, tongue: Tongue) -> Roll | None:
+    if not (isinstance(event, Rolled) and event.pools):
+        return None
+    dice: dict[str, list[int]] = {}
+    for pool in event.pools:
+        dice.setdefault(pool.name, []).extend(pool.faces)
+    fields = vars(event)  # Aftermath dice, for one, have no single total.
+    return {
+        "dice": dice,
+        "sides": {pool.name: pool.sides for pool in event.pools},
+        "source": source(event),
+        "table_pools": list({pool.name: None for pool in event.pools if pool.table}),
+        "modifiers": modifiers(r, fields.get("modifiers", ()), tongue),
+        "total": fields.get("total"),
+        "outcome": fields.get("outcome"),
+        "against": fields.get("against"),
+    }
+
+
+def modifiers(r: Reading, lines: Iterable[Modifier], tongue: Tongue) -> list[ShownModifier]:
+    return [{"value": m.value, "reason": _reason(r, m, tongue), "kind": m.kind} for m in lines]
+
+
+def _reason(r: Reading, modifier: Modifier, tongue: Tongue) -> str:
+    detail = modifier.detail
+    match modifier.kind:
+        case "own" | "mission":
+            return detail
+        case "card":
+            return tongue.term(cards.pretty(detail))
+        case "stat" | "factor":
+            return tongue.term(detail)
+        case "wounds" | "fatigue" | "exhausted" | "unskilled" | "pinned":
+            return tongue.term(modifier.kind)
+        case "bonus":
+            return tongue.say("the trait's bonus")
+        case "patient":
+            return tongue.say("the patient's wounds")
+        case "help":
+            return tongue.say("helped by {name}", name=name_of(r, detail))
+        case "hinder":
+            return tongue.say("hindered by {name}", name=name_of(r, detail))
+        case "bond":
+            return tongue.say("bond with {name}", name=name_of(r, detail))
