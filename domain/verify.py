@@ -9,7 +9,7 @@ import domain.decide  # noqa: F401  (it registers every type of event)
 from domain.campaign import CampaignFounded, KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.dice import commitment, face_drawn
 from domain.docket import EntryRewritten, Ruled, rewrites
-from domain.entries import Draw, Entry, decoder, encode
+from domain.entries import Draw, Entry, canonical, decoder
 from domain.events import Event
 from domain.exports import Place, Written, lines_of, newer, read_export
 from domain.refusals import Damaged, Invalid
@@ -78,7 +78,9 @@ def _events(written: Written, starting: str | tuple[str, ...], kind: type[E]) ->
             try:
                 event = decoder(topic)(data)
                 # Decoding forgives "3" for 3, or a number too large to write back.
-                exact = topic != event.topic() or encode([event]) == [(topic, data)]
+                again = canonical(event.model_dump(exclude_unset=True))
+                exact = again == data or topic != event.topic()
+                list(event.faces())  # A card that is in no deck shows here.
             except Damaged:
                 raise newer(written.place) from None
             except (LookupError, TypeError, ValueError):

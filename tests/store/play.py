@@ -1,0 +1,101 @@
+"""Playing a campaign straight on a Diary, and forging its exports."""
+
+import random
+from contextlib import suppress
+from hashlib import sha256
+from itertools import count
+
+import orjson
+
+from domain import briefings, campaign, characters, missions, rerolls, rolls, rulings, tracks
+from domain.access import ADMIN
+from domain.entries import GENESIS, canonical, digest
+from domain.refusals import Conflict, Invalid
+from store.diary import Diary
+from store.transfer import export
+
+
+def seeded_diary(url, seed="store", **options):
+    keys = (sha256(f"{seed}:{n}".encode()).digest() for n in count())
+    return Diary(url, new_secret=keys.__next__, **options)
+
+
+class Game:
+    """A campaign whose entry 2 enlists Ada, and entry 3 Bo."""
+
+    def __init__(self, diary, id=None):
+        self.diary = diary
+        self.id = id or diary.found(ADMIN, campaign.found.body(name="Siwa")).id
+        if id is None:
+            for name in ("Ada", "Bo"):
+                self.do(characters.enlist, name=name, traits={"shooting": "d6"}, bennies=9)
+
+    @property
+    def view(self):
+        return self.diary.open(self.id)
+
+    def do(self, order, *subject, actor=ADMIN, receipt=None, if_match=None, **body):
+        command = order.body.model_validate(body)
+        return self.diary.submit(
+            self.view, actor, order, command, subject, receipt=receipt, if_match=if_match
+        )
+
+    def note(self, text="Sand.", **options):
+        return self.do(campaign.write_note, text=text, **options)
+
+    def roll(self, hero="ada", **body):
+        return self.do(rolls.roll, character=hero, trait="shooting", **body)
+
+    def adjust(self, by, hero="ada", track="supplies", **options):
+        return self.do(tracks.adjust, target=hero, track=track, by=by, reason="Issue", **options)
+
+    def rule(self, number, ruling="undo", **body):
+        return self.do(rulings.rule, number, ruling=ruling, reason="So.", cascade=True, **body)
+
+    def deal(self, **body):
+        briefed = self.do(briefings.brief, title="Patrol", heroes=["ada", "bo"], commander="ada")
+        return self.do(missions.deal, briefed.entry(briefed.head).events[0].id, **body)
+
+    def play(self, entries, seed=1):
+        """Random play with rulings near and deep. Gives the state seen after each new entry."""
+        luck, seen = random.Random(seed), {}
+        while (head := self.view.head) < entries:
+            hero, near = luck.choice(["ada", "bo"]), max(4, head - luck.randrange(4))
+            with suppress(Conflict, Invalid):
+                view = self._step(luck, hero, min(near, head), luck.randint(min(4, head), head))
+                seen[view.head] = view.state
+        return seen
+
+    def _step(self, luck, hero, near, deep):
+        match luck.randrange(16):
+            case 0 if near > 3:
+                return self.rule(luck.choice([near, near, deep]))
+            case 1:
+                return self.rule(luck.choice([near, deep]), "replay")
+            case 2:
+                bonus = [{"value": luck.choice([-3, 2, 4]), "reason": "cover"}]
+                return self.rule(luck.choice([near, deep]), "amend", modifiers=bonus)
+            case 3:
+                return self.do(rulings.dispute, deep, reason="No.")
+            case 4 | 5:
+                return self.do(rerolls.reroll, near)
+            case 6:
+                return self.do(campaign.start_game_night)
+            case 7 | 8 | 9:
+                return self.adjust(luck.choice([-1, 1]), hero, luck.choice(["supplies", "wounds"]))
+            case _:
+                return self.roll(hero, salt=str(near))
+
+    def lines(self):
+        return list(export(self.view))
+
+
+def forged(lines, change):
+    """An export whose entries `change` has edited, with every hash made right again."""
+    *forms, trailer = map(orjson.loads, lines)
+    change({form["number"]: form for form in forms})
+    previous = GENESIS
+    for form in forms:
+        form["previous"] = previous
+        form["hash"] = previous = digest(form)
+    return [canonical(form) + b"\n" for form in (*forms, trailer | {"hash": previous})]
