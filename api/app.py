@@ -1,0 +1,90 @@
+"""The one place where the service is wired together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.metadata import version
+from typing import Any, Literal
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.openapi.utils import get_openapi
+from fastapi.responses import RedirectResponse
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict
+
+from api.gate import Gate
+from api.openapi import describe
+from api.problems import answer_problem
+from api.routes import DIRECTORY, ROUTES
+from api.settings import Settings, admin_token, open_diary, read_settings
+from api.switchboard import Switchboard
+from domain.refusals import Refusal
+from store.diary import Diary
+
+TITLE = "Wardiary"
+VERSION = version("wardiary")
+
+open_routes = APIRouter()
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
+
+
+@open_routes.get(
+    "/healthz",
+    summary="Check that the server and its database answer",
+    operation_id="check_health",
+    tags=["server"],
+    responses={503: {"$ref": "#/components/responses/Problem503"}},
+)
+def health(request: Request) -> Health:
+    request.app.state.diary.ping()
+    return Health(status="ok")
+
+
+@open_routes.get("/", include_in_schema=False)
+@open_routes.get("/sign-in", include_in_schema=False)
+async def front_page() -> RedirectResponse:
+    # The empty fragment keeps a sign-in link's token from following into the address bar.
+    return RedirectResponse("docs#")
+
+
+def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
+    """The service. A diary that is passed in stays its owner's to close."""
+    token = admin_token(settings)
+    in_use = diary or open_diary(settings)
+    gate = Gate(in_use, token)
+    switchboard = Switchboard(DIRECTORY, in_use, gate)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        switchboard.close()
+        if diary is None:
+            in_use.close()
+
+    app = FastAPIOffline(
+        title=TITLE,
+        redoc_url=None,
+        routes=[switchboard],  # First, so that no other route is tried before it.
+        lifespan=lifespan,
+        exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), answer_problem),
+    )
+    app.include_router(open_routes)
+    app.openapi = _document  # type: ignore[method-assign]
+    app.state.settings, app.state.diary, app.state.gate = settings, in_use, gate
+    return app
+
+
+def app_from_environment() -> FastAPI:
+    """What each worker of `wardiary serve` runs."""
+    return create_app(read_settings())
+
+
+@cache
+def _document() -> dict[str, Any]:
+    about = "An event-sourced campaign tracker for tabletop war games."
+    begun = get_openapi(title=TITLE, version=VERSION, summary=about, routes=open_routes.routes)
+    return describe(ROUTES, begun)

@@ -1,0 +1,125 @@
+"""A route, and a call to one: a request that has been admitted and read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any, BinaryIO, NamedTuple
+
+import orjson
+from fastapi import Request, Response
+from pydantic import BaseModel
+
+from api import tags
+from api.queries import Language, Query
+from api.tongues import TONGUES
+from domain.access import Actor, Role
+from domain.entries import canonical
+from domain.refusals import Invalid, Stale
+from domain.table import Order
+from projections.tongue import Tongue
+from store.diary import Diary, Receipt
+from store.view import View
+
+CAMPAIGNS = "/api/v1/campaigns"
+CAMPAIGN = CAMPAIGNS + "/{campaign}"
+
+JSON = "application/json"
+JSON_LINES = "application/x-ndjson"
+LONGEST_KEY = 255
+
+
+class Upload(NamedTuple):
+    file: BinaryIO
+    digest: str
+
+
+@dataclass(slots=True)
+class Call:
+    request: Request
+    diary: Diary
+    actor: Actor
+    campaign: View | None
+    subject: tuple[str | int, ...]  # What the path names within the campaign.
+    query: Any  # The route's `query`, filled in.
+    body: Any  # The route's `body`, filled in, or its `Upload`.
+    language: Language
+
+    @property
+    def view(self) -> View:
+        assert self.campaign is not None, "only a route under a campaign has a view"
+        return self.campaign
+
+    @property
+    def tongue(self) -> Tongue:
+        return TONGUES[self.language]
+
+    @property
+    def if_match(self) -> str | None:
+        given = self.request.headers.getlist("if-match")
+        return tags.moments(",".join(given)) if given else None
+
+    @property
+    def receipt(self) -> Receipt | None:
+        key = self.request.headers.get("idempotency-key")
+        if key is None:
+            return None
+        if not 0 < len(key) <= LONGEST_KEY or not (key.isascii() and key.isprintable()):
+            raise Invalid(
+                "bad-idempotency-key",
+                "Make the Idempotency-Key of 1 to {most} printable ASCII characters.",
+                most=LONGEST_KEY,
+            )
+        # A retry may order or space its JSON differently, and still be the same request.
+        body = self.body
+        if isinstance(body, BaseModel):
+            body = body.model_dump(mode="json", exclude_unset=True)
+        elif isinstance(body, Upload):
+            body = body.digest
+        asked = [self.request.method, self.request.scope["route"].path, self.subject, body]
+        return Receipt(key, sha256(canonical(asked)).hexdigest())
+
+    def address(self, view: View, path: str = "") -> str:
+        return f"{self.request.scope.get('root_path', '')}{CAMPAIGNS}/{view.id}{path}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Route:
+    """All that serves and documents one method at one path."""
+
+    method: str
+    path: str  # {n} is an entry's number; any other {name} is an id.
+    role: Role
+    summary: str
+    answer: Callable[[Call], Response]  # Runs in a worker thread, so it may block.
+    returns: Mapping[int, Any]  # The type of the answer by status, or the media type of a file.
+    query: type[Query] = Query
+    body: type[BaseModel] | None = None
+    example: Mapping[str, Any] = field(default_factory=dict)
+    largest_upload: int = 0  # In bytes, for a route whose body is a file.
+    order: Order[Any] | None = None
+
+
+def require_unchanged(call: Call) -> None:
+    """Honour If-Match where no entry is written. The diary does so for those that are."""
+    if call.if_match is not None and not tags.among(call.view.etag, call.if_match):
+        raise Stale("stale", "Something has happened since you last looked. Read again first.")
+
+
+def json_answer(
+    content: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    return Response(orjson.dumps(content), status, headers, JSON)
+
+
+def unless_cached(call: Call, tag: str, build: Callable[[dict[str, str]], Response]) -> Response:
+    """Answer a read: `build` is given its headers, and is not called if the caller has it."""
+    headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Accept-Language"}
+    if tags.is_cached(tag, call.request.headers.get("if-none-match")):
+        return Response(status_code=304, headers=headers)
+    return build(headers)
+
+
+def unlogged_answer(call: Call, content: object, moment: str = '"server"') -> Response:
+    """Answer a read of what changes without an entry, so that only its content can tag it."""
+    tag = tags.tag(moment, sha256(orjson.dumps(content)).hexdigest()[:16])
+    return unless_cached(call, tag, lambda headers: json_answer(content, headers=headers))

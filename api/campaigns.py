@@ -1,0 +1,128 @@
+"""Campaigns as wholes: founding, listing, importing and exporting them."""
+
+from collections.abc import Iterable, Iterator
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+from typing_extensions import TypedDict
+
+from api import tags
+from api.calls import (
+    CAMPAIGN,
+    CAMPAIGNS,
+    JSON_LINES,
+    Call,
+    Route,
+    json_answer,
+    unless_cached,
+    unlogged_answer,
+)
+from api.queries import AsOf, Paging
+from api.reads import view_asked_for
+from domain import campaign
+from domain.refusals import Damaged
+from projections import sheets
+from projections.paging import Page, page, position
+from store import transfer
+from store.diary import Diary
+from store.view import View
+
+LARGEST_IMPORT = 2**32
+_CHUNK = 2**16
+
+
+class Unreadable(TypedDict):
+    """A damaged campaign. It is listed, and does not take the others down."""
+
+    id: str
+    damaged: str
+
+
+def _found(call: Call) -> Response:
+    return _created(call, call.diary.found(call.actor, call.body, call.receipt))
+
+
+def _import(call: Call) -> Response:
+    view = transfer.import_campaign(call.diary, call.body.file, call.actor, call.receipt)
+    return _created(call, view)
+
+
+def _created(call: Call, view: View) -> Response:
+    headers = {"Location": call.address(view), "ETag": tags.tag(view.etag, call.language)}
+    return json_answer(sheets.campaign(view), 201, headers)
+
+
+def _list(call: Call) -> Response:
+    ids = call.diary.campaigns() if call.campaign is None else [call.campaign.id]
+    places = range(position(call.query.cursor) + 1, len(ids) + 1)
+    listed = page(places, call.query.limit, lambda ns: [_shown(call.diary, ids[n - 1]) for n in ns])
+    return unlogged_answer(call, listed)
+
+
+def _shown(diary: Diary, id: str) -> sheets.Campaign | Unreadable:
+    try:
+        return sheets.campaign(diary.open(id))
+    except Damaged as damage:
+        return Unreadable(id=id, damaged=str(damage))
+
+
+def _export(call: Call) -> Response:
+    view = view_asked_for(call)
+
+    def build(headers: dict[str, str]) -> Response:
+        headers["Content-Disposition"] = f'attachment; filename="wardiary-{view.id}.jsonl"'
+        return StreamingResponse(in_chunks(transfer.export(view)), 200, headers, JSON_LINES)
+
+    return unless_cached(call, tags.tag(view.etag, "export"), build)
+
+
+def in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Each piece of a stream costs a visit to a thread, so lines travel together."""
+    chunk = bytearray()
+    for line in lines:
+        chunk += line
+        if len(chunk) >= _CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
+
+
+CAMPAIGN_ROUTES = (
+    Route(
+        method="POST",
+        path=CAMPAIGNS,
+        role=campaign.found.role,
+        summary="Found a campaign",
+        answer=_found,
+        returns={201: sheets.Campaign},
+        body=campaign.found.body,
+        example={"name": "The Western Desert", "army": "british-ww1"},
+    ),
+    Route(
+        method="GET",
+        path=CAMPAIGNS,
+        role="viewer",
+        summary="List the caller's campaigns",
+        answer=_list,
+        returns={200: Page[sheets.Campaign | Unreadable]},
+        query=Paging,
+    ),
+    Route(
+        method="POST",
+        path="/api/v1/imports",
+        role="admin",
+        summary="Import a campaign from its export",
+        answer=_import,
+        returns={201: sheets.Campaign},
+        largest_upload=LARGEST_IMPORT,
+    ),
+    Route(
+        method="GET",
+        path=CAMPAIGN + "/export",
+        role="player",
+        summary="Export the whole log as JSON Lines",
+        answer=_export,
+        returns={200: JSON_LINES},
+        query=AsOf,
+    ),
+)

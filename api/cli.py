@@ -1,0 +1,178 @@
+"""The `wardiary` command. It exits 0 for success, 1 for a refusal and 2 for a wrong call."""
+
+import logging
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Annotated, BinaryIO
+
+import typer
+
+from api.settings import open_diary, read_settings
+from domain import verify as chain
+from domain.access import ADMIN
+from domain.names import excerpt, fold
+from domain.refusals import Damaged, Invalid, Missing, Refusal
+from store import transfer
+from store.diary import Diary
+from store.view import View
+
+cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+Export = Annotated[Path, typer.Argument(help="An export, or - for standard input.")]
+
+
+def main() -> None:
+    # The store logs a cause and then refuses; on a terminal the refusal alone is enough.
+    logging.getLogger("wardiary").addHandler(logging.NullHandler())
+    try:
+        cli(prog_name="wardiary")
+    except Refusal as refusal:
+        _fail(str(refusal))
+    except OSError as error:
+        _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+
+
+def _fail(cause: str) -> None:
+    typer.echo(f"wardiary: {cause}", err=True)
+    sys.exit(1)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"wardiary {version('wardiary')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def wardiary(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A campaign tracker for tabletop war games.
+
+    WARDIARY_DATABASE_URL names the database. The default is a SQLite file in your data folder.
+    """
+
+
+@cli.command()
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="How many processes.")] = 1,
+    demo: Annotated[bool, typer.Option("--demo", help="Add a played campaign, once.")] = False,
+) -> None:
+    """Run the server."""
+    from api import serve as server  # The other commands start faster without a web framework.
+
+    with suppress(KeyboardInterrupt):
+        server.serve(read_settings(), host, port, workers, demo=demo)
+
+
+@cli.command()
+def export(campaign: Annotated[str, typer.Argument(help="Its id or its name.")]) -> None:
+    """Write a campaign's whole log to standard output, as JSON Lines."""
+    with closing(open_diary(read_settings())) as diary:
+        sys.stdout.buffer.writelines(transfer.export(_find(diary, campaign)))
+        sys.stdout.buffer.flush()
+
+
+@cli.command("import")
+def import_(file: Export) -> None:
+    """Add a campaign from its export: all of it, or nothing."""
+    with _seekable(file) as source, closing(open_diary(read_settings())) as diary:
+        view = transfer.import_campaign(diary, source, ADMIN)
+        typer.echo(f"Imported {view.state.name} as {view.id}, with {view.head} entries.")
+
+
+@cli.command()
+def verify(
+    file: Export,
+    includes: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HASH", help="An entry's hash that you kept: it must be in the log."),
+    ] = None,
+) -> None:
+    """Check an export's hash chain and dice. This needs no server and no database."""
+    with _seekable(file) as source:
+
+        def lines() -> BinaryIO:
+            source.seek(0)
+            return source
+
+        report = chain.verify(lines, includes or ())
+    typer.echo(
+        f"The hash chain of campaign {report.campaign} is whole.\n"
+        f"Entries: {report.entries}\n"
+        f"Last hash: {report.hash}\n"
+        f"Draws checked against a revealed key: {report.checked}\n"
+        f"Draws under an unrevealed key: {report.unrevealed}\n"
+        f"Draws under an abandoned key: {report.abandoned}\n"
+        f"Dice and cards from the table: {report.table}"
+    )
+    for hash in includes or ():
+        typer.echo(f"Includes: {hash}")
+
+
+@cli.command()
+def rebuild() -> None:
+    """Throw away all that is derived, and work it out again from the events."""
+    damaged = False
+    with closing(open_diary(read_settings())) as diary:
+        ids = diary.campaigns()
+        for id in ids:
+            try:
+                diary.rebuild(id)
+                view = diary.open(id)
+                typer.echo(f"Rebuilt {view.state.name} ({id}): {view.head} entries.")
+            except Damaged as damage:
+                typer.echo(f"wardiary: {id}: {damage}", err=True)
+                damaged = True
+    if not ids:
+        typer.echo("There is no campaign to rebuild.")
+    raise typer.Exit(1 if damaged else 0)
+
+
+def _find(diary: Diary, wanted: str) -> View:
+    ids = diary.campaigns()
+    if wanted.lower() in ids:
+        return diary.open(wanted.lower())
+    names = {}
+    for id in ids:
+        with suppress(Damaged):
+            names[id] = diary.open(id).state.name
+    matching = [id for id, name in names.items() if fold(name) == fold(wanted)]
+    if len(matching) > 1:
+        raise Invalid(
+            "ambiguous-name",
+            'Several campaigns are called "{name}". Give one of their ids: {ids}.',
+            name=excerpt(wanted),
+            ids=", ".join(matching),
+        )
+    if not matching:
+        raise Missing(
+            "not-found",
+            'No campaign has the id or name "{name}". This database holds: {known}.',
+            name=excerpt(wanted),
+            known=", ".join(f"{name} ({id})" for id, name in names.items()) or "none",
+        )
+    return diary.open(matching[0])
+
+
+@contextmanager
+def _seekable(path: Path) -> Iterator[BinaryIO]:
+    """An export is read twice, so one that comes down a pipe is set aside first."""
+    with sys.stdin.buffer if str(path) == "-" else path.open("rb") as source:
+        if source.seekable():
+            yield source
+            return
+        with TemporaryFile() as copy:
+            shutil.copyfileobj(source, copy)
+            copy.seek(0)
+            yield copy

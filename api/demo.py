@@ -1,0 +1,121 @@
+"""The campaign that `serve --demo` adds, played through the real commands.
+
+The dice and cards are entered as from the table, so that the story is always the same.
+"""
+
+from typing import Any
+
+from api.calls import CAMPAIGNS
+from api.routes import DIRECTORY
+from api.switchboard import subject_of
+from domain.access import ADMIN
+from domain.campaign import FoundCampaign
+from store.diary import Diary, Receipt
+from store.view import View
+
+Step = tuple[str, dict[str, Any]]  # A path within the campaign, and the body posted to it.
+
+CAMPAIGN = {"name": "The Siwa Patrol (demo)", "army": "british-ww1"}
+
+# fmt: off
+ROSTER: tuple[Step, ...] = (
+    ("/units", {"id": "escort", "name": "Light Car Patrol", "extras": 6}),
+    ("/characters", {
+        "id": "lucas", "name": "Lucas", "rank": "Lieutenant", "unit": "escort",
+        "traits": {"smarts": "d8", "notice": "d8", "shooting": "d6", "persuasion": "d6"},
+        "stats": {"smart": 2, "ardent": 1},
+    }),
+    ("/characters", {
+        "id": "harold", "name": "Harold", "rank": "Corporal", "unit": "escort",
+        "traits": {"agility": "d8", "driving": "d8", "persuasion": "d6", "repair": "d6"},
+        "stats": {"agile": 2, "steadfast": 1},
+    }),
+    ("/characters", {
+        "id": "gunner", "name": "Gunner", "rank": "Private", "unit": "escort",
+        "traits": {"vigor": "d8", "shooting": "d8", "repair": "d6"},
+        "stats": {"brutal": 2, "steadfast": 1},
+    }),
+    ("/vehicles", {
+        "id": "car", "name": "Rolls-Royce armoured car",
+        "crew": {"lucas": "commander", "harold": "driver", "gunner": "crew"},
+    }),
+)
+
+PATROL: tuple[Step, ...] = (
+    ("/game-nights", {"title": "The railway", "date_in_game": "February 1916"}),
+    ("/missions", {
+        "id": "patrol", "title": "Guard the railway against Senussi raiders",
+        "heroes": ["lucas", "harold", "gunner"], "extras": ["escort"],
+    }),
+    ("/missions/patrol/deal", {"cards": ["QH", "JH", "9D", "7S"]}),
+    ("/missions/patrol/assignment", {
+        "cards": {"harold": "QH", "extras": "JH", "gunner": "9D", "lucas": "7S"},
+    }),
+    ("/missions/patrol/rolls", {
+        "character": "harold", "trait": "persuasion", "dice": {"trait": [5], "wild": [3]},
+        "story": "Harold barters tea and sugar for water at a well.",
+    }),
+    ("/missions/patrol/casualties", {"dice": {"aftermath": [4]}}),
+    ("/missions/patrol/rolls", {
+        "character": "gunner", "trait": "repair", "dice": {"trait": [3], "wild": [2]},
+        "story": "A tyre bursts, and the gunner changes it under fire.",
+    }),
+    ("/missions/patrol/rolls", {
+        "character": "lucas", "trait": "notice", "opposed": {"die": "d6"},
+        "dice": {"trait": [7], "wild": [4], "opponent": [3]},
+        "story": "Lucas watches the dunes for raiders creeping up on the line.",
+    }),
+    ("/missions/patrol/conclusion", {}),
+)
+
+RAID: tuple[Step, ...] = (
+    ("/game-nights", {"title": "The pass", "date_in_game": "March 1916"}),
+    ("/missions", {
+        "id": "raid", "title": "Force the pass above the oasis",
+        "heroes": ["lucas", "harold", "gunner"],
+    }),
+    ("/missions/raid/deal", {"cards": ["KS", "5D", "2C"]}),
+    ("/missions/raid/assignment", {"cards": {"lucas": "KS", "harold": "5D", "gunner": "2C"}}),
+    ("/missions/raid/rolls", {
+        "character": "lucas", "trait": "notice", "dice": {"trait": [6], "wild": [2]},
+        "story": "Lucas finds a camel track that leads round the sentries.",
+    }),
+    ("/missions/raid/rolls", {
+        "character": "harold", "trait": "driving", "dice": {"trait": [5], "wild": [4]},
+        "story": "Harold takes the scree at speed, and a spring gives way.",
+    }),
+    ("/missions/raid/rolls", {
+        "character": "gunner", "trait": "shooting", "dice": {"trait": [8, 5], "wild": [3]},
+        "story": "Still bandaged, the gunner holds the pass alone while the car is dug out.",
+    }),
+    ("/missions/raid/conclusion", {}),
+    ("/awards", {
+        "character": "gunner", "medal": "Military Medal", "mission": "raid",
+        "citation": "Though wounded, he kept his gun in action until the car was free.",
+    }),
+)
+# fmt: on
+
+SCRIPT = (*ROSTER, *PATROL, *RAID)
+
+
+def add_demo(diary: Diary) -> View:
+    """Play whatever of the script this database has not seen.
+
+    Each step has a fixed idempotency key, so a restart, a second server or a start that was
+    killed halfway repeats nothing. New steps therefore go at the end.
+    """
+    view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
+    for number, (path, body) in enumerate(SCRIPT, 1):
+        routes, names = DIRECTORY.find(f"{CAMPAIGNS}/{view.id}{path}")
+        order = routes["POST"].order
+        assert order is not None
+        command = order.body.model_validate(body)
+        view = diary.submit(
+            diary.open(view.id), ADMIN, order, command, subject_of(names), receipt=_receipt(number)
+        )
+    return view
+
+
+def _receipt(step: int) -> Receipt:
+    return Receipt(f"wardiary-demo-{step}", "demo")

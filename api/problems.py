@@ -1,0 +1,92 @@
+"""The one place where whatever went wrong becomes an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import NotRequired
+
+import orjson
+from fastapi import Request, Response
+from pydantic import ConfigDict, with_config
+from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict
+
+from domain import refusals
+from domain.names import excerpt
+from domain.refusals import Refusal
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUSES: dict[type[Refusal], int] = {
+    refusals.Unidentified: 401,
+    refusals.Forbidden: 403,
+    refusals.Missing: 404,
+    refusals.Conflict: 409,
+    refusals.Stale: 412,
+    refusals.TooLarge: 413,
+    refusals.Invalid: 422,
+    refusals.TooMany: 429,
+    refusals.Damaged: 500,
+    refusals.Unavailable: 503,
+}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "5"},
+    503: {"Retry-After": "2"},
+}
+
+log = logging.getLogger("wardiary.api")
+
+
+class FieldSlip(TypedDict):
+    field: str
+    detail: str
+
+
+@with_config(ConfigDict(extra="allow"))
+class Problem(TypedDict):
+    """`type` is stable and `detail` says what to do. A refused command records nothing."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    errors: NotRequired[list[FieldSlip]]
+    falls: NotRequired[list[int]]
+    forceable: NotRequired[bool]
+
+
+async def answer_problem(request: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
+        if isinstance(error, refusals.Damaged):
+            log.error("%s: %s", excerpt(request.scope["path"]), error)
+        return _document(status, error, _HEADERS.get(status))
+    if isinstance(error, HTTPException):
+        return _document(error.status_code, _unrouted(request, error), error.headers)
+    fault = Refusal("server-error", "Wardiary has met a fault of its own. See the server's log.")
+    return _document(500, fault)
+
+
+def _unrouted(request: Request, error: HTTPException) -> Refusal:
+    if error.status_code == 404:
+        return Refusal("not-found", "Nothing is at this address. /docs lists the routes.")
+    if error.status_code == 405:
+        return Refusal(
+            "method-not-allowed",
+            "This address does not take {method}. /docs lists what it takes.",
+            method=request.method,
+        )
+    return Refusal("bad-request", "The request is refused: {cause}.", cause=error.detail)
+
+
+def _document(status: int, refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
+    problem = Problem(
+        type=f"urn:wardiary:problem:{refusal.problem}",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        # It may quote the caller, and JSON cannot carry a lone surrogate.
+        detail=str(refusal).encode(errors="backslashreplace").decode(),
+    )
+    facts = {name: fact for name, fact in refusal.facts.items() if name not in problem}
+    return Response(orjson.dumps({**problem, **facts}), status, headers, MEDIA_TYPE)

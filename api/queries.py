@@ -1,0 +1,89 @@
+"""What may follow the `?` of an address. An unknown parameter is a slip, as in a body."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+from urllib.parse import parse_qsl
+
+from pydantic import Field, PlainValidator, WithJsonSchema
+
+from domain.fields import MAX_ENTRY, Form, Name
+from domain.names import excerpt
+from domain.refusals import Invalid
+
+Language = Literal["en"]
+
+_NUMBER = re.compile(r"[0-9]{1,15}")
+_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")  # An unescaped + is a space.
+
+
+def number_in(text: str) -> int | None:
+    return int(text) if _NUMBER.fullmatch(text) else None
+
+
+def _moment(text: str) -> int | datetime:
+    if (number := number_in(text)) is not None:
+        return number
+    try:
+        time = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", text))
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise ValueError("give an entry's number, or a time like 2026-03-06T19:04:11Z") from None
+
+
+Moment = Annotated[int | datetime, PlainValidator(_moment), WithJsonSchema({"type": "string"})]
+
+
+class Query(Form):
+    lang: Language | None = None
+    """The language of the sentences. Field names and codes never change with it."""
+
+    def wishes(self) -> dict[str, Any]:
+        """The parameters that are for the projection: those of paging and filtering."""
+        return {name: value for name, value in vars(self).items() if name not in ("lang", "at")}
+
+
+class Paging(Query):
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+    cursor: Annotated[str, Field(max_length=200)] | None = None
+    """The `next` of the page before."""
+
+
+class AsOf(Query):
+    at: Moment | None = None
+    """An entry's number or an ISO 8601 time (UTC unless it says): what the table saw then."""
+
+
+class Listing(Paging, AsOf):
+    pass
+
+
+class AwardListing(Listing):
+    character: Name | None = None
+
+
+class EntryListing(Listing):
+    character: Name | None = None
+    mission: Name | None = None
+    kind: Name | None = None
+    status: Literal["standing", "struck", "amended", "replayed"] | None = None
+    after: Annotated[int, Field(ge=0, le=MAX_ENTRY)] | None = None
+    """Only the entries with a higher number."""
+    newest_first: bool = False
+
+
+class Previewing(Query):
+    preview: bool = False
+    """Answer 200 with what would happen, and record nothing."""
+
+
+def parameters(query_string: bytes) -> list[tuple[str, str]]:
+    return parse_qsl(query_string.decode(errors="replace"), keep_blank_values=True)
+
+
+def each_once(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    given: dict[str, str] = {}
+    for name, value in pairs:
+        if given.setdefault(name, value) != value:
+            raise Invalid("invalid", "`{field}` is given twice. Give it once.", field=excerpt(name))
+    return given

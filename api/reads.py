@@ -1,0 +1,78 @@
+"""The reads of a campaign: each shows one projection, of the present or of any moment before."""
+
+from collections.abc import Callable
+from inspect import signature
+from typing import get_type_hints
+
+from fastapi import Response
+
+from api import tags
+from api.calls import CAMPAIGN, Call, Route, json_answer, unless_cached
+from api.queries import AsOf, AwardListing, EntryListing, Listing
+from projections import awards, disputes, entries, keys, ledger, missions, sheets
+from store.view import View
+
+
+def read(
+    path: str,
+    projection: Callable[..., object],
+    summary: str,
+    query: type[AsOf] = AsOf,
+    *,
+    of: tuple[str, ...] = (),
+) -> Route:
+    """The projection is given the view, `of`, what the path names, and then its query."""
+    speaks = "tongue" in signature(projection).parameters
+
+    def answer(call: Call) -> Response:
+        view = view_asked_for(call)
+
+        def build(headers: dict[str, str]) -> Response:
+            wishes = call.query.wishes() | ({"tongue": call.tongue} if speaks else {})
+            return json_answer(projection(view, *of, *call.subject, **wishes), headers=headers)
+
+        return unless_cached(call, tags.tag(view.etag, call.language), build)
+
+    return Route(
+        method="GET",
+        path=CAMPAIGN + path,
+        role="viewer",
+        summary=summary,
+        answer=answer,
+        returns={200: get_type_hints(projection)["return"]},
+        query=query,
+    )
+
+
+def view_asked_for(call: Call) -> View:
+    at = call.query.at
+    if at is None:
+        return call.view
+    return call.view.at(at) if isinstance(at, int) else call.view.at_time(at)
+
+
+def _history(kind: str, summary: str) -> Route:
+    return read(f"/{kind}/{{id}}/history", ledger.history, summary, Listing, of=(kind,))
+
+
+READS = (
+    read("", sheets.campaign, "Read a campaign"),
+    read("/characters", sheets.characters, "List the heroes", Listing),
+    read("/characters/{id}", sheets.character, "Read a hero's sheet"),
+    _history("characters", "List the changes to a hero's tracks"),
+    read("/vehicles", sheets.vehicles, "List the vehicles", Listing),
+    read("/vehicles/{id}", sheets.vehicle, "Read a vehicle's sheet"),
+    _history("vehicles", "List the changes to a vehicle's tracks"),
+    read("/units", sheets.units, "List the units", Listing),
+    read("/units/{id}", sheets.unit, "Read a unit's sheet"),
+    _history("units", "List the changes to a unit's tracks"),
+    read("/missions", missions.missions, "List the missions", Listing),
+    read("/missions/{id}", missions.mission, "Read a mission's history"),
+    read("/deeds", awards.deeds, "List the deeds, settled and not", Listing),
+    read("/awards", awards.awards, "List the medals and promotions", AwardListing),
+    read("/awards/{n}", awards.award, "Read an award with its evidence"),
+    read("/entries", entries.entries, "List the entries of the log", EntryListing),
+    read("/entries/{n}", entries.entry, "Read an entry"),
+    read("/disputes", disputes.disputes, "List the disputes, open and settled", Listing),
+    read("/dice/keys", keys.keys, "List the dice keys and their commitments", Listing),
+)

@@ -1,0 +1,74 @@
+"""What the environment says, and where Wardiary keeps its files when it says nothing."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from platformdirs import user_data_path
+from pydantic import SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from domain.refusals import Invalid
+from store.diary import Diary
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="WARDIARY_", env_ignore_empty=True, str_strip_whitespace=True
+    )
+
+    database_url: str | None = None
+    admin_token: SecretStr | None = None
+    access_log: bool = True
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        slip = error.errors()[0]
+        raise Invalid(
+            "bad-setting",
+            "Correct {name}: {fault}.",
+            name=f"WARDIARY_{slip['loc'][0]}".upper(),
+            fault=slip["msg"],
+        ) from None
+
+
+def data_folder() -> Path:
+    folder = user_data_path("wardiary", appauthor=False)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def open_diary(settings: Settings) -> Diary:
+    return Diary(settings.database_url or f"sqlite:///{data_folder() / 'wardiary.sqlite'}")
+
+
+def admin_token_file() -> Path:
+    return data_folder() / "admin-token"
+
+
+def admin_token(settings: Settings) -> str:
+    """The token that was set, or else the one in the data folder, made on first use."""
+    if settings.admin_token:
+        return settings.admin_token.get_secret_value()
+    file = admin_token_file()
+    if not file.exists():
+        _make_token(file)
+    token = file.read_text(encoding="utf-8-sig", errors="replace").strip()
+    if not token:
+        raise Invalid("bad-setting", "{file} is empty. Delete it to get a new token.", file=file)
+    return token
+
+
+def _make_token(file: Path) -> None:
+    # The draft is the owner's alone to read. A link appears whole or not at all, and never
+    # replaces a file, so servers that start together all end up with the same token.
+    with NamedTemporaryFile("w", dir=file.parent) as draft:
+        print(secrets.token_urlsafe(32), file=draft, flush=True)
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            file.hardlink_to(draft.name)

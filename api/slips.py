@@ -1,0 +1,128 @@
+"""Reading a body or a query into its form, and naming each slip in it."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails, from_json
+
+from api.problems import FieldSlip
+from domain.names import excerpt, nearest
+from domain.refusals import Invalid
+
+F = TypeVar("F", bound=BaseModel)
+Place = tuple[str | int, ...]
+
+_MOST_NAMED = 10
+
+
+def read_body(form: type[F], body: bytes) -> F:
+    text = body.removeprefix(BOM_UTF8).strip() or b"{}"
+    try:
+        return form.model_validate_json(text)
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)
+    if faults[0]["type"] == "json_invalid":
+        raise Invalid(
+            "bad-json",
+            "The body is not JSON: {fault}. Send one JSON object, in UTF-8.",
+            fault=faults[0]["ctx"]["error"],
+        )
+    given = from_json(text)
+    if not isinstance(given, dict):
+        raise Invalid("bad-json", "The body must be one JSON object, in braces.")
+    raise _refusal(form, given, faults)
+
+
+def read_query(form: type[F], given: Mapping[str, str]) -> F:
+    try:
+        return form.model_validate(given)
+    except ValidationError as error:
+        raise _refusal(form, given, error.errors()) from None
+
+
+def _refusal(form: type[BaseModel], given: object, faults: Iterable[ErrorDetails]) -> Invalid:
+    """The first slip, with the others beside it as `errors`."""
+    places: dict[Place, list[ErrorDetails]] = {}
+    # A misspelt field is also a missing one, and the misspelling is the better clue.
+    for fault in sorted(faults, key=lambda fault: fault["type"] != "extra_forbidden"):
+        place = _place(given, fault)
+        if place in places or len(places) < _MOST_NAMED:
+            places.setdefault(place, []).append(fault)
+    # Each branch of a union complains; the one that got furthest is the one that was meant.
+    slips = [
+        (_field(place), _slip(form, place, found))
+        for place, found in places.items()
+        if not any(other != place and other[: len(place)] == place for other in places)
+    ]
+    return slips[0][1].adding(errors=[FieldSlip(field=at, detail=str(slip)) for at, slip in slips])
+
+
+def _place(given: Any, fault: ErrorDetails) -> Place:
+    """Where the fault is in what was sent, without pydantic's labels for branches of unions."""
+    place: list[str | int] = []
+    for step in fault["loc"]:
+        if (isinstance(given, dict) and step in given) or (
+            isinstance(given, list) and isinstance(step, int) and step < len(given)
+        ):
+            place.append(step)
+            given = given[step]  # type: ignore[index]
+    if fault["type"] == "missing":
+        place.append(fault["loc"][-1])
+    return tuple(place)
+
+
+def _field(place: Place) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{excerpt(step)}" for step in place)
+    return "".join(steps).removeprefix(".")
+
+
+def _slip(form: type[BaseModel], place: Place, faults: list[ErrorDetails]) -> Invalid:
+    field = _field(place)
+    if faults[0]["type"] == "extra_forbidden":
+        return _unknown_field(field, str(place[-1]), _fields_at(form, place[:-1]))
+    if faults[0]["type"] == "missing":
+        return Invalid("invalid", "`{field}` is missing. Add it.", field=field)
+    telling = [fault for fault in faults if not fault["type"].endswith("_type")] or faults
+    fault = ", or ".join(dict.fromkeys(map(_wording, telling)))
+    if not field:
+        return Invalid("invalid", "Correct the request: {fault}.", fault=fault)
+    return Invalid("invalid", "Correct `{field}`: {fault}.", field=field, fault=fault)
+
+
+def _wording(fault: ErrorDetails) -> str:
+    message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    return message if fault["type"] == "value_error" else message[:1].lower() + message[1:]
+
+
+def _unknown_field(field: str, name: str, known: list[str]) -> Invalid:
+    if near := nearest(name, known):
+        return Invalid(
+            "unknown-field",
+            "`{field}` is not known here. Did you mean `{near}`?",
+            field=field,
+            near=near,
+        )
+    if not known:
+        return Invalid("unknown-field", "`{field}` is not known here. Leave it out.", field=field)
+    return Invalid(
+        "unknown-field",
+        "`{field}` is not known here. Leave it out, or use one of: {known}.",
+        field=field,
+        known=", ".join(known),
+    )
+
+
+def _fields_at(form: type[BaseModel], place: Place) -> list[str]:
+    for step in place:
+        if field := form.model_fields.get(str(step)):
+            form = next(_forms_in(field.annotation), form)
+    return [field.alias or name for name, field in form.model_fields.items()]
+
+
+def _forms_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for part in get_args(annotation):
+        yield from _forms_in(part)
