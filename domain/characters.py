@@ -132,9 +132,12 @@ class Transferred(Targeted):
 
 class FateMet(Targeted):
     fate: Fate
+    rolled: bool = False  # A benny can still change what the dice decided, but not the GM's word.
 
     def evolve(self, state: State, entry: int) -> None:
         state.change(self.target, fate=self.fate)
+        if not self.rolled:
+            state.rolls.pop(self.target, None)
 
 
 class ReturnedToDuty(Targeted):

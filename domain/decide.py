@@ -5,7 +5,16 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 # Imported for their events and stakes: whoever decides or folds needs them all.
-from domain import campaign, conclusions, healing, rulings  # noqa: F401
+from domain import (  # noqa: F401
+    campaign,
+    choices,
+    conclusions,
+    engagements,
+    expressions,
+    healing,
+    incapacitation,
+    rulings,
+)
 from domain.access import Actor
 from domain.dice import Key
 from domain.docket import Past, Ruled

@@ -11,7 +11,7 @@ from domain.events import Event, Modifier, Reason, Rolled, Value
 from domain.fields import Corrections, DieText, Form, GivenModifier, Modifiers, Name, Throwing
 from domain.refusals import Conflict
 from domain.state import Attempt, Character, Edition, OpenRoll, Outcome, Purpose, State
-from domain.table import Table, order
+from domain.table import Table
 from domain.traits import Trait, find_trait, parse_die
 
 TARGET_NUMBER = 4
@@ -291,9 +291,3 @@ class RollTrait(Throwing):
             opponent = Opponent(sides=sides, bonus=bonus, wild_card=self.opposed.wild_card)
         own = own_modifiers(self.modifiers)
         return Intent(self.character, self.trait, "trait", own, self.unskilled, opponent)
-
-
-@order("roll", "player")
-def roll(table: Table, command: RollTrait) -> list[Event]:
-    table.acting_hero(command.character)
-    return throw(table, command.intent(), command)

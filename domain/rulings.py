@@ -134,7 +134,8 @@ def _subject(table: Table, command: Rule, number: int) -> Version:
 
 
 def _new_target(table: Table, command: Rule) -> str | None:
-    return command.target if table.state.find(command.target) else None
+    target = table.state.called(command.target) if command.target else None
+    return target.id if target else None
 
 
 def _refold(table: Table, command: Rule, version: Version) -> Refold:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from domain.armies import PRESETS, Army
 from domain.events import Modifier
+from domain.names import fold
 
 Edition = Literal["deluxe", "adventure"]
 TableDice = Literal["everyone", "gm"]
@@ -242,6 +243,14 @@ class State:
         if id is None:
             return None
         return self.characters.get(id) or self.vehicles.get(id) or self.units.get(id)
+
+    def called(self, text: str) -> Sheet | None:
+        """The sheet with that id, or else the only one of that name."""
+        if sheet := self.find(text):
+            return sheet
+        wanted = fold(text)
+        alike = [s for s in self.sheets().values() if wanted in (fold(s.id), fold(s.name))]
+        return alike[0] if len(alike) == 1 else None
 
     def sheets(self) -> dict[str, Sheet]:
         return {**self.characters, **self.vehicles, **self.units}

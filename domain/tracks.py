@@ -149,7 +149,7 @@ class WoundsChanged(TrackChanged):
         if isinstance(sheet, Character) and wounds < sheet.wounds:
             state.change(
                 sheet.id,
-                conditions=tuple(c for c in sheet.conditions if c != "bleeding"),
+                conditions=tuple(c for c in sheet.conditions if c not in ("bleeding", "stable")),
                 injuries=tuple(i for i in sheet.injuries if wounds or i.kind != "until_healed"),
             )
 

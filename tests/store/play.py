@@ -7,7 +7,7 @@ from itertools import count
 
 import orjson
 
-from domain import briefings, campaign, characters, missions, rerolls, rolls, rulings, tracks
+from domain import briefings, campaign, characters, expressions, missions, rerolls, rulings, tracks
 from domain.access import ADMIN
 from domain.entries import GENESIS, canonical, digest
 from domain.refusals import Conflict, Invalid
@@ -44,7 +44,7 @@ class Game:
         return self.do(campaign.write_note, text=text, **options)
 
     def roll(self, hero="ada", **body):
-        return self.do(rolls.roll, character=hero, trait="shooting", **body)
+        return self.do(expressions.roll, character=hero, trait="shooting", **body)
 
     def adjust(self, by, hero="ada", track="supplies", **options):
         return self.do(tracks.adjust, target=hero, track=track, by=by, reason="Issue", **options)

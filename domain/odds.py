@@ -1,0 +1,58 @@
+"""The exact chance of each outcome of a roll or a move, with the modifiers of the moment."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from domain import cards, moves, rolls
+from domain.briefings import not_on_mission
+from domain.chances import trait_chances
+from domain.events import Modifier
+from domain.playbook import Hit, hit_of
+from domain.table import Table
+
+HITS: tuple[Hit, ...] = ("miss", "partial", "full")
+
+
+class Odds(NamedTuple):
+    trait: str  # Or the move's stat.
+    dice: str
+    modifiers: tuple[Modifier, ...]
+    chances: dict[str, Fraction]  # Exclusive, from the worst outcome to the best.
+
+
+def of_trait(
+    table: Table, roll: rolls.RollTrait, card: str | None = None, mission: str | None = None
+) -> Odds:
+    """On a mission, the card is the one that the hero holds unless another is named."""
+    state, hero, intent = table.state, table.hero(roll.character), roll.intent()
+    situation: tuple[Modifier, ...] = ()
+    if mission:
+        briefed = table.mission(mission)
+        if hero.id not in briefed.heroes:
+            raise not_on_mission(hero)
+        situation, card = briefed.modifiers, card or briefed.hands.get(hero.id)
+    if card:
+        card = cards.parse_card(card)
+        situation = (Modifier(value=cards.modifier(card), kind="card", detail=card), *situation)
+    trait, foe = rolls.trait_for(state, intent), intent.opponent
+    lines = rolls.modifiers(state, intent._replace(own=situation + intent.own), trait)
+    chances = trait_chances(
+        trait.sides,
+        rolls.total_of(lines),
+        opponent=(foe.sides, foe.bonus, foe.wild_card) if foe else None,
+        must_reach_four=foe is not None and state.edition == "adventure",
+    )
+    return Odds(trait.name, f"d{trait.sides}", lines, chances)
+
+
+def move_chances(modifier: int) -> dict[str, Fraction]:
+    throws = Counter(hit_of(a + b + modifier) for a, b in product(range(1, 7), repeat=2))
+    return {hit: Fraction(throws[hit], 36) for hit in HITS}
+
+
+def of_move(table: Table, move: moves.MakeMove) -> Odds:
+    plan = moves.plan_of(table, move)
+    lines = (*moves.modifiers(table.state, plan), *rolls.own_modifiers(move.modifiers))
+    return Odds(plan.stat, "2d6", lines, move_chances(rolls.total_of(lines)))
