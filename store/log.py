@@ -60,6 +60,7 @@ def records(stream: UUID, header: Header, events: StoredEvents) -> list[Record]:
 
 def read_back(header: Header, events: StoredEvents) -> Entry:
     """An entry that is about to be written, as a later replay will see it."""
+    header = orjson.loads(canonical(header))  # Even in the order of its keys: ETags are strong.
     return Entry(header["number"], header, tuple(decoder(topic)(data) for topic, data in events))
 
 
