@@ -42,7 +42,7 @@ ROSTER: tuple[Step, ...] = (
 )
 
 PATROL: tuple[Step, ...] = (
-    ("/game-nights", {"title": "The railway", "date_in_game": "February 1916"}),
+    ("/game-nights", {"title": "The railway", "date_in_game": "24 February 1916"}),
     ("/missions", {
         "id": "patrol", "title": "Guard the railway against Senussi raiders",
         "heroes": ["lucas", "harold", "gunner"], "extras": ["escort"],
@@ -69,7 +69,7 @@ PATROL: tuple[Step, ...] = (
 )
 
 RAID: tuple[Step, ...] = (
-    ("/game-nights", {"title": "The pass", "date_in_game": "March 1916"}),
+    ("/game-nights", {"title": "The pass", "date_in_game": "9 March 1916"}),
     ("/missions", {
         "id": "raid", "title": "Force the pass above the oasis",
         "heroes": ["lucas", "harold", "gunner"],

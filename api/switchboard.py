@@ -30,6 +30,7 @@ from domain.access import Actor
 from domain.names import excerpt
 from domain.refusals import Missing, TooLarge, Unavailable
 from store.diary import Diary
+from store.turns import PATIENCE, busy
 from store.view import View
 
 T = TypeVar("T")
@@ -122,8 +123,16 @@ class Switchboard(BaseRoute):
     async def _in_turn(self, route: Route, request: Request, body: bytes | Upload) -> Response:
         # Waiting here holds no thread, so one slow campaign cannot starve the others.
         place = request.path_params.get("campaign", route.path)
-        async with self._queues.setdefault(place, asyncio.Lock()):
+        queue = self._queues.setdefault(place, asyncio.Lock())
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await queue.acquire()
+        except TimeoutError:
+            raise busy() from None
+        try:
             return await self._in_thread(self._answer, route, request, body)
+        finally:
+            queue.release()
 
     def _in_thread(self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
