@@ -1,0 +1,159 @@
+"""The `wardiary` command, and the settings that it reads."""
+
+import re
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx2
+import pytest
+
+from api import cli
+from api.settings import Settings, admin_token, admin_token_file
+from tests.table import bearer
+
+WARDIARY = Path(sys.executable).with_name("wardiary")
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def refusal(self):
+        assert self.code == 1
+        [line] = self.err.splitlines()
+        return line
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    for setting in Settings.model_fields:
+        monkeypatch.delenv(f"WARDIARY_{setting.upper()}", raising=False)
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments, database=None):
+        monkeypatch.setattr(sys, "argv", ["wardiary", *map(str, arguments)])
+        monkeypatch.setenv("WARDIARY_DATABASE_URL", database or "")
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return Ran(ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def export(table, run, sqlite_url, tmp_path):
+    table.post("/characters", name="Lucas")
+    table.post("/rolls", character="lucas", trait="vigor")
+    table.post("/dice/reveal")
+    file = tmp_path / "siwa.jsonl"
+    file.write_text(run("export", table.id, database=sqlite_url).out, encoding="utf-8")
+    return file
+
+
+def test_version(run):
+    assert run("--version") == (0, f"wardiary {version('wardiary')}\n", "")
+
+
+@pytest.mark.parametrize("call", ["fly", "export", "serve --port 70000", "serve --workers 0"])
+def test_a_wrong_call_exits_2(run, call):
+    assert run(*call.split()).code == 2
+
+
+def test_a_campaign_is_exported_by_id_or_by_a_name_that_only_it_has(table, export, run, sqlite_url):
+    assert export.read_bytes() == table.request("GET", "/export").content
+    assert run("export", "SIWA", database=sqlite_url).out.encode() == export.read_bytes()
+    assert table.id in run("export", "Gaza", database=sqlite_url).refusal
+    assert table.another().id in run("export", "Siwa", database=sqlite_url).refusal
+
+
+def test_an_export_is_imported_once_and_rebuilt(table, export, run):
+    assert run("import", export) == (0, f"Imported Siwa as {table.id}, with 5 entries.\n", "")
+    assert "already" in run("import", export).refusal
+    assert run("rebuild") == (0, f"Rebuilt Siwa ({table.id}): 5 entries.\n", "")
+
+
+def test_verify_opens_no_database(table, export, run, tmp_path):
+    kept = table.get("/entries/2")["hash"]
+    verified = run("verify", export, "--includes", kept)
+    assert verified.code == 0
+    assert table.get("/entries/4")["hash"] in verified.out
+    draws = table.get("/entries/3")["draws"]
+    assert f"Draws checked against a revealed key: {len(draws)}\n" in verified.out
+    assert not (tmp_path / "data").exists()
+    assert "f" * 64 in run("verify", export, "--includes", "f" * 64).refusal
+
+
+def test_verify_names_a_changed_entry_or_a_missing_file(export, run):
+    export.write_bytes(export.read_bytes().replace(b"Lucas", b"Lukas"))
+    assert "#2" in run("verify", export).refusal
+    assert "No such file" in run("verify", export.with_name("none")).refusal
+
+
+def test_a_busy_port_is_one_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        assert "--port" in run("serve", "--port", busy.getsockname()[1]).refusal
+
+
+def test_a_database_that_cannot_be_reached_is_one_line(run, postgres):
+    url = postgres.url("absent").replace("@", ":hunter2@")
+    refusal = run("serve", "--port", 0, database=url).refusal
+    assert "WARDIARY_DATABASE_URL" in refusal
+    assert "hunter2" not in refusal
+    assert "sqlite:///" in run("rebuild", database="mysql://diary").refusal
+
+
+def test_a_bad_setting_is_named(run, monkeypatch):
+    monkeypatch.setenv("WARDIARY_ACCESS_LOG", "perhaps")
+    assert "WARDIARY_ACCESS_LOG" in run("rebuild").refusal
+
+
+def test_servers_that_start_together_make_one_private_admin_token():
+    with ThreadPoolExecutor(8) as servers:
+        [token] = set(servers.map(admin_token, [Settings()] * 8))
+    file = admin_token_file()
+    assert file.read_text() == f"{token}\n"
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert list(file.parent.iterdir()) == [file]
+
+
+@pytest.mark.parametrize(("workers", "token"), [(1, None), (2, "set-by-the-owner")])
+def test_serve_with_the_demo(monkeypatch, workers, token):
+    monkeypatch.setenv("WARDIARY_ADMIN_TOKEN", token or "")
+    call = [WARDIARY, "serve", "--demo", "--port=0", f"--workers={workers}"]
+    server = subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    try:
+        said = ""
+        for line in server.stdout:
+            said += line
+            if said.count("startup complete") == workers:
+                break
+        address = re.search(r"Wardiary is at (\S+)", said)[1]
+        campaign = re.search(r"demo campaign is (\S+)", said)[1]
+        admin = token or re.search(rf"{address}/sign-in#(\S+)", said)[1]
+        assert (str(admin_token_file()) in said) == (token is None)
+
+        transport = httpx2.HTTPTransport(retries=5)
+        with httpx2.Client(base_url=f"{address}/api/v1/campaigns", transport=transport) as client:
+            body = {"name": "Board", "role": "viewer"}
+            viewer = client.post(f"/{campaign}/members", json=body, headers=bearer(admin)).json()
+            patrol = client.get(f"/{campaign}/missions/patrol", params={"token": viewer["token"]})
+            assert patrol.json()["verdict"] == "success"
+    finally:
+        server.send_signal(signal.SIGINT)
+        said += server.communicate(timeout=60)[0]
+    assert server.returncode == 0
+    assert "/missions/patrol" in said
+    for unwanted in (viewer["token"], "set-by-the-owner", "Traceback"):
+        assert unwanted not in said
