@@ -5,6 +5,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from domain.choices import offered
 from domain.docket import (
     Ruled,
     Ruling,
@@ -89,6 +90,8 @@ class LogEntry(Content, Weighed):
     versions: list[EarlierVersion]
     rulings: list[RulingOn]
     disputes: list[Dispute]
+    options: NotRequired[list[str]]
+    picks: NotRequired[int]
     about: NotRequired[int]
     ruling: NotRequired[Ruling]
     reason: NotRequired[str | None]
@@ -146,7 +149,7 @@ def shown(r: Reading, entry: Entry, tongue: Tongue) -> LogEntry:
         "kind": header["kind"],
         "time": header["time"],
         "actor": header["actor"],
-        **_content(r, version, tongue),
+        **_content(r, version, tongue),  # type: ignore[typeddict-item]  # Lacks only optional keys.
         "forced": header["forced"],
         "characters": sorted(id for id in sheets | changed_sheets(events) if is_hero(r, id)),
         "mission": mission,
@@ -156,6 +159,8 @@ def shown(r: Reading, entry: Entry, tongue: Tongue) -> LogEntry:
         "rulings": [],
         "disputes": [],
     }
+    if header["kind"] == "move" and (choice := r.state.choices.get(number)):
+        view["options"], view["picks"] = offered(r.state, choice), choice.picks
     if about := r.docket.about(number, r.head):
         _add_docket(r, view, r.pick(about))
         view["versions"] = _earlier_versions(r, entry, tongue)
