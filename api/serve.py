@@ -27,7 +27,9 @@ class WithoutQueries(logging.Filter):
         return True
 
 
-def serve(settings: Settings, host: str, port: int, workers: int, *, demo: bool) -> None:
+def serve(
+    settings: Settings, host: str, port: int, workers: int, *, demo: bool, app: str = APP
+) -> None:
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]
         with closing(open_diary(settings)) as diary:
@@ -43,9 +45,9 @@ def serve(settings: Settings, host: str, port: int, workers: int, *, demo: bool)
             "timeout_graceful_shutdown": 5,
         }
         if workers == 1:
-            uvicorn.Server(uvicorn.Config(APP, host, port, **options)).run([listener])
+            uvicorn.Server(uvicorn.Config(app, host, port, **options)).run([listener])
             return
-    uvicorn.run(APP, host=host, port=port, **options)  # Its supervisor binds the port itself.
+    uvicorn.run(app, host=host, port=port, **options)  # Its supervisor binds the port itself.
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,0 +1,149 @@
+"""Years of game nights, played through the real commands from a seed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from random import Random
+from typing import Any
+
+from domain import (
+    awards,
+    briefings,
+    campaign,
+    characters,
+    conclusions,
+    expressions,
+    healing,
+    missions,
+    rerolls,
+    rulings,
+    tracks,
+    units,
+    vehicles,
+)
+from domain.access import ADMIN
+from domain.fields import EXTRAS
+from domain.refusals import Conflict
+from domain.state import State
+from domain.table import Order
+from store.diary import Diary, Receipt
+from store.view import View
+
+HEROES = [f"hero-{number}" for number in range(1, 41)]
+CREWS = {f"car-{number + 1}": HEROES[3 * number : 3 * number + 3] for number in range(5)}
+UNITS = [f"platoon-{number}" for number in range(1, 6)]
+TRAITS = ("notice", "shooting", "driving", "persuasion", "repair", "healing", "vigor", "agility")
+
+MISSIONS_A_NIGHT = 3
+ENTRIES_A_RULING = 100
+STORY = "They lie up in a wadi until dusk, then work round the ridge to look at the wells."
+
+
+def play(url: str, events: int, progress: Callable[[int], None]) -> None:
+    """Add a campaign of at least that many domain events, ending between two missions."""
+    chance, minutes = Random(1916), count()
+    with Diary(
+        url,
+        clock=lambda: datetime(2020, 1, 1, tzinfo=UTC) + timedelta(minutes=next(minutes)),
+        new_secret=lambda: chance.randbytes(32),
+    ) as diary:
+        club = Club(diary, chance)
+        club.muster()
+        for number in count():
+            if club.events >= events:
+                return
+            if number % MISSIONS_A_NIGHT == 0:
+                club.give(campaign.start_game_night, title=f"Before mission {number}")
+            club.play_mission(f"mission-{number}")
+            club.rest()
+            progress(club.events)
+
+
+class Club:
+    """A GM and players who never tire."""
+
+    def __init__(self, diary: Diary, chance: Random) -> None:
+        self._diary, self._chance = diary, chance
+        founding = campaign.found.body.model_validate({"name": "The long war"})
+        self._view: View = diary.found(ADMIN, founding)
+        self.events = self._view.header["count"]
+
+    @property
+    def _state(self) -> State:
+        return self._view.state
+
+    def give(self, order: Order[Any], *subject: str | int, **body: Any) -> int:
+        """Record a command, with a receipt as a careful client would, and return its entry."""
+        command, receipt = order.body.model_validate(body), Receipt(f"{self._view.head}", "play")
+        self._view = self._diary.submit(self._view, ADMIN, order, command, subject, receipt=receipt)
+        self.events += self._view.header["count"]
+        return self._view.head
+
+    def _sometimes(self, odds: float, order: Order[Any], *subject: str | int, **body: Any) -> None:
+        """Try something that the dice may have made impossible."""
+        if self._chance.random() < odds:
+            with suppress(Conflict):
+                self.give(order, *subject, **body)
+
+    def muster(self) -> None:
+        for unit in UNITS:
+            self.give(units.form_unit, id=unit, name=unit.title(), extras=12)
+        for hero in HEROES:
+            traits = {trait: self._chance.choice(("d6", "d8", "d10")) for trait in TRAITS}
+            unit = self._chance.choice(UNITS)
+            self.give(characters.enlist, id=hero, name=hero.title(), traits=traits, unit=unit)
+        for car, crew in CREWS.items():
+            seats = dict(zip(crew, ("commander", "driver", "crew"), strict=True))
+            self.give(vehicles.add_vehicle, id=car, name=car.title(), crew=seats)
+
+    def play_mission(self, id: str) -> None:
+        party, escort = self._chance.sample(HEROES, 4), self._chance.choice(UNITS)
+        self.give(briefings.brief, id=id, title=id.title(), heroes=party, extras=[escort])
+        self.give(missions.deal, id)
+        hands = zip([*party, EXTRAS], self._state.missions[id].cards, strict=True)
+        self.give(missions.assign, id, cards=dict(hands))
+        turns = [self._take_turn(id, hero) for hero in missions.waiting(self._state.missions[id])]
+        self.give(conclusions.take_casualties, id)
+        self.give(conclusions.conclude, id)
+        if len(self._view.docket.rulings) < self._view.head // ENTRIES_A_RULING:
+            self._argue_over(self._chance.choice(turns))
+        for deed in self._state.deeds.values():
+            self.give(awards.award, **deed._asdict(), medal="Military Medal", force=True)
+
+    def _take_turn(self, mission: str, hero: str) -> int:
+        trait = self._chance.choice(TRAITS)
+        turn = self.give(missions.take_turn, mission, character=hero, trait=trait, story=STORY)
+        if self._state.missions[mission].turns[hero].outcome == "failure":
+            self._sometimes(0.6, rerolls.reroll, turn)
+        if self._state.characters[hero].blow.hit == turn:
+            self._sometimes(0.6, rerolls.soak, turn)
+        return turn
+
+    def _argue_over(self, turn: int) -> None:
+        self.give(rulings.dispute, turn, reason="The light was failing.")
+        ruling = self._chance.choice(("uphold", "undo", "amend", "replay"))
+        dusk = {"modifiers": [{"value": -2, "reason": "dusk"}]} if ruling == "amend" else {}
+        self.give(rulings.rule, turn, ruling=ruling, reason="So it was.", cascade=True, **dusk)
+
+    def rest(self) -> None:
+        """Life in camp, after which everyone is fit for the next mission."""
+        hero, other = self._chance.sample(HEROES, 2)
+        self._sometimes(0.5, campaign.write_note, text=STORY)
+        self._sometimes(0.9, expressions.roll, character=hero, trait=self._chance.choice(TRAITS))
+        self._sometimes(0.2, tracks.deal_hit, target=other, wounds=1, reason="A sniper")
+        self._sometimes(0.5, tracks.adjust, target=hero, track="supplies", by=-1, reason="Water")
+        for patient in self._state.characters.values():
+            if patient.wounds:
+                self._sometimes(0.8, healing.heal, target=patient.id, character=hero)
+        for car in self._state.vehicles.values():
+            if car.wounds:
+                self._sometimes(0.8, healing.repair, target=car.id, character=hero)
+        for id in (*HEROES, *CREWS):
+            if self._state.wounded(id).wounds > 1:
+                self.give(tracks.adjust, target=id, track="wounds", to=0, reason="A week at base")
+        for unit in self._state.units.values():
+            if unit.headcount("fit") < 6:
+                self.give(tracks.adjust, target=unit.id, track="fit", to=12, reason="A new draft")
+                for gone in ("wounded", "dead"):
+                    self.give(tracks.adjust, target=unit.id, track=gone, to=0, reason="Sent home")
