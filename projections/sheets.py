@@ -96,6 +96,7 @@ class CharacterSheet(TypedDict):
     seat: Seat | None
     awards: list[Decoration]
     deeds: list[UnsettledDeed]
+    choices: list[int]
     soak: int | None
     reroll: int | None
 
@@ -174,6 +175,7 @@ def _character(state: State, hero: Character) -> CharacterSheet:
         for turn, deed in sorted(state.deeds.items())
         if deed.character == hero.id
     ]
+    sheet["choices"] = sorted(n for n, c in state.choices.items() if c.character == hero.id)
     sheet["soak"] = open_to_soak(hero) if hero.bennies else None
     sheet["reroll"] = open_to_reroll(state, hero) if hero.bennies else None
     return cast(CharacterSheet, sheet)

@@ -2,6 +2,7 @@
 
 from domain.awards import MedalAwarded, Promoted, RankSet
 from domain.briefings import HeroWithdrawn, MissionBriefed
+from domain.cards import turn_order
 from domain.conclusions import CasualtiesTaken, MissionAborted, MissionConcluded, Resupplied
 from domain.fields import EXTRAS
 from domain.missions import CardsAssigned, CardsDealt, DeedDone
@@ -44,7 +45,7 @@ def _assigned(event: CardsAssigned, scene: Scene) -> str:
         scene.say("the Extras take the {card}", card=scene.card(card))
         if holder == EXTRAS
         else scene.say("{name} takes the {card}", name=scene.name(holder), card=scene.card(card))
-        for holder, card in event.hands.items()
+        for holder, card in sorted(event.hands.items(), key=lambda hand: turn_order(hand[1]))
     )
     if event.discards:
         discards = scene.series(map(scene.card, event.discards))
