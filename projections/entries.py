@@ -28,7 +28,7 @@ from projections.paging import Page, page, position
 from projections.reading import Reading
 from projections.register import Label, bearing
 from projections.scope import changed_sheets, scope_of
-from projections.summaries import summary
+from projections.summaries import owed, summary
 from projections.tongue import ENGLISH, Tongue
 
 
@@ -41,6 +41,7 @@ class Thrown(TypedDict, total=False):
 class Content(Thrown):
     status: Status
     summary: str
+    owed: str | None
     events: list[dict[str, Any]]
 
 
@@ -173,6 +174,7 @@ def _content(r: Reading, version: Version, tongue: Tongue) -> Content:
     return {
         "status": version.status,
         "summary": summary(r, version.events, tongue),
+        "owed": owed(r, version.events, tongue) if version.stands else None,
         "events": [{"type": type(e).__name__, **e.model_dump()} for e in version.events],
         **_thrown(r, version.events[0], tongue),
     }

@@ -25,7 +25,7 @@ WORDINGS: dict[str, Callable[..., str]] = {
     "sheet_gone": lambda t, **g: t.say("It needs the sheet made in #{was}, which is struck.", **g),
     "hit_gone": lambda t, **g: t.say("The hit that it soaks is gone."),
     "no_deed": lambda t, **g: t.say("There is no longer a deed for it to reward."),
-    "step_taken": lambda t, **g: t.say("That step is already taken."),
+    "step_taken": lambda t, **g: t.say("That step is already taken, or no longer open."),
     "too_late": lambda t, **g: t.say("It would now come too late."),
     "mission_closed": lambda t, **g: t.say("The mission is not open at that point."),
     "party_changed": lambda t, **g: t.say("Other heroes are on the mission at that point."),

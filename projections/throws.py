@@ -1,12 +1,13 @@
 """A roll laid out: each die, each modifier with its reason, and the result."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from domain import cards
 from domain.events import Event, Modifier, ModifierKind, Rolled
+from domain.expressions import DiceRolled
 from projections.cast import name_of
 from projections.reading import Reading
 from projections.tongue import Tongue
@@ -20,6 +21,12 @@ class ShownModifier(TypedDict):
     kind: ModifierKind
 
 
+class Damage(TypedDict):
+    dice: int
+    wounding_on: int
+    wounds: int
+
+
 class Roll(TypedDict):
     dice: dict[str, list[int]]
     sides: dict[str, int]
@@ -29,6 +36,9 @@ class Roll(TypedDict):
     total: int | None
     outcome: str | None
     against: int | None
+    damage: NotRequired[Damage]
+    expression: NotRequired[str]
+    dice_by_size: NotRequired[dict[str, list[int]]]
 
 
 def source(event: Event) -> Source:
@@ -43,7 +53,7 @@ def roll(r: Reading, event: Event, tongue: Tongue) -> Roll | None:
     for pool in event.pools:
         dice.setdefault(pool.name, []).extend(pool.faces)
     fields = vars(event)  # Aftermath dice, for one, have no single total.
-    return {
+    shown: Roll = {
         "dice": dice,
         "sides": {pool.name: pool.sides for pool in event.pools},
         "source": source(event),
@@ -53,6 +63,13 @@ def roll(r: Reading, event: Event, tongue: Tongue) -> Roll | None:
         "outcome": fields.get("outcome"),
         "against": fields.get("against"),
     }
+    if damage := fields.get("damage"):
+        shown["damage"] = damage.model_dump()
+    if type(event) is DiceRolled:  # Its one pool may mix sizes, which `sides` cannot say.
+        shown["expression"], shown["dice_by_size"] = event.expression, {}
+        for pool in event.pools:
+            shown["dice_by_size"].setdefault(f"d{pool.sides}", []).extend(pool.faces)
+    return shown
 
 
 def modifiers(r: Reading, lines: Iterable[Modifier], tongue: Tongue) -> list[ShownModifier]:

@@ -91,8 +91,8 @@ OPTIONS: dict[str, Wording] = {
     "exhausted": lambda t, **g: t.say("{name} comes back exhausted, at -1 on all rolls", **g),
 }
 
-# What the GM owes the table, after a move's result or after an option.
-_DEBTS: dict[tuple[str, Hit] | str, Wording] = {
+# What the GM owes the table after a move's result, if not just a hard move for a miss...
+_DEBTS: dict[tuple[str, Hit], Wording] = {
     ("act", "partial"): lambda t: t.say("The GM names the price, or offers a hard choice."),
     ("escape", "partial"): lambda t: t.say("The GM tells the new danger, or has the player do so."),
     ("assess", "full"): lambda t: t.say("The GM answers honestly, and takes follow-up questions."),
@@ -102,6 +102,9 @@ _DEBTS: dict[tuple[str, Hit] | str, Wording] = {
     ),
     ("help", "partial"): lambda t: t.say("The GM names the problem that comes of helping."),
     ("hinder", "partial"): lambda t: t.say("The GM names the problem that comes of hindering."),
+}
+# ...and after an option that changes no sheet.
+OWED: dict[str, Wording] = {
     "oversight": lambda t: t.say("The GM tells what was overlooked."),
     "tail": lambda t: t.say("The GM decides who has followed, and when they show themselves."),
     "lost_item": lambda t: t.say("The GM says what was lost."),
@@ -112,7 +115,7 @@ _DEBTS: dict[tuple[str, Hit] | str, Wording] = {
 def owed(lead: Event, scene: Scene) -> str | None:
     """What the GM now owes the table, in whole sentences."""
     if type(lead) is ChoiceMade:
-        return " ".join(_DEBTS[name](scene) for name in lead.choices if name in _DEBTS) or None
+        return " ".join(OWED[name](scene) for name in lead.choices if name in OWED) or None
     if type(lead) is not MoveMade:
         return None
     if debt := _DEBTS.get((lead.move, lead.outcome)):
@@ -141,7 +144,7 @@ def _moved(event: MoveMade, scene: Scene) -> str:
     }
     clauses = [RESULTS[event.move][event.outcome](scene, **gaps)]
     if event.question:
-        clauses.append(scene.say('the question is "{question}"', question=brief(event.question)))
+        clauses.append(scene.say("the question is “{question}”", question=brief(event.question)))
     if event.damage and not event.damage.wounds:
         clauses.append(scene.say("the fire wounds nobody"))
     elif event.damage and not event.on_roster:  # On a sheet, the wounds are an event of their own.
@@ -178,15 +181,15 @@ def _sat_out(event: SatOut, scene: Scene) -> str:
 
 @tells(EngagementOpened)
 def _opened(event: EngagementOpened, scene: Scene) -> str:
-    return scene.say("An engagement begins: {title}", title=brief(event.title))
+    return scene.say("The engagement “{title}” begins", title=brief(event.title))
 
 
 @tells(EngagementClosed)
 def _closed(event: EngagementClosed, scene: Scene) -> str:
     title = brief(event.title)
     if "exhausted" in event.lifted:
-        return scene.say("The engagement ends, and exhaustion is lifted: {title}", title=title)
-    return scene.say("The engagement ends: {title}", title=title)
+        return scene.say("The engagement “{title}” ends, and exhaustion is lifted", title=title)
+    return scene.say("The engagement “{title}” ends", title=title)
 
 
 @tells(DiceRolled)
