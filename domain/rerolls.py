@@ -111,9 +111,12 @@ class Wounding(Stake):
 
     def take_back(self, state: State, attempt: Attempt, entry: int) -> None:
         for id in filter(None, (attempt.character, attempt.target)):
-            blow = state.wounded(id).blow
+            sheet = state.wounded(id)
+            blow = sheet.blow
             if blow.by == attempt.entry:
-                state.change(id, wounds=blow.before, blow=blow._replace(at=entry, hit=0))
+                at = blow.at if sheet.wounds == blow.before else entry
+                blow = blow._replace(at=at, hit=0, undone=(blow.at, sheet.wounds))
+                state.change(id, wounds=blow.before, blow=blow)
 
 
 class Soaking(Stake):

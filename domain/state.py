@@ -37,6 +37,7 @@ class Blow(NamedTuple):
     size: int = 0
     cap: int | None = None
     soaked: bool = False
+    undone: tuple[int, int] | None = None  # The `at` and the wounds that a reroll took back.
 
 
 class Injury(NamedTuple):

@@ -167,7 +167,11 @@ class WoundsTaken(Targeted):
     def evolve(self, state: State, entry: int) -> None:
         sheet, hit = state.wounded(self.target), self.roll or entry
         blow = Blow(entry, hit, sheet.wounds, hit, self.wounds, self.cap)
-        state.change(sheet.id, wounds=wounds_after(sheet, blow, 0), blow=blow)
+        wounds, undone = wounds_after(sheet, blow, 0), sheet.blow.undone
+        if undone and (sheet.blow.at, undone[1]) == (entry, wounds):
+            # A reroll put back just what it took, which must not end anyone else's rerolls.
+            blow = blow._replace(at=undone[0])
+        state.change(sheet.id, wounds=wounds, blow=blow)
 
 
 def wounds_after(sheet: Character | Vehicle, blow: Blow, soaked: int) -> int:

@@ -150,6 +150,11 @@ def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
     if isinstance(command.extras, list):
         # The dead stay on the roll, listed or not.
         wanted = [*unit.names("dead"), *_names(command.extras)]
+        events += [
+            ExtrasCounted(target=id, status=status, by=-count)
+            for status, count in unit.unnamed.items()
+            if count and status != "dead"
+        ]
         events += ExtrasNamed.towards(id, list(unit.named), wanted)
     elif command.extras is not None:
         for status, count in _counts(command.extras).items():
