@@ -21,6 +21,7 @@ from store.layout import INDEXED
 
 KEPT = Path(__file__).with_name(".campaigns")
 IN_MEMORY = Path("/dev/shm")
+ROOM_AN_EVENT = 2000  # bytes, with a wide margin
 
 _ROWS = "SELECT originator_id, originator_version, topic, state FROM"
 
@@ -32,8 +33,7 @@ def played(events: int) -> Path:
         KEPT.mkdir(exist_ok=True)
         for outdated in KEPT.glob(f"{events}-*"):
             outdated.unlink()
-        # In memory, where there is such a folder, no command waits for a disk.
-        with TemporaryDirectory(dir=IN_MEMORY if IN_MEMORY.is_dir() else None) as folder:
+        with TemporaryDirectory(dir=_scratch_folder(events)) as folder:
             scratch = Path(folder, "played.sqlite")
             play.play(f"sqlite:///{scratch}", events, _Progress(events))
             Path(shutil.move(scratch, file.with_suffix(".part"))).replace(file)
@@ -48,6 +48,12 @@ def copy(file: Path, url: str) -> None:
         target.append_all((UUID(id), version, topic, state) for id, version, topic, state in rows)
         for id, *snapshot in source.execute(f"{_ROWS} stored_snapshots"):
             target.put_snapshot(UUID(id), *snapshot)
+
+
+def _scratch_folder(events: int) -> Path:
+    """In memory no command waits for a disk, but a container may allow very little of it."""
+    roomy = IN_MEMORY.is_dir() and shutil.disk_usage(IN_MEMORY).free > events * ROOM_AN_EVENT
+    return IN_MEMORY if roomy else KEPT
 
 
 @cache
