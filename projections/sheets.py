@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from typing_extensions import TypedDict
 
+from domain.choices import offered
 from domain.rerolls import open_to_reroll, open_to_soak
 from domain.sheets import facts
 from domain.state import (
@@ -48,6 +49,18 @@ class ArmyList(TypedDict):
     medals: list[MedalOnList]
 
 
+class OpenEngagement(TypedDict):
+    id: str
+    title: str
+    entry: int
+
+
+class DeedToSettle(TypedDict):
+    entry: int
+    character: str
+    mission: str
+
+
 class Campaign(TypedDict):
     id: str
     name: str
@@ -56,6 +69,9 @@ class Campaign(TypedDict):
     edition: Edition
     table_dice: TableDice
     army: ArmyList
+    engagement: OpenEngagement | None
+    missions: list[str]
+    deeds: list[DeedToSettle]
 
 
 class Decoration(TypedDict):
@@ -66,6 +82,21 @@ class Decoration(TypedDict):
 class UnsettledDeed(TypedDict):
     entry: int
     mission: str
+
+
+class PendingChoice(TypedDict):
+    entry: int
+    move: str
+    picks: int
+    options: list[str]
+
+
+class WaitingAid(TypedDict):
+    """Help or hindrance for the next move, given to a hero or to the whole of their unit."""
+
+    value: int
+    giver: str
+    target: str
 
 
 class CharacterSheet(TypedDict):
@@ -92,6 +123,8 @@ class CharacterSheet(TypedDict):
     injuries: list[str]
     medals: list[str]
     next_move: int
+    aid: list[WaitingAid]
+    pending: list[PendingChoice]
     vehicle: str | None
     seat: Seat | None
     awards: list[Decoration]
@@ -124,11 +157,12 @@ class UnitSheet(TypedDict):
     extras: dict[ExtraStatus, int]
     named_extras: dict[str, ExtraStatus]
     next_move: int
+    aid: list[WaitingAid]
     heroes: list[str]
 
 
 def campaign(r: Reading) -> Campaign:
-    state = r.state
+    state, fight = r.state, r.state.engagement
     return {
         "id": r.id,
         "name": state.name,
@@ -137,6 +171,14 @@ def campaign(r: Reading) -> Campaign:
         "edition": state.edition,
         "table_dice": state.table_dice,
         "army": cast(ArmyList, state.army.model_dump(mode="json")),
+        "engagement": {"id": fight.id, "title": fight.title, "entry": fight.born}
+        if fight
+        else None,
+        "missions": list(state.missions),
+        "deeds": [
+            DeedToSettle(entry=turn, character=deed.character, mission=deed.mission)
+            for turn, deed in sorted(state.deeds.items())
+        ],
     }
 
 
@@ -176,6 +218,12 @@ def _character(state: State, hero: Character) -> CharacterSheet:
         if deed.character == hero.id
     ]
     sheet["choices"] = sorted(n for n, c in state.choices.items() if c.character == hero.id)
+    sheet["aid"] = _aid(hero) + (_aid(state.units[sheet["unit"]]) if sheet["unit"] else [])
+    sheet["pending"] = [
+        PendingChoice(entry=n, move=choice.move, picks=choice.picks, options=offered(state, choice))
+        for n, choice in sorted(state.choices.items())
+        if choice.character == hero.id
+    ]
     sheet["soak"] = open_to_soak(hero) if hero.bennies else None
     sheet["reroll"] = open_to_reroll(state, hero) if hero.bennies else None
     return cast(CharacterSheet, sheet)
@@ -187,7 +235,12 @@ def _vehicle(state: State, vehicle: Vehicle) -> VehicleSheet:
 
 def _unit(state: State, unit: Unit) -> UnitSheet:
     heroes = [h.id for h in state.characters.values() if h.unit == unit.id and not h.fate]
-    return cast(UnitSheet, {"id": unit.id, **facts(state, unit), "heroes": heroes})
+    sheet = {"id": unit.id, **facts(state, unit), "aid": _aid(unit), "heroes": heroes}
+    return cast(UnitSheet, sheet)
+
+
+def _aid(sheet: Character | Unit) -> list[WaitingAid]:
+    return [WaitingAid(value=aid.value, giver=aid.giver, target=sheet.id) for aid in sheet.aid]
 
 
 def _listed(
