@@ -120,11 +120,14 @@ def _parameters(route: Route) -> list[Json]:
         {"name": name, "in": "path", "required": True, **_IN_PATH[name]}
         for name in re.findall(r"{(\w+)}", route.path)
     ]
-    for name, schema in route.query.model_json_schema()["properties"].items():
+    query = route.query.model_json_schema()
+    for name, schema in query["properties"].items():
         # An address has no way to say null: a parameter is there or is not.
         given = schema["anyOf"][0] if "anyOf" in schema else schema
         meaning = schema.get("description", "")
         parameters.append({"name": name, "in": "query", "description": meaning, "schema": given})
+        if name in query.get("required", ()):
+            parameters[-1]["required"] = True
     headers = {"GET": ["If-None-Match"], "POST": ["Idempotency-Key"]}.get(route.method, [])
     if route.method != "GET" and route.path.startswith(CAMPAIGN):
         headers.append("If-Match")

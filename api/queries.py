@@ -2,10 +2,10 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl
 
-from pydantic import Field, PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
 from domain.fields import MAX_ENTRY, Form, Name
 from domain.names import excerpt
@@ -70,6 +70,47 @@ class EntryListing(Listing):
     after: Annotated[int, Field(ge=0, le=MAX_ENTRY)] | None = None
     """Only the entries with a higher number."""
     newest_first: bool = False
+
+
+Commas = Annotated[
+    list[Name],
+    Field(max_length=20),
+    BeforeValidator(lambda text: text.split(",") if text else []),
+    WithJsonSchema({"type": "string"}),
+]
+_OF_A_TRAIT = ("trait", "card", "mission", "unskilled", "opposed", "wild_card")
+_OF_A_MOVE = ("move", "stat", "target", "factors")
+
+
+class Chances(AsOf):
+    character: Name
+    modifier: Annotated[int, Field(ge=-100, le=100)] = 0
+    """The roll's own, on top of those of the moment."""
+    trait: Name | None = None
+    card: Name | None = None
+    mission: Name | None = None
+    """An open one: adds its modifiers, and the hero's card unless `card` names another."""
+    unskilled: bool = False
+    opposed: Name | None = None
+    """The opponent's die, such as d8."""
+    wild_card: bool = False
+    """The opponent rolls a Wild Die too."""
+    move: Name | None = None
+    stat: Name | None = None
+    target: Name | None = None
+    factors: Commas | None = None
+    """Contact's, with commas between them."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.trait) == bool(self.move):
+            raise ValueError("give either `trait` or `move`")
+        others = _OF_A_TRAIT if self.move else _OF_A_MOVE
+        if stray := next((name for name in others if getattr(self, name)), None):
+            raise ValueError(f"leave out `{stray}`, which only goes with `{others[0]}`")
+        if self.wild_card and not self.opposed:
+            raise ValueError("`wild_card` is the opponent's, so give their die as `opposed`")
+        return self
 
 
 class Previewing(Query):

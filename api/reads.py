@@ -8,8 +8,8 @@ from fastapi import Response
 
 from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, unless_cached
-from api.queries import AsOf, AwardListing, EntryListing, Listing
-from projections import awards, disputes, entries, keys, ledger, missions, sheets
+from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing
+from projections import awards, disputes, engagements, entries, keys, ledger, missions, odds, sheets
 from store.view import View
 
 
@@ -68,6 +68,10 @@ READS = (
     _history("units", "List the changes to a unit's tracks"),
     read("/missions", missions.missions, "List the missions", Listing),
     read("/missions/{id}", missions.mission, "Read a mission's history"),
+    read("/missions/{id}/odds", odds.mission_odds, "Read each hero's chances on each dealt card"),
+    read("/engagements", engagements.engagements, "List the engagements", Listing),
+    read("/engagements/{id}", engagements.engagement, "Read an engagement's history"),
+    read("/odds", odds.odds, "Read the exact chances of a roll or a move", Chances),
     read("/deeds", awards.deeds, "List the deeds, settled and not", Listing),
     read("/awards", awards.awards, "List the medals and promotions", AwardListing),
     read("/awards/{n}", awards.award, "Read an award with its evidence"),

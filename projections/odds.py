@@ -1,0 +1,178 @@
+"""The exact chances of a roll or a move before it is made, and of each hero on each dealt card."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from typing_extensions import TypedDict
+
+from domain import cards
+from domain.access import Actor
+from domain.decide import trial
+from domain.fields import GivenModifier
+from domain.moves import MakeMove
+from domain.names import unknown
+from domain.odds import Odds, of_move, of_trait
+from domain.rolls import Opposed, RollTrait, total_of
+from domain.state import Character
+from domain.table import Table
+from domain.traits import ATTRIBUTES, find_trait
+from projections import throws
+from projections.reading import Reading
+from projections.tongue import ENGLISH, Tongue
+
+_ONLOOKER = Actor("Onlooker", "viewer")
+_SUCCESSES = ("success", "raise", "partial", "full")
+
+
+class Chance(TypedDict):
+    exact: str
+    probability: float
+
+
+class Prospect(TypedDict):
+    character: str
+    trait: str | None
+    stat: str | None
+    dice: str
+    modifiers: list[throws.ShownModifier]
+    modifier: int
+    outcomes: dict[str, Chance]
+    success: Chance
+
+
+class BestTrait(TypedDict):
+    trait: str
+    dice: str
+    modifier: int
+    success: Chance
+
+
+class OnCard(TypedDict):
+    card: str
+    suited: BestTrait
+    best: BestTrait
+
+
+class HeroOdds(TypedDict):
+    character: str
+    holds: str | None
+    cards: list[OnCard]
+
+
+class MissionOdds(TypedDict):
+    mission: str
+    cards: list[str]
+    heroes: list[HeroOdds]
+
+
+def odds(
+    r: Reading,
+    tongue: Tongue = ENGLISH,
+    *,
+    character: str,
+    modifier: int = 0,
+    trait: str | None = None,
+    card: str | None = None,
+    mission: str | None = None,
+    unskilled: bool = False,
+    opposed: str | None = None,
+    wild_card: bool = False,
+    move: str | None = None,
+    stat: str | None = None,
+    target: str | None = None,
+    factors: Sequence[str] | None = None,
+) -> Prospect:
+    """Of the `move` if one is named, and otherwise of the `trait`."""
+    table, own = trial(r, _ONLOOKER), [GivenModifier(value=modifier)] if modifier else []
+    if move:
+        asked = MakeMove(
+            move=move,
+            character=character,
+            stat=stat,
+            target=target,
+            factors=list(factors or ()),
+            modifiers=own,
+        )
+        found = of_move(table, asked)
+    else:
+        if mission and (r.state.find(mission) or not r.is_taken(mission)):
+            raise unknown("unknown-mission", mission, r.state.missions)
+        roll = RollTrait(
+            character=character,
+            trait=trait or "",
+            unskilled=unskilled,
+            opposed=Opposed(die=opposed, wild_card=wild_card) if opposed else None,
+            modifiers=own,
+        )
+        found = of_trait(table, roll, card, mission)
+    return {
+        "character": character,
+        "trait": None if move else found.trait,
+        "stat": found.trait if move else None,
+        "dice": found.dice,
+        "modifiers": throws.modifiers(r, found.modifiers, tongue),
+        "modifier": total_of(found.modifiers),
+        "outcomes": {outcome: _shown(chance) for outcome, chance in found.chances.items()},
+        "success": _shown(_success(found)),
+    }
+
+
+def mission_odds(r: Reading, id: str) -> MissionOdds:
+    """What the senior player hands out the cards by."""
+    table = trial(r, _ONLOOKER)
+    mission = table.mission(id)
+    dealt = sorted(mission.cards, key=cards.turn_order)
+    return {
+        "mission": id,
+        "cards": dealt,
+        "heroes": [
+            {
+                "character": hero,
+                "holds": mission.hands.get(hero),
+                "cards": _on_cards(table, table.hero(hero), id, dealt),
+            }
+            for hero in mission.heroes
+        ],
+    }
+
+
+def _on_cards(table: Table, hero: Character, mission: str, dealt: list[str]) -> list[OnCard]:
+    def best(traits: Iterable[str], card: str) -> BestTrait:
+        rolls = (RollTrait.model_construct(character=hero.id, trait=trait) for trait in traits)
+        found = max(
+            (of_trait(table, roll, card, mission) for roll in rolls),
+            key=lambda odds: (_success(odds), odds.chances["raise"]),
+        )
+        return {
+            "trait": found.trait,
+            "dice": found.dice,
+            "modifier": total_of(found.modifiers),
+            "success": _shown(_success(found)),
+        }
+
+    contenders = _contenders(hero)
+    return [
+        {
+            "card": card,
+            "suited": best(cards.skills(card) or contenders, card),  # A joker suits any trait.
+            "best": best((*contenders, *cards.skills(card)), card),
+        }
+        for card in dealt
+    ]
+
+
+def _contenders(hero: Character) -> list[str]:
+    """One trait for each size of die: a bigger bonus is always better, but a bigger die is not."""
+    traits = (find_trait(hero.traits, name) for name in (*hero.traits, *ATTRIBUTES))
+    by_size: dict[int, str] = {}
+    for trait in sorted(traits, key=lambda trait: -trait.bonus):
+        by_size.setdefault(trait.sides, trait.name)
+    return list(by_size.values())
+
+
+def _success(odds: Odds) -> Fraction:
+    return sum((chance for name, chance in odds.chances.items() if name in _SUCCESSES), Fraction())
+
+
+def _shown(chance: Fraction) -> Chance:
+    return {"exact": str(chance), "probability": float(chance)}
