@@ -94,9 +94,49 @@ RAID: tuple[Step, ...] = (
         "citation": "Though wounded, he kept his gun in action until the car was free.",
     }),
 )
+
+# {last} is the entry of the step before, whatever else the log has gained since.
+FIREFIGHT: tuple[Step, ...] = (
+    ("/game-nights", {"title": "The wells", "date_in_game": "14 March 1916"}),
+    ("/units", {"id": "yeomanry", "name": "Yeomanry troop", "extras": 8, "tags": ["Lewis gun"]}),
+    ("/units", {"id": "raiders", "name": "Senussi rearguard", "side": "enemy", "extras": 10}),
+    ("/characters", {
+        "id": "bell", "name": "Bell", "rank": "Sergeant", "unit": "yeomanry",
+        "stats": {"brutal": 1, "ardent": 2},
+    }),
+    ("/characters", {
+        "id": "orderly", "name": "Orderly", "rank": "Private", "unit": "yeomanry",
+        "stats": {"agile": 2, "smart": 1}, "bonds": {"bell": 1},
+    }),
+    ("/engagements", {"id": "wells", "title": "The fight at the wells"}),
+    ("/moves", {
+        "move": "contact", "character": "lucas", "factors": ["intelligence", "conditions"],
+        "dice": {"move": [4, 2]},
+    }),
+    ("/entries/{last}/choices", {"choices": ["initiative"]}),
+    ("/moves", {
+        "move": "help", "character": "orderly", "stat": "smart", "target": "bell",
+        "dice": {"move": [5, 3]},
+    }),
+    ("/moves", {
+        "move": "strike", "character": "bell", "target": "raiders",
+        "dice": {"move": [2, 4], "damage": [6, 5, 3, 1]},
+    }),
+    ("/entries/{last}/choices", {"choices": ["return_fire"], "dice": {"damage": [5, 2]}}),
+    ("/adjustments", {
+        "target": "yeomanry", "track": "morale", "by": -2, "reason": "They see their sergeant hit",
+    }),
+    ("/moves", {
+        "move": "rally", "character": "bell", "target": "yeomanry", "dice": {"move": [5, 4]},
+    }),
+    ("/moves", {
+        "move": "bandage", "character": "orderly", "target": "bell", "dice": {"move": [6, 3]},
+    }),
+    ("/engagements/wells/conclusion", {}),
+)
 # fmt: on
 
-SCRIPT = (*ROSTER, *PATROL, *RAID)
+SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT)
 
 
 def add_demo(diary: Diary) -> View:
@@ -107,7 +147,7 @@ def add_demo(diary: Diary) -> View:
     """
     view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
     for number, (path, body) in enumerate(SCRIPT, 1):
-        routes, names = DIRECTORY.find(f"{CAMPAIGNS}/{view.id}{path}")
+        routes, names = DIRECTORY.find(f"{CAMPAIGNS}/{view.id}{path.format(last=view.head)}")
         order = routes["POST"].order
         assert order is not None
         command = order.body.model_validate(body)

@@ -1,4 +1,4 @@
-"""Both demo missions, against what the rules say must come of them."""
+"""The demo's missions and firefight, against what the rules say must come of them."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -15,7 +15,7 @@ from tests.table import ADMIN_TOKEN, Server, answered, bearer, problem
 def play(table, *parts):
     for part in parts:
         for path, body in part:
-            table.post(path, **body)
+            table.post(path.format(last=table.head), **body)
 
 
 def turns(table, mission):
@@ -33,7 +33,9 @@ def everything(table, **params):
     reads = [r.path.removeprefix(CAMPAIGN) for r in ROUTES if r.method == "GET"]
     paths = [path for path in reads if not ("{" in path or "/api" in path)]
     paths += ["/characters/gunner/history", "/vehicles/car/history", "/missions/patrol"]
-    return {path: table.get(path, **params) for path in set(paths) - {"/members", "/export"}}
+    return {
+        path: table.get(path, **params) for path in set(paths) - {"/members", "/export", "/odds"}
+    }
 
 
 def test_the_patrol_and_the_raid(any_table):
@@ -73,6 +75,28 @@ def test_the_patrol_and_the_raid(any_table):
     assert everything(table, at=head) == after_patrol
 
 
+def test_the_firefight_follows_whatever_else_was_played(sqlite_url, monkeypatch):
+    with Server(sqlite_url) as server:
+        with monkeypatch.context() as earlier:
+            earlier.setattr(demo, "SCRIPT", demo.SCRIPT[: -len(demo.FIREFIGHT)])
+            table = server.table(demo.add_demo(server.diary).id)
+        table.post("/notes", text="A note of the table's own.")
+        before = wounds(table)
+        demo.add_demo(server.diary)
+        moves = table.get("/engagements/wells")["moves"]
+        assert [(move["move"], move["total"], move["choices"]) for move in moves] == [
+            ("contact", 8, ["initiative"]),
+            ("help", 10, []),
+            ("strike", 8, ["return_fire"]),
+            ("rally", 11, []),
+            ("bandage", 11, []),
+        ]
+        assert wounds(table) == before | {"bell": 0, "orderly": 0}
+        assert table.get("/units/raiders")["extras"]["wounded"] == 2
+        assert table.get("/units/yeomanry")["morale"] == 0
+        assert table.get("/characters/orderly")["supplies"] == 2
+
+
 def test_the_demo_is_added_once_by_servers_that_start_together(database_url):
     def start(_):
         with closing(Diary(database_url)) as diary:
@@ -82,7 +106,7 @@ def test_the_demo_is_added_once_by_servers_that_start_together(database_url):
         [id] = set(servers.map(start, range(3)))
     with Server(database_url) as server:
         table = server.table(id)
-        table.rule(table.head)
+        table.rule(table.items("/awards")[0]["entry"])
         demo.add_demo(server.diary)
         assert server.diary.campaigns() == [id]
         assert table.head == len(demo.SCRIPT) + 2
