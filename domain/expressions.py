@@ -8,7 +8,8 @@ from pydantic import Field, StrictBool, model_validator
 from domain.dice import Shape
 from domain.events import Event, Modifier, Rolled
 from domain.fields import Corrections, Modifiers, Name, Text, Throwing
-from domain.notation import Term, parse_expression
+from domain.notation import MAX_WRITTEN, Expression, Term, parse_expression
+from domain.refusals import Invalid
 from domain.rolls import WILD_DIE, Opposed, RollTrait, judge, own_modifiers, throw, total_of
 from domain.state import Outcome
 from domain.table import Table, order
@@ -31,9 +32,16 @@ class DiceRolled(Rolled):
         return frozenset({"dice", "modifiers"})
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        if table.known and corrections.dice and not table.known.keys() & corrections.dice.keys():
+            raise Invalid(
+                "impossible-dice",
+                "The faces of this roll are in other pools. Correct these: {pools}.",
+                pools=", ".join(table.known),
+            )
         given = corrections.modifiers
         own = self.modifiers if given is None else own_modifiers(given)
-        return _throw(table, self.expression, self.character, own, corrections)
+        expression = parse_expression(self.expression, MAX_WRITTEN)
+        return _throw(table, expression, self.character, own, corrections)
 
 
 class Roll(Throwing):
@@ -50,15 +58,18 @@ class Roll(Throwing):
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         of_trait = self.trait or self.opposed or self.unskilled
-        if not (not of_trait if self.expression else self.character and self.trait):
+        if of_trait if self.expression else not (self.character and self.trait):
             raise ValueError("give either `character` and `trait`, or `expression`")
         return self
 
 
 def _throw(
-    table: Table, text: str, character: str | None, own: tuple[Modifier, ...], command: Throwing
+    table: Table,
+    expression: Expression,
+    character: str | None,
+    own: tuple[Modifier, ...],
+    command: Throwing,
 ) -> list[Event]:
-    expression = parse_expression(text)
     # A trait die's faces may come in its own pools, or among the expression's in order.
     pools = set(table.known or command.dice)
     apart = "expression" not in pools or not pools.isdisjoint({"trait", "wild"})
@@ -99,5 +110,5 @@ def roll(table: Table, command: Roll) -> list[Event]:
         return throw(table, of_trait.intent(), command)
     if command.character:
         table.actor.require_hero(table.hero(command.character))
-    own = own_modifiers(command.modifiers)
-    return _throw(table, command.expression or "", command.character, own, command)
+    expression, own = parse_expression(command.expression or ""), own_modifiers(command.modifiers)
+    return _throw(table, expression, command.character, own, command)

@@ -2,11 +2,13 @@
 
 import re
 from typing import Literal, NamedTuple
+from unicodedata import category
 
 from domain.names import excerpt, plain
 from domain.refusals import Invalid
 
 MAX_LENGTH = 200
+MAX_WRITTEN = 3 * MAX_LENGTH  # As it is stored, `d%` has grown to `1d100`.
 MAX_DICE = 500
 MAX_SIDES = 1000
 MAX_NUMBER = 9999
@@ -52,8 +54,8 @@ class Expression(NamedTuple):
         return "".join(map(str, self.terms)).removeprefix("+") + bonus
 
 
-def parse_expression(text: str) -> Expression:
-    if len(text) > MAX_LENGTH:
+def parse_expression(text: str, longest: int = MAX_LENGTH) -> Expression:
+    if len(text) > longest:
         raise _too_big()
     typed = plain(text).strip()
     typed = typed if typed.startswith(("+", "-")) else f"+{typed}"
@@ -65,7 +67,8 @@ def parse_expression(text: str) -> Expression:
             bonus += int(match["sign"] + match["number"])
         else:
             terms.append(_term(match))
-    if place < len(typed) or not terms:
+    # `plain` makes ordinary digits of raised ones, and d6² is no d62.
+    if place < len(typed) or not terms or any(category(sign) == "No" for sign in text):
         raise Invalid(
             "bad-expression",
             "{text} is not a dice expression. Write it like 2d6+1, d6!, 3d6kh2 or s8.",

@@ -230,9 +230,12 @@ class Bandage(Move):
     aims = (Character,)
     picks: ClassVar = {"partial": 1}
     options: ClassVar = {
-        "more_bandages": Option(_more_bandages, lambda s: s.hero.supplies or s.patient.supplies),
+        "more_bandages": Option(
+            _more_bandages,
+            lambda s: mendable(s.patient) and (s.hero.supplies or s.patient.supplies),
+        ),
         "stabilise": Option(_stabilise),
-        "lasting_injury": Option(_lasting_injury),
+        "lasting_injury": Option(_lasting_injury, lambda s: mendable(s.patient)),
     }
 
     def check(self, table: Table, scene: Scene) -> None:

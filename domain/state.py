@@ -25,6 +25,7 @@ INCAPACITATED_AT = 4
 EXHAUSTED_AT = 3
 WRECKED_AT = 4
 PANIC_AT = -3
+VITALS = ("bleeding", "stable")  # The conditions that come and go with wounds.
 
 
 class Blow(NamedTuple):
@@ -37,6 +38,7 @@ class Blow(NamedTuple):
     size: int = 0
     cap: int | None = None
     soaked: bool = False
+    vitals: tuple[str, ...] = ()  # The hero's before it, for when it is taken back.
     undone: tuple[int, int] | None = None  # The `at` and the wounds that a reroll took back.
 
 
@@ -91,6 +93,14 @@ class Character(NamedTuple):
     @property
     def can_act(self) -> bool:
         return not self.fate and self.wounds < INCAPACITATED_AT and self.fatigue < EXHAUSTED_AT
+
+    @property
+    def vitals(self) -> tuple[str, ...]:
+        return tuple(name for name in self.conditions if name in VITALS)
+
+    def with_vitals(self, vitals: tuple[str, ...]) -> "Character":
+        kept = (name for name in self.conditions if name not in VITALS or name in vitals)
+        return self._replace(conditions=tuple(dict.fromkeys((*kept, *vitals))))
 
 
 class Vehicle(NamedTuple):
