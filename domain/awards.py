@@ -36,7 +36,7 @@ class Awarded(Event, abstract=True):
         return None
 
     def exposed(self, unsettled: dict[str, int]) -> bool:
-        return self.deed is not None and unsettled.get(self.character, 0) >= self.deed
+        return f"#{self.deed}" in unsettled
 
 
 class MedalAwarded(Awarded):

@@ -29,7 +29,9 @@ class Sealed(NamedTuple):
     header: Header
     events: StoredEvents
     secret: bytes | None  # The new dice key, if the entry starts one.
-    state: State | None  # The state after the entry, if it is a ruling that changed anything.
+    # For a ruling that changed anything: the state that it leaves after itself, and after a few
+    # earlier entries, by their numbers.
+    refolded: dict[int, State]
 
 
 def timestamp(time: datetime) -> str:
@@ -53,13 +55,14 @@ def seal(
     secret: bytes,
     time: datetime,
     new_secret: Callable[[], bytes],
+    seen: int | None = None,
 ) -> Sealed:
     actor.require(order.role)
     if command.force and not actor.is_gm:
         raise Forbidden("forbidden", "Only the GM may force a command. Ask the GM.")
     key = Key(last["key"], secret, last["drawn"]) if last else Key(0, secret, 0)
     key_before = key.number
-    table = Table(past.state, past.head + 1, actor, past, key, new_secret, command.force)
+    table = Table(past.state, past.head + 1, actor, past, key, new_secret, command.force, seen=seen)
     events = order.decide(table, command, *subject)
     stored = encode(events)
     header = Header(

@@ -113,7 +113,14 @@ class Event(Value):
         return False
 
     def stakes(self) -> Iterable[str | None]:
-        """The sheets whose wounds or fitness it changes, or might with other dice."""
+        """The sheets whose wounds or fitness it changes, or might with other dice.
+
+        A reroll also stakes the best result of its roll, which it names as `#12`.
+        """
+        return ()
+
+    def idle(self, state: State, entry: int) -> Iterable[str]:
+        """The sheets in `state`, just after it, whose wounds it only happened not to change."""
         return ()
 
     def exposed(self, unsettled: dict[str, int]) -> bool:

@@ -19,6 +19,7 @@ from domain.rolls import (
 )
 from domain.state import Attempt, Character, Edition, InjuryKind, Outcome, State
 from domain.table import Table, addressed, order
+from domain.tracks import restore_vitals
 
 INJURIES: dict[Outcome, tuple[InjuryKind, str]] = {
     "raise": ("passing", "passing injury"),
@@ -51,23 +52,25 @@ class StayingDown(Stake):
             kind=kind,
             roll=attempt.entry if replaced else None,
         )
-        if result.succeeded:
+        # A hero who was stabilised after a failure does not bleed again for a better one.
+        bled = replaced and not replaced.succeeded and not is_lethal(state.edition, replaced)
+        if result.succeeded or (bled and "bleeding" not in state.characters[hero].conditions):
             return [injury]
         return [injury, ConditionsChanged(target=hero, gained=("bleeding",), lost=("stable",))]
 
     def note(self, state: State, attempt: Attempt, outcome: Outcome) -> None:
         # The hero has stayed down, so the hit is past soaking.
         hero = state.characters[attempt.character]
-        state.change(hero.id, blow=hero.blow._replace(soaked=True))
+        state.change(hero.id, blow=hero.blow._replace(soaked=True, vitals=hero.vitals))
 
     def take_back(self, state: State, attempt: Attempt, entry: int) -> None:
         hero = state.characters[attempt.character]
-        bled = any(i.entry == attempt.entry and i.kind == "lasting" for i in hero.injuries)
+        if "bleeding" in hero.conditions:
+            restore_vitals(state, hero.id)
         state.change(
             hero.id,
             fate=None,
             injuries=tuple(injury for injury in hero.injuries if injury.entry != attempt.entry),
-            conditions=tuple(c for c in hero.conditions if not (bled and c == "bleeding")),
         )
 
     def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:

@@ -98,6 +98,7 @@ class MoveMade(Plan, Rolled):
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         fields = self.model_dump(include=set(Plan.model_fields))
         if corrections.target:
+            _require_present(table, corrections.target)
             fields |= _aim(table, self.move, table.hero(self.character), corrections.target)
         if corrections.stat:
             fields["stat"] = find_stat(corrections.stat)
@@ -107,6 +108,10 @@ class MoveMade(Plan, Rolled):
 
 class SatOut(Targeted):
     """The hero lets a turn go by."""
+
+    def doubt(self, state: State) -> Reason | None:
+        pinned = "pinned" in state.characters[self.target].conditions
+        return None if pinned else Reason("not_pinned", self.target)
 
 
 class MakeMove(Throwing):
@@ -166,6 +171,18 @@ def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str
             "unknown-target", "A hero cannot be the target of their own {move}.", move=name
         )
     return {"target": target.id if target else text, "on_roster": target is not None}
+
+
+def _require_present(table: Table, text: str) -> None:
+    """A sheet made after the move would be taken for a mere name, and take no wounds."""
+    target = table.past.state_before(table.past.head + 1).called(text)
+    if target and target.born > table.number:
+        raise Conflict(
+            "too-late",
+            "{name} joined the roster after #{number}. Undo the move and make it again.",
+            name=target.name,
+            number=table.number,
+        )
 
 
 def _factor(text: str) -> str:

@@ -11,6 +11,9 @@ from domain.state import State
 from domain.table import Table
 
 NOTHING_CORRECTED = Corrections()
+# A ruling undercuts every checkpoint since its entry. It leaves new ones this far behind itself,
+# or the next ruling on a recent entry would have to fold from as far back.
+WAYMARKS = frozenset({32, 128, 1024, 8192})
 GONE = {"creation": "sheet_gone", "hit": "hit_gone", "deed": "no_deed"}
 
 
@@ -45,6 +48,7 @@ class Refold:
         self.changed = dict(changed)
         self.falls: list[Finding] = []
         self.affected: list[Finding] = []
+        self.waymarks: dict[int, State] = {}
         self.state, was = start.copy(), start.copy()
         for entry in self._past.entries(min(changed), self._past.head):
             old = current(self._past, entry)
@@ -53,6 +57,8 @@ class Refold:
                 version = self._check(version, old, was)
                 version.fold(self.state)
             old.fold(was)
+            if table.number - entry.number in WAYMARKS:
+                self.waymarks[entry.number] = self.state.copy()
 
     def _check(self, version: Version, old: Version, was: State) -> Version:
         number, lead, ruling = version.number, version.events[0], self._table.number
@@ -107,28 +113,34 @@ def _doubt(events: Iterable[Event], state: State) -> Reason | None:
     return None
 
 
-def could_fall(table: Table, version: Version, also_at_stake: str | None) -> list[Finding]:
+def could_fall(table: Table, version: Version, new_target: str | None) -> list[Finding]:
     """All that might fall if `version` had other dice, whatever they show.
 
     It errs on the side of too many, for it is the last check before a draw, and after a draw
     nothing may refuse.
     """
-    shaken, unsettled, falls = {version.number}, {}, []
+    past, shaken, falls = table.past, {version.number}, []
+    state, unsettled = past.state_before(version.number).copy(), dict[str, int]()
 
-    def stir(entry: Version) -> None:
-        for event in entry.events:
-            unsettled.update(dict.fromkeys(filter(None, event.stakes()), entry.number))
+    def stir(stakes: Iterable[str | None], entry: int) -> None:
+        unsettled.update(dict.fromkeys(filter(None, stakes), entry))
 
-    stir(version)
-    if also_at_stake:
-        unsettled[also_at_stake] = version.number
-    for entry in table.past.entries(version.number + 1, table.past.head):
-        later = current(table.past, entry)
-        if later.stands and (
+    if new_target and (sheet := state.called(new_target)):
+        stir([sheet.id], version.number)
+    for entry in past.entries(version.number, past.head):
+        later = current(past, entry)
+        if not later.stands or type(later.events[0]) is Ruled:
+            continue
+        if later.number not in shaken and (
             later.events[0].exposed(unsettled)
             or any(f["entry"] in shaken and f["how"] != "subject" for f in later.follows)
         ):
             shaken.add(later.number)
-            stir(later)
             falls.append(Finding(entry=later.number, code="could_fall"))
+        later.fold(state)
+        for event in later.events:
+            if later.number in shaken:
+                stir(event.stakes(), later.number)
+            elif idle := event.idle(state, later.number):
+                stir(unsettled.keys() & idle, later.number)
     return falls

@@ -32,7 +32,15 @@ from domain.state import (
     State,
 )
 from domain.table import Table, cannot_act, order
-from domain.tracks import BenniesChanged, Targeted, WoundsTaken, spend, wounds_after
+from domain.tracks import (
+    BenniesChanged,
+    Targeted,
+    WoundsTaken,
+    restore_vitals,
+    spend,
+    unsettle,
+    wounds_after,
+)
 
 
 class TraitRerolled(Rolled):
@@ -55,7 +63,11 @@ class TraitRerolled(Rolled):
         return (self.character, self.target)
 
     def stakes(self) -> Iterable[str | None]:
-        return self.touches()
+        return (f"#{self.of}", *(() if self.purpose == "trait" else self.touches()))
+
+    def idle(self, state: State, entry: int) -> Iterable[str]:
+        blows = {id: state.wounded(id).blow for id in self.touches() if id and self.counts}
+        return [id for id, blow in blows.items() if blow.by == self.of and blow.at != entry]
 
     def evolve(self, state: State, entry: int) -> None:
         if self.counts:
@@ -72,7 +84,7 @@ class TraitRerolled(Rolled):
         return None if latest and latest.attempt.entry == self.of else TOO_LATE
 
     def exposed(self, unsettled: dict[str, int]) -> bool:
-        return any(unsettled.get(id, 0) >= self.of for id in self.touches() if id)
+        return any(unsettled.get(id, 0) >= self.of for id in (f"#{self.of}", *self.touches()) if id)
 
     def stale(self, state: State) -> bool:
         attempt, outcome, total, _ = state.rolls[self.character]
@@ -94,6 +106,7 @@ class WoundsSoaked(Targeted):
 
     hit: int
     wounds: int
+    spare: int = 0  # What the roll had left over, which counts if a ruling makes the hit worse.
     roll: int | None = None
 
     def stakes(self) -> Iterable[str | None]:
@@ -103,7 +116,12 @@ class WoundsSoaked(Targeted):
         hero = state.characters[self.target]
         if hero.blow.hit == self.hit:
             blow = hero.blow._replace(at=entry, by=self.roll or entry, soaked=True)
-            state.change(hero.id, wounds=wounds_after(hero, blow, self.wounds), blow=blow)
+            cancelled = self.wounds + self.spare
+            state.change(hero.id, wounds=wounds_after(hero, blow, cancelled), blow=blow)
+            if cancelled >= blow.size and "stable" in blow.vitals:
+                restore_vitals(state, hero.id)
+            elif state.characters[hero.id].wounds > hero.wounds:  # A reroll has spoiled the soak.
+                unsettle(state, hero.id)
 
 
 class Wounding(Stake):
@@ -117,6 +135,8 @@ class Wounding(Stake):
                 at = blow.at if sheet.wounds == blow.before else entry
                 blow = blow._replace(at=at, hit=0, undone=(blow.at, sheet.wounds))
                 state.change(id, wounds=blow.before, blow=blow)
+                if blow.vitals:
+                    restore_vitals(state, id)
 
 
 class Soaking(Stake):
@@ -129,10 +149,12 @@ class Soaking(Stake):
         self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
     ) -> list[Event]:
         cancelled = 1 + (result.total - TARGET_NUMBER) // RAISE if result.succeeded else 0
+        size = state.characters[attempt.character].blow.size
         soaked = WoundsSoaked(
             target=attempt.character,
             hit=attempt.hit or 0,
-            wounds=min(cancelled, state.characters[attempt.character].blow.size),
+            wounds=min(cancelled, size),
+            spare=max(0, cancelled - size),
             roll=attempt.entry if replaced else None,
         )
         return [soaked] if replaced else [BenniesChanged(target=attempt.character, by=-1), soaked]

@@ -65,15 +65,14 @@ def preview(table: Table, command: Rule, number: int) -> Preview:
     try:
         refold = _refold(replace(table, key=None), command, version)
     except NeedsDice:
-        return Preview(
-            could_fall(table, version, _new_target(table, command)), (), None, could=True
-        )
+        return Preview(could_fall(table, version, command.target), (), None, could=True)
     return Preview(refold.falls, refold.affected, differences(table.state, refold.state))
 
 
 @order("ruling", "gm")
 def rule(table: Table, command: Rule, number: int) -> list[Event]:
     version = _subject(table, command, number)
+    _require_first_word(table, number)
     if not command.reason and not (command.ruling == "undo" and number == table.past.head):
         raise Invalid("reason-needed", "Give a reason. Only undoing the latest entry needs none.")
     table.follow(number, "subject")
@@ -83,9 +82,7 @@ def rule(table: Table, command: Rule, number: int) -> list[Event]:
         # Tried without the key first, so that no refusal can come after a draw.
         refold = _refold(replace(table, key=None), command, version)
     except NeedsDice:
-        if not command.cascade and (
-            falls := could_fall(table, version, _new_target(table, command))
-        ):
+        if not command.cascade and (falls := could_fall(table, version, command.target)):
             raise Conflict(
                 "would-fall",
                 "With new dice these later entries could fall: {entries}. Rule with cascade to "
@@ -100,8 +97,22 @@ def rule(table: Table, command: Rule, number: int) -> list[Event]:
                 "These later entries would fall: {entries}. Rule with cascade to strike them too.",
                 entries=_listed(table, refold.falls),
             ).adding(falls=[fall.entry for fall in refold.falls])
-    table.refolded = refold.state
+    table.refolded = refold.waymarks | {table.number: refold.state}
     return list(_recorded(table, command, number, refold))
+
+
+def _require_first_word(table: Table, number: int) -> None:
+    """Of two GMs who rule on one entry at once, the second has not seen what the first did."""
+    docket = table.past.docket
+    for other in docket.about(number, table.past.head):
+        if other in docket.rulings and other > (table.seen or other):
+            raise Conflict(
+                "later-ruling",
+                "Entry #{number} has just been ruled on, in #{other}. Read that, then rule again "
+                "if need be.",
+                number=number,
+                other=other,
+            )
 
 
 def _subject(table: Table, command: Rule, number: int) -> Version:
@@ -131,11 +142,6 @@ def _subject(table: Table, command: Rule, number: int) -> Version:
             field=strays[0],
         )
     return version
-
-
-def _new_target(table: Table, command: Rule) -> str | None:
-    target = table.state.called(command.target) if command.target else None
-    return target.id if target else None
 
 
 def _refold(table: Table, command: Rule, version: Version) -> Refold:

@@ -32,7 +32,8 @@ class Table:
     known: Mapping[str, Sequence[Thrown]] = field(default_factory=dict)
     follows: list[Follow] = field(default_factory=list)
     claimed: set[str] = field(default_factory=set)
-    refolded: State | None = None  # The state after a ruling, which deciding it has worked out.
+    seen: int | None = None  # The latest entry when the command was given; more may have come.
+    refolded: dict[int, State] = field(default_factory=dict)  # What a ruling's fold passed through.
 
     def hero(self, id: str) -> Character:
         return _named(self.state.characters, id, "unknown-character")

@@ -139,17 +139,19 @@ class WoundsChanged(TrackChanged):
     def stakes(self) -> Iterable[str | None]:
         return (self.target,)
 
+    def idle(self, state: State, entry: int) -> Iterable[str]:
+        return () if state.wounded(self.target).blow.at == entry else (self.target,)
+
     def evolve(self, state: State, entry: int) -> None:
         sheet = state.wounded(self.target)
         wounds = self.result(sheet, "wounds")
         if wounds != sheet.wounds:
-            state.change(
-                sheet.id, wounds=wounds, blow=Blow(entry, self.roll or entry, sheet.wounds)
-            )
+            blow = Blow(entry, self.roll or entry, sheet.wounds, vitals=_vitals(sheet))
+            state.change(sheet.id, wounds=wounds, blow=blow)
         if isinstance(sheet, Character) and wounds < sheet.wounds:
             state.change(
                 sheet.id,
-                conditions=tuple(c for c in sheet.conditions if c not in ("bleeding", "stable")),
+                conditions=sheet.with_vitals(()).conditions,
                 injuries=tuple(i for i in sheet.injuries if wounds or i.kind != "until_healed"),
             )
 
@@ -166,12 +168,29 @@ class WoundsTaken(Targeted):
 
     def evolve(self, state: State, entry: int) -> None:
         sheet, hit = state.wounded(self.target), self.roll or entry
-        blow = Blow(entry, hit, sheet.wounds, hit, self.wounds, self.cap)
+        blow = Blow(entry, hit, sheet.wounds, hit, self.wounds, self.cap, vitals=_vitals(sheet))
         wounds, undone = wounds_after(sheet, blow, 0), sheet.blow.undone
         if undone and (sheet.blow.at, undone[1]) == (entry, wounds):
             # A reroll put back just what it took, which must not end anyone else's rerolls.
             blow = blow._replace(at=undone[0])
         state.change(sheet.id, wounds=wounds, blow=blow)
+        unsettle(state, sheet.id)
+
+
+def _vitals(sheet: Character | Vehicle) -> tuple[str, ...]:
+    return sheet.vitals if isinstance(sheet, Character) else ()
+
+
+def unsettle(state: State, id: str) -> None:
+    """A hero who takes a new wound is stable no longer."""
+    if (hero := state.characters.get(id)) and "stable" in hero.conditions:
+        state.change(id, conditions=tuple(name for name in hero.conditions if name != "stable"))
+
+
+def restore_vitals(state: State, id: str) -> None:
+    """Leave a hero bleeding or stable as they were before the latest blow."""
+    if hero := state.characters.get(id):
+        state.characters[id] = hero.with_vitals(hero.blow.vitals)
 
 
 def wounds_after(sheet: Character | Vehicle, blow: Blow, soaked: int) -> int:
@@ -187,6 +206,10 @@ class ExtrasCounted(Targeted):
     status: ExtraStatus
     by: int = 0
     to: int | None = None
+
+    def doubt(self, state: State) -> Reason | None:
+        short = state.units[self.target].headcount(self.status) < -self.by
+        return Reason("too_few_of_them", self.target) if short else None
 
     def evolve(self, state: State, entry: int) -> None:
         unit = state.units[self.target]

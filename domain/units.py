@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from domain.characters import Changes, ConditionsChanged, ListChanged, distinct, no_change
-from domain.events import Event
+from domain.events import Event, Reason
 from domain.fields import MAX_EXTRAS, Amount, Command, DieText, Headcount, Name, Names, NewId, Stat
 from domain.names import unknown
 from domain.refusals import Conflict, Invalid
@@ -70,6 +70,11 @@ class ExtrasNamed(ListChanged):
 
 class ExtrasRecovered(ExtrasMoved):
     """Wounded Extras are fit again."""
+
+    def doubt(self, state: State) -> Reason | None:
+        wounded = state.units[self.target].headcount("wounded")
+        short = wounded < self.others + len(self.names)
+        return Reason("too_few_of_them", self.target) if short else None
 
 
 class FormUnit(Command):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from domain.characters import Changes, no_change, unseat
-from domain.events import Event
+from domain.events import Event, Reason
 from domain.fields import Amount, Command, Name, NewId
 from domain.state import Seat, State, Vehicle
 from domain.table import Table, addressed, cannot_act, order
@@ -26,6 +26,9 @@ class VehicleAdded(Event):
     def touches(self) -> Iterable[str | None]:
         return (self.id, *self.crew)
 
+    def doubt(self, state: State) -> Reason | None:
+        return _past_serving(state, self.crew)
+
     def evolve(self, state: State, entry: int) -> None:
         unseat(state, self.crew)
         state.vehicles[self.id] = Vehicle(
@@ -40,6 +43,9 @@ class VehicleChanged(Targeted):
 
     def touches(self) -> Iterable[str | None]:
         return (self.target, *(self.crew or ()))
+
+    def doubt(self, state: State) -> Reason | None:
+        return _past_serving(state, self.crew or ())
 
     def evolve(self, state: State, entry: int) -> None:
         unseat(state, self.crew or ())
@@ -70,6 +76,12 @@ class ChangeVehicle(Changes):
 
 def seat(given: GivenSeat) -> Seat:
     return "driver" if given == "pilot" else given
+
+
+def _past_serving(state: State, crew: Iterable[str]) -> Reason | None:
+    # A hero may be enlisted by this very entry, and so not be in `state` yet.
+    heroes = filter(None, map(state.characters.get, crew))
+    return next((Reason("cannot_act", hero.id) for hero in heroes if hero.fate), None)
 
 
 def _crew(table: Table, crew: Mapping[str, GivenSeat]) -> dict[str, Seat]:

@@ -129,7 +129,6 @@ class CharacterSheet(TypedDict):
     seat: Seat | None
     awards: list[Decoration]
     deeds: list[UnsettledDeed]
-    choices: list[int]
     soak: int | None
     reroll: int | None
 
@@ -217,7 +216,6 @@ def _character(state: State, hero: Character) -> CharacterSheet:
         for turn, deed in sorted(state.deeds.items())
         if deed.character == hero.id
     ]
-    sheet["choices"] = sorted(n for n, c in state.choices.items() if c.character == hero.id)
     sheet["aid"] = _aid(hero) + (_aid(state.units[sheet["unit"]]) if sheet["unit"] else [])
     sheet["pending"] = [
         PendingChoice(entry=n, move=choice.move, picks=choice.picks, options=offered(state, choice))

@@ -143,7 +143,7 @@ class Diary:
         a repeat is either refused, or finds its receipt's place taken.
         """
         volume = self._shelf.volume(UUID(view.id))
-        slip = Slip(volume.stream, actor, receipt)
+        slip, seen = Slip(volume.stream, actor, receipt), view.head
         with turn(volume.pen):
             for tried in tries():
                 head = self.archive.tips(volume.stream)[0] // SPAN if tried else view.head
@@ -151,7 +151,7 @@ class Diary:
                 try:
                     _require_match(view, if_match)
                     secret = volume.secret(view.header["key"])
-                    sealed = self.decide(view, actor, order, command, subject, secret)
+                    sealed = self.decide(view, actor, order, command, subject, secret, seen)
                     recorded = self._record(volume, view, sealed, slip)
                     break
                 except Unavailable:
@@ -176,6 +176,7 @@ class Diary:
         command: Command,
         subject: Sequence[str | int] = (),
         secret: bytes = b"",
+        seen: int | None = None,
     ) -> Sealed:
         """The entry that would follow `view`, by this diary's clock. Nothing is written."""
         return seal(
@@ -188,6 +189,7 @@ class Diary:
             secret=secret,
             time=self._clock(),
             new_secret=self._new_secret,
+            seen=seen,
         )
 
     def answered(self, slip: Slip) -> View | None:
@@ -212,13 +214,13 @@ class Diary:
     def _record(self, volume: Volume, view: View, sealed: Sealed, slip: Slip) -> View:
         # Read back and folded first, so that what a replay could not take is never stored.
         entry = read_back(sealed.header, sealed.events)
-        if sealed.state is not None:
-            volume.expect(Moment(entry, sealed.state))
+        if sealed.refolded:
+            volume.expect(Moment(entry, sealed.refolded[entry.number]))
         elif not is_turning_point(entry):
             volume.expect(Moment(entry, following(view.state, entry)))
         receipt = slip.records(Answer(view.id, entry.number))
         self.archive.append(_records(volume.stream, sealed) + receipt)
-        return volume.publish(entry)
+        return volume.publish(entry, sealed.refolded)
 
     def _announce(self, written: Answer) -> None:
         for listener in self.on_append:

@@ -81,7 +81,7 @@ class Connection(psycopg.Connection[DictRow]):
 
     @cached_property
     def _cursor(self) -> psycopg.RawCursor[TupleRow]:
-        return psycopg.RawCursor(self, row_factory=tuple_row)  # type: ignore[arg-type]
+        return psycopg.RawCursor(self, row_factory=tuple_row)
 
     def fetch(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         cursor = self._cursor.execute(statement, values, prepare=True, binary=True)
@@ -302,7 +302,7 @@ def _conninfo(url: str) -> str:
         given = conninfo_to_dict(url)
         spilled = re.match(r"\w+://[^?]*[@/][^?]*@", url) or "\0" in url
         if not spilled and re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
-            defaults = {"connect_timeout": 2, "fallback_application_name": "wardiary"}
+            defaults = {"connect_timeout": "2", "fallback_application_name": "wardiary"}
             return make_conninfo("", **{**defaults, **given, "client_encoding": "UTF8"})
     raise Invalid(
         "bad-setting",

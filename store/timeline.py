@@ -1,5 +1,6 @@
 """What all the views of one campaign share: its docket, recent entries and checkpoints."""
 
+from collections import deque
 from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
@@ -15,6 +16,7 @@ from store.log import Log
 from store.snapshots import Snapshots
 
 RECENT = 128  # entries kept in memory, each with the state after it
+WAYMARKS = 16
 RULINGS = 32  # older rulings kept in memory, for the replacement events that they hold
 
 
@@ -22,6 +24,14 @@ class Moment(NamedTuple):
     """An entry, and the state as the table saw it just after."""
 
     entry: Entry
+    state: State
+
+
+class Waymark(NamedTuple):
+    """The fold of the entries up to `number` as they stood after the later entry `viewpoint`."""
+
+    number: int
+    viewpoint: int
     state: State
 
 
@@ -35,6 +45,7 @@ class Timeline:
         self.landmarks = Landmarks(log, head)
         self.indexes = Indexes()
         self.recent: dict[int, Moment] = {}
+        self.waymarks: deque[Waymark] = deque(maxlen=WAYMARKS)
         self.docket = Docket()
         for number, event in read_indexed(log, DOCKETED, head):
             self.docket.file(number, event)
@@ -56,18 +67,25 @@ class Timeline:
 
     def checkpoint(self, last: int, viewpoint: int) -> tuple[int, State]:
         """The latest known state, up to entry `last`, that no ruling up to `viewpoint` undercut."""
-        while last > 0:
+        fallback = self._waymark(last, viewpoint)
+        while last > fallback[0]:
             if moment := self.recent.get(last):
                 if (reach := self.docket.reach(last, viewpoint)) > last:
                     return last, moment.state
             elif row := self.snapshots.latest(last):
                 last = row[0] // SPAN
                 reach = self.docket.reach(last, viewpoint)
-                if reach > last and (state := self.snapshots.unpack(row)):
+                if reach > last >= fallback[0] and (state := self.snapshots.unpack(row)):
                     return last, state
             else:
                 break
             last = min(reach, last) - 1
+        return fallback
+
+    def _waymark(self, last: int, viewpoint: int) -> tuple[int, State]:
+        for number, seen, state in sorted(self.waymarks.copy(), key=lambda mark: -mark.number):
+            if number <= last and seen <= viewpoint and self.docket.reach(seen, viewpoint) > number:
+                return number, state
         return 0, State()
 
     @property

@@ -11,7 +11,7 @@ from store.archive import Archive
 from store.layout import keys_stream, members_stream
 from store.muster import Muster
 from store.snapshots import is_turning_point
-from store.timeline import Moment, Timeline, things_in
+from store.timeline import Moment, Timeline, Waymark, things_in
 from store.view import View, following
 
 
@@ -47,11 +47,14 @@ class Volume:
         """Say what is being written, since a reader may find it before its writer is back."""
         self._expected = moment
 
-    def publish(self, entry: Entry) -> View:
+    def publish(self, entry: Entry, refolded: dict[int, State]) -> View:
         """Take in the entry that this process has just written."""
         with self._advancing:
             assert self._open
             timeline, present = self._open
+            for number, state in refolded.items():
+                if number < entry.number:
+                    timeline.waymarks.append(Waymark(number, entry.number, state))
             if present.head >= entry.number:
                 return present.at(entry.number)
             return self._advance(timeline, present, entry)

@@ -56,11 +56,11 @@ def _committed(event: KeyCommitted, scene: Scene) -> str:
 def _game_night(event: GameNightStarted, scene: Scene) -> str:
     title, date = event.title, event.date_in_game
     if title and date:
-        return scene.say("The game night “{title}” begins, on {date}", title=title, date=date)
+        return scene.say("The game night “{title}” begins ({date})", title=title, date=date)
     if title:
         return scene.say("The game night “{title}” begins", title=title)
     if date:
-        return scene.say("A game night begins, on {date}", date=date)
+        return scene.say("A game night begins ({date})", date=date)
     return scene.say("A game night begins")
 
 
