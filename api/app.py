@@ -8,17 +8,20 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.openapi.utils import get_openapi
-from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
 from api.gate import Gate
+from api.herald import Herald
 from api.openapi import describe
-from api.problems import answer_problem
 from api.routes import DIRECTORY, ROUTES
 from api.settings import Settings, admin_token, open_diary, read_settings
 from api.switchboard import Switchboard
+from api.web.door import door
+from api.web.rendering import STATIC
+from api.web.trouble import answer_trouble
 from domain.refusals import Refusal
 from store.diary import Diary
 
@@ -44,13 +47,6 @@ def health(request: Request) -> Health:
     return Health(status="ok")
 
 
-@open_routes.get("/", include_in_schema=False)
-@open_routes.get("/sign-in", include_in_schema=False)
-async def front_page() -> RedirectResponse:
-    # The empty fragment keeps a sign-in link's token from following into the address bar.
-    return RedirectResponse("docs#")
-
-
 def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
     """The service. A diary that is passed in stays its owner's to close."""
     token = admin_token(settings)
@@ -70,11 +66,14 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
         redoc_url=None,
         routes=[switchboard],  # First, so that no other route is tried before it.
         lifespan=lifespan,
-        exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), answer_problem),
+        exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), answer_trouble),
     )
     app.include_router(open_routes)
+    app.include_router(door)
+    app.mount("/static", StaticFiles(directory=STATIC))
     app.openapi = _document  # type: ignore[method-assign]
     app.state.settings, app.state.diary, app.state.gate = settings, in_use, gate
+    app.state.herald = Herald(in_use)
     return app
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from api import tags
 from api.queries import Language, Query
-from api.tongues import TONGUES
+from api.tongues import tongue_of
 from domain.access import Actor, Role
 from domain.entries import canonical
 from domain.refusals import Invalid, Stale
@@ -51,7 +51,7 @@ class Call:
 
     @property
     def tongue(self) -> Tongue:
-        return TONGUES[self.language]
+        return tongue_of(self.language)
 
     @property
     def if_match(self) -> str | None:
@@ -97,6 +97,7 @@ class Route:
     example: Mapping[str, Any] = field(default_factory=dict)
     largest_upload: int = 0  # In bytes, for a route whose body is a file.
     order: Order[Any] | None = None
+    queued: bool = True  # Whether it waits its turn among a campaign's writers before it is read.
 
 
 def require_unchanged(call: Call) -> None:

@@ -57,7 +57,9 @@ def with_preview(route: Route, preview: Callable[[Call], object], returns: Any) 
         tag = tags.tag(call.view.etag, call.language)
         return json_answer(preview(call), headers={"ETag": tag})
 
-    return replace(route, answer=answer, query=Previewing, returns={200: returns, **route.returns})
+    # Unqueued, a preview holds up no one, and a ruling knows what had happened when it was given.
+    returns = {200: returns, **route.returns}
+    return replace(route, answer=answer, query=Previewing, returns=returns, queued=False)
 
 
 def _record(order: Order[Any], call: Call) -> Response:

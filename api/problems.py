@@ -11,9 +11,11 @@ from pydantic import ConfigDict, with_config
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
+from api.tongues import language_of, tongue_of
 from domain import refusals
 from domain.names import excerpt
 from domain.refusals import Refusal
+from projections.tongue import Tongue
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -57,15 +59,16 @@ class Problem(TypedDict):
 
 
 async def answer_problem(request: Request, error: Exception) -> Response:
+    tongue = tongue_of(language_of(request, request.query_params.get("lang")))
     if isinstance(error, Refusal):
         status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
         if isinstance(error, refusals.Damaged):
             log.error("%s: %s", excerpt(request.scope["path"]), error)
-        return _document(status, error, _HEADERS.get(status))
+        return _document(tongue, status, error, _HEADERS.get(status))
     if isinstance(error, HTTPException):
-        return _document(error.status_code, _unrouted(request, error), error.headers)
+        return _document(tongue, error.status_code, _unrouted(request, error), error.headers)
     fault = Refusal("server-error", "Wardiary has met a fault of its own. See the server's log.")
-    return _document(500, fault)
+    return _document(tongue, 500, fault)
 
 
 def _unrouted(request: Request, error: HTTPException) -> Refusal:
@@ -80,13 +83,17 @@ def _unrouted(request: Request, error: HTTPException) -> Refusal:
     return Refusal("bad-request", "The request is refused: {cause}.", cause=error.detail)
 
 
-def _document(status: int, refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
+def _document(
+    tongue: Tongue, status: int, refusal: Refusal, headers: Mapping[str, str] | None = None
+) -> Response:
     problem = Problem(
         type=f"urn:wardiary:problem:{refusal.problem}",
         title=HTTPStatus(status).phrase,
         status=status,
         # It may quote the caller, and JSON cannot carry a lone surrogate.
-        detail=str(refusal).encode(errors="backslashreplace").decode(),
+        detail=tongue.say(refusal.template, **refusal.values)
+        .encode(errors="backslashreplace")
+        .decode(),
     )
     facts = {name: fact for name, fact in refusal.facts.items() if name not in problem}
     return Response(orjson.dumps({**problem, **facts}), status, headers, MEDIA_TYPE)

@@ -11,7 +11,7 @@ from domain.fields import MAX_ENTRY, Form, Name
 from domain.names import excerpt
 from domain.refusals import Invalid
 
-Language = Literal["en"]
+Language = Literal["en", "he", "ru"]
 
 _NUMBER = re.compile(r"[0-9]{1,15}")
 _LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")  # An unescaped + is a space.

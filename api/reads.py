@@ -9,7 +9,18 @@ from fastapi import Response
 from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, unless_cached
 from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing
-from projections import awards, disputes, engagements, entries, keys, ledger, missions, odds, sheets
+from projections import (
+    awards,
+    disputes,
+    engagements,
+    entries,
+    keys,
+    ledger,
+    luck,
+    missions,
+    odds,
+    sheets,
+)
 from store.view import View
 
 
@@ -79,4 +90,5 @@ READS = (
     read("/entries/{n}", entries.entry, "Read an entry"),
     read("/disputes", disputes.disputes, "List the disputes, open and settled", Listing),
     read("/dice/keys", keys.keys, "List the dice keys and their commitments", Listing),
+    read("/dice/stats", luck.stats, "Compare the faces thrown, and luck, with the odds"),
 )

@@ -1,10 +1,12 @@
-"""Every route of the JSON interface."""
+"""Every route of the JSON interface, and the directory that also holds the pages."""
 
 from api.campaigns import CAMPAIGN_ROUTES
 from api.commands import COMMANDS
 from api.members import MEMBER_ROUTES
 from api.reads import READS
+from api.stream import STREAM
 from api.switchboard import Directory
+from api.web.routes import PAGE_ROUTES
 
-ROUTES = (*CAMPAIGN_ROUTES, *MEMBER_ROUTES, *READS, *COMMANDS)
-DIRECTORY = Directory.of(ROUTES)
+ROUTES = (*CAMPAIGN_ROUTES, *MEMBER_ROUTES, *READS, STREAM, *COMMANDS)
+DIRECTORY = Directory.of((*ROUTES, *PAGE_ROUTES))

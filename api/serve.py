@@ -36,6 +36,7 @@ def serve(
             demo_id = add_demo(diary).id if demo else None
         print(*_greeting(settings, _address(host, port), demo_id), sep="\n", flush=True)
 
+        os.environ["WARDIARY_LISTENING_ON"] = host or "0.0.0.0"
         options: dict[str, Any] = {
             "factory": True,
             "workers": workers,

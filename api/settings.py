@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     database_url: str | None = None
     admin_token: SecretStr | None = None
     access_log: bool = True
+    listening_on: str = "127.0.0.1"  # `serve` tells its workers, for the links of invitations.
 
 
 def read_settings() -> Settings:

@@ -121,6 +121,8 @@ class Switchboard(BaseRoute):
         return await self._in_turn(route, request, await _body(request))
 
     async def _in_turn(self, route: Route, request: Request, body: bytes | Upload) -> Response:
+        if not route.queued:
+            return await self._in_thread(self._answer, route, request, body)
         # Waiting here holds no thread, so one slow campaign cannot starve the others.
         place = request.path_params.get("campaign", route.path)
         queue = self._queues.setdefault(place, asyncio.Lock())

@@ -4,6 +4,7 @@ import pytest
 
 from api.calls import CAMPAIGN
 from api.routes import ROUTES
+from api.stream import STREAM
 from tests.table import Table, answered, bearer, problem
 
 ROLES = ("viewer", "player", "gm", "admin")
@@ -43,7 +44,9 @@ def test_every_route_with_every_kind_of_token(table):
         least = LEAST_ROLE.get(name, "viewer" if route.method == "GET" else "gm")
         url = route.path.format(campaign=table.id, id="nobody", n=1)
 
-        def status(headers, method=route.method, url=url):
+        method = "HEAD" if route is STREAM else route.method  # A stream would never end.
+
+        def status(headers, method=method, url=url):
             # The body is no JSON: only a caller who has been let in may hear about that.
             return table.client.request(method, url, headers=headers, content=b"{").status_code
 

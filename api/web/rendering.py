@@ -1,0 +1,79 @@
+"""Templates, one environment a language, and the headers that every page is sent with."""
+
+from datetime import datetime
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from babel.dates import format_date
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from api.queries import Language
+from api.tongues import tongue_of
+from domain import cards
+
+STATIC = Path(__file__).parent / "static"
+TEMPLATES = Path(__file__).parent / "templates"
+LANGUAGE_NAMES = {"en": "English", "he": "עברית", "ru": "Русский"}
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+@cache
+def _assets() -> str:
+    """Changes with any static file, so that no browser mixes the files of two releases."""
+    contents = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
+    return sha256(contents).hexdigest()[:12]
+
+
+@cache
+def _environment(language: Language) -> Environment:
+    tongue = tongue_of(language, isolate=True)
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
+    )
+    environment.globals |= {
+        "say": tongue.say,
+        "count": tongue.count,
+        "term": tongue.term,
+        "series": tongue.series,
+        "language": language,
+        "languages": LANGUAGE_NAMES,
+        "assets": _assets(),
+        "cards": cards,
+    }
+    environment.filters |= {
+        "signed": lambda value: f"{value:+}".replace("-", "−") if value else "0",
+        "day": lambda time: format_date(datetime.fromisoformat(time), "long", locale=language),
+        # A code such as `critical_failure`, as a word of the game that can open a line.
+        "word": lambda code: _capital(tongue.term(code.replace("_", " "))),
+        "trait": lambda key: tongue.term(_capital(key)),
+    }
+    return environment
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def render(
+    template: str, language: Language, status: int = 200, /, **context: object
+) -> HTMLResponse:
+    page = _environment(language).get_template(template).render(context)
+    return HTMLResponse(page, status, _HEADERS)

@@ -1,0 +1,110 @@
+// Keeps a page up to date: listens to the campaign's stream, and fetches the page again when
+// an entry is recorded, when the phone wakes, and when the network comes back.
+"use strict";
+
+const live = (() => {
+  const CHECK_EVERY = 20000;
+  const RETRY_AFTER = 2000;
+  const PATIENCE = 10000;
+  const { dataset } = document.body;
+  const offline = document.getElementById("offline");
+  let stream = null;
+  let retry = null;
+  let queue = Promise.resolve();
+  let waiting = null;
+
+  function localTimes(root) {
+    const format = new Intl.DateTimeFormat(document.documentElement.lang, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+    for (const time of root.querySelectorAll("time")) {
+      time.textContent = format.format(new Date(time.dateTime));
+    }
+  }
+
+  async function fetchPage() {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE) });
+    if (response.status >= 500) throw new Error(response.statusText);
+    const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    localTimes(next);
+    morph(document.body, next.body);
+    document.title = next.title;
+    offline.hidden = true;
+  }
+
+  // Fetches run one at a time, and a burst of entries shares one.
+  function refresh() {
+    waiting ??= queue = queue.then(() => {
+      waiting = null;
+      return fetchPage().catch(lost);
+    });
+    return waiting;
+  }
+
+  function hangUp() {
+    stream?.close();
+    stream = null;
+    clearTimeout(retry);
+  }
+
+  function lost() {
+    offline.hidden = false;
+    hangUp();
+    retry = setTimeout(resume, RETRY_AFTER);
+  }
+
+  function listen() {
+    hangUp();
+    if (!dataset.stream || document.hidden) return; // A browser has only six connections to give.
+    const language = document.documentElement.lang;
+    stream = new EventSource(`${dataset.stream}?after=${dataset.head}&lang=${language}`);
+    stream.onerror = lost;
+    stream.onmessage = ({ data, lastEventId }) => {
+      document.getElementById("news").textContent = JSON.parse(data).summary;
+      if (Number(lastEventId) > Number(dataset.head)) refresh();
+    };
+  }
+
+  async function resume() {
+    hangUp();
+    if (document.hidden) return;
+    await refresh();
+    if (offline.hidden) listen();
+  }
+
+  // A connection can die without a word, as when a phone leaves the room.
+  async function check() {
+    if (!stream) return;
+    try {
+      const campaign = dataset.stream.replace(/\/stream$/, "");
+      const response = await fetch(campaign, { signal: AbortSignal.timeout(PATIENCE) });
+      if (!response.ok || (await response.json()).head > Number(dataset.head)) await resume();
+    } catch {
+      lost();
+    }
+  }
+
+  localTimes(document);
+  if (dataset.stream) {
+    listen();
+    setInterval(check, CHECK_EVERY);
+    document.addEventListener("visibilitychange", resume);
+    addEventListener("online", resume);
+    addEventListener("offline", lost);
+    addEventListener("pagehide", hangUp);
+    addEventListener("pageshow", ({ persisted }) => persisted && resume());
+  }
+  document.addEventListener("click", ({ target }) => {
+    const language = target.closest("[data-language]")?.dataset.language;
+    if (language) {
+      document.cookie = `wardiary_language=${language}; path=/; max-age=34560000; samesite=lax`;
+      const address = new URL(location);
+      address.searchParams.delete("lang");
+      address.href === location.href ? location.reload() : location.assign(address);
+    }
+    if (target.closest("[data-print]")) print();
+  });
+
+  return { refresh };
+})();
