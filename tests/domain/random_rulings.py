@@ -1,0 +1,56 @@
+"""The rulings of a random GM, on entries at any depth."""
+
+from domain import (
+    rulings,
+)
+from domain.docket import Ruled
+from tests.domain.play import heroic_cards, target_for
+from tests.domain.random_scene import SKILLS, WHY, propose
+
+
+def _corrections(s, lead):
+    allowed, given = lead.correctable(), {}
+    if "modifiers" in allowed:
+        given["modifiers"] = s.maybe(s.modifiers(), 0.8)
+    if "trait" in allowed:
+        given["trait"] = s.maybe(s.one(SKILLS), 0.2)
+    if "target" in allowed:
+        given["target"] = s.maybe(target_for(s, lead.move), 0.4)
+    if "cards" in allowed:
+        given["cards"] = s.maybe(True) and heroic_cards(s, len(lead.cards))
+    typed = {face.pool: None for face in lead.faces() if face.table}
+    pools = [pool for pool in typed if pool in ("trait", "wild", "move")]
+    given["dice"] = s.maybe({pool: s.faces(pool, 4) for pool in pools} or None)
+    return given
+
+
+def _is_turn(lead):
+    return getattr(lead, "purpose", None) == "turn"
+
+
+def undo(number):
+    return propose(rulings.rule, number, ruling="undo", reason=WHY)
+
+
+def undo_the_latest(s):
+    return undo(s.view.head)
+
+
+def undo_its_ground(s):
+    """Undo something that the entry last ruled on follows from."""
+    ruled = s.view.docket.rulings[s.one(list(s.view.docket.rulings)[-1:])]
+    return undo(s.one(s.view.entry(ruled.entry).header["follows"])["entry"])
+
+
+def any_ruling(s):
+    kind = s.one(["uphold", *["undo"] * 5, *["redo"] * 4, *["amend"] * 5, *["replay"] * 4])
+    if kind in ("amend", "replay"):
+        # Turns have the most riding on them.
+        turn = s.maybe(True, 0.3)
+        version = s.entry(_is_turn if turn else lambda lead: lead.correctable() is not None)
+        given = _corrections(s, version.events[0])
+        return propose(rulings.rule, version.number, ruling=kind, reason=WHY, **given)
+    version = s.entry(lambda lead: isinstance(lead, Ruled) == (kind == "redo"))
+    if kind == "uphold":
+        return propose(rulings.rule, version.number, ruling=kind, reason=WHY)
+    return undo(version.number)

@@ -1,0 +1,264 @@
+"""Random play and random rulings, and all that must hold whatever they are.
+
+WARDIARY_TEST_CAMPAIGNS sets how many campaigns are played, for a long run.
+"""
+
+import os
+import random
+from collections import Counter
+from contextlib import suppress
+from hashlib import sha256
+from itertools import count
+
+import hypothesis
+import orjson
+from hypothesis import Phase, note, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+
+from api.commands import COMMANDS
+from domain import campaign, rulings
+from domain.access import ADMIN
+from domain.awards import Awarded
+from domain.decide import trial
+from domain.docket import Ruled, current
+from domain.missions import DeedDone
+from domain.refusals import Conflict, Invalid
+from domain.rerolls import TraitRerolled
+from domain.rolls import TraitRolled
+from domain.sheets import differences
+from domain.state import State
+from domain.tracks import TRACKS, reading
+from domain.verify import verify
+from projections import awards, disputes, entries, ledger, missions
+from projections.tongue import ENGLISH
+from store.diary import Diary
+from store.transfer import export
+from tests.domain.play import OPENING, any_play
+from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
+from tests.domain.random_scene import Pass, Scene, propose
+
+CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
+BATCH = 6
+ALL = 100_000
+SEEDS = st.integers(0, 2**32)
+MUST_HAPPEN = {
+    *("turn", "soak", "healing", "natural_healing", "repair", "incapacitation"),
+    *("TraitRerolled", "DeedDone", "MedalAwarded", "Promoted", "ChoiceMade", "FateMet"),
+    *("deluxe", "adventure", "server dice", "table dice"),
+    *("uphold", "undo", "amend", "replay", "a ruling on a ruling", "could", "affected", "reworked"),
+    *("would-fall", "later-ruling", "cannot-restore"),
+    *("sheet_gone", "basis_struck", "basis_changed", "no_deed", "hit_gone", "too_late"),
+    *("step_taken", "not_down"),
+}
+
+
+class RandomTable(RuleBasedStateMachine):
+    def __init__(self, url, tally):
+        super().__init__()
+        self.url, self.tally = url, tally
+        self.view = None
+        self.seen = {}  # What the table saw just after each entry.
+
+    @initialize(seed=SEEDS, edition=st.sampled_from(["deluxe", "adventure"]))
+    def found(self, seed, edition):
+        keys = (sha256(f"{seed}:{n}".encode()).digest() for n in count())
+        self.luck = random.Random(seed)
+        self.diary = Diary(self.url, new_secret=keys.__next__)
+        self.view = self.diary.found(ADMIN, campaign.found.body(name="Siwa", edition=edition))
+        self.tally[edition] += 1
+        for play in OPENING:
+            self.record(play(Scene(self.view, self.luck)))
+        self.play(30)
+
+    @rule(seed=SEEDS)
+    def play_on_and_rule(self, seed):
+        self.stir(seed)
+        self.play(self.luck.randrange(16))
+        for _ in range(self.luck.randint(1, 3)):
+            self.attempt(any_ruling, self.luck.choice([self.judge, self.judge_and_think_again]))
+
+    @rule(seed=SEEDS)
+    def rule_play_on_and_take_it_back(self, seed):
+        self.stir(seed)
+        self.play(self.luck.randrange(12))
+        self.attempt(self.luck.choice([any_ruling, undo_the_latest]), self.judge)
+        redo = undo(self.view.head)
+        self.play(self.luck.randrange(8))
+        if self.luck.random() < 0.3:
+            self.attempt(self.luck.choice([any_ruling, undo_its_ground]), self.judge)
+        self.attempt(lambda scene: redo, self.judge)
+
+    def stir(self, seed):
+        # Hypothesis is fond of the same few numbers, which alone would repeat the same plays.
+        self.luck.seed(seed + self.luck.getrandbits(32))
+
+    def play(self, plays):
+        for _ in range(plays):
+            self.attempt(any_play, self.record)
+
+    def attempt(self, play, carry_out):
+        with suppress(Pass):
+            proposal = play(Scene(self.view, self.luck))
+            try:
+                carry_out(proposal)
+            except (Conflict, Invalid) as refusal:
+                self.tally[refusal.problem] += 1
+
+    def record(self, proposal):
+        order, subject, body = proposal
+        self.view = view = self.diary.submit(self.view, ADMIN, order, proposal.command, subject)
+        note(f"#{view.head} {order.decide.__name__}{subject} {body}")
+        entry = view.entry(view.head)
+        self.seen[view.head] = view.state, self.read(view, view.head)
+        self.tally.update(["entries", order.decide])
+        self.tally.update(type(event).__name__ for event in entry.events)
+        self.tally.update(e.purpose for e in entry.events if isinstance(e, TraitRolled))
+        self.tally.update(
+            "table dice" if f.table else "server dice" for f in entry.events[0].faces()
+        )
+        return entry
+
+    def read(self, view, number):
+        return orjson.dumps(entries.entry(view, number))
+
+    def judge(self, proposal):
+        """Rule, first without cascade, and hold the preview to its word."""
+        before = self.view
+        told = rulings.preview(trial(before, ADMIN), proposal.command, *proposal.subject)
+        entries.preview(before, told)
+        try:
+            entry = self.record(proposal)
+            assert not told.falls
+        except Conflict as refusal:
+            assert told.falls, "refused, though the preview saw nothing fall"
+            self.tally[refusal.problem] += 1
+            entry = self.must(proposal._replace(body=proposal.body | {"cascade": True}))
+        ruled = entry.events[0]
+        self.tally[ruled.ruling] += 1
+        if ruled.ruling == "uphold":
+            assert self.view.state == before.state
+            return
+        weighed = entry.events[1]
+        assert weighed.changes == differences(before.state, self.view.state)
+        assert told.could == bool(entry.header["draws"])
+        if told.could:
+            assert {fall.entry for fall in weighed.falls} <= {fall.entry for fall in told.falls}
+        else:
+            foretold = tuple(told.falls), tuple(told.affected), told.changes
+            assert foretold == (weighed.falls, weighed.affected, weighed.changes)
+        self.tally.update(fall.code for fall in weighed.falls)
+        self.tally["could"] += told.could
+        self.tally["affected"] += len(weighed.affected)
+        self.tally["reworked"] += any(revision.incidental for revision in ruled.revisions)
+        self.tally["a ruling on a ruling"] += ruled.entry in before.docket.rulings
+
+    def judge_and_think_again(self, proposal):
+        before = self.view
+        self.judge(proposal)
+        self.must(undo(self.view.head))
+        assert self.view.state == before.state
+        assert standing(self.view, before.head) == standing(before, before.head)
+
+    def must(self, proposal):
+        try:
+            return self.record(proposal)
+        except (Conflict, Invalid) as refusal:
+            raise AssertionError(f"{proposal.body} was refused") from refusal
+
+    @invariant()
+    def the_state_is_the_fold_of_what_stands(self):
+        state = State()
+        for number, events in standing(self.view, self.view.head):
+            # After a ruling's check, nothing that stands is out of place or out of date.
+            assert events[0].obstacle(state) is None, number
+            assert not events[0].stale(state), number
+            for event in events:
+                event.evolve(state, number)
+        assert state == self.view.state
+
+    @invariant()
+    def no_award_stands_without_its_deed(self):
+        deeds = set()
+        for number, (lead, *rest) in standing(self.view, self.view.head):
+            if isinstance(lead, TraitRerolled) and lead.counts:
+                deeds.discard(lead.of)
+            deeds |= {event.turn for event in rest if isinstance(event, DeedDone)}
+            if isinstance(lead, Awarded) and lead.deed:
+                assert lead.deed in deeds, number
+                deeds.remove(lead.deed)
+        assert deeds == set(self.view.state.deeds)
+
+    @invariant()
+    def tracks_stay_in_range(self):
+        for sheet in self.view.state.sheets().values():
+            for name, track in TRACKS[type(sheet)].items():
+                assert track.lowest <= reading(sheet, name) <= track.highest, (sheet.id, name)
+
+    def teardown(self):
+        if self.view is None:
+            return
+        with self.diary:
+            self.record(propose(campaign.reveal_key))
+            self.everything_can_be_read(self.view)
+            report = verify(lambda: export(self.view))
+            assert (report.entries, report.unrevealed) == (self.view.head, 0)
+        assert self.view_afresh(snapshots=True) == self.view_afresh(snapshots=False)
+
+    def everything_can_be_read(self, view):
+        log = entries.entries(view, ENGLISH, ALL, None)["items"]
+        assert len(log) == view.head
+        assert all(entry["summary"] for entry in log)
+        missions.missions(view, ENGLISH, ALL, None)
+        disputes.disputes(view, ALL, None)
+        deeds = awards.deeds(view, ALL, None)["items"]
+        assert {deed["entry"] for deed in deeds if not deed["award"]} == set(view.state.deeds)
+        for award in awards.awards(view, ALL, None)["items"]:
+            evidence = {e["number"] for e in awards.award(view, award["entry"])["evidence"]}
+            assert not award["deed"] or award["deed"] in evidence
+        for hero in view.state.characters:
+            ledger.history(view, "characters", hero, ALL, None)
+
+    def view_afresh(self, *, snapshots):
+        """Open the campaign in a diary that remembers nothing: the past is as the table saw it."""
+        with Diary(self.url) as diary:
+            if not snapshots:
+                diary.rebuild(self.view.id)
+            view = diary.open(self.view.id)
+            assert view.state == view.replay() == self.view.state
+            for number in self.luck.sample(sorted(self.seen), min(len(self.seen), 12)):
+                then = view.at(number)
+                assert (then.state, self.read(then, number)) == self.seen[number], number
+            return view.state
+
+
+def standing(view, last):
+    """The events that count for each entry up to `last`."""
+    versions = (current(view, entry) for entry in view.entries(1, last))
+    return [
+        (version.number, version.events)
+        for version in versions
+        if version.stands and not isinstance(version.events[0], Ruled)
+    ]
+
+
+def test_random_play_and_rulings_keep_every_promise(sqlite_url):
+    tally = Counter()
+    wanted = MUST_HAPPEN | {route.order.decide for route in COMMANDS}
+    # The plays come from a seed, which has no simpler form to shrink to.
+    batch = settings(max_examples=BATCH, stateful_step_count=15, phases=[Phase.generate])
+    # Any change to the rules deals another game, so what is rare gets a few more chances.
+    for played in range(BATCH, CAMPAIGNS + 20 * BATCH, BATCH):
+        machine = hypothesis.seed(played)(lambda: RandomTable(sqlite_url, tally))
+        run_state_machine_as_test(machine, settings=batch)
+        missing = {thing for thing in wanted if not tally[thing]}
+        if played >= CAMPAIGNS and not missing:
+            break
+    print({name: times for name, times in tally.items() if isinstance(name, str)})
+    assert not missing, "Teach tests/domain/play.py to bring these about."
