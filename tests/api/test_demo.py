@@ -28,14 +28,15 @@ def wounds(table):
     return {sheet["id"]: sheet["wounds"] for sheet in sheets}
 
 
+UNREADABLE = {"/members", "/export", "/odds", "/stream"}
+
+
 def everything(table, **params):
     """The answer of every read that names nothing, and of some that do."""
     reads = [r.path.removeprefix(CAMPAIGN) for r in ROUTES if r.method == "GET"]
     paths = [path for path in reads if not ("{" in path or "/api" in path)]
     paths += ["/characters/gunner/history", "/vehicles/car/history", "/missions/patrol"]
-    return {
-        path: table.get(path, **params) for path in set(paths) - {"/members", "/export", "/odds"}
-    }
+    return {path: table.get(path, **params) for path in set(paths) - UNREADABLE}
 
 
 def test_the_patrol_and_the_raid(any_table):

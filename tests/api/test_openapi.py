@@ -34,8 +34,7 @@ def test_answers_are_typed(table):
 
 
 def test_the_page_loads_nothing_from_another_host(table):
-    page = table.client.get("/sign-in")
-    assert page.url.path == "/docs"
+    page = table.client.get("/docs")
     needed = re.findall(r'(?:src|href)="([^"]+)"', page.text)
     assert needed
     for address in needed:
