@@ -99,3 +99,12 @@ def history(
     last = bisect_right(ledger.entries, r.head) - 1
     places = between(ledger.rows_of.get(id, ()), after, last)
     return page(places, limit, lambda found: ledger.rows(r, found))
+
+
+def latest(r: Reading, id: str, limit: int, cursor: str | None) -> Page[TrackChange]:
+    """A sheet's history from the other end: the newest change first."""
+    ledger = r.index(Ledger)
+    end = bisect_right(ledger.entries, r.head)
+    last = min(end, position(cursor, end)) - 1
+    places = between(ledger.rows_of.get(id, ()), -1, last, falling=True)
+    return page(places, limit, lambda found: ledger.rows(r, found))
