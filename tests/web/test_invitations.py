@@ -31,6 +31,7 @@ def test_from_an_empty_server_to_a_player_with_only_their_own_controls(room):
     submit(owner, "invite", "Make their link", name="Dana")
     expect(owner.get_by_role("img", name="QR code").locator("svg")).to_be_visible()
     expect(owner.locator("#members")).to_contain_text("Dana")
+    expect(owner.locator("#invite").get_by_label("Lucas")).not_to_be_checked()
 
     dana = room.visit(PHONE)
     dana.goto(owner.get_by_label("Link for").input_value())
