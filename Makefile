@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench messages
 
 run: .venv/installed
 	$(BIN)/wardiary serve --demo
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+
+messages: .venv/installed
+	$(BIN)/python -m api.locales.update
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable .

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from functools import partial
 from http import HTTPStatus
 from typing import NotRequired
 
@@ -36,6 +37,7 @@ _HEADERS = {
     429: {"Retry-After": "5"},
     503: {"Retry-After": "2"},
 }
+_TERM_GAPS = frozenset({"medal", "move", "option", "rank", "stat", "status", "track", "trait"})
 
 log = logging.getLogger("wardiary.api")
 
@@ -90,10 +92,21 @@ def _document(
         type=f"urn:wardiary:problem:{refusal.problem}",
         title=HTTPStatus(status).phrase,
         status=status,
-        # It may quote the caller, and JSON cannot carry a lone surrogate.
-        detail=tongue.say(refusal.template, **refusal.values)
-        .encode(errors="backslashreplace")
-        .decode(),
+        detail=worded(tongue, refusal),
     )
     facts = {name: fact for name, fact in refusal.facts.items() if name not in problem}
-    return Response(orjson.dumps({**problem, **facts}), status, headers, MEDIA_TYPE)
+    # The slips among the facts are refusals too.
+    body = orjson.dumps({**problem, **facts}, default=partial(worded, tongue))
+    return Response(body, status, headers, MEDIA_TYPE)
+
+
+def worded(tongue: Tongue, refusal: Refusal) -> str:
+    """The refusal's sentence, with the clauses and the words of the game in its gaps."""
+    values = dict(refusal.values)
+    for gap, value in values.items():
+        if isinstance(value, Refusal):
+            values[gap] = worded(tongue, value)
+        elif gap in _TERM_GAPS:
+            values[gap] = tongue.term(str(value))
+    # It may quote the caller, and JSON cannot carry a lone surrogate.
+    return tongue.say(refusal.template, **values).encode(errors="backslashreplace").decode()

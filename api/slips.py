@@ -2,12 +2,12 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails, from_json
 
-from api.problems import FieldSlip
 from domain.names import excerpt, nearest
 from domain.refusals import Invalid
 
@@ -56,7 +56,7 @@ def _refusal(form: type[BaseModel], given: object, faults: Iterable[ErrorDetails
         for place, found in places.items()
         if not any(other != place and other[: len(place)] == place for other in places)
     ]
-    return slips[0][1].adding(errors=[FieldSlip(field=at, detail=str(slip)) for at, slip in slips])
+    return slips[0][1].adding(errors=[{"field": at, "detail": slip} for at, slip in slips])
 
 
 def _place(given: Any, fault: ErrorDetails) -> Place:
@@ -85,15 +85,44 @@ def _slip(form: type[BaseModel], place: Place, faults: list[ErrorDetails]) -> In
     if faults[0]["type"] == "missing":
         return Invalid("invalid", "`{field}` is missing. Add it.", field=field)
     telling = [fault for fault in faults if not fault["type"].endswith("_type")] or faults
-    fault = ", or ".join(dict.fromkeys(map(_wording, telling)))
+    wordings = {str(wording): wording for wording in map(_wording, telling)}
+    fault = reduce(_either, wordings.values())
     if not field:
         return Invalid("invalid", "Correct the request: {fault}.", fault=fault)
     return Invalid("invalid", "Correct `{field}`: {fault}.", field=field, fault=fault)
 
 
-def _wording(fault: ErrorDetails) -> str:
+def _either(one: Invalid, other: Invalid) -> Invalid:
+    return Invalid("invalid", "{one}, or {other}", one=one, other=other)
+
+
+def _wording(fault: ErrorDetails) -> Invalid:
+    """The slips that a page's form can cause have words of our own, which can be translated."""
+    limits = fault.get("ctx", {})
+    match fault["type"]:
+        case "greater_than_equal":
+            return Invalid("invalid", "give {ge} or more", **limits)
+        case "less_than_equal":
+            return Invalid("invalid", "give {le} or less", **limits)
+        case "int_type" | "int_parsing" | "int_from_float":
+            return Invalid("invalid", "give a whole number")
+        case "string_type":
+            return Invalid("invalid", "give text")
+        case "string_too_short" | "too_short" if limits["min_length"] == 1:
+            return Invalid("invalid", "it cannot be empty")
+        case "string_too_long":
+            return Invalid("invalid", "use at most {max_length} characters", **limits)
+        case "too_long":
+            return Invalid("invalid", "give at most {max_length} items", **limits)
+        case "literal_error":
+            choices = limits["expected"].replace("' or '", "', '")
+            return Invalid("invalid", "choose from {choices}", choices=choices)
     message = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    return message if fault["type"] == "value_error" else message[:1].lower() + message[1:]
+    if fault["type"] != "value_error":
+        message = message[:1].lower() + message[1:]
+    # A validator's fixed sentence is in the catalogues. Any other may quote the caller's braces.
+    template = message.replace("{", "{{").replace("}", "}}")
+    return Invalid("invalid", template)
 
 
 def _unknown_field(field: str, name: str, known: list[str]) -> Invalid:

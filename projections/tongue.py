@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from gettext import NullTranslations
 
+TERM = "term"  # The context that keeps the edge Luck, or a tag "Log", apart from a page's heading.
+
 _ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
 
 
@@ -26,7 +28,7 @@ class Tongue:
 
     def term(self, text: str) -> str:
         """A word of the game, such as a trait or a rank. One of the table's own stays as it is."""
-        return text and self.catalogue.gettext(text)  # gettext answers "" with its own header.
+        return self.catalogue.pgettext(TERM, text)
 
     def series(self, parts: Iterable[str]) -> str:
         """Names or whole clauses as one: "A, B and C"."""

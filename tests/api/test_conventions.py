@@ -58,7 +58,7 @@ def test_a_command_that_needs_no_field_needs_no_body(table, body):
         ("/characters", {"name": "L", "stats": {"smart": 9}}, "invalid", "`stats.smart`"),
         ("/characters", {"name": "L", "bennies": 10**400}, "invalid", "`bennies`"),
         ("/characters", {"name": "L\0"}, "invalid", "control characters"),
-        ("/units", {"name": "U", "extras": -1}, "invalid", "`extras`: input should be greater"),
+        ("/units", {"name": "U", "extras": -1}, "invalid", "`extras`: give 0 or more"),
         ("/units", {"name": "U", "extras": {"fit": -1}}, "invalid", "`extras.fit`"),
         ("/rolls", ROLL | {"modifiers": [{"valeu": 1}]}, "unknown-field", "mean `value`?"),
         ("/rolls", ROLL | {"modifiers": [{}]}, "invalid", "`modifiers[0].value` is missing"),

@@ -1,0 +1,63 @@
+"""Every message that can be shown, found in the source, the templates and the domain's tables.
+
+Syntax trees are read, and not tokens, since sentences are often made inside other sentences.
+"""
+
+import ast
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages import Catalog
+from jinja2 import Environment, nodes
+
+from api.locales.terms import terms
+from api.web.rendering import TEMPLATES
+from domain.refusals import Refusal
+from projections.tongue import TERM
+
+Wording = tuple[str, ...]  # A sentence, or its singular and its plural.
+
+_ROOT = Path(__file__).parents[2]
+_PACKAGES = ("api", "domain", "projections", "store")
+# Which arguments of a call are its wording.
+_SPEAKERS = {"say": slice(1), "count": slice(2)} | {
+    kind.__name__: slice(1, 2) for kind in [Refusal, *Refusal.__subclasses__()]
+}
+_VALIDATORS = ("api/queries.py", "domain/")  # Their ValueErrors are slips in a form.
+_JINJA = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
+
+
+def extract() -> Catalog:
+    found = Catalog()
+    sources = [file for package in _PACKAGES for file in (_ROOT / package).rglob("*.py")]
+    for file in sorted([*sources, *TEMPLATES.glob("*.html")]):
+        place, text = file.relative_to(_ROOT).as_posix(), file.read_text(encoding="utf-8")
+        for wording in _in_python(text, place) if file.suffix == ".py" else _in_template(text):
+            message = found.add(wording if wording[1:] else wording[0])
+            message.locations = sorted({*message.locations, (place, 0)})
+    for kind, words in terms().items():
+        for word in words:
+            found.add(word, context=TERM, auto_comments=[kind])
+    return found
+
+
+def _in_python(source: str, place: str) -> Iterator[Wording]:
+    speakers = _SPEAKERS | ({"ValueError": slice(1)} if place.startswith(_VALIDATORS) else {})
+    for call in ast.walk(ast.parse(source)):
+        match call:
+            case ast.Call(ast.Name(name) | ast.Attribute(_, name), args) if name in speakers:
+                given = [a.value if isinstance(a, ast.Constant) else a for a in args]
+                yield from _wording(name, [*given[speakers[name]]])
+
+
+def _in_template(source: str) -> Iterator[Wording]:
+    for call in _JINJA.parse(source).find_all(nodes.Call):
+        if isinstance(call.node, nodes.Name) and (name := call.node.name) in _SPEAKERS:
+            given = [a.value if isinstance(a, nodes.Const) else a for a in call.args]
+            yield from _wording(name, given[_SPEAKERS[name]])
+
+
+def _wording(speaker: str, given: list[object]) -> Iterator[Wording]:
+    literals = tuple(each for each in given if isinstance(each, str))
+    if len(literals) == (2 if speaker == "count" else 1):  # Lists and strings have a `count` too.
+        yield literals

@@ -1,0 +1,68 @@
+"""The words of the game that reach `Tongue.term`, read from the domain's own tables."""
+
+from collections.abc import Iterable
+from typing import Any, get_args, get_type_hints
+
+from domain import cards, state
+from domain.armies import PRESETS
+from domain.conclusions import Verdict
+from domain.docket import Status
+from domain.fields import PoolName
+from domain.incapacitation import INJURIES
+from domain.playbook import FACTORS, MOVES, Hit
+from domain.tracks import TRACKS
+from domain.traits import EDGES, STATS, TRAITS
+from projections.missions import MissionHistory
+from projections.sheets import CharacterSheet, UnitSheet, VehicleSheet
+
+
+def terms() -> dict[str, list[str]]:
+    """Each kind of word, as a translator should know it, with the words of that kind."""
+    armies = PRESETS.values()
+    return {
+        "trait, to be typed back": [name.capitalize() for name in TRAITS.names],
+        "stat, to be typed back": list(STATS.names),
+        "edge, to be typed back": list(EDGES.names),
+        "rank, to be typed back": [rank.name for army in armies for rank in army.ranks],
+        "medal, to be typed back": [medal.name for army in armies for medal in army.medals],
+        "move, to be typed back": _words(MOVES),
+        "joker, to be typed back": [cards.pretty(c) for c in cards.DECK if not cards.suit(c)],
+        "theme of a suit": [cards.theme(card) for card in cards.DECK],
+        "outcome of a roll": _choices(state.Outcome),
+        "outcome of a move": _choices(Hit),
+        "verdict of a mission": _choices(Verdict),
+        "status of a mission": _statuses(MissionHistory),
+        "status of an entry": [*_choices(Status), "upheld", "disputed"],
+        "status of a hero": _statuses(CharacterSheet),
+        "status of a vehicle": _statuses(VehicleSheet),
+        "status of Extras": _choices(state.ExtraStatus),
+        "side of a unit": _choices(state.Side),
+        "seat in a vehicle": _choices(state.Seat),
+        "track": _words(track for tracks in TRACKS.values() for track in tracks),
+        "pool of dice": _choices(PoolName),
+        "modifier of a roll": ["wounds", "fatigue", "exhausted", "unskilled", "pinned"],
+        "option of a move": _words(name for move in MOVES.values() for name in move.options),
+        "factor of a contact": _words(FACTORS),
+        "condition": [*state.VITALS, "panicking"],
+        "injury": [name for _, name in INJURIES.values()],
+        "field of a sheet": _words(_fields()),
+    }
+
+
+def _words(codes: Iterable[str]) -> list[str]:
+    return [code.replace("_", " ") for code in codes]
+
+
+def _choices(literal: Any) -> list[str]:
+    return _words(get_args(literal))
+
+
+def _statuses(shown: type) -> list[str]:
+    return _choices(get_type_hints(shown)["status"])
+
+
+def _fields() -> set[str]:
+    """What the preview of a ruling can show as changed."""
+    kept = {*state.Character._fields, *state.Vehicle._fields, *state.Unit._fields}
+    shown = {*CharacterSheet.__annotations__, *UnitSheet.__annotations__}
+    return (kept & shown | {"status", "extras", "named_extras"}) - {"id"}
