@@ -39,7 +39,8 @@
     const chosen = field.checked || (field.type !== "checkbox" && field.type !== "radio");
     const text = chosen ? field.value.trim() : "";
     if (!text) return field.dataset.empty ? JSON.parse(field.dataset.empty) : undefined;
-    return READERS[field.dataset.type ?? field.type]?.(text) ?? text;
+    const read = READERS[field.dataset.type ?? field.type];
+    return read ? read(text) : text;
   }
 
   function put(body, form, name, value) {
