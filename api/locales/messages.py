@@ -19,9 +19,10 @@ Wording = tuple[str, ...]  # A sentence, or its singular and its plural.
 
 _ROOT = Path(__file__).parents[2]
 _PACKAGES = ("api", "domain", "projections", "store")
+_REFUSALS: list[type[Refusal]] = [Refusal, *Refusal.__subclasses__()]
 # Which arguments of a call are its wording.
 _SPEAKERS = {"say": slice(1), "count": slice(2)} | {
-    kind.__name__: slice(1, 2) for kind in [Refusal, *Refusal.__subclasses__()]
+    kind.__name__: slice(1, 2) for kind in _REFUSALS
 }
 _VALIDATORS = ("api/queries.py", "domain/")  # Their ValueErrors are slips in a form.
 _JINJA = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])

@@ -65,4 +65,4 @@ def _fields() -> set[str]:
     """What the preview of a ruling can show as changed."""
     kept = {*state.Character._fields, *state.Vehicle._fields, *state.Unit._fields}
     shown = {*CharacterSheet.__annotations__, *UnitSheet.__annotations__}
-    return (kept & shown | {"status", "extras", "named_extras"}) - {"id"}
+    return (kept & shown | {"status", "extras", "named_extras", "next_move"}) - {"id", "aid"}
