@@ -1,0 +1,1 @@
+"""Character files as people keep them, read into the commands that would enlist their heroes."""

@@ -1,0 +1,19 @@
+"""What every reader of a character file gives back."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Found(NamedTuple):
+    """One sheet of a file, as the body of `POST /characters` or `POST /vehicles` would give it."""
+
+    row: int | None  # In a spreadsheet, as the spreadsheet numbers it.
+    fields: dict[str, Any]
+
+
+@dataclass(slots=True)
+class RosterFile:
+    format: str  # csv, xlsx, savaged.us or foundry
+    characters: list[Found] = field(default_factory=list)
+    vehicles: list[Found] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)  # Every column or field that was not read.
