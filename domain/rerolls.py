@@ -133,7 +133,10 @@ class Wounding(Stake):
             blow = sheet.blow
             if blow.by == attempt.entry:
                 at = blow.at if sheet.wounds == blow.before else entry
-                blow = blow._replace(at=at, hit=0, undone=(blow.at, sheet.wounds))
+                if blow.mended:
+                    injuries = (*blow.mended, *state.characters[id].injuries)
+                    state.change(id, injuries=tuple(sorted(injuries, key=lambda i: i.entry)))
+                blow = blow._replace(at=at, hit=0, undone=(blow.at, sheet.wounds), mended=())
                 state.change(id, wounds=blow.before, blow=blow)
                 if blow.vitals:
                     restore_vitals(state, id)

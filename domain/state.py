@@ -28,6 +28,12 @@ PANIC_AT = -3
 VITALS = ("bleeding", "stable")  # The conditions that come and go with wounds.
 
 
+class Injury(NamedTuple):
+    name: str
+    kind: InjuryKind
+    entry: int
+
+
 class Blow(NamedTuple):
     """The latest change to a sheet's wounds, kept so that a soak or reroll can work on it."""
 
@@ -40,12 +46,7 @@ class Blow(NamedTuple):
     soaked: bool = False
     vitals: tuple[str, ...] = ()  # The hero's before it, for when it is taken back.
     undone: tuple[int, int] | None = None  # The `at` and the wounds that a reroll took back.
-
-
-class Injury(NamedTuple):
-    name: str
-    kind: InjuryKind
-    entry: int
+    mended: tuple[Injury, ...] = ()  # Those that a full healing ended, for when it is taken back.
 
 
 class Aid(NamedTuple):

@@ -145,14 +145,17 @@ class WoundsChanged(TrackChanged):
     def evolve(self, state: State, entry: int) -> None:
         sheet = state.wounded(self.target)
         wounds = self.result(sheet, "wounds")
-        if wounds != sheet.wounds:
-            blow = Blow(entry, self.roll or entry, sheet.wounds, vitals=_vitals(sheet))
-            state.change(sheet.id, wounds=wounds, blow=blow)
+        if wounds == sheet.wounds:
+            return
+        blow = Blow(entry, self.roll or entry, sheet.wounds, vitals=_vitals(sheet))
+        state.change(sheet.id, wounds=wounds, blow=blow)
         if isinstance(sheet, Character) and wounds < sheet.wounds:
+            mended = tuple(i for i in sheet.injuries if not wounds and i.kind == "until_healed")
             state.change(
                 sheet.id,
                 conditions=sheet.with_vitals(()).conditions,
-                injuries=tuple(i for i in sheet.injuries if wounds or i.kind != "until_healed"),
+                injuries=tuple(i for i in sheet.injuries if i not in mended),
+                blow=blow._replace(mended=mended),
             )
 
 

@@ -138,3 +138,16 @@ def test_a_critical_failure_at_healing_adds_a_wound_only_in_the_adventure_editio
         assert hero(ward, "bo", "wounds", "conditions") == (1, [])
         reroll(ward, rested, 1, wild=1)
         assert hero(ward, "bo", "wounds", "conditions") == expected
+
+
+def test_a_full_healing_that_a_reroll_spoils_gives_the_injury_back(table):
+    ward = down(table.another(edition="adventure"), injuries=["lost eye"])
+    stay_down(ward, 7, injury="broken arm")
+    adjust(ward, "bo", "wounds", to=1)
+    rested = ward.post("/healings", target="bo", **vigor(6))
+    reroll(ward, rested, 10)
+    assert hero(ward, "bo", "wounds", "injuries") == (0, ["lost eye"])
+    spoiled = reroll(ward, rested, 1, wild=1)
+    assert hero(ward, "bo", "wounds", "injuries") == (2, ["lost eye", "broken arm"])
+    ward.rule(spoiled["number"])
+    assert hero(ward, "bo", "wounds", "injuries") == (0, ["lost eye"])
