@@ -15,6 +15,7 @@ from domain.state import Choice, State
 from domain.table import Table, order
 
 OPTION_NAMES = {fold(name): name for move in MOVES.values() for name in move.options}
+DETAILS = {"tag": "lost_gear", "payer": "more_bandages", "injury": "lasting_injury"}
 
 
 class ChoiceMade(Rolled):
@@ -106,6 +107,12 @@ def choose(table: Table, command: Choose, number: int) -> list[Event]:
             if all(picked)
             else Invalid("not-offered", "Choose exactly {picks} of these: {options}.", **facts)
         ).adding(options=options)
+    # A form sends the details of all its move's options, picked or not, so those may be spare.
+    for field, option in DETAILS.items():
+        if getattr(command, field) and option not in MOVES[choice.move].options:
+            raise Invalid(
+                "invalid", "`{field}` is only for {move}. Leave it out.", field=field, move=option
+            )
     table.follow(number, "cause", version.mark("cause"))
     scene = _scene(table.state, choice)._replace(
         tag=command.tag, payer=command.payer, injury=command.injury

@@ -297,7 +297,8 @@ def choose(s):
     number, choice = s.one(s.state.choices.items())
     offered = choices.offered(s.state, choice)
     picked = s.some(offered, len(offered))[: choice.picks]
-    return propose(choices.choose, number, choices=picked, injury="A limp")
+    injury = "A limp" if "lasting_injury" in picked else None
+    return propose(choices.choose, number, choices=picked, injury=injury)
 
 
 @often(4)

@@ -202,3 +202,19 @@ def test_a_player_chooses_only_for_their_own_hero_and_the_patient_may_pay(table)
         other.refused(403, choices(bandage), choices=["stabilise"])
     choose(table.member("player", ["ada"]), bandage, "more_bandages", payer="bo")
     assert hero(table, "bo", "supplies") == 2
+
+
+def test_a_detail_that_no_option_of_the_move_takes_is_refused(table):
+    strike = choices(move(muster(table), "strike", 7))
+    for field, value, option in (
+        ("tag", "Lewis gun", "lost_gear"),
+        ("payer", "bo", "more_bandages"),
+        ("injury", "a limp", "lasting_injury"),
+    ):
+        refusal = table.refused(422, strike, choices=["ammo"], **{field: value})
+        assert refusal["detail"] == f"`{field}` is only for {option}. Leave it out."
+
+
+def test_the_detail_of_an_option_that_was_passed_over_does_nothing(table):
+    choose(table, move(muster(table), "rally", 7), "oversight", tag="Lewis gun")
+    assert unit(table, "section", "tags") == ["Lewis gun"]
