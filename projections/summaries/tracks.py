@@ -1,5 +1,6 @@
 """Clauses about wounds, bennies, supplies, morale and the count of Extras."""
 
+from domain.moves import MoveMade
 from domain.tracks import (
     BenniesChanged,
     ExtrasCounted,
@@ -127,6 +128,9 @@ def _counted(event: ExtrasCounted, scene: Scene) -> str:
 @tells(ExtrasRecovered)
 def _extras(event: ExtrasMoved, scene: Scene) -> str:
     n, name = event.others + len(event.names), scene.name(event.target)
+    if isinstance(scene.events[0], HitDealt | MoveMade):
+        # A hit keeps its full size, which may be more than the unit had Extras to lose.
+        return scene.count("{name} takes a wound", "{name} takes {n} wounds", n, name=name)
     match event.now:
         case "fit":
             return scene.count(

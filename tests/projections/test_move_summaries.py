@@ -126,7 +126,7 @@ def test_a_strike_shows_its_modifiers_and_damage(fight):
     dice = {"move": [5, 4], "damage": [6, 5, 4, 1]}
     strike = fight.post("/moves", move="strike", character="harold", target="raiders", dice=dice)
     assert strike["summary"] == (
-        "Harold strikes Raiders cleanly (a full hit, 10 with brutal); Raiders has 2 Extras wounded."
+        "Harold strikes Raiders cleanly (a full hit, 10 with brutal); Raiders takes 2 wounds."
     )
     roll = strike["roll"]
     assert [(m["value"], m["reason"]) for m in roll["modifiers"]] == [
@@ -170,3 +170,14 @@ def test_an_expression_shows_its_dice_by_size(fight):
     dice = {"trait": [8, 1], "wild": [2]}
     entry = fight.post("/rolls", character="lucas", expression="s8", dice=dice)
     assert (entry["summary"], entry["owed"]) == ("Lucas rolls s8 and gets 9 (raise).", None)
+
+
+def test_a_hit_on_a_unit_claims_no_more_extras_than_it_had(table):
+    table.post("/characters", name="Ada")
+    table.post("/units", name="Picket", side="enemy", extras=1)
+    dice = {"move": [5, 5], "damage": [6, 6, 6, 6]}
+    strike = table.post("/moves", move="strike", character="ada", target="picket", dice=dice)
+    assert strike["summary"].endswith("; Picket takes 4 wounds.")
+    shell = table.post("/hits", target="picket", wounds=2, reason="A shell")
+    assert shell["summary"] == "Picket takes 2 wounds (A shell)."
+    assert table.get("/units/picket")["extras"]["wounded"] == 1
