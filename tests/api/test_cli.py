@@ -3,12 +3,15 @@
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
+from uuid import UUID
 
 import httpx2
 import pytest
@@ -99,6 +102,35 @@ def test_verify_names_a_changed_entry_or_a_missing_file(export, run):
     export.write_bytes(export.read_bytes().replace(b"Lucas", b"Lukas"))
     assert "#2" in run("verify", export).refusal
     assert "No such file" in run("verify", export.with_name("none")).refusal
+
+
+def test_an_export_can_come_down_a_pipe(table, export, monkeypatch):
+    monkeypatch.delenv("WARDIARY_DATABASE_URL")
+    for command in ("verify", "import"):
+        piped = subprocess.run(
+            [WARDIARY, command, "-"], input=export.read_bytes(), capture_output=True, check=True
+        )
+        assert table.id.encode() in piped.stdout
+
+
+def test_a_damaged_campaign_is_listed_as_such_and_spares_the_rest(table, run, sqlite_url):
+    table.post("/characters", name="Lucas")
+    sound = table.another(name="Gaza")
+    with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"))) as database, database:
+        database.execute(
+            "UPDATE stored_events SET state = x'7b' "
+            "WHERE originator_id = ? AND topic LIKE 'CharacterEnlisted%'",
+            [UUID(table.id).hex],
+        )
+    table.restart()
+
+    damaged, whole = table.client.get("/api/v1/campaigns", headers=table.headers).json()["items"]
+    assert (damaged["id"], whole["id"], whole["name"]) == (table.id, sound.id, "Gaza")
+    assert "#2" in damaged["damaged"]
+    assert run("export", "Gaza", database=sqlite_url).code == 0
+    rebuilt = run("rebuild", database=sqlite_url)
+    assert table.id in rebuilt.refusal
+    assert sound.id in rebuilt.out
 
 
 def test_a_busy_port_is_one_line(run):
