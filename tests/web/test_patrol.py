@@ -102,8 +102,8 @@ def test_a_half_written_turn_outlasts_a_refusal_and_a_live_update(room):
     press(place, "Persuasion")
     expect(place.get_by_role("alert")).to_contain_text("9")
 
-    table.post("/notes", text="The wind rises.")
-    expect(player.locator("#latest")).to_contain_text("The wind rises.")
+    table.post("/notes", text="The wind rises")
+    expect(player.locator("#latest")).to_contain_text("The wind rises")
     expect(place.get_by_label("The story")).to_have_value("He talks them round.")
 
     place.get_by_label("Trait die").fill("6 5")
