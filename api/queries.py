@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, mod
 from domain.fields import MAX_ENTRY, Form, Name
 from domain.names import excerpt
 from domain.refusals import Invalid
+from projections.times import milliseconds
 
 Language = Literal["en", "he", "ru"]
 
@@ -21,17 +22,32 @@ def number_in(text: str) -> int | None:
     return int(text) if _NUMBER.fullmatch(text) else None
 
 
-def _moment(text: str) -> int | datetime:
-    if (number := number_in(text)) is not None:
-        return number
+def _time_in(text: str) -> datetime | None:
     try:
         time = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", text))
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise ValueError("give an entry's number, or a time like 2026-03-06T19:04:11Z") from None
+        return None
+
+
+def _moment(text: str) -> int | datetime:
+    if (number := number_in(text)) is not None:
+        return number
+    if time := _time_in(text):
+        return time
+    raise ValueError("give an entry's number, or a time like 2026-03-06T19:04:11Z")
+
+
+def _instant(text: str) -> int:
+    if (number := number_in(text)) is not None:
+        return number
+    if time := _time_in(text):
+        return milliseconds(time)
+    raise ValueError("give a time like 2026-03-06T19:04:11Z, or milliseconds since 1970")
 
 
 Moment = Annotated[int | datetime, PlainValidator(_moment), WithJsonSchema({"type": "string"})]
+Instant = Annotated[int, PlainValidator(_instant), WithJsonSchema({"type": "string"})]
 
 
 class Query(Form):
@@ -56,6 +72,19 @@ class AsOf(Query):
 
 class Listing(Paging, AsOf):
     pass
+
+
+class TimedListing(Listing):
+    since: Instant | None = Field(None, alias="from")
+    """The earliest time to include: ISO 8601 (UTC unless it says), or epoch milliseconds."""
+    until: Instant | None = Field(None, alias="to")
+    """The latest time to include."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since is not None and self.until is not None and self.since > self.until:
+            raise ValueError("give a `from` that is no later than `to`")
+        return self
 
 
 class AwardListing(Listing):

@@ -8,7 +8,7 @@ from fastapi import Response
 
 from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, unless_cached
-from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing
+from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing, TimedListing
 from projections import (
     awards,
     disputes,
@@ -19,7 +19,9 @@ from projections import (
     luck,
     missions,
     odds,
+    rolls,
     sheets,
+    totals,
 )
 from store.view import View
 
@@ -86,6 +88,10 @@ READS = (
     read("/deeds", awards.deeds, "List the deeds, settled and not", Listing),
     read("/awards", awards.awards, "List the medals and promotions", AwardListing),
     read("/awards/{n}", awards.award, "Read an award with its evidence"),
+    read("/changes", ledger.changes, "List the changes to every track", TimedListing),
+    read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", TimedListing),
+    read("/totals/characters", totals.characters, "List the totals by hero", Listing),
+    read("/totals/missions", totals.missions, "List the totals by mission", Listing),
     read("/entries", entries.entries, "List the entries of the log", EntryListing),
     read("/entries/{n}", entries.entry, "Read an entry"),
     read("/disputes", disputes.disputes, "List the disputes, open and settled", Listing),

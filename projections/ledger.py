@@ -16,18 +16,21 @@ from domain.entries import Entry
 from domain.state import Sheet, State
 from domain.table import addressed
 from domain.tracks import TRACKS, reading
+from projections.cast import name_of
 from projections.paging import Page, between, page, position
 from projections.reading import Reading, picked
+from projections.times import Times
 
 _TRACKS = tuple(dict.fromkeys(track for tracks in TRACKS.values() for track in tracks))
 _CODES = {track: code for code, track in enumerate(_TRACKS)}
-_BYTES_A_ROW = 20
+_BYTES_A_ROW = 28
 
 
 class TrackChange(TypedDict):
     entry: int
     time: str
     target: str
+    target_name: str
     track: str
     before: int
     after: int
@@ -40,6 +43,7 @@ class Ledger:
 
     def __init__(self) -> None:
         self.entries = array("I")
+        self.times = Times()
         self.tracks = array("B")
         self.before = array("h")
         self.after = array("h")
@@ -58,9 +62,9 @@ class Ledger:
             for id, sheet in sheets.items():
                 if (was := seen.get(id)) is not sheet:
                     seen[id] = sheet
-                    self._compare(entry.number, was or sheet, sheet)
+                    self._compare(entry, was or sheet, sheet)
 
-    def _compare(self, number: int, was: Sheet, now: Sheet) -> None:
+    def _compare(self, entry: Entry, was: Sheet, now: Sheet) -> None:
         for track in TRACKS[type(now)]:
             before, after = reading(was, track), reading(now, track)
             if before != after:
@@ -69,7 +73,8 @@ class Ledger:
                 self.tracks.append(_CODES[track])
                 self.before.append(before)
                 self.after.append(after)
-                self.entries.append(number)
+                self.times.add(entry.header)
+                self.entries.append(entry.number)
 
     def rows(self, r: Reading, places: list[int]) -> Iterator[TrackChange]:
         entries = picked(r, (self.entries[place] for place in places))
@@ -79,12 +84,22 @@ class Ledger:
                 "entry": number,
                 "time": header["time"],
                 "target": self.targets[place],
+                "target_name": name_of(r, self.targets[place]),
                 "track": _TRACKS[self.tracks[place]],
                 "before": self.before[place],
                 "after": self.after[place],
                 "actor": header["actor"],
                 "status": r.docket.status(number, r.head),
             }
+
+
+def changes(
+    r: Reading, limit: int, cursor: str | None, since: int | None = None, until: int | None = None
+) -> Page[TrackChange]:
+    after, ledger = position(cursor, -1), r.index(Ledger)
+    places = range(after + 1, bisect_right(ledger.entries, r.head))
+    places = ledger.times.within(places, since, until)
+    return page(places, limit, lambda found: ledger.rows(r, found))
 
 
 def history(

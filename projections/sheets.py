@@ -186,7 +186,7 @@ def character(r: Reading, id: str) -> CharacterSheet:
 
 
 def characters(r: Reading, limit: int, cursor: str | None) -> Page[CharacterSheet]:
-    return _listed(r.state, r.state.characters, _character, limit, cursor)
+    return listed(r.state, r.state.characters, _character, limit, cursor)
 
 
 def vehicle(r: Reading, id: str) -> VehicleSheet:
@@ -194,7 +194,7 @@ def vehicle(r: Reading, id: str) -> VehicleSheet:
 
 
 def vehicles(r: Reading, limit: int, cursor: str | None) -> Page[VehicleSheet]:
-    return _listed(r.state, r.state.vehicles, _vehicle, limit, cursor)
+    return listed(r.state, r.state.vehicles, _vehicle, limit, cursor)
 
 
 def unit(r: Reading, id: str) -> UnitSheet:
@@ -202,7 +202,7 @@ def unit(r: Reading, id: str) -> UnitSheet:
 
 
 def units(r: Reading, limit: int, cursor: str | None) -> Page[UnitSheet]:
-    return _listed(r.state, r.state.units, _unit, limit, cursor)
+    return listed(r.state, r.state.units, _unit, limit, cursor)
 
 
 def _character(state: State, hero: Character) -> CharacterSheet:
@@ -241,7 +241,7 @@ def _aid(sheet: Character | Unit) -> list[WaitingAid]:
     return [WaitingAid(value=aid.value, giver=aid.giver, target=sheet.id) for aid in sheet.aid]
 
 
-def _listed(
+def listed(
     state: State,
     sheets: Mapping[str, S],
     show: Callable[[State, S], T],

@@ -1,0 +1,108 @@
+"""Every trait roll, reroll, move and dice expression, a flat row each, as rulings have left it."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Literal, cast
+
+from typing_extensions import TypedDict
+
+from domain.docket import Status, current
+from domain.entries import Entry
+from domain.expressions import DiceRolled
+from domain.moves import MoveMade
+from domain.rerolls import TraitRerolled
+from domain.rolls import TraitRolled, total_of
+from domain.state import Purpose
+from projections import throws
+from projections.cast import name_of
+from projections.paging import Page, page, position
+from projections.reading import Reading
+from projections.times import Times
+
+Kind = Literal["roll", "reroll", "move", "expression"]
+Throw = TraitRolled | TraitRerolled | MoveMade | DiceRolled
+
+_KINDS: dict[type, Kind] = {
+    TraitRolled: "roll",
+    TraitRerolled: "reroll",
+    MoveMade: "move",
+    DiceRolled: "expression",
+}
+_BYTES_A_ROW = 12
+
+
+class RollMade(TypedDict):
+    entry: int
+    time: str
+    character: str | None
+    character_name: str | None
+    trait: str | None
+    """For a move, its stat."""
+    total: int
+    outcome: str | None
+    source: throws.Source
+    status: Status
+    kind: Kind
+    modifier: int
+    """The sum of the modifiers, which is part of the total."""
+    purpose: Purpose | None
+    mission: str | None
+    move: str | None
+    expression: str | None
+    reroll_of: int | None
+    actor: str
+
+
+class RollBook:
+    """The entries that are rolls. No ruling changes what kind of thing an entry is."""
+
+    needs_states = False
+
+    def __init__(self) -> None:
+        self.entries = array("I")
+        self.times = Times()
+
+    @property
+    def weight(self) -> int:
+        return _BYTES_A_ROW * len(self.entries)
+
+    def add(self, entry: Entry) -> None:
+        if type(entry.events[0]) in _KINDS:
+            self.times.add(entry.header)
+            self.entries.append(entry.number)  # Last, so that a reader never finds half a row.
+
+
+def rolls(
+    r: Reading, limit: int, cursor: str | None, since: int | None = None, until: int | None = None
+) -> Page[RollMade]:
+    after, book = position(cursor), r.index(RollBook)
+    places = range(bisect_right(book.entries, after), bisect_right(book.entries, r.head))
+    numbers = map(book.entries.__getitem__, book.times.within(places, since, until))
+    return page(numbers, limit, lambda found: _rows(r, found))
+
+
+def _rows(r: Reading, numbers: list[int]) -> Iterator[RollMade]:
+    for entry in r.pick(numbers):
+        version = current(r, entry)
+        throw = cast(Throw, version.events[0])
+        fields = vars(throw)  # Each kind has only some of them.
+        yield {
+            "entry": entry.number,
+            "time": entry.header["time"],
+            "character": throw.character,
+            "character_name": throw.character and name_of(r, throw.character),
+            "trait": fields.get("trait") or fields.get("stat"),
+            "total": throw.total,
+            "outcome": throw.outcome,
+            "source": throws.source(throw),
+            "status": version.status,
+            "kind": _KINDS[type(throw)],
+            "modifier": total_of(throw.modifiers),
+            "purpose": fields.get("purpose"),
+            "mission": fields.get("mission"),
+            "move": fields.get("move"),
+            "expression": fields.get("expression"),
+            "reroll_of": fields.get("of"),
+            "actor": entry.header["actor"],
+        }

@@ -1,0 +1,110 @@
+"""Totals by hero and by mission, a flat row each."""
+
+from collections.abc import Iterator
+from typing import Literal, cast
+
+from typing_extensions import TypedDict
+
+from domain.briefings import MissionBriefed
+from domain.conclusions import MissionConcluded, Verdict
+from domain.docket import current
+from domain.state import Character, State
+from projections.accounts import Accounts
+from projections.paging import Page, page, position
+from projections.reading import Reading, picked
+from projections.register import bearing
+from projections.sheets import listed
+
+
+class HeroTotals(TypedDict):
+    id: str
+    name: str
+    rank: str
+    status: str
+    missions: int
+    """Those that the hero was sent on and not withdrawn from."""
+    turns: int
+    successes: int
+    """The turns whose best throw is a success or a raise."""
+    wounds: int
+    """From hits anywhere, less what was soaked, at most 4 a hit. Healing takes none away."""
+    deeds: int
+    medals: int
+    """Those carried over too."""
+    casualties: int
+    """Among the Extras on the hero's missions."""
+    killed: int
+    """Those of the casualties who died."""
+
+
+class MissionTotals(TypedDict):
+    id: str
+    title: str
+    entry: int
+    time: str
+    status: Literal["open", "concluded", "aborted"]
+    verdict: Verdict | None
+    heroes: int
+    turns: int
+    successes: int
+    wounds: int
+    """The heroes', from their turns and from hits `because` of one of the mission's entries."""
+    deeds: int
+    medals: int
+    casualties: int
+    killed: int
+
+
+def characters(r: Reading, limit: int, cursor: str | None) -> Page[HeroTotals]:
+    accounts = r.index(Accounts)
+
+    def show(_: State, hero: Character) -> HeroTotals:
+        figures = accounts.of(("hero", hero.id), r.head)
+        return {
+            "id": hero.id,
+            "name": hero.name,
+            "rank": hero.rank,
+            "status": hero.status,
+            "missions": figures.missions,
+            "turns": figures.turns,
+            "successes": figures.successes,
+            "wounds": figures.wounds,
+            "deeds": figures.deeds,
+            "medals": len(hero.medals),
+            "casualties": figures.casualties,
+            "killed": figures.killed,
+        }
+
+    return listed(r.state, r.state.characters, show, limit, cursor)
+
+
+def missions(r: Reading, limit: int, cursor: str | None) -> Page[MissionTotals]:
+    briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
+    standing = (number for number in briefings if r.docket.status(number, r.head) != "struck")
+    return page(standing, limit, lambda found: _missions(r, found))
+
+
+def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
+    accounts, briefings = r.index(Accounts), r.pick(numbers)
+    briefed = [cast(MissionBriefed, current(r, entry).events[0]) for entry in briefings]
+    totals = [accounts.of(("mission", mission.id), r.head) for mission in briefed]
+    ends = picked(r, (figures.closed_by for figures in totals if figures.closed_by))
+    for entry, mission, figures in zip(briefings, briefed, totals, strict=True):
+        end = current(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
+        concluded = end if type(end) is MissionConcluded else None
+        yield {
+            "id": mission.id,
+            "title": mission.title,
+            "entry": entry.number,
+            "time": entry.header["time"],
+            "status": "concluded" if concluded else "aborted" if end else "open",
+            "verdict": concluded.verdict if concluded else None,
+            "heroes": figures.heroes,
+            "turns": figures.turns,
+            "successes": figures.successes,
+            "wounds": figures.wounds,
+            "deeds": figures.deeds,
+            "medals": figures.medals,
+            "casualties": figures.casualties,
+            "killed": figures.killed,
+        }
