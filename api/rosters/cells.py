@@ -1,0 +1,112 @@
+"""What one cell says: a number, a die, a list or a status, as people write them."""
+
+import csv
+import re
+from collections.abc import Iterator
+
+from domain.fields import MAX_AMOUNT
+from domain.names import Vocabulary, excerpt, plain, unknown
+from domain.refusals import Invalid
+from domain.traits import parse_die
+
+_NOTHING = re.compile(r"-*|n/a|none|нет|אין")
+_GUARDED = re.compile(r"^'(?=[=+\-@\t\r'])")
+_LOST = re.compile(r"\ufffd|^\?\?\W*$")  # What a code page makes of letters that it lacks.
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?")
+_ITEM = re.compile(r'\s*"((?:[^"]|"")*+)"\s*(?=[,;\n]|$)|((?:\([^()]*+\)|[^,;\n])++)')
+_PAIR = re.compile(
+    r"(.*\S)\s*[:=]\s*(\S.*)|(.*?\S)\s+([dкдקw]?\d+(?: ?[+−-] ?\d+)?)", re.IGNORECASE
+)
+_SPANS = {
+    "stats": (-3, 3),
+    "wounds": (0, 4),
+    "fatigue": (0, 3),
+    "damage_dice": (0, 100),
+    "wounding_on": (1, 6),
+}
+_STATUSES = Vocabulary(
+    {
+        "fit": ("active", "alive", "ok", "כשיר", "כשירה", "פעיל", "В строю", "Здоров", "Жив"),
+        "wounded": ("WIA", "פצוע", "פצועה", "Ранен", "Ранена"),
+        "incapacitated": ("מנוטרל", "מנוטרלת", "При смерти", "Выведен из строя"),
+        "dead": ("KIA", "killed", "מת", "מתה", "נהרג", "נהרגה", "חלל", "Погиб", "Погибла", "Убит"),
+        "retired": ("discharged", "בדימוס", "פרש", "משוחרר", "В отставке", "Демобилизован"),
+    }
+)
+
+
+def says_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(plain(text)))
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking text for a formula."""
+    return _GUARDED.sub("", text)
+
+
+def line(text: str) -> str:
+    """A name, which a narrow column may have made someone break over lines."""
+    if _LOST.search(text):
+        raise Invalid(
+            "bad-roster",
+            '"{text}" lost its letters when the file was saved. '
+            "Save the original as CSV UTF-8 or as XLSX.",
+            text=excerpt(text),
+        )
+    return " ".join(part.strip() for part in re.split("[\r\n\t]+", text))
+
+
+def number(text: str, field: str) -> int:
+    least, most = _SPANS.get(field, (0, MAX_AMOUNT))
+    typed = plain(text).removesuffix("+") if field == "wounding_on" else plain(text)
+    if (match := _WHOLE.fullmatch(typed)) and least <= (value := int(match[1] + match[2])) <= most:
+        return value
+    raise Invalid(
+        "invalid",
+        '"{text}" does not fit. Write a whole number from {least} to {most}.',
+        text=excerpt(text),
+        least=least,
+        most=most,
+    )
+
+
+def die(text: str) -> str:
+    whole = _WHOLE.fullmatch(text)
+    return str(parse_die(whole[2] if whole and not whole[1] else text))
+
+
+def is_die(text: str) -> bool:
+    """Whether it can be nothing but a die: a bare 8 could be anything."""
+    try:
+        parse_die(text)
+    except Invalid:
+        return False
+    return any(map(str.isalpha, text))
+
+
+def status(text: str) -> str:
+    if found := _STATUSES.find(text):
+        return found
+    raise unknown("invalid", text, _STATUSES)
+
+
+def items(text: str, *, exported: bool) -> list[str]:
+    """A list. Wardiary's own export parts it by semicolons only, so its commas are text."""
+    if exported:
+        found = next(csv.reader([line(text)], delimiter=";", skipinitialspace=True))
+    else:
+        found = [quoted.replace('""', '"') or bare for quoted, bare in _ITEM.findall(text)]
+    kept = (item.strip() for item in found)
+    return [line(item) for item in kept if item and (exported or not says_nothing(item))]
+
+
+def pairs(text: str, *, exported: bool) -> Iterator[tuple[str, str]]:
+    """A list of such as "Shooting: d8" or "Shooting d8"."""
+    for item in items(text, exported=exported):
+        if len(item) > 200 or not (match := _PAIR.fullmatch(item)):
+            raise Invalid(
+                "invalid",
+                '"{text}" needs a name, a colon and a value, such as Shooting: d8.',
+                text=excerpt(item),
+            )
+        yield match[1] or match[3], match[2] or match[4]
