@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from inspect import signature
-from typing import get_type_hints
+from typing import Any, get_type_hints
 
 from fastapi import Response
 
 from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, unless_cached
+from api.lists import item_of, list_answer
 from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing, TimedListing
 from projections import (
     awards,
@@ -28,7 +29,7 @@ from store.view import View
 
 def read(
     path: str,
-    projection: Callable[..., object],
+    projection: Callable[..., Any],
     summary: str,
     query: type[AsOf] = AsOf,
     *,
@@ -36,14 +37,24 @@ def read(
 ) -> Route:
     """The projection is given the view, `of`, what the path names, and then its query."""
     speaks = "tongue" in signature(projection).parameters
+    returned = get_type_hints(projection)["return"]
+    is_list = item_of(returned) is not None
 
     def answer(call: Call) -> Response:
         view = view_asked_for(call)
 
-        def build(headers: dict[str, str]) -> Response:
-            wishes = call.query.wishes() | ({"tongue": call.tongue} if speaks else {})
-            return json_answer(projection(view, *of, *call.subject, **wishes), headers=headers)
+        def shown(**paging: object) -> Any:
+            wishes = call.query.wishes() | paging | ({"tongue": call.tongue} if speaks else {})
+            return projection(view, *of, *call.subject, **wishes)
 
+        def fetch(limit: int, cursor: str | None) -> Any:
+            return shown(limit=limit, cursor=cursor)
+
+        def build(headers: dict[str, str]) -> Response:
+            return json_answer(shown(), headers=headers)
+
+        if is_list:
+            return list_answer(call, view.etag, call.language, fetch)
         return unless_cached(call, tags.tag(view.etag, call.language), build)
 
     return Route(
@@ -52,7 +63,7 @@ def read(
         role="viewer",
         summary=summary,
         answer=answer,
-        returns={200: get_type_hints(projection)["return"]},
+        returns={200: returned},
         query=query,
     )
 

@@ -12,7 +12,7 @@ def test_a_medal_opens_its_evidence_and_falls_with_it(room):
     evidence = viewer.locator("#evidence .entry")
     expect(evidence).to_have_count(3)  # The deal, the assignment and the roll.
     expect(evidence.last.get_by_role("img")).to_have_count(3)
-    expect(evidence.last).to_contain_text("Thrown at the table")
+    expect(evidence.last).to_contain_text("From the table")
 
     deed = table.items("/awards")[0]["deed"]
     table.rule(deed, reason="Nobody saw that throw.", cascade=True)

@@ -81,7 +81,7 @@ def test_an_amend_is_previewed_with_what_falls_before_it_is_confirmed(room):
 def test_the_campaign_is_seen_as_of_a_game_night_or_an_entry(room):
     gm = room.enter(room.demo(), "/past")
     night = gm.get_by_role("listitem").filter(has_text="The railway")
-    night.get_by_role("link", name="After its last entry").click()
+    night.get_by_role("link", name="At its end").click()
     gm.get_by_role("link", name="Log", exact=True).click()
     expect(gm.locator(".entry").first).to_have_id("entry-15")
     expect(gm.locator(".entry :is(button, .button)")).to_have_count(0)
