@@ -60,7 +60,7 @@ def test_the_servers_dice_are_kept_apart_and_cards_are_no_dice(party):
     assert counts(stats(party, "table")) == {6: [0, 1, 1, 0, 0, 0]}
 
 
-@pytest.mark.parametrize("dice, whose", [({}, "server"), (FAILS, "table")])
+@pytest.mark.parametrize(("dice", "whose"), [({}, "server"), (FAILS, "table")])
 def test_an_amend_or_an_undo_changes_no_count(party, dice, whose):
     roll = notice(party, dice=dice)["number"]
     before = stats(party, whose)
