@@ -1,7 +1,7 @@
 """Every page of a campaign."""
 
 from api.calls import Route
-from api.web import firefight, missions, roster, settings, table
+from api.web import dice, firefight, honours, log, missions, roster, settings, table
 
 PAGE_ROUTES: tuple[Route, ...] = (
     *table.PAGES,
@@ -9,4 +9,7 @@ PAGE_ROUTES: tuple[Route, ...] = (
     *firefight.PAGES,
     *roster.PAGES,
     *settings.PAGES,
+    *log.PAGES,
+    *honours.PAGES,
+    *dice.PAGES,
 )

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.projections.play import FAILS, HEROIC, SUCCEEDS, muster, set_out, turn
@@ -131,3 +133,9 @@ def test_every_kind_of_entry_has_its_page_under_every_ruling(table):
     for number in range(1, table.head + 1):
         for ruling in ("replay", "amend", "undo"):
             assert f'id="entry-{number}"' in page(table, f"/entries/{number}", ruling=ruling)
+
+
+def test_each_die_of_an_expression_is_drawn_in_its_own_size(table):
+    table.post("/rolls", expression="d4+d20", dice={"expression": [3, 17]})
+    shown = re.sub("[\u2068\u2069]", "", page(table, "/log"))
+    assert re.findall(r"\d+ on a d\d+", shown) == ["3 on a d4", "17 on a d20"]
