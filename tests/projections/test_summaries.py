@@ -173,6 +173,9 @@ def test_another_tongue_translates_templates_and_terms_but_not_names(table):
             known = {"{rank} {name} joins the roster": "{name} מצטרף כ{rank}", "Private": "טוראי"}
             return known.get(message, message)
 
+        def pgettext(self, context, message):
+            return self.gettext(message)
+
     number = table.post("/characters", name="Private")["number"]
     hebrew = Tongue("he", Catalogue(), isolate=True)
     summary = entries.entry(table.server.diary.open(table.id), number, hebrew)["summary"]
