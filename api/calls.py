@@ -1,12 +1,13 @@
 """A route, and a call to one: a request that has been admitted and read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, BinaryIO, NamedTuple
 
 import orjson
 from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from api import tags
@@ -24,6 +25,7 @@ CAMPAIGNS = "/api/v1/campaigns"
 CAMPAIGN = CAMPAIGNS + "/{campaign}"
 
 JSON = "application/json"
+CSV = "text/csv"
 JSON_LINES = "application/x-ndjson"
 LONGEST_KEY = 255
 
@@ -112,6 +114,14 @@ def json_answer(
     return Response(orjson.dumps(content), status, headers, JSON)
 
 
+def streamed(
+    call: Call, chunks: Iterable[bytes], media_type: str, headers: Mapping[str, str]
+) -> Response:
+    """A HEAD, with which a spreadsheet begins an import, does not have the chunks made."""
+    wanted = () if call.request.method == "HEAD" else chunks
+    return StreamingResponse(wanted, 200, headers, media_type)
+
+
 def unless_cached(call: Call, tag: str, build: Callable[[dict[str, str]], Response]) -> Response:
     """Answer a read: `build` is given its headers, and is not called if the caller has it."""
     headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Accept-Language"}
@@ -120,7 +130,6 @@ def unless_cached(call: Call, tag: str, build: Callable[[dict[str, str]], Respon
     return build(headers)
 
 
-def unlogged_answer(call: Call, content: object, moment: str = '"server"') -> Response:
-    """Answer a read of what changes without an entry, so that only its content can tag it."""
-    tag = tags.tag(moment, sha256(orjson.dumps(content)).hexdigest()[:16])
-    return unless_cached(call, tag, lambda headers: json_answer(content, headers=headers))
+def fingerprint(content: object) -> str:
+    """The variant in the tag of what changes without an entry."""
+    return sha256(orjson.dumps(content)).hexdigest()[:16]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from fastapi import Response
-from fastapi.responses import StreamingResponse
 from typing_extensions import TypedDict
 
 from api import tags
@@ -13,10 +12,12 @@ from api.calls import (
     JSON_LINES,
     Call,
     Route,
+    fingerprint,
     json_answer,
+    streamed,
     unless_cached,
-    unlogged_answer,
 )
+from api.lists import list_answer
 from api.queries import AsOf, Paging
 from api.reads import view_asked_for
 from domain import campaign
@@ -54,14 +55,35 @@ def _created(call: Call, view: View) -> Response:
 
 def _list(call: Call) -> Response:
     ids = call.diary.campaigns() if call.campaign is None else [call.campaign.id]
-    places = range(position(call.query.cursor) + 1, len(ids) + 1)
-    listed = page(places, call.query.limit, lambda ns: [_shown(call.diary, ids[n - 1]) for n in ns])
-    return unlogged_answer(call, listed)
+    query = call.query
+    start = 0 if query.format == "csv" else position(query.cursor)
+    asked = ids if query.format == "csv" else ids[start : start + query.limit]
+    # Heads and not views, which would keep every campaign in memory until the last is sent.
+    heads = {id: _head(call.diary, id) for id in asked}
+
+    def shown(place: int) -> sheets.Campaign | Unreadable:
+        id = ids[place - 1]
+        head = heads[id]
+        return _shown(call.diary, id, head[0]) if isinstance(head, tuple) else head
+
+    def fetch(limit: int, cursor: str | None) -> Page[sheets.Campaign | Unreadable]:
+        places = range(position(cursor) + 1, len(ids) + 1)
+        return page(places, limit, lambda found: map(shown, found))
+
+    return list_answer(call, '"server"', fingerprint([heads, len(ids)]), fetch)
 
 
-def _shown(diary: Diary, id: str) -> sheets.Campaign | Unreadable:
+def _head(diary: Diary, id: str) -> tuple[int, str] | Unreadable:
     try:
-        return sheets.campaign(diary.open(id))
+        view = diary.open(id)
+        return view.head, view.etag
+    except Damaged as damage:
+        return Unreadable(id=id, damaged=str(damage))
+
+
+def _shown(diary: Diary, id: str, head: int) -> sheets.Campaign | Unreadable:
+    try:
+        return sheets.campaign(diary.open(id).at(head))
     except Damaged as damage:
         return Unreadable(id=id, damaged=str(damage))
 
@@ -71,7 +93,7 @@ def _export(call: Call) -> Response:
 
     def build(headers: dict[str, str]) -> Response:
         headers["Content-Disposition"] = f'attachment; filename="wardiary-{view.id}.jsonl"'
-        return StreamingResponse(in_chunks(transfer.export(view)), 200, headers, JSON_LINES)
+        return streamed(call, in_chunks(transfer.export(view)), JSON_LINES, headers)
 
     return unless_cached(call, tags.tag(view.etag, "export"), build)
 

@@ -8,7 +8,17 @@ from fastapi import Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from api.calls import CAMPAIGN, Call, Route, json_answer, require_unchanged, unlogged_answer
+from api import tags
+from api.calls import (
+    CAMPAIGN,
+    Call,
+    Route,
+    fingerprint,
+    json_answer,
+    require_unchanged,
+    unless_cached,
+)
+from api.lists import list_answer
 from api.queries import Paging
 from domain.fields import Form, Name, Names
 from domain.table import addressed
@@ -60,15 +70,20 @@ def _with_token(call: Call, member: Member, token: str) -> Response:
 
 
 def _list(call: Call) -> Response:
-    members = call.diary.members.list(call.view.id)
-    places = range(position(call.query.cursor) + 1, len(members) + 1)
-    listed = page(places, call.query.limit, lambda ns: [_shown(members[n - 1]) for n in ns])
-    return unlogged_answer(call, listed, call.view.etag)
+    members = [_shown(member) for member in call.diary.members.list(call.view.id)]
+
+    def fetch(limit: int, cursor: str | None) -> Page[MemberShown]:
+        places = range(position(cursor) + 1, len(members) + 1)
+        return page(places, limit, lambda found: [members[place - 1] for place in found])
+
+    return list_answer(call, call.view.etag, fingerprint(members), fetch)
 
 
 def _read(call: Call) -> Response:
     members = {member.id: member for member in call.diary.members.list(call.view.id)}
-    return unlogged_answer(call, _shown(addressed(members, _id(call))), call.view.etag)
+    member = _shown(addressed(members, _id(call)))
+    tag = tags.tag(call.view.etag, fingerprint(member))
+    return unless_cached(call, tag, lambda headers: json_answer(member, headers=headers))
 
 
 def _add(call: Call) -> Response:

@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
-from api import problems
-from api.calls import CAMPAIGN, JSON, LONGEST_KEY, Route
+from api import cells, problems
+from api.calls import CAMPAIGN, CSV, JSON, LONGEST_KEY, Route
+from api.lists import item_of
 
 Json = dict[str, Any]
 
@@ -107,10 +108,15 @@ def _response(status: int, returned: Any, schemas: dict[Any, Json]) -> Json:
         response["content"] = {returned: {"schema": _TEXT}}
     elif returned is not None:
         response["content"] = {JSON: {"schema": schemas[returned]}}
+        if item := item_of(returned):
+            heading = cells.heading(cells.columns_of(item)).decode("utf-8-sig")
+            response["content"][CSV] = {"schema": _TEXT, "example": heading}
     return response
 
 
 def _topic(path: str) -> str:
+    if not path.startswith("/api/"):
+        return "server"
     within = path.removeprefix(CAMPAIGN + "/")
     return "campaigns" if within == path else within.partition("/")[0]
 

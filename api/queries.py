@@ -16,6 +16,7 @@ Language = Literal["en", "he", "ru"]
 
 _NUMBER = re.compile(r"[0-9]{1,15}")
 _LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")  # An unescaped + is a space.
+_NOT_WISHES = ("lang", "at", "format")
 
 
 def number_in(text: str) -> int | None:
@@ -56,13 +57,15 @@ class Query(Form):
 
     def wishes(self) -> dict[str, Any]:
         """The parameters that are for the projection: those of paging and filtering."""
-        return {name: value for name, value in vars(self).items() if name not in ("lang", "at")}
+        return {name: value for name, value in vars(self).items() if name not in _NOT_WISHES}
 
 
 class Paging(Query):
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
     cursor: Annotated[str, Field(max_length=200)] | None = None
     """The `next` of the page before."""
+    format: Literal["json", "csv"] = "json"
+    """CSV is the whole list, flat, whatever `limit` and `cursor` say."""
 
 
 class AsOf(Query):

@@ -5,11 +5,13 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from api.cors import origins_in
 from domain.refusals import Invalid
 from store.diary import Diary
 
@@ -22,7 +24,13 @@ class Settings(BaseSettings):
     database_url: str | None = None
     admin_token: SecretStr | None = None
     access_log: bool = True
+    cors_origins: Annotated[tuple[str, ...], NoDecode] = ()
     listening_on: str = "127.0.0.1"  # `serve` tells its workers, for the links of invitations.
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _with_commas(cls, given: object) -> object:
+        return origins_in(given) if isinstance(given, str) else given
 
 
 def read_settings() -> Settings:
@@ -34,7 +42,7 @@ def read_settings() -> Settings:
             "bad-setting",
             "Correct {name}: {fault}.",
             name=f"WARDIARY_{slip['loc'][0]}".upper(),
-            fault=slip["msg"],
+            fault=slip["msg"].removeprefix("Value error, "),
         ) from None
 
 

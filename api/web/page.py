@@ -48,11 +48,19 @@ class Page:
     def api(self, *segments: object) -> str:
         return _address(CAMPAIGNS, self.r.id, segments)
 
+    def csv(self, *segments: object, **query: object) -> str:
+        """A whole list for a spreadsheet, at the page's moment and in its language."""
+        query = {"format": "csv", "lang": self.call.language, **query}
+        return self.api(*segments) + self._asking(query)
+
     def link(self, *segments: object, **query: object) -> str:
         """Another page of this campaign, at the same moment unless `at` is given."""
+        return _address(PAGES, self.r.id, segments) + self._asking(query)
+
+    def _asking(self, query: dict[str, object]) -> str:
         query = {"at": self.r.head if self.past else None} | query
         given = urlencode({name: value for name, value in query.items() if value is not None})
-        return _address(PAGES, self.r.id, segments) + (f"?{given}" if given else "")
+        return f"?{given}" if given else ""
 
     def here(self, **query: object) -> str:
         return self.link(*filter(None, self.path.split("/")), **query)

@@ -39,7 +39,13 @@ def _invitation(p: Page, member: Member, token: str) -> Mapping[str, object]:
     link = f"{reach.origin}/sign-in#{token}"
     # Dark on white in either theme: not every camera reads a code the other way round.
     drawing = segno.make_qr(link).svg_inline(dark="#000", light="#fff", omitsize=True)
-    return {"member": member, "link": link, "code": Markup(drawing), "reach": reach}
+    return {
+        "member": member,
+        "link": link,
+        "code": Markup(drawing),
+        "reach": reach,
+        "readers_token": token if member.role == "viewer" else None,  # No other works in a URL.
+    }
 
 
 PAGES = (settings, invite, invite_again)
