@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from fastapi import Response
@@ -30,6 +29,7 @@ from domain import (
     vehicles,
 )
 from domain.decide import trial
+from domain.fields import Command
 from domain.table import Order
 from projections import entries
 
@@ -40,7 +40,7 @@ def command(path: str, order: Order[Any], summary: str, /, **example: Any) -> Ro
         path=CAMPAIGN + path,
         role=order.role,
         summary=summary,
-        answer=partial(_record, order),
+        answer=lambda call: record(order, call, call.body),
         returns={201: entries.LogEntry},
         body=order.body,
         example=example,
@@ -62,12 +62,12 @@ def with_preview(route: Route, preview: Callable[[Call], object], returns: Any) 
     return replace(route, answer=answer, query=Previewing, returns=returns, queued=False)
 
 
-def _record(order: Order[Any], call: Call) -> Response:
+def record(order: Order[Any], call: Call, body: Command) -> Response:
     view = call.diary.submit(
         call.view,
         call.actor,
         order,
-        call.body,
+        body,
         call.subject,
         receipt=call.receipt,
         if_match=call.if_match,

@@ -35,7 +35,7 @@ def read_body(form: type[F], body: bytes) -> F:
     raise _refusal(form, given, faults)
 
 
-def read_query(form: type[F], given: Mapping[str, str]) -> F:
+def read_query(form: type[F], given: Mapping[str, object]) -> F:
     try:
         return form.model_validate(given)
     except ValidationError as error:

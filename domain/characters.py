@@ -242,12 +242,12 @@ def _or(value: int | None, default: int) -> int:
     return default if value is None else value
 
 
-def enlisted(table: Table, command: Enlist) -> CharacterEnlisted:
-    army, id = table.state.army, table.new_id(command.id, command.name, "hero")
+def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
+    army = table.state.army
     implied = {"wounded": 1, "incapacitated": 0 if command.fatigue == 3 else INCAPACITATED_AT}
     if command.unit and command.unit not in table.claimed:
         table.unit(command.unit)
-    return CharacterEnlisted(
+    event = CharacterEnlisted(
         id=id,
         name=command.name,
         rank=army.find_rank(command.rank) if command.rank else army.ranks[0].name,
@@ -271,6 +271,15 @@ def enlisted(table: Table, command: Enlist) -> CharacterEnlisted:
         medals=tuple(map(army.find_medal, command.medals)),
         fate=_fate(command.status),
     )
+    scratch = State()
+    event.evolve(scratch, table.number)
+    if command.status and command.status != (status := scratch.characters[event.id].status):
+        raise Invalid(
+            "invalid",
+            "With those wounds and fatigue the status is {status}. Change them, or leave it out.",
+            status=status,
+        )
+    return event
 
 
 def _fate(status: str | None) -> Fate | None:
@@ -279,15 +288,7 @@ def _fate(status: str | None) -> Fate | None:
 
 @order("character", "gm")
 def enlist(table: Table, command: Enlist) -> list[Event]:
-    event, scratch = enlisted(table, command), State()
-    event.evolve(scratch, table.number)
-    if command.status and command.status != (status := scratch.characters[event.id].status):
-        raise Invalid(
-            "invalid",
-            "With those wounds and fatigue the status is {status}. Change them, or leave it out.",
-            status=status,
-        )
-    return [event]
+    return [enlisted(table, command, table.new_id(command.id, command.name, "hero"))]
 
 
 @order("change", "player")

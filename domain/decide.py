@@ -13,6 +13,7 @@ from domain import (  # noqa: F401
     expressions,
     healing,
     incapacitation,
+    intake,
     rulings,
 )
 from domain.access import Actor

@@ -1,13 +1,14 @@
 """The campaign and its roster, straight from the state."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 from typing import Any, Literal, TypeVar, cast
 
 from typing_extensions import TypedDict
 
 from domain.choices import offered
+from domain.events import Event
 from domain.rerolls import open_to_reroll, open_to_soak
 from domain.sheets import facts
 from domain.state import (
@@ -114,7 +115,7 @@ class CharacterSheet(TypedDict):
     full_power_points: int
     traits: dict[str, str]
     edges: list[str]
-    stats: dict[str, int]
+    stats: dict[Literal["brutal", "agile", "smart", "ardent", "steadfast"], int]
     bonds: dict[str, int]
     damage_dice: int
     wounding_on: int
@@ -160,6 +161,12 @@ class UnitSheet(TypedDict):
     heroes: list[str]
 
 
+class Newcomers(TypedDict):
+    characters: list[CharacterSheet]
+    vehicles: list[VehicleSheet]
+    units: list[UnitSheet]
+
+
 def campaign(r: Reading) -> Campaign:
     state, fight = r.state, r.state.engagement
     return {
@@ -203,6 +210,18 @@ def unit(r: Reading, id: str) -> UnitSheet:
 
 def units(r: Reading, limit: int, cursor: str | None) -> Page[UnitSheet]:
     return listed(r.state, r.state.units, _unit, limit, cursor)
+
+
+def newcomers(r: Reading, events: Iterable[Event]) -> Newcomers:
+    """The sheets that the next entry would create, if it held these events."""
+    state, entry = r.state.copy(), r.head + 1
+    for event in events:
+        event.evolve(state, entry)
+    return {
+        "characters": [_character(state, s) for s in state.characters.values() if s.born == entry],
+        "vehicles": [_vehicle(state, s) for s in state.vehicles.values() if s.born == entry],
+        "units": [_unit(state, s) for s in state.units.values() if s.born == entry],
+    }
 
 
 def _character(state: State, hero: Character) -> CharacterSheet:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from api.queries import AsOf
+from api.rosters import upload
 from api.web import charts
 from api.web.page import Page, page
 from api.web.ribbons import ribbon
@@ -42,6 +43,15 @@ def roster(p: Page) -> Mapping[str, object]:
     }
 
 
+@page("/roster/preview", "roster_preview.html", role="gm", largest_upload=upload.LARGEST_ROSTER)
+def roster_preview(p: Page) -> Mapping[str, object]:
+    found = upload.preview(p.call)
+    names = {id: sheet.name for id, sheet in p.state.sheets().items()}
+    names |= {hero["id"]: hero["name"] for hero in found["characters"]}
+    names |= {unit["id"]: unit["name"] for unit in found["units"]}
+    return {"found": found, "names": names}
+
+
 @page("/characters/{id}", "hero.html", query=LookingBack)
 def hero(p: Page, id: str) -> Mapping[str, object]:
     sheet, hero = sheets.character(p.r, id), p.state.characters[id]
@@ -74,4 +84,4 @@ def _record(p: Page, id: str) -> dict[str, object]:
     }
 
 
-PAGES = (roster, hero, vehicle, unit)
+PAGES = (roster, roster_preview, hero, vehicle, unit)

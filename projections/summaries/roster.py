@@ -12,9 +12,22 @@ from domain.characters import (
     ReturnedToDuty,
     Transferred,
 )
+from domain.intake import RosterImported
 from domain.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
 from domain.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
 from projections.summaries.scene import Scene, tells
+
+_MOST_NAMED = 6
+
+
+@tells(RosterImported, alone=True)
+def _imported(_: RosterImported, scene: Scene) -> str:
+    kinds = (CharacterEnlisted, VehicleAdded, UnitFormed)
+    names = [event.name for kind in kinds for event in scene.events if isinstance(event, kind)]
+    if len(names) > _MOST_NAMED:
+        others = scene.count("{n} other", "{n} others", len(names) - _MOST_NAMED + 1)
+        names[_MOST_NAMED - 1 :] = [others]
+    return scene.say("The roster takes in {names} from a file", names=scene.series(names))
 
 
 @tells(CharacterEnlisted)

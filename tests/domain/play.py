@@ -16,6 +16,7 @@ from domain import (
     expressions,
     healing,
     incapacitation,
+    intake,
     missions,
     moves,
     rerolls,
@@ -75,6 +76,17 @@ def add_vehicle(s):
 def form_unit(s):
     extras = s.one([8, ["Ali", "Bert", "Col", "Dai"]])
     return propose(units.form_unit, name="Escort", extras=extras, morale=-1, tags=["Lewis gun"])
+
+
+@often(0.4)
+def import_roster(s):
+    one, other = f"Draftee {s.view.head}", f"Volunteer {s.view.head}"
+    heroes = [
+        {"name": one, "traits": TRAITS, "unit": s.one(["Draft", "escort"]), "bonds": {other: 1}},
+        {"name": other, "traits": TRAITS, "medals": ["Military Medal"]},
+    ]
+    vehicles = s.maybe([{"name": f"Lorry {s.view.head}"}])
+    return propose(intake.import_roster, format="csv", characters=heroes, vehicles=vehicles)
 
 
 @often(2.5)

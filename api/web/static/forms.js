@@ -158,6 +158,8 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.form) target.form.dataset.touched = "";
+    // What was said of the last file, and any button that came with it, is not about this one.
+    if (target.type === "file") target.form.querySelector(".slot")?.replaceChildren();
   });
 
   // By the second tap the page may have changed, and put another button under the finger.
