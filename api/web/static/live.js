@@ -27,6 +27,7 @@ const live = (() => {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE) });
     if (response.status >= 500) throw new Error(response.statusText);
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!next.getElementById("news")) throw new Error("Not ours: a proxy or the Wi-Fi answered.");
     localTimes(next);
     morph(document.body, next.body);
     document.title = next.title;
