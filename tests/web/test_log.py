@@ -139,3 +139,19 @@ def test_each_die_of_an_expression_is_drawn_in_its_own_size(table):
     table.post("/rolls", expression="d4+d20", dice={"expression": [3, 17]})
     shown = re.sub("[\u2068\u2069]", "", page(table, "/log"))
     assert re.findall(r"\d+ on a d\d+", shown) == ["3 on a d4", "17 on a d20"]
+
+
+def test_a_cascade_with_corrections_that_were_not_previewed_shows_them_first(room):
+    table = room.demo()
+    [deed] = table.items("/deeds")
+    page, head = room.enter(table, f"/entries/{deed['entry']}?ruling=replay"), table.head
+    page.get_by_label("Reason").fill("It was dark.")
+    page.get_by_text("With corrections").click()
+    page.get_by_label("Modifier").first.fill("-2")
+    page.get_by_role("button", name="Replay, and let").press("Enter")
+    confirm = page.locator(".slot").get_by_role("button", name="Replay, and let")
+    expect(confirm).to_be_visible()
+    assert table.head == head
+    confirm.press("Enter")
+    page.wait_for_url("**/log")
+    assert table.get(f"/entries/{deed['entry']}")["status"] == "replayed"

@@ -7,7 +7,8 @@
 //   on a form:    data-rolls adds a salt; data-changes sends only what was edited; data-go is the
 //                 page to open next, with {a.path} filled from the answer; data-method;
 //                 data-if-match
-//   on a button:  its own name and value; formaction; data-go; data-confirm
+//   on a button:  its own name and value; formaction; data-go; data-confirm; data-after-preview,
+//                 which previews instead if the form has been edited since it last did
 // An answer in HTML is shown in the slot. A form with a file sends that file as the body.
 "use strict";
 
@@ -15,6 +16,7 @@
   const DOUBLE_TAP = { ms: 500, pixels: 16 };
   const PATIENCE = 120000;
   const unanswered = new WeakMap();
+  const unseen = new WeakSet(); // Forms edited since their last preview.
   const words = document.body.dataset;
 
   // randomUUID is missing on plain HTTP, which is how a phone reaches a laptop.
@@ -153,11 +155,17 @@
     const { target: form, submitter: button } = event;
     if (form.getAttribute("method") !== "post") return;
     event.preventDefault();
-    if (!button?.dataset.confirm || confirm(button.dataset.confirm)) send(form, button);
+    const preview = form.querySelector("button[formaction]");
+    if (button === preview) unseen.delete(form);
+    if (preview && button?.hasAttribute("data-after-preview") && unseen.delete(form)) {
+      send(form, preview);
+    } else if (!button?.dataset.confirm || confirm(button.dataset.confirm)) send(form, button);
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (target.form) target.form.dataset.touched = "";
+    if (!target.form) return;
+    target.form.dataset.touched = "";
+    if (target.name !== "reason") unseen.add(target.form);
     // What was said of the last file, and any button that came with it, is not about this one.
     if (target.type === "file") target.form.querySelector(".slot")?.replaceChildren();
   });
