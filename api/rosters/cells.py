@@ -12,7 +12,7 @@ from domain.traits import parse_die
 _NOTHING = re.compile(r"-*|n/a|none|нет|אין")
 _GUARDED = re.compile(r"^'(?=[=+\-@\t\r'])")
 _LOST = re.compile(r"\ufffd|^\?\?\W*$")  # What a code page makes of letters that it lacks.
-_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?")
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?(?:e\+?00?)?")
 _ITEM = re.compile(r'\s*"((?:[^"]|"")*+)"\s*(?=[,;\n]|$)|((?:\([^()]*+\)|[^,;\n])++)')
 _PAIR = re.compile(
     r"(.*\S)\s*[:=]\s*(\S.*)|(.*?\S)\s+([dкдקw]?\d+(?: ?[+−-] ?\d+)?)", re.IGNORECASE

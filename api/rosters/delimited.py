@@ -19,6 +19,7 @@ from api.rosters.grid import (
 from domain.refusals import Invalid, TooLarge
 
 _SEPARATORS = ",;\t|"
+_OPENING = 2**16
 _DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
@@ -26,7 +27,8 @@ def rows_of(text: str) -> list[Row]:
     """The rows that hold anything. Like Excel, it does not count a `sep=` line."""
     if declared := _DECLARED.match(text):
         return list(_rows(text[declared.end() :], declared[1]))
-    return list(_rows(text, max(_SEPARATORS, key=lambda separator: _fit(text, separator))))
+    opening = text[:_OPENING]
+    return list(_rows(text, max(_SEPARATORS, key=lambda separator: _fit(opening, separator))))
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
@@ -39,7 +41,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
                 break
     place = find_header(top)
     if place is None:
-        return 0, len(top[0].cells) if top else 0
+        return 0, text.count(separator)
     return recognised(top[place]), len(top[place].cells)
 
 

@@ -14,8 +14,9 @@ from domain.refusals import Invalid
 from domain.traits import trait_key
 
 _REMARK = re.compile(
-    r"(?:(?:grand |sub ?)?totals?|sum|average|count|notes?|итого?|всего|сумма|среднее|примечани[ея]"
-    r"|סה(?:\"|'')?כ|סך הכו?ל|ממוצע|הערה|הערות)(?:\s*:.*|[\s\d()]*)|(?:#|//) .*",
+    r"(?:(?:grand |sub ?)?totals?|итого?|всего|סה(?:\"|'')?כ|סך הכו?ל)\b.*"
+    r"|(?:sum|average|notes?|сумма|среднее|примечани[ея]|ממוצע|הערה|הערות)\s*(?::.*)?"
+    r"|(?:#|//) .*",
     re.DOTALL,
 )
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
@@ -141,13 +142,13 @@ class HeroTable:
                 raise in_cell(row.number, self._label(place), cell)
             if cell and (self._exported or not cells.says_nothing(cell)):
                 try:
-                    self._enter(fields, meant, cells.unguarded(cell))
+                    self._enter(fields, meant, self._as_meant(cell))
                 except Invalid as fault:
                     raise in_cell(row.number, self._label(place), fault) from None
         if not fields:
             return fields
         name = " ".join(fields.pop(part) for part in _NAMES if part in fields)
-        if not name:
+        if not name or (name.isdecimal() and not self._exported):  # A count, in a row of totals.
             cause = Invalid(
                 "bad-roster", "It has no name. Name the hero, or delete the row if it is not one."
             )
@@ -156,6 +157,10 @@ class HeroTable:
             del fields["status"]  # It follows from the wounds.
             self._unread |= {n for n, meant in self._columns.items() if meant.field == "status"}
         return {"name": name, **fields}
+
+    def _as_meant(self, text: str) -> str:
+        # No-break spaces come unasked with text copied from a page; an export's are the hero's own.
+        return cells.unguarded(text if self._exported else text.replace("\u00a0", " "))
 
     def _enter(self, fields: dict[str, Any], meant: Meaning, text: str) -> None:
         field, exported = meant.field, self._exported

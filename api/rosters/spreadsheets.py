@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from api.rosters import delimited, workbook
+from api.rosters import cells, delimited, workbook
 from api.rosters.columns import find_header
 from api.rosters.grid import Row
 from api.rosters.heroes import HeroTable, quoted
@@ -55,9 +55,11 @@ def _table(format: str, rows: Sequence[Row], army: Army) -> RosterFile:
 def _no_header(rows: Sequence[Row]) -> Invalid:
     if not rows:
         return Invalid("bad-roster", "The file is empty. Choose one with a row for each hero.")
+    # Headings whose letters were lost in saving are refused for that.
+    opening = ", ".join(map(cells.line, rows[0].texts().values()))
     return Invalid(
         "bad-roster",
         'No header was found: the file starts with "{text}". Above the heroes, put a row of '
         "headings with one called Name, שם or Имя.",
-        text=excerpt(", ".join(rows[0].texts().values())),
+        text=excerpt(opening),
     )

@@ -22,6 +22,7 @@ MOST_UNPACKED = 8 * 2**20
 MOST_SHEETS = 50
 _MOST_PARTS = 1000
 _MOST_CELLS = 500_000  # Of all sheets, each from A1 to its last filled row and column.
+_MOST_TAGS = 600_000
 _DEEPEST = 64
 _ADDRESS = re.compile("([A-Z]{1,3})([1-9][0-9]{0,6})")
 
@@ -39,11 +40,10 @@ def other_format(name: str) -> Invalid:
 def _too_much() -> TooLarge:
     return TooLarge(
         "too-large",
-        "The workbook unpacks to more than {megabytes} MB, {sheets} sheets or {cells} cells. "
+        "The workbook holds too much: at most {megabytes} MB unpacked, in {sheets} sheets. "
         "Copy the roster into a new workbook, or save it as CSV.",
         megabytes=MOST_UNPACKED // 2**20,
         sheets=MOST_SHEETS,
-        cells=_MOST_CELLS,
     )
 
 
@@ -164,6 +164,7 @@ def _copy(given: ZipFile, kept: ZipFile) -> dict[str, Part]:
     if len(members) > _MOST_PARTS or sum(each.file_size for each in members) > MOST_UNPACKED:
         raise _too_much()
     parts: dict[str, Part] = {}
+    tags = 0
     for member in members:
         name = member.filename.replace("\\", "/").lower()
         # Other methods of packing cannot be stopped part of the way.
@@ -172,6 +173,8 @@ def _copy(given: ZipFile, kept: ZipFile) -> dict[str, Part]:
         with given.open(member) as stream:
             # No more than it declares: a part that lies then fails its checksum.
             xml = stream.read(member.file_size)
+        if (tags := tags + xml.count(b"<")) > _MOST_TAGS:
+            raise _too_much()
         parts[name] = _Survey().of(xml)
         kept.writestr(member.filename, xml)
     return parts
