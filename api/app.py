@@ -1,5 +1,7 @@
 """The one place where the service is wired together."""
 
+import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -13,11 +15,15 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
+from api.cors import sharing_with
 from api.gate import Gate
 from api.herald import Herald
+from api.logs import log_request
+from api.metrics import Meters
 from api.openapi import describe
 from api.routes import DIRECTORY, ROUTES
 from api.settings import Settings, admin_token, open_diary, read_settings
+from api.stopwatch import Stopwatch
 from api.switchboard import Switchboard
 from api.web.door import door
 from api.web.rendering import STATIC
@@ -27,6 +33,7 @@ from store.diary import Diary
 
 TITLE = "Wardiary"
 VERSION = version("wardiary")
+STARTUP_FAILURE = 3  # The exit code after which uvicorn does not start a worker again.
 
 open_routes = APIRouter()
 
@@ -53,10 +60,14 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
     in_use = diary or open_diary(settings)
     gate = Gate(in_use, token)
     switchboard = Switchboard(DIRECTORY, in_use, gate)
+    herald = Herald(in_use)
+    meters = Meters(in_use, herald)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        gauging = asyncio.create_task(meters.keep_gauges_fresh())
         yield
+        gauging.cancel()
         switchboard.close()
         if diary is None:
             in_use.close()
@@ -65,6 +76,7 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
         title=TITLE,
         redoc_url=None,
         routes=[switchboard],  # First, so that no other route is tried before it.
+        middleware=sharing_with(settings.cors_origins),
         lifespan=lifespan,
         exception_handlers=dict.fromkeys((Refusal, HTTPException, Exception), answer_trouble),
     )
@@ -73,13 +85,20 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     app.openapi = _document  # type: ignore[method-assign]
     app.state.settings, app.state.diary, app.state.gate = settings, in_use, gate
-    app.state.herald = Herald(in_use)
+    app.state.herald, app.state.meters = herald, meters
+    listeners = [meters.count_request, *([log_request] if settings.access_log else [])]
+    app.add_middleware(Stopwatch, listeners)  # Last, so that it is outermost.
     return app
 
 
 def app_from_environment() -> FastAPI:
     """What each worker of `wardiary serve` runs."""
-    return create_app(read_settings())
+    try:
+        return create_app(read_settings())
+    except Exception:
+        # Left to Python, the traceback would go past the log and its care for secrets.
+        logging.getLogger("wardiary.api").exception("This worker cannot start.")
+        raise SystemExit(STARTUP_FAILURE) from None
 
 
 @cache

@@ -40,6 +40,10 @@ class Herald:
         self.closed = False
         diary.on_append.append(self._on_append)
 
+    @property
+    def listeners(self) -> int:
+        return sum(post.listeners for post in self._posts.copy().values())
+
     def close(self) -> None:
         """End every stream. Call it on the event loop."""
         self.closed = True
@@ -60,7 +64,7 @@ class Herald:
             if not post.listeners:
                 del self._posts[campaign]
 
-    def _on_append(self, campaign: str, head: int) -> None:
+    def _on_append(self, campaign: str, *_: object) -> None:
         if self._watching and campaign in self._posts:
             self._watching.get_loop().call_soon_threadsafe(self._written.set)
 

@@ -14,7 +14,6 @@ from typing_extensions import TypedDict
 
 from api.tongues import language_of, tongue_of
 from domain import refusals
-from domain.names import excerpt
 from domain.refusals import Refusal
 from projections.tongue import Tongue
 
@@ -37,7 +36,7 @@ _HEADERS = {
     429: {"Retry-After": "5"},
     503: {"Retry-After": "2"},
 }
-_TERM_GAPS = frozenset({"medal", "move", "option", "rank", "stat", "status", "track", "trait"})
+_TERM_GAPS = frozenset({"medal", "move", "pool", "rank", "stat", "status", "track", "trait"})
 
 log = logging.getLogger("wardiary.api")
 
@@ -65,7 +64,7 @@ async def answer_problem(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
         if isinstance(error, refusals.Damaged):
-            log.error("%s: %s", excerpt(request.scope["path"]), error)
+            log.error("%s", error, extra={"stray_path": request.scope["path"]})
         return _document(tongue, status, error, _HEADERS.get(status))
     if isinstance(error, HTTPException):
         return _document(tongue, error.status_code, _unrouted(request, error), error.headers)
@@ -107,6 +106,12 @@ def worded(tongue: Tongue, refusal: Refusal) -> str:
         if isinstance(value, Refusal):
             values[gap] = worded(tongue, value)
         elif gap in _TERM_GAPS:
-            values[gap] = tongue.term(str(value))
+            values[gap] = _term(tongue, str(value))
     # It may quote the caller, and JSON cannot carry a lone surrogate.
     return tongue.say(refusal.template, **values).encode(errors="backslashreplace").decode()
+
+
+def _term(tongue: Tongue, code: str) -> str:
+    """A code such as `fog_of_war` stays as it is typed, unless the language has a word for it."""
+    words = (code.replace("_", " "), code.capitalize())
+    return next((said for word in words if (said := tongue.term(word)) != word), code)

@@ -1,35 +1,31 @@
 """Starting the server: whatever can fail does so here, once, before any worker starts."""
 
-import logging
 import os
 import socket
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
-from uvicorn.config import LOGGING_CONFIG
 
+from api import logs
 from api.demo import add_demo
+from api.metrics import SHARED_FOLDER
 from api.settings import Settings, admin_token, admin_token_file, open_diary
 from domain.refusals import Conflict
 
 APP = "api.app:app_from_environment"
 
 
-class WithoutQueries(logging.Filter):
-    """Cuts each address in the access log at its `?`, since a viewer's token may follow."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if isinstance(record.args, tuple):
-            record.args = tuple(
-                part.partition("?")[0] if isinstance(part, str) else part for part in record.args
-            )
-        return True
-
-
 def serve(
     settings: Settings, host: str, port: int, workers: int, *, demo: bool, app: str = APP
 ) -> None:
+    with _metrics_folder(workers):
+        _serve(settings, host, port, workers, demo, app)
+
+
+def _serve(settings: Settings, host: str, port: int, workers: int, demo: bool, app: str) -> None:
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]
         with closing(open_diary(settings)) as diary:
@@ -41,14 +37,25 @@ def serve(
             "factory": True,
             "workers": workers,
             "ws": "none",
-            "log_config": _logging(),
-            "access_log": settings.access_log,
+            "log_config": logs.CONFIG,
+            "access_log": False,  # The app writes its own.
             "timeout_graceful_shutdown": 5,
         }
         if workers == 1:
             uvicorn.Server(uvicorn.Config(app, host, port, **options)).run([listener])
             return
     uvicorn.run(app, host=host, port=port, **options)  # Its supervisor binds the port itself.
+
+
+@contextmanager
+def _metrics_folder(workers: int) -> Iterator[None]:
+    """Always a new one: a folder that the environment names may hold another run's figures."""
+    if workers == 1 and SHARED_FOLDER not in os.environ:
+        yield
+        return
+    with TemporaryDirectory(prefix="wardiary-metrics-", ignore_cleanup_errors=True) as folder:
+        os.environ[SHARED_FOLDER] = folder
+        yield
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -81,13 +88,3 @@ def _greeting(settings: Settings, address: str, demo_id: str | None) -> list[str
     if demo_id:
         lines.append(f"The demo campaign is {demo_id}")
     return lines
-
-
-def _logging() -> dict[str, Any]:
-    own = {"handlers": ["default"], "level": "INFO", "propagate": False}
-    loggers = LOGGING_CONFIG["loggers"]
-    access = loggers["uvicorn.access"] | {"filters": ["without_queries"]}
-    return LOGGING_CONFIG | {
-        "filters": {"without_queries": {"()": WithoutQueries}},
-        "loggers": loggers | {"uvicorn.access": access, "wardiary": own},
-    }

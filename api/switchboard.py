@@ -143,6 +143,7 @@ class Switchboard(BaseRoute):
         pairs = parameters(request.scope["query_string"])
         shown = credential(request, dict(pairs).get("token"))
         actor, view = self._gate.admit(shown, request.path_params.get("campaign"))
+        request.scope["admitted"] = (view.id if view else None, actor.role)  # For the log.
         actor.require(route.role)
         return actor, view, each_once([pair for pair in pairs if pair[0] != "token"])
 

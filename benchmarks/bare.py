@@ -1,4 +1,4 @@
-"""The yardstick: a FastAPI route that makes one durable insert, served just as Wardiary is."""
+"""The yardsticks: an empty FastAPI route and one that inserts, served just as Wardiary is."""
 
 import sqlite3
 from collections.abc import Callable
@@ -7,8 +7,10 @@ import psycopg
 from fastapi import FastAPI, Response
 from pydantic import BaseModel
 
+from api.logs import log_request
 from api.serve import serve
 from api.settings import read_settings
+from api.stopwatch import Stopwatch
 
 
 class Roll(BaseModel):
@@ -26,6 +28,12 @@ def create_app() -> FastAPI:
         text = body.model_dump_json()
         insert(text)
         return Response(text, 201, media_type="application/json")
+
+    app.add_middleware(Stopwatch, [log_request])
+
+    @app.get("/")
+    def nothing() -> Response:
+        return Response(b"{}", media_type="application/json")
 
     return app
 

@@ -57,7 +57,7 @@ class Diary:
         self.archive = Archive(url, INDEXED)
         self._shelf = Shelf(self.archive)
         self.members = Members(self.archive, self._shelf)
-        self.on_append: list[Callable[[str, int], None]] = []
+        self.on_append: list[Callable[[str, int, str], None]] = []  # Campaign, entry and kind.
 
     def __enter__(self) -> Self:
         return self
@@ -70,6 +70,11 @@ class Diary:
 
     def ping(self) -> None:
         self.archive.ping()
+
+    @property
+    def held_open(self) -> int:
+        """How many campaigns are in memory."""
+        return len(self._shelf)
 
     def campaigns(self) -> list[str]:
         """Their ids, oldest first."""
@@ -122,7 +127,7 @@ class Diary:
             ending = [*_records(stream, last), *slip.records(answer), listing]
             with suppress(Taken):
                 self.archive.append_all(chain(earlier(), ending))
-                self._announce(answer)
+                self._announce(answer, last.header["kind"])
                 return View(Timeline(self.archive, stream, answer.entry), answer.entry)
         raise busy()
 
@@ -163,7 +168,7 @@ class Diary:
                         raise
             else:
                 raise busy()
-        self._announce(Answer(recorded.id, recorded.head))
+        self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
         if is_due(entry := recorded.entry(recorded.head)):
             volume.keep_snapshot(Moment(entry, recorded.state))
         return recorded
@@ -222,10 +227,10 @@ class Diary:
         self.archive.append(_records(volume.stream, sealed) + receipt)
         return volume.publish(entry, sealed.refolded)
 
-    def _announce(self, written: Answer) -> None:
+    def _announce(self, written: Answer, kind: str) -> None:
         for listener in self.on_append:
             try:
-                listener(*written)
+                listener(*written, kind)
             except Exception:
                 logger.exception("A listener failed. The entry is recorded all the same.")
 

@@ -63,5 +63,8 @@ class Shelf:
         finally:
             self._tidying.release()
 
+    def __len__(self) -> int:
+        return len(self._volumes)
+
     def __contains__(self, stream: UUID) -> bool:
         return stream in self._volumes

@@ -18,6 +18,7 @@ LEAST_ROLE = {
     "GET /export": "player",
     "POST /notes": "player",
     "POST /characters/{id}/changes": "player",
+    "GET /metrics": "admin",
     "POST /adjustments": "player",
     "POST /missions/{id}/assignment": "player",
     "POST /missions/{id}/rolls": "player",

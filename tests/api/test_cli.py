@@ -186,6 +186,6 @@ def test_serve_with_the_demo(monkeypatch, workers, token):
         server.send_signal(signal.SIGINT)
         said += server.communicate(timeout=60)[0]
     assert server.returncode == 0
-    assert "/missions/patrol" in said
+    assert "/missions/{id}" in said
     for unwanted in (viewer["token"], "set-by-the-owner", "Traceback"):
         assert unwanted not in said

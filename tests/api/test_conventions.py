@@ -256,7 +256,7 @@ def test_a_stuck_campaign_holds_no_threads_and_turns_its_writers_away(table, mon
     monkeypatch.setattr("api.switchboard.PATIENCE", 0.2)
     other, stuck, release = table.another(), Event(), Event()
 
-    def stall(campaign, _):
+    def stall(campaign, *_):
         if campaign == table.id:
             stuck.set()
             release.wait(60)

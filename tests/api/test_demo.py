@@ -28,7 +28,7 @@ def wounds(table):
     return {sheet["id"]: sheet["wounds"] for sheet in sheets}
 
 
-UNREADABLE = {"/members", "/export", "/odds", "/stream"}
+UNREADABLE = {"/members", "/export", "/odds", "/stream", "/metrics"}
 
 
 def everything(table, **params):
@@ -115,7 +115,7 @@ def test_the_demo_is_added_once_by_servers_that_start_together(database_url):
 
 
 def test_a_start_that_was_cut_short_is_finished_by_the_next(sqlite_url):
-    def interrupt(_, head):
+    def interrupt(_campaign, head, _kind):
         if head == 9:
             raise KeyboardInterrupt
 

@@ -130,7 +130,7 @@ def test_listeners_hear_of_each_write_and_cannot_fail_it(game):
     game.note(receipt=Receipt("1", "a"))
     game.note(receipt=Receipt("1", "a"))
     game.diary.members.add(game.id, "Dana", "viewer")
-    assert heard == [(game.id, 4)]
+    assert heard == [(game.id, 4, "note")]
     absent = str(uuid4())
     assert game.diary.heads([game.id, absent]) == {game.id: (4, 0), absent: (0, -1)}
 
