@@ -8,11 +8,12 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from api.calls import CAMPAIGNS
+from api.web.page import PAGES
 from benchmarks import campaigns, databases
 from benchmarks.client import Client
 from benchmarks.play import HEROES
@@ -28,6 +29,13 @@ class Served:
     view: View  # The campaign as play left it, opened in this process.
     gm: Client
     player: Client  # Plays every hero.
+    pages: Client  # The GM, at the web pages.
+    process: int
+
+    def peak_memory(self) -> int:
+        """The most bytes that the server has had resident. Only Linux tells."""
+        status = Path(f"/proc/{self.process}/status").read_text()
+        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
 
 @dataclass(frozen=True)
@@ -49,21 +57,30 @@ class Bench:
         [id] = diary.campaigns()
         _, gm = diary.members.add(id, "GM", "gm", ())
         _, player = diary.members.add(id, "Player", "player", tuple(HEROES))
-        port = self.cleanup.enter_context(_server(WARDIARY, url))
+        port, process = self.cleanup.enter_context(_server(WARDIARY, url))
         clients = (self._client(port, token, f"{CAMPAIGNS}/{id}") for token in (gm, player))
-        return Served(diary.open(id), *clients)
+        gm_at_api, player_at_api = clients
+        pages = self._client(port, gm, f"{PAGES}/{id}")
+        return Served(diary.open(id), gm_at_api, player_at_api, pages, process)
 
     def bare(self) -> Client:
         url = self.cleanup.enter_context(self.new_database())
-        return self._client(self.cleanup.enter_context(_server(BARE, url)), "unread")
+        port, _ = self.cleanup.enter_context(_server(BARE, url))
+        return self._client(port, "unread")
+
+    @contextmanager
+    def apart(self) -> Iterator["Bench"]:
+        """The same bench, for servers that are stopped sooner."""
+        with ExitStack() as cleanup:
+            yield replace(self, cleanup=cleanup)
 
     def _client(self, port: int, token: str, prefix: str = "") -> Client:
         return self.cleanup.enter_context(closing(Client(port, token, prefix)))
 
 
 @contextmanager
-def _server(arguments: Sequence[str], url: str) -> Iterator[int]:
-    """Run a server with the default settings, its access log going to a file. Gives its port."""
+def _server(arguments: Sequence[str], url: str) -> Iterator[tuple[int, int]]:
+    """Run a server with the default settings and its log in a file. Gives its port and pid."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("WARDIARY_")}
     env |= {"WARDIARY_DATABASE_URL": url, "WARDIARY_ADMIN_TOKEN": secrets.token_urlsafe()}
     with (
@@ -71,7 +88,7 @@ def _server(arguments: Sequence[str], url: str) -> Iterator[int]:
         subprocess.Popen([sys.executable, *arguments], env=env, stdout=log, stderr=log) as process,
     ):
         try:
-            yield _port_once_started(process, Path(log.name))
+            yield _port_once_started(process, Path(log.name)), process.pid
         finally:
             process.terminate()
 

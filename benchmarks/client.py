@@ -1,6 +1,7 @@
 """Just enough HTTP, on a kept connection. A client's own time would pull every ratio towards 1."""
 
 import socket
+from collections.abc import Iterator
 from time import monotonic, perf_counter
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -61,12 +62,18 @@ class Client:
         request = "\r\n".join([*lines, "", ""]).encode() + body
         start = perf_counter()
         self._socket.sendall(request)
-        status, length = self._incoming.readline(), 0
+        status, length = self._incoming.readline(), None
         while line := self._incoming.readline().strip():
             if line.startswith(b"content-length:"):
                 length = int(line.partition(b":")[2])
-        content = self._incoming.read(length)
+        content = b"".join(self._chunks()) if length is None else self._incoming.read(length)
         seconds, self._used = perf_counter() - start, monotonic()
         if not (status.startswith(b"HTTP/1.1 2") and content):
             raise RuntimeError(f"{method} {path} was answered {status!r}: {content!r}")
         return Answer(seconds, content)
+
+    def _chunks(self) -> Iterator[bytes]:
+        while size := int(self._incoming.readline(), 16):
+            yield self._incoming.read(size)
+            self._incoming.readline()
+        self._incoming.readline()

@@ -6,6 +6,7 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
+from benchmarks import reads
 from benchmarks.bench import Bench, Served
 from benchmarks.client import Answer, Client
 from benchmarks.play import HEROES
@@ -88,10 +89,23 @@ def past(bench: Bench) -> Iterator[Ratio]:
         yield Ratio(f"{name} ?at= a random entry / now", *medians(then, now, bench.rounds), 10)
 
 
+def log_page(bench: Bench) -> Iterator[Ratio]:
+    def shown(served: Served) -> Timed:
+        return lambda: served.pages.get("/log").seconds
+
+    large, small = bench.wardiary(bench.large), bench.wardiary(bench.small)
+    times = medians(shown(large), shown(small), bench.rounds)
+    yield Ratio(f"Log page at {bench.large:,} events / at {bench.small:,}", *times, 1.5)
+
+
 FIGURES: dict[str, Callable[[Bench], Iterator[Ratio]]] = {
     "growth": growth,
     "overhead": overhead,
     "recent-ruling": recent_ruling,
     "oldest-ruling": oldest_ruling,
     "past": past,
+    "log-page": log_page,
+    "sheet": reads.sheet,
+    "pages": reads.pages,
+    "streams": reads.streams,
 }

@@ -3,24 +3,28 @@
 from collections.abc import Callable, Sequence
 from statistics import median
 from time import perf_counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 Timed = Callable[[], float]  # Does a thing once, and says how many seconds it took.
 
 
 class Ratio(NamedTuple):
     figure: str
-    seconds: float
+    measured: float
     against: float
     target: float  # At most.
+    unit: Literal["ms", "MB"] = "ms"  # As shown: it is measured in seconds or bytes.
 
     @property
     def value(self) -> float:
-        return self.seconds / self.against
+        return self.measured / self.against
 
     @property
     def met(self) -> bool:
         return self.value <= self.target
+
+    def shown(self, amount: float) -> str:
+        return f"{amount * (1000 if self.unit == 'ms' else 1e-6):,.2f} {self.unit}"
 
 
 def medians(one: Timed, other: Timed, rounds: int) -> tuple[float, float]:
@@ -44,8 +48,8 @@ def table(results: Sequence[tuple[str, Ratio]]) -> str:
         (
             database,
             ratio.figure,
-            f"{ratio.seconds * 1000:,.2f} ms",
-            f"{ratio.against * 1000:,.2f} ms",
+            ratio.shown(ratio.measured),
+            ratio.shown(ratio.against),
             f"{ratio.value:.2f}×",
             f"{ratio.target:g}×",
             "met" if ratio.met else "MISSED",
