@@ -36,13 +36,14 @@ from domain.sheets import differences
 from domain.state import State
 from domain.tracks import TRACKS, reading
 from domain.verify import verify
-from projections import awards, disputes, entries, ledger, missions
+from projections import awards, disputes, entries, ledger
 from projections.tongue import ENGLISH
 from store.diary import Diary
 from store.transfer import export
 from tests.domain.play import OPENING, any_play
 from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
 from tests.domain.random_scene import Pass, Scene, propose
+from tests.projections.recount import assert_totals_agree
 
 CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
 BATCH = 6
@@ -215,7 +216,8 @@ class RandomTable(RuleBasedStateMachine):
         log = entries.entries(view, ENGLISH, ALL, None)["items"]
         assert len(log) == view.head
         assert all(entry["summary"] for entry in log)
-        missions.missions(view, ENGLISH, ALL, None)
+        assert_totals_agree(view)
+        assert_totals_agree(view.at(view.head * 2 // 3))
         disputes.disputes(view, ALL, None)
         deeds = awards.deeds(view, ALL, None)["items"]
         assert {deed["entry"] for deed in deeds if not deed["award"]} == set(view.state.deeds)
