@@ -1,6 +1,6 @@
 """The log as it is read: each entry in its current version, with what was ruled on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
@@ -25,9 +25,9 @@ from projections.cast import is_hero
 from projections.disputes import Dispute, dispute
 from projections.findings import Explained, explained
 from projections.paging import Page, page, position
-from projections.reading import Reading
+from projections.reading import Reading, picked
 from projections.register import Label, bearing
-from projections.scope import changed_sheets, scope_of
+from projections.scope import basis_of, changed_sheets, scope_of
 from projections.summaries import owed, summary
 from projections.tongue import ENGLISH, Tongue
 
@@ -133,17 +133,31 @@ def entries(
         numbers = iter(range(last, after, -1) if newest_first else range(after + 1, last + 1))
     if status:
         numbers = (number for number in numbers if r.docket.status(number, r.head) == status)
-    return page(numbers, limit, lambda found: (shown(r, e, tongue) for e in r.pick(found)))
+    return page(numbers, limit, lambda found: _together(r, found, tongue))
+
+
+def _together(r: Reading, numbers: list[int], tongue: Tongue) -> Iterator[LogEntry]:
+    """What they answer and what was ruled on them is mostly among them, or else in one fetch."""
+    at_hand = picked(r, numbers)
+    cited = {basis_of(entry.header["follows"]) for entry in at_hand.values()}
+    cited.update(other for number in numbers for other in r.docket.about(number, r.head))
+    at_hand |= picked(r, cited - at_hand.keys() - {0})
+    return (shown(r, at_hand[number], tongue, at_hand) for number in numbers)
 
 
 def preview(r: Reading, preview: Preview, tongue: Tongue = ENGLISH) -> RulingPreview:
     return {"could": preview.could, **_weighed(r, preview, tongue)}
 
 
-def shown(r: Reading, entry: Entry, tongue: Tongue) -> LogEntry:
+def shown(
+    r: Reading, entry: Entry, tongue: Tongue, at_hand: Mapping[int, Entry] | None = None
+) -> LogEntry:
+    def other(number: int) -> Entry:
+        return at_hand[number] if at_hand and number in at_hand else r.entry(number)
+
     number, header, events = entry
     version = current(r, entry)
-    sheets, mission = scope_of(r, version.events, version.follows)
+    sheets, mission = scope_of(other, version.events, version.follows)
     view: LogEntry = {
         "number": number,
         "hash": header["hash"],
@@ -163,7 +177,7 @@ def shown(r: Reading, entry: Entry, tongue: Tongue) -> LogEntry:
     if header["kind"] == "move" and (choice := r.state.choices.get(number)):
         view["options"], view["picks"] = offered(r.state, choice), choice.picks
     if about := r.docket.about(number, r.head):
-        _add_docket(r, view, r.pick(about))
+        _add_docket(r, view, [other(each) for each in about] if at_hand else r.pick(about))
         view["versions"] = _earlier_versions(r, entry, tongue)
     if type(events[0]) is Ruled:
         _add_ruling(r, view, entry, events[0], tongue)

@@ -1,13 +1,12 @@
 """Whom and which mission an entry concerns: what the log is filtered by."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from domain.briefings import MissionBriefed
 from domain.docket import Ruled, RulingWeighed
-from domain.entries import Follow
+from domain.entries import Entry, Follow
 from domain.events import Event
-from projections.reading import Reading
 
 # A soak, a note or a ruling belongs where the entry that it answers does. A chain of answers is
 # followed only so far, so that no entry can be made costly to read.
@@ -46,11 +45,13 @@ def basis_of(follows: Iterable[Follow]) -> int:
     return next((follow["entry"] for follow in follows if follow["how"] in _ANSWERS), 0)
 
 
-def scope_of(r: Reading, events: Sequence[Event], follows: Iterable[Follow]) -> Scope:
+def scope_of(
+    entry: Callable[[int], Entry], events: Sequence[Event], follows: Iterable[Follow]
+) -> Scope:
     scope = own_scope(events)
     for _ in range(FARTHEST):
         if scope.whole or not (number := basis_of(follows)):
             break
-        basis = r.entry(number)
+        basis = entry(number)
         scope, follows = scope.under(own_scope(basis.events)), basis.header["follows"]
     return scope
