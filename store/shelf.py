@@ -5,7 +5,8 @@ from time import monotonic
 from uuid import UUID
 
 from store.archive import Archive
-from store.layout import SPAN, members_stream, no_campaign
+from store.layout import SPAN, keys_stream, members_stream, no_campaign
+from store.log import unreadable
 from store.volume import Volume
 
 CAPACITY = 200 * 2**20  # bytes, by the volumes' own estimates
@@ -32,7 +33,9 @@ class Shelf:
         if head < known:  # An older copy of the database was put in its place.
             self.forget(stream)
         if head < 1:
-            raise no_campaign()
+            # A key is written with its entry, so one without a log means that the log is lost.
+            tip, key = self._archive.tips(stream, keys_stream(stream))
+            raise unreadable(1) if tip < SPAN and key >= 0 else no_campaign()
         return self.volume(stream), head, members_version
 
     def volume(self, stream: UUID) -> Volume:

@@ -1,5 +1,6 @@
 """How writers take turns: by a lock within a process, and by trying again between processes."""
 
+import math
 import random
 import time
 from collections.abc import Iterator
@@ -11,6 +12,8 @@ from domain.refusals import Unavailable
 PATIENCE = 4.0  # seconds
 FEWEST_TRIES = 3  # however long each of them takes
 LONGEST_PAUSE = 0.004
+A_STALL = 1.0  # seconds that the database took to fail
+A_WAIT = 0.25  # seconds that a request spent behind others
 
 
 @contextmanager
@@ -33,6 +36,34 @@ def tries() -> Iterator[int]:
             time.sleep(random.uniform(0, LONGEST_PAUSE))
         yield count
         count += 1
+
+
+class Stalls:
+    """When the database is slow to fail, those who queued meanwhile share that one failure.
+
+    If each found out for itself, its wait for the database would be added to its wait in line.
+    """
+
+    def __init__(self) -> None:
+        self._latest = -math.inf
+
+    @contextmanager
+    def after_waiting(self, since: float) -> Iterator[None]:
+        began = time.monotonic()
+        if since < self._latest and began - since > A_WAIT:
+            raise database_away()
+        try:
+            yield
+        except Unavailable as refusal:
+            if refusal.problem == "database-unavailable" and time.monotonic() - began > A_STALL:
+                self._latest = time.monotonic()
+            raise
+
+
+def database_away() -> Unavailable:
+    return Unavailable(
+        "database-unavailable", "The database is not available just now. Try again shortly."
+    )
 
 
 def busy() -> Unavailable:
