@@ -12,13 +12,15 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from api.settings import open_diary, read_settings
+from api.settings import database_url, open_diary, read_settings
 from domain import verify as chain
 from domain.access import ADMIN
 from domain.names import excerpt, fold
 from domain.refusals import Damaged, Invalid, Missing, Refusal
 from store import transfer
+from store.backup import back_up, restore
 from store.diary import Diary
+from store.keys import erase_keys, renew_keys
 from store.view import View
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -137,6 +139,37 @@ def rebuild() -> None:
     if not ids:
         typer.echo("There is no campaign to rebuild.")
     raise typer.Exit(1 if damaged else 0)
+
+
+@cli.command()
+def backup(path: Annotated[Path, typer.Argument(help="The SQLite file to make.")]) -> None:
+    """Copy the whole database to a new file. The server may go on running."""
+    campaigns = back_up(database_url(read_settings()), path)
+    typer.echo(f"Campaigns backed up to {path}: {campaigns}")
+
+
+@cli.command("restore")
+def restore_(path: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
+    """Load a backup into an empty database of either kind, with new dice keys."""
+    restore(path, database_url(read_settings()))
+    typer.echo(f"Restored {path}.")
+    _renew_keys()
+
+
+@cli.command()
+def rotate_keys() -> None:
+    """Abandon every campaign's dice key for a new one: the step after pg_restore or a file copy."""
+    erase_keys(database_url(read_settings()))
+    _renew_keys()
+
+
+def _renew_keys() -> None:
+    with closing(open_diary(read_settings())) as diary:
+        renewed, waiting = renew_keys(diary)
+    typer.echo(f"Campaigns with a new dice key: {len(renewed)}")
+    for id, damage in waiting.items():
+        typer.echo(f"wardiary: {id} gets its new key once it is mended: {damage}", err=True)
+    raise typer.Exit(1 if waiting else 0)
 
 
 def _find(diary: Diary, wanted: str) -> View:

@@ -52,8 +52,12 @@ def data_folder() -> Path:
     return folder
 
 
+def database_url(settings: Settings) -> str:
+    return settings.database_url or f"sqlite:///{data_folder() / 'wardiary.sqlite'}"
+
+
 def open_diary(settings: Settings) -> Diary:
-    return Diary(settings.database_url or f"sqlite:///{data_folder() / 'wardiary.sqlite'}")
+    return Diary(database_url(settings))
 
 
 def admin_token_file() -> Path:

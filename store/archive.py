@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, Any, ParamSpec, Self, TypeVar
-from uuid import UUID
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, ParamSpec, Self, TypeVar
+from uuid import UUID, uuid4
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import (
@@ -20,7 +22,8 @@ from eventsourcing.persistence import (
 )
 from eventsourcing.utils import Environment, EnvType
 
-from domain.refusals import Damaged, Invalid, Unavailable
+from domain.refusals import Damaged, Invalid, Missing, Unavailable
+from store.turns import database_away
 
 if TYPE_CHECKING:
     from store import postgres, sqlite
@@ -41,6 +44,14 @@ class Taken(Exception):
     """A stream already has a record at one of these versions. Nothing was written."""
 
 
+class Contents(NamedTuple):
+    """All that a database held at one moment."""
+
+    format: int  # 0 if Wardiary has never used this database
+    events: Iterator[Record]
+    snapshots: Iterator[Record]
+
+
 class Archive(Application[UUID]):
     """The one door to the database, safe to use from many threads.
 
@@ -54,9 +65,10 @@ class Archive(Application[UUID]):
         topics = sorted(set(indexed_topics))
         index = "wardiary_topics_" + hashlib.sha256("\n".join(topics).encode()).hexdigest()[:12]
         try:
-            self._database = _database_at(url, topics, index)
+            kind, place = _kind_of(url)
+            self._database = kind(place, topics, index)
             try:
-                self._lay_out()
+                _require_known(self._database.lay_out(FORMAT))
             except BaseException:
                 self._database.close()
                 raise
@@ -68,18 +80,8 @@ class Archive(Application[UUID]):
             ) from error
         self._events = self._database.events
         self._snapshots = self._database.snapshots
+        self._write_failed = False
         super().__init__()
-
-    def _lay_out(self) -> None:
-        found = self._database.lay_out(FORMAT)
-        if found > FORMAT:
-            raise Damaged(
-                "newer-format",
-                "The database is in format {found}, and this Wardiary reads up to format {known}. "
-                "Upgrade Wardiary; nothing was changed.",
-                found=found,
-                known=FORMAT,
-            )
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         # The library would let the process environment choose the store, a cipher and more.
@@ -130,6 +132,7 @@ class Archive(Application[UUID]):
             if not (in_doubt and all(map(self._holds, witnesses))):
                 raise Taken from None
         except PersistenceError as error:
+            self._write_failed = True
             raise _unavailable(error) from error
 
     def _holds(self, record: Record) -> bool:
@@ -163,6 +166,10 @@ class Archive(Application[UUID]):
         """The highest version of each stream at one moment, or -1 for an empty one."""
         return _ask(self._events.tips, streams) if streams else ()
 
+    def erase(self, topic: str) -> None:
+        """Empty every record of a topic, in one transaction. It passes over the whole table."""
+        _ask(self._events.erase, topic)
+
     def put_snapshot(self, stream: UUID, version: int, topic: str, state: bytes) -> None:
         _ask(self._snapshots.put, stream, version, topic, state)
 
@@ -177,20 +184,59 @@ class Archive(Application[UUID]):
         _ask(self._snapshots.drop, stream, first, last)
 
     def ping(self) -> None:
-        """Raise `Unavailable` unless the database answers and would let a writer in."""
+        """Raise `Unavailable` unless the database answers and would take a write."""
         _ask(self._events.ping)
+        # A full disk shows only to one who writes, which is too much wear for every ping.
+        if self._write_failed or self._events.is_short_of_room():
+            # Far more than an entry, and random so that it cannot be compressed away.
+            trial = [(uuid4(), 0, "Trial", os.urandom(1024)) for _ in range(64)]
+            _ask(self._events.rehearse, trial)
+            self._write_failed = False
 
 
-def _database_at(url: str, topics: list[str], index: str) -> sqlite.Database | postgres.Database:
+@contextmanager
+def contents_of(url: str) -> Iterator[Contents]:
+    """Read a database beside its writers. Unlike an `Archive`, this creates and changes nothing."""
+    kind, place = _kind_of(url)
+    try:
+        with kind.contents(place) as contents:
+            if not contents.format:
+                raise Missing(
+                    "no-database",
+                    "No Wardiary database is at {place}. Check the name.",
+                    place=place if url.startswith("sqlite:") else "WARDIARY_DATABASE_URL",
+                )
+            _require_known(contents.format)
+            yield contents
+    except PersistenceError as error:
+        raise Unavailable(
+            "database-unavailable",
+            "The database cannot be read: {reason}. Nothing was copied or changed.",
+            reason=_first_line(error),
+        ) from error
+
+
+def _require_known(found: int) -> None:
+    if found > FORMAT:
+        raise Damaged(
+            "newer-format",
+            "The database is in format {found}, and this Wardiary reads up to format {known}. "
+            "Upgrade Wardiary; nothing was changed.",
+            found=found,
+            known=FORMAT,
+        )
+
+
+def _kind_of(url: str) -> tuple[type[sqlite.Database | postgres.Database], str]:
     # Imported on demand: psycopg costs a SQLite server start-up time and memory for nothing.
     if url.startswith("sqlite:///"):
         from store import sqlite
 
-        return sqlite.Database(url.removeprefix("sqlite:///"), topics, index)
+        return sqlite.Database, url.removeprefix("sqlite:///")
     if url.startswith(("postgresql://", "postgres://")):
         from store import postgres
 
-        return postgres.Database(url, topics, index)
+        return postgres.Database, url
     raise Invalid("bad-setting", "The database URL must start with sqlite:/// or postgresql://.")
 
 
@@ -233,9 +279,7 @@ def _bound(number: int | None) -> int:
 def _unavailable(error: Exception) -> Unavailable:
     # The cause names hosts and files: that is for the operator's log, not for the caller.
     log.warning("The database is unavailable: %s", _first_line(error))
-    return Unavailable(
-        "database-unavailable", "The database is not available just now. Try again shortly."
-    )
+    return database_away()
 
 
 def _first_line(error: Exception) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import chain
+from time import monotonic
 from typing import Any, Self
 from uuid import UUID, uuid4
 
 from domain import campaign
-from domain.access import Actor
+from domain.access import ADMIN, Actor
 from domain.decide import Sealed, seal
 from domain.fields import Command
 from domain.refusals import Conflict, Missing, Refusal, Stale, Unavailable, Unidentified
@@ -18,6 +19,7 @@ from domain.table import Order
 from store.archive import Archive, Record, Taken
 from store.layout import (
     CAMPAIGNS,
+    DICE_KEY,
     INDEXED,
     SPAN,
     keys_stream,
@@ -32,7 +34,7 @@ from store.receipts import Answer, Receipt, Slip
 from store.shelf import Shelf
 from store.snapshots import is_due, is_turning_point
 from store.timeline import Moment, Timeline
-from store.turns import busy, tries, turn
+from store.turns import Stalls, busy, tries, turn
 from store.view import View, following, retrace
 from store.volume import Volume
 
@@ -57,6 +59,7 @@ class Diary:
         self.archive = Archive(url, INDEXED)
         self._shelf = Shelf(self.archive)
         self.members = Members(self.archive, self._shelf)
+        self.stalls = Stalls()
         self.on_append: list[Callable[[str, int, str], None]] = []  # Campaign, entry and kind.
 
     def __enter__(self) -> Self:
@@ -149,13 +152,16 @@ class Diary:
         """
         volume = self._shelf.volume(UUID(view.id))
         slip, seen = Slip(volume.stream, actor, receipt), view.head
-        with turn(volume.pen):
+        asked = monotonic()
+        with turn(volume.pen), self.stalls.after_waiting(asked):
             for tried in tries():
                 head = self.archive.tips(volume.stream)[0] // SPAN if tried else view.head
                 view = volume.view(head)
                 try:
                     _require_match(view, if_match)
-                    secret = volume.secret(view.header["key"])
+                    if not (secret := volume.secret(view.header["key"])):
+                        self._abandon_key(volume, view)
+                        continue
                     sealed = self.decide(view, actor, order, command, subject, secret, seen)
                     recorded = self._record(volume, view, sealed, slip)
                     break
@@ -172,6 +178,29 @@ class Diary:
         if is_due(entry := recorded.entry(recorded.head)):
             volume.keep_snapshot(Moment(entry, recorded.state))
         return recorded
+
+    def renew_key(self, id: str) -> bool:
+        """Start a new dice key if the open one is erased. Of rivals, one does and says so."""
+        stream = log_stream(id)
+        for _ in tries():
+            if not self._key_is_erased(stream):
+                return False
+            volume, head, _ = self._shelf.look_up(stream)
+            with turn(volume.pen), suppress(Taken):
+                view = volume.view(head)
+                if self._key_is_erased(stream):  # This view may hold a rival's new key already.
+                    self._abandon_key(volume, view)
+                    return True
+        raise busy()
+
+    def _key_is_erased(self, stream: UUID) -> bool:
+        latest = self.archive.read(keys_stream(stream), limit=1, desc=True)
+        return any(not secret for _, _, secret in latest)
+
+    def _abandon_key(self, volume: Volume, view: View) -> None:
+        sealed = self.decide(view, ADMIN, campaign.abandon_key, Command())
+        recorded = self._record(volume, view, sealed, Slip(volume.stream, ADMIN, None))
+        self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
 
     def decide(
         self,
@@ -238,7 +267,7 @@ class Diary:
 def _records(stream: UUID, sealed: Sealed) -> list[Record]:
     written = records(stream, sealed.header, sealed.events)
     if sealed.secret is not None:
-        written.append((keys_stream(stream), sealed.header["key"], "DiceKey.v1", sealed.secret))
+        written.append((keys_stream(stream), sealed.header["key"], DICE_KEY, sealed.secret))
     return written
 
 

@@ -7,6 +7,7 @@ from domain.refusals import Missing
 
 SPAN = 2**20  # version = entry * SPAN + ordinal, so that an entry is found without a scan
 HEADER = "Entry.v1"  # the topic at ordinal 0
+DICE_KEY = "DiceKey.v1"  # the topic of a secret key; in a copy of the database it is empty
 
 CAMPAIGNS = uuid5(UUID(int=0), "wardiary/campaigns")
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache, cached_property
 from threading import BoundedSemaphore
 from time import monotonic
@@ -26,14 +26,15 @@ from psycopg.sql import Identifier, quote
 from psycopg.types.numeric import Int8BinaryDumper
 
 from domain.refusals import Invalid
-from store.archive import Record, Row
+from store.archive import Contents, Record, Row
 
 CONNECTIONS = 10  # for each process; PostgreSQL allows 100 in all unless told otherwise
-PATIENCE = 2.5  # seconds of silence from the server, or of waiting for a free connection
+PATIENCE = 2.0  # seconds of silence from the server, or of waiting for a free connection
+HASTE = 0.25  # the wait for a free connection while the server seems to be gone
 FEW = 16  # up to this many records or streams are spelled out in one statement
 
 _SESSION = """
-    SET lock_timeout = '2s';
+    SET lock_timeout = '1500ms';
     SET idle_in_transaction_session_timeout = '10s';
     SELECT set_config('synchronous_commit', 'on', false)
         WHERE current_setting('synchronous_commit') = 'off';
@@ -47,6 +48,11 @@ _SESSION = """
 # the table for this, which costs a round trip and makes writers wait on autovacuum.
 _TURN = "SELECT pg_advisory_xact_lock(x'7761726469617279'::bigint)"  # "wardiary"
 _LAYING_OUT = "SELECT pg_advisory_xact_lock(x'7761727461626c65'::bigint)"  # "wartable"
+_READING_ALL = """
+    BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+    SET LOCAL idle_in_transaction_session_timeout = 0;  -- the copy's disk sets the pace
+    SET LOCAL enable_seqscan = on;
+"""
 
 _COLUMNS = "originator_id, originator_version, topic, state"
 _ROWS = "SELECT originator_version, topic, state FROM"
@@ -95,7 +101,7 @@ class Datastore(PostgresDatastore):
         self._conninfo = conninfo
         self._idle: deque[Connection] = deque()
         self._free = BoundedSemaphore(CONNECTIONS)
-        self._closed = False
+        self._closed = self._cut_off = False
         super().__init__(dbname="", host="", port="", user="", password="")
 
     def register_type_adapters(self) -> None:
@@ -116,7 +122,7 @@ class Datastore(PostgresDatastore):
 
     @contextmanager
     def get_connection(self, patience: float = PATIENCE) -> Iterator[Connection]:
-        if not self._free.acquire(timeout=PATIENCE):
+        if not self._free.acquire(timeout=HASTE if self._cut_off else PATIENCE):
             raise OperationalError("every connection is busy")
         connection = None
         try:
@@ -125,9 +131,11 @@ class Datastore(PostgresDatastore):
             connection = connection or self._connect()
             connection.patience = patience
             yield connection
+            self._cut_off = False
         except psycopg.errors.UniqueViolation as error:
             raise IntegrityError(str(error)) from error
         except psycopg.Error as error:
+            self._cut_off = connection is None or connection.closed
             if connection and connection.closed:
                 self._drop_idle()  # whatever cut this one has probably cut them all
                 raise InterfaceError(str(error)) from error
@@ -218,9 +226,25 @@ class Events(PostgresApplicationRecorder):
         )
         return tuple(tip for (tip,) in self.datastore.fetch(statement, [_array(streams)]))
 
+    def erase(self, topic: str) -> None:
+        with self.datastore.get_connection(patience=math.inf) as connection:
+            connection.fetch("UPDATE wardiary_events SET state = '' WHERE topic = $1", [topic])
+
     def ping(self) -> None:
         # Writes nothing, but fails on a locked table or a read-only server as an append would.
         self.datastore.fetch("INSERT INTO wardiary_events (topic) SELECT '' WHERE false")
+
+    def is_short_of_room(self) -> bool:
+        """Not as far as is known: PostgreSQL tells no client about its disk."""
+        return False
+
+    def rehearse(self, records: Sequence[Record]) -> None:
+        """Take up as much room as these would, and give it back."""
+        with (
+            self.datastore.get_connection() as connection,
+            connection.transaction(force_rollback=True),
+        ):
+            _copy(connection, records)
 
 
 class Snapshots(PostgresAggregateRecorder):
@@ -251,6 +275,20 @@ class Database(PostgresFactory):
         self.events = Events(self.datastore, topics)
         self.snapshots = Snapshots(self.datastore, events_table_name="wardiary_snapshots")
         self._topics, self._index = topics, index
+
+    @staticmethod
+    @contextmanager
+    def contents(url: str) -> Iterator[Contents]:
+        with (
+            closing(Datastore(_conninfo(url))) as datastore,
+            datastore.get_connection(patience=60) as connection,
+        ):
+            connection.execute(_READING_ALL)
+            found = 0
+            if connection.fetch("SELECT to_regclass('wardiary_format') IS NOT NULL")[0][0]:
+                [(found,)] = connection.fetch("SELECT max(version) FROM wardiary_format")
+            events = _whole(connection, "wardiary_events")
+            yield Contents(found, events, _whole(connection, "wardiary_snapshots"))
 
     def application_recorder(self) -> Events:
         return self.events
@@ -317,6 +355,13 @@ def _copy(connection: Connection, records: Iterable[Record]) -> None:
         copy.set_types(["uuid", "int8", "text", "bytea"])
         for record in records:
             copy.write_row(record)
+
+
+def _whole(connection: Connection, table: str) -> Iterator[Record]:
+    connection.execute(f"DECLARE {table} NO SCROLL CURSOR FOR SELECT {_COLUMNS} FROM {table}")
+    cursor = connection.cursor(row_factory=tuple_row, binary=True)
+    while page := cursor.execute(f"FETCH 200 FROM {table}", prepare=False).fetchall():
+        yield from page
 
 
 def _array(items: Iterable[int | UUID]) -> str:

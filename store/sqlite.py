@@ -1,10 +1,11 @@
 """The archive's tables in one SQLite file: the library's recorders, with leaner statements."""
 
+import shutil
 import sqlite3
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -21,10 +22,11 @@ from eventsourcing.sqlite import (
 )
 
 from domain.refusals import Invalid
-from store.archive import Record, Row
+from store.archive import Contents, Record, Row
 
 PATIENCE = 1.5  # seconds to wait for this process's other writers, then again for other processes
 IDLE_READERS = 8
+LITTLE_ROOM = 2**20  # bytes
 FEW = 32  # up to this many records or streams are spelled out in one statement
 
 _ROWS = "SELECT originator_version, topic, state FROM"
@@ -166,9 +168,27 @@ class Events(SQLiteApplicationRecorder):
             tip for (tip,) in self.datastore.fetch(statement, [orjson.dumps(ids).decode()])
         )
 
+    def erase(self, topic: str) -> None:
+        with self.datastore.writing() as writer:
+            writer.execute("UPDATE stored_events SET state = x'' WHERE topic = ?", [topic])
+
     def ping(self) -> None:
         with self.datastore.writing() as writer:
             writer.execute("DELETE FROM stored_snapshots WHERE 0")  # takes the lock, writes nothing
+
+    def is_short_of_room(self) -> bool:
+        try:
+            return shutil.disk_usage(self.datastore.path).free < LITTLE_ROOM
+        except OSError:
+            return True
+
+    def rehearse(self, records: Sequence[Record]) -> None:
+        """Take up as much room as these would, and give it back."""
+        # Only a commit reaches the disk, so they go where a leftover can do no harm.
+        trial = (UUID(int=0).hex, 0, "Trial", b"".join(state for *_, state in records))
+        with self.datastore.writing() as writer:
+            writer.execute("INSERT OR REPLACE INTO stored_snapshots VALUES (?, ?, ?, ?)", trial)
+            writer.execute("DELETE FROM stored_snapshots WHERE originator_id = ?", trial[:1])
 
 
 class Snapshots(SQLiteAggregateRecorder):
@@ -196,11 +216,7 @@ class Database(SQLiteFactory):
     datastore: Datastore
 
     def __init__(self, name: str, topics: Sequence[str], index: str) -> None:
-        if name in ("", ":memory:") or "\0" in name:
-            raise Invalid(
-                "bad-setting", "The database URL must name a file, as in sqlite:///diary.sqlite."
-            )
-        path = (Path.home() / name[2:] if name.startswith("~/") else Path(name)).absolute()
+        path = _path(name)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Never open a file that exists: closing it would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
@@ -209,6 +225,20 @@ class Database(SQLiteFactory):
         self.events = Events(self.datastore, topics)
         self.snapshots = Snapshots(self.datastore, "stored_snapshots")
         self._topics, self._index = topics, index
+
+    @staticmethod
+    @contextmanager
+    def contents(name: str) -> Iterator[Contents]:
+        path = _path(name)
+        if not path.is_file():
+            yield Contents(0, iter(()), iter(()))
+            return
+        with _reading(path) as reader:
+            yield Contents(
+                _format_of(reader),
+                _whole(reader, "stored_events"),
+                _whole(reader, "stored_snapshots"),
+            )
 
     def application_recorder(self) -> Events:
         return self.events
@@ -247,6 +277,40 @@ class Database(SQLiteFactory):
             with suppress(FileNotFoundError, PermissionError):
                 file = Path(f"{self.datastore.path}{suffix}")
                 file.chmod(file.stat().st_mode & 0o600)
+
+
+def make_one_file(path: Path) -> None:
+    """Fold in the write-ahead log of a closed archive, so that a read-only disk can hold it."""
+    try:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript("PRAGMA fullfsync = ON; PRAGMA journal_mode = DELETE")
+    except sqlite3.Error as error:
+        raise OSError(str(error)) from error
+
+
+def _path(name: str) -> Path:
+    if name in ("", ":memory:") or "\0" in name:
+        raise Invalid(
+            "bad-setting", "The database URL must name a file, as in sqlite:///diary.sqlite."
+        )
+    return (Path.home() / name[2:] if name.startswith("~/") else Path(name)).absolute()
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction, which sees no later write and holds none up."""
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as reader:
+            reader.execute("BEGIN")
+            yield reader
+    except (sqlite3.Error, ValueError) as error:  # The latter, for a stream that is no UUID.
+        raise OperationalError(f"{path}: {error}") from error
+
+
+def _whole(reader: sqlite3.Connection, table: str) -> Iterator[Record]:
+    statement = f"SELECT originator_id, originator_version, topic, CAST(state AS BLOB) FROM {table}"
+    for stream, version, topic, state in reader.execute(statement):
+        yield UUID(stream), version, topic, state
 
 
 def _switch_to_wal(writer: sqlite3.Connection) -> None:

@@ -85,7 +85,7 @@ class Volume:
         return following(present.state, entry)
 
     def secret(self, number: int) -> bytes:
-        """The dice key of that number."""
+        """The dice key of that number, which is empty if it was erased."""
         if self._secret[0] != number:
             rows = self._archive.read(keys_stream(self.stream), gt=number - 1, lte=number)
             if not rows:

@@ -10,49 +10,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
 from uuid import UUID
 
 import httpx2
 import pytest
 
-from api import cli
 from api.settings import Settings, admin_token, admin_token_file
 from tests.table import bearer
 
 WARDIARY = Path(sys.executable).with_name("wardiary")
 
-
-class Ran(NamedTuple):
-    code: int
-    out: str
-    err: str
-
-    @property
-    def refusal(self):
-        assert self.code == 1
-        [line] = self.err.splitlines()
-        return line
-
-
-@pytest.fixture(autouse=True)
-def _own_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    for setting in Settings.model_fields:
-        monkeypatch.delenv(f"WARDIARY_{setting.upper()}", raising=False)
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments, database=None):
-        monkeypatch.setattr(sys, "argv", ["wardiary", *map(str, arguments)])
-        monkeypatch.setenv("WARDIARY_DATABASE_URL", database or "")
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        return Ran(ended.value.code, *capsys.readouterr())
-
-    return run
+pytestmark = pytest.mark.usefixtures("own_home")
 
 
 @pytest.fixture

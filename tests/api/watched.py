@@ -52,6 +52,7 @@ def serving(folder, database_url, workers=1, program=WARDIARY, **variables):
         server.err.open("w") as err,
         subprocess.Popen(call, env=environment, stdout=out, stderr=err) as process,
     ):
+        server.process = process
         try:
             eventually(lambda: len(server.workers()) == workers)
             with httpx2.Client(
