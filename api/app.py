@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import Any, Literal
 
 from fastapi import APIRouter, FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.openapi.utils import get_openapi
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
@@ -23,6 +24,7 @@ from api.metrics import Meters
 from api.openapi import describe
 from api.routes import DIRECTORY, ROUTES
 from api.settings import Settings, admin_token, open_diary, read_settings
+from api.stopping import when_told_to_stop
 from api.stopwatch import Stopwatch
 from api.switchboard import Switchboard
 from api.web.door import door
@@ -49,8 +51,12 @@ class Health(TypedDict):
     tags=["server"],
     responses={503: {"$ref": "#/components/responses/Problem503"}},
 )
-def health(request: Request) -> Health:
-    request.app.state.diary.ping()
+async def health(request: Request) -> Health:
+    # Anyone may ask, so all who ask meanwhile share one ping, and none waits behind another.
+    state = request.app.state
+    if state.ping is None or state.ping.done():
+        state.ping = asyncio.ensure_future(run_in_threadpool(state.diary.ping))
+    await asyncio.shield(state.ping)
     return Health(status="ok")
 
 
@@ -66,7 +72,8 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         gauging = asyncio.create_task(meters.keep_gauges_fresh())
-        yield
+        with when_told_to_stop(herald.close):
+            yield
         gauging.cancel()
         switchboard.close()
         if diary is None:
@@ -85,7 +92,7 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     app.openapi = _document  # type: ignore[method-assign]
     app.state.settings, app.state.diary, app.state.gate = settings, in_use, gate
-    app.state.herald, app.state.meters = herald, meters
+    app.state.herald, app.state.meters, app.state.ping = herald, meters, None
     listeners = [meters.count_request, *([log_request] if settings.access_log else [])]
     app.add_middleware(Stopwatch, listeners)  # Last, so that it is outermost.
     return app
