@@ -9,6 +9,7 @@ from domain.characters import CharacterEnlisted, no_change
 from domain.docket import Past
 from domain.events import Event, Reason
 from domain.fields import Command, Corrections, Name, Text
+from domain.limits import require_room_for_medal
 from domain.refusals import Conflict, Invalid
 from domain.state import Character, State
 from domain.table import Table, order
@@ -137,6 +138,7 @@ def award(table: Table, command: Award) -> list[Event]:
         "citation": command.citation,
     }
     if medal:
+        require_room_for_medal(hero)
         if not (eligible := army.eligible(hero.rank, medal)):
             table.manners(
                 Conflict(

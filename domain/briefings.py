@@ -8,6 +8,7 @@ from pydantic import Field, StrictBool
 from domain.characters import unable
 from domain.events import STEP_TAKEN, Event, Modifier, Reason, Value
 from domain.fields import Command, Form, Headcount, Line, Modifiers, Name, NewId, Text
+from domain.limits import require_room_for_mission
 from domain.refusals import Conflict, Invalid
 from domain.state import Character, Detachment, Mission, Seat, State
 from domain.table import Table, order
@@ -122,6 +123,9 @@ class GivenBerth(Form):
     seat: GivenSeat = "crew"
 
 
+Seating = Annotated[dict[Name, GivenBerth | GivenSeat | None], Field(max_length=MAX_HEROES)]
+
+
 class Brief(Command):
     id: NewId | None = None
     title: Line
@@ -129,7 +133,7 @@ class Brief(Command):
     extras: Annotated[list[Name | GivenEscort], Field(max_length=50)] = Field(default_factory=list)
     commander: Name | None = None
     modifiers: Modifiers = Field(default_factory=list)
-    seats: dict[Name, GivenBerth | GivenSeat | None] | None = None
+    seats: Seating | None = None
     """For each hero not in their roster seat: a vehicle and seat, another seat in their own
     vehicle, or null for on foot. `{}` puts the whole party on foot."""
     medic: StrictBool = True
@@ -182,6 +186,7 @@ def _berth(table: Table, hero: Character, command: Brief) -> Berth | None:
 
 @order("briefing", "gm")
 def brief(table: Table, command: Brief) -> list[Event]:
+    require_room_for_mission(len(table.state.missions))
     for id in filter(None, (*command.heroes, command.commander, *(command.seats or ()))):
         if table.hero(id).id not in command.heroes:
             raise Invalid("invalid", "{id} is not among the heroes who go. Add them.", id=id)

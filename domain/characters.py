@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from domain.events import Event, Reason
 from domain.fields import Amount, Command, DieText, Name, Names, NewId, Stat
+from domain.limits import MOST_BONDS, MOST_TRAITS, require_room_on
 from domain.names import fold
 from domain.refusals import Conflict, Invalid
 from domain.state import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, State
@@ -166,7 +167,7 @@ class Changes(Command):
 class _HeroFields(Command):
     edges: Names | None = None
     stats: Annotated[dict[Name, Stat], Field(max_length=5)] = Field(default_factory=dict)
-    bonds: Annotated[dict[Name, Amount], Field(max_length=200)] = Field(default_factory=dict)
+    bonds: Annotated[dict[Name, Amount], Field(max_length=MOST_BONDS)] = Field(default_factory=dict)
     unit: Name | None = None
     status: Literal["fit", "wounded", "incapacitated", "dead", "retired"] | None = None
     conditions: Names | None = None
@@ -184,7 +185,9 @@ class Enlist(_HeroFields):
     id: NewId | None = None
     name: Name
     rank: Name | None = None
-    traits: Annotated[dict[Name, DieText], Field(max_length=200)] = Field(default_factory=dict)
+    traits: Annotated[dict[Name, DieText], Field(max_length=MOST_TRAITS)] = Field(
+        default_factory=dict
+    )
     bennies: Amount = 3
     wounds: Annotated[Amount, Field(le=4)] | None = None
     fatigue: Annotated[Amount, Field(le=3)] = 0
@@ -238,6 +241,10 @@ def _bonds(table: Table, bonds: Mapping[str, int], hero: str) -> dict[str, int]:
     return dict(bonds)
 
 
+def _kept(changed: Mapping[str, object]) -> int:
+    return sum(map(bool, changed.values()))
+
+
 def _or(value: int | None, default: int) -> int:
     return default if value is None else value
 
@@ -288,7 +295,7 @@ def _fate(status: str | None) -> Fate | None:
 
 @order("character", "gm")
 def enlist(table: Table, command: Enlist) -> list[Event]:
-    return [enlisted(table, command, table.new_id(command.id, command.name, "hero"))]
+    return [enlisted(table, command, table.new_sheet_id(command.id, command.name, "hero"))]
 
 
 @order("change", "player")
@@ -303,6 +310,8 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
     )
     stats = _once((find_stat(stat), value) for stat, value in command.stats.items())
     bonds = _bonds(table, command.bonds, id)
+    require_room_on(hero, "traits", len(hero.traits), _kept(hero.traits | traits), MOST_TRAITS)
+    require_room_on(hero, "bonds", len(hero.bonds), _kept(hero.bonds | bonds), MOST_BONDS)
     given = command.model_dump(include=_SETTABLE, exclude_none=True)
     changed = CharacterChanged(
         target=id,

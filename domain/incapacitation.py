@@ -6,6 +6,7 @@ from domain.characters import ConditionsChanged, FateMet, InjuriesChanged
 from domain.dice import Cup
 from domain.events import Event, Reason
 from domain.fields import Modifiers, Name, Throwing
+from domain.limits import require_room_for_injury
 from domain.refusals import Conflict
 from domain.rolls import (
     STAKES,
@@ -102,5 +103,6 @@ def roll_incapacitation(table: Table, command: StayDown, id: str) -> list[Event]
             "{name} is not incapacitated, so there is no roll to make.",
             name=hero.name,
         )
+    require_room_for_injury(hero)
     own = own_modifiers(command.modifiers)
     return throw(table, Intent(id, "vigor", "incapacitation", own, injury=command.injury), command)

@@ -142,8 +142,10 @@ def _claim_ids(table: Table, heroes: Sequence[ListedHero]) -> list[str]:
     for hero in heroes:
         with suppress(Conflict):
             if hero.id:
-                kept.add(table.new_id(hero.id, hero.name, "hero"))
-    return [h.id if h.id and h.id in kept else table.new_id(None, h.name, "hero") for h in heroes]
+                kept.add(table.new_sheet_id(hero.id, hero.name, "hero"))
+    return [
+        h.id if h.id and h.id in kept else table.new_sheet_id(None, h.name, "hero") for h in heroes
+    ]
 
 
 def _enlisted(

@@ -9,6 +9,7 @@ from domain.characters import ConditionsChanged, DamageDice, WoundingOn, unable
 from domain.dice import Cup, Shape
 from domain.events import Event, Modifier, Reason, Rolled, Value
 from domain.fields import Command, Corrections, Modifiers, Name, Text, Throwing
+from domain.limits import require_room_for_choice
 from domain.names import Vocabulary, unknown
 from domain.playbook import FACTORS, MOVE_NAMES, MOVES, Damage, Hit, Scene, hit_of
 from domain.refusals import Conflict, Invalid
@@ -254,6 +255,8 @@ def _throw(table: Table, plan: Plan, own: Iterable[Modifier], command: Throwing)
 def make_move(table: Table, command: MakeMove) -> list[Event]:
     hero, plan = table.acting_hero(command.character), plan_of(table, command)
     if waiting := pending(table.state, hero.id):
+        choosers = [choice.character for choice in table.state.choices.values()]
+        require_room_for_choice(hero, choosers.count(hero.id))
         table.manners(
             Conflict(
                 "choice-pending",

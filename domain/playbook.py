@@ -7,6 +7,7 @@ from domain.characters import ConditionsChanged, InjuriesChanged
 from domain.dice import Shape
 from domain.events import Event, Modifier, Reason
 from domain.healing import mendable, require_mendable
+from domain.limits import require_room_for_aid, require_room_for_injury
 from domain.names import Vocabulary, unknown
 from domain.refusals import Conflict, Invalid
 from domain.state import Aid, Character, Sheet, State, Unit
@@ -187,6 +188,10 @@ class Hinder(Move):
     aims = (Character, Unit)
     value = -2
 
+    def check(self, table: Table, scene: Scene) -> None:
+        if isinstance(scene.target, Character | Unit):
+            require_room_for_aid(scene.target)
+
     def effects(self, scene: Scene, hit: Hit) -> Iterable[Event]:
         if scene.target:
             yield AidGiven(target=scene.target.id, giver=scene.hero.id, value=self.value)
@@ -219,6 +224,7 @@ def _stabilise(scene: Scene) -> Iterable[Event]:
 def _lasting_injury(scene: Scene) -> Iterable[Event]:
     if not scene.injury:
         raise Invalid("invalid", "The patient names the lasting injury: give it as `injury`.")
+    require_room_for_injury(scene.patient)
     return [
         InjuriesChanged(target=scene.patient.id, gained=(scene.injury,)),
         _one_wound_less(scene),

@@ -11,6 +11,7 @@ from domain.docket import Past, Version, current
 from domain.entries import Follow, How
 from domain.events import Event, Thrown
 from domain.fields import EXTRAS, Command, Throwing
+from domain.limits import require_room_for_sheet
 from domain.names import slug, unknown
 from domain.refusals import Conflict, Forbidden, Missing, Refusal
 from domain.state import Character, Mission, Sheet, State, Unit, Vehicle
@@ -109,6 +110,12 @@ class Table:
             id = f"{base}-{next(suffixes)}"
         self.claimed.add(id)
         return id
+
+    def new_sheet_id(self, wanted: str | None, name: str, fallback: str) -> str:
+        state = self.state
+        sheets = len(state.characters) + len(state.vehicles) + len(state.units)
+        require_room_for_sheet(sheets + len(self.claimed))
+        return self.new_id(wanted, name, fallback)
 
     def cup(self, command: Throwing, shapes: Mapping[str, Sequence[Shape]]) -> Cup:
         if command.dice and not self.actor.may_enter_dice(self.state):

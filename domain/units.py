@@ -8,6 +8,7 @@ from pydantic import Field
 from domain.characters import Changes, ConditionsChanged, ListChanged, distinct, no_change
 from domain.events import Event, Reason
 from domain.fields import MAX_EXTRAS, Amount, Command, DieText, Headcount, Name, Names, NewId, Stat
+from domain.limits import MOST_NAMED_EXTRAS, require_room_on
 from domain.names import unknown
 from domain.refusals import Conflict, Invalid
 from domain.state import ExtraStatus, Side, State, Unit
@@ -131,7 +132,7 @@ def form_unit(table: Table, command: FormUnit) -> list[Event]:
     extras = command.extras
     formed = UnitFormed(
         **command.model_dump(include={"name", "side", "size", "morale", "readiness", "supplies"}),
-        id=table.new_id(command.id, command.name, "unit"),
+        id=table.new_sheet_id(command.id, command.name, "unit"),
         unnamed={} if isinstance(extras, list) else _counts(extras),
         names=_names(extras) if isinstance(extras, list) else (),
         vigor=str(parse_die(command.vigor)),
@@ -155,6 +156,7 @@ def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
     if isinstance(command.extras, list):
         # The dead stay on the roll, listed or not.
         wanted = [*unit.names("dead"), *_names(command.extras)]
+        require_room_on(unit, "extras", len(unit.named), len(set(wanted)), MOST_NAMED_EXTRAS)
         events += [
             ExtrasCounted(target=id, status=status, by=-count)
             for status, count in unit.unnamed.items()

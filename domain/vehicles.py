@@ -95,7 +95,7 @@ def _crew(table: Table, crew: Mapping[str, GivenSeat]) -> dict[str, Seat]:
 def add_vehicle(table: Table, command: AddVehicle) -> list[Event]:
     added = VehicleAdded(
         crew=_crew(table, command.crew),
-        id=table.new_id(command.id, command.name, "vehicle"),
+        id=table.new_sheet_id(command.id, command.name, "vehicle"),
         name=command.name,
         wounds=command.wounds,
         destroyed=command.status == "destroyed",

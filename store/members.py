@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from domain.access import ADMIN, Actor, Role
+from domain.limits import require_room_for_member
 from domain.names import unknown
 from domain.refusals import Conflict, Invalid, Missing
 from store.archive import Archive, Taken
@@ -36,7 +37,8 @@ class Members:
         *,
         by: Actor = ADMIN,
     ) -> tuple[Member, str]:
-        def added(_: Muster) -> Member:
+        def added(muster: Muster) -> Member:
+            require_room_for_member(len(muster.members))
             return Member(secrets.token_hex(6), name, _role(role), self._heroes(id, characters))
 
         return self._issue(id, added, receipt, by)
