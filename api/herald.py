@@ -1,15 +1,18 @@
 """Tells a worker's listeners of new entries, whichever worker or server recorded them."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from api.queries import Language
-from domain.refusals import Unavailable
+from domain.refusals import TooMany, Unavailable
 from store.diary import Diary
 
 LOOK_EVERY = 0.1  # Seconds. A write by this worker is announced at once.
+MOST_STREAMS = 2000
+MOST_STREAMS_A_TOKEN = 500
 
 
 @dataclass(slots=True)
@@ -35,6 +38,7 @@ class Herald:
     def __init__(self, diary: Diary) -> None:
         self._diary = diary
         self._posts: dict[str, Post] = {}
+        self._places: Counter[str | None] = Counter()  # By member; None is the admin.
         self._watching: asyncio.Task[None] | None = None
         self._written = asyncio.Event()
         self.closed = False
@@ -49,6 +53,25 @@ class Herald:
         self.closed = True
         for post in self._posts.values():
             post.announce()
+
+    @contextmanager
+    def place_for(self, member: str | None) -> Iterator[None]:
+        """Hold one of the worker's streams. Call it on the event loop."""
+        if self._places[member] >= MOST_STREAMS_A_TOKEN:
+            raise TooMany(
+                "too-many-streams",
+                "This token has {most} streams open. Close one, or ask the GM for another link.",
+                most=MOST_STREAMS_A_TOKEN,
+            )
+        if self._places.total() >= MOST_STREAMS:
+            raise TooMany("too-many-streams", "The server has no free stream. Try again later.")
+        self._places[member] += 1
+        try:
+            yield
+        finally:
+            self._places[member] -= 1
+            if not self._places[member]:
+                del self._places[member]
 
     @contextmanager
     def listen(self, campaign: str) -> Iterator[Post]:

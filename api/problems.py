@@ -57,6 +57,7 @@ class Problem(TypedDict):
     errors: NotRequired[list[FieldSlip]]
     falls: NotRequired[list[int]]
     forceable: NotRequired[bool]
+    retry_after: NotRequired[int]
 
 
 async def answer_problem(request: Request, error: Exception) -> Response:
@@ -65,7 +66,10 @@ async def answer_problem(request: Request, error: Exception) -> Response:
         status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
         if isinstance(error, refusals.Damaged):
             log.error("%s", error, extra={"stray_path": request.scope["path"]})
-        return _document(tongue, status, error, _HEADERS.get(status))
+        headers = _HEADERS.get(status)
+        if seconds := error.facts.get("retry_after"):
+            headers = {"Retry-After": str(seconds)}
+        return _document(tongue, status, error, headers)
     if isinstance(error, HTTPException):
         return _document(tongue, error.status_code, _unrouted(request, error), error.headers)
     fault = Refusal("server-error", "Wardiary has met a fault of its own. See the server's log.")

@@ -1,7 +1,9 @@
 """Starting the server: whatever can fail does so here, once, before any worker starts."""
 
 import os
+import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from tempfile import TemporaryDirectory
@@ -11,9 +13,12 @@ import uvicorn
 
 from api import logs
 from api.demo import add_demo
+from api.gate import SAFE_LENGTH
+from api.herald import MOST_STREAMS
 from api.metrics import SHARED_FOLDER
 from api.settings import Settings, admin_token, admin_token_file, open_diary
 from domain.refusals import Conflict
+from store.keys import Renewal, renew_keys
 
 APP = "api.app:app_from_environment"
 
@@ -29,20 +34,27 @@ def _serve(settings: Settings, host: str, port: int, workers: int, demo: bool, a
     with _listen(host, port) as listener:
         port = listener.getsockname()[1]
         with closing(open_diary(settings)) as diary:
+            renewal = renew_keys(diary)
             demo_id = add_demo(diary).id if demo else None
-        print(*_greeting(settings, _address(host, port), demo_id), sep="\n", flush=True)
+        greeting = _greeting(settings, _address(host, port), demo_id)
+        print(*greeting, *_news_of_keys(renewal), sep="\n", flush=True)
 
+        _allow_open_files()
         os.environ["WARDIARY_LISTENING_ON"] = host or "0.0.0.0"
         options: dict[str, Any] = {
             "factory": True,
             "workers": workers,
+            "http": "api.wire:BoundedHttp",
             "ws": "none",
             "log_config": logs.CONFIG,
             "access_log": False,  # The app writes its own.
             "timeout_graceful_shutdown": 5,
         }
         if workers == 1:
-            uvicorn.Server(uvicorn.Config(app, host, port, **options)).run([listener])
+            server = uvicorn.Server(uvicorn.Config(app, host, port, **options))
+            # Uvicorn raises the signal again once it has stopped, which would kill the process.
+            signal.signal(signal.SIGTERM, server.handle_exit)
+            server.run([listener])
             return
     uvicorn.run(app, host=host, port=port, **options)  # Its supervisor binds the port itself.
 
@@ -56,6 +68,17 @@ def _metrics_folder(workers: int) -> Iterator[None]:
     with TemporaryDirectory(prefix="wardiary-metrics-", ignore_cleanup_errors=True) as folder:
         os.environ[SHARED_FOLDER] = folder
         yield
+
+
+def _allow_open_files() -> None:
+    """Each stream is an open file, and a shell's usual allowance would run out before they do."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 4 * MOST_STREAMS if hard < 0 else min(4 * MOST_STREAMS, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -77,11 +100,20 @@ def _address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
+def _news_of_keys(renewal: Renewal) -> Iterator[str]:
+    if renewal.renewed:
+        yield f"This database is a copy. Campaigns with a new dice key: {len(renewal.renewed)}"
+    for id, damage in renewal.waiting.items():
+        yield f"{id} gets its new key once it is mended: {damage}"
+
+
 def _greeting(settings: Settings, address: str, demo_id: str | None) -> list[str]:
     lines = [f"Wardiary is at {address}"]
     if settings.admin_token:
         # Whoever set it has it, and this output may well go to a shared log.
         lines.append("The admin token is the one in WARDIARY_ADMIN_TOKEN.")
+        if len(settings.admin_token.get_secret_value()) < SAFE_LENGTH:
+            lines[-1] += f" It is short enough to guess: use {SAFE_LENGTH} characters or more."
     else:
         lines.append(f"Sign in: {address}/sign-in#{admin_token(settings)}")
         lines.append(f"The admin token is kept in {admin_token_file()}")

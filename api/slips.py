@@ -1,5 +1,6 @@
 """Reading a body or a query into its form, and naming each slip in it."""
 
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
@@ -14,16 +15,23 @@ from domain.refusals import Invalid
 F = TypeVar("F", bound=BaseModel)
 Place = tuple[str | int, ...]
 
+MOST_KEYS = 5000
 _MOST_NAMED = 10
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
 def read_body(form: type[F], body: bytes) -> F:
     text = body.removeprefix(BOM_UTF8).strip() or b"{}"
+    # Pydantic would find fault with every key of a huge object before it counted them.
+    if text.count(b":") > MOST_KEYS and _STRING.sub(b"", text).count(b":") > MOST_KEYS:
+        raise Invalid("bad-json", "The body has over {most} keys. Send fewer.", most=MOST_KEYS)
     try:
         return form.model_validate_json(text)
     except ValidationError as error:
         faults = error.errors(include_url=False, include_input=False)
     if faults[0]["type"] == "json_invalid":
+        if faults[0]["ctx"]["error"].startswith("recursion limit"):
+            raise Invalid("bad-json", "The body is nested too deeply. Send a flatter one.")
         raise Invalid(
             "bad-json",
             "The body is not JSON: {fault}. Send one JSON object, in UTF-8.",

@@ -1,26 +1,28 @@
 """The log as server-sent events: one for each entry, with its number as the id."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from typing import Annotated
 
 import orjson
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
+from starlette.types import Receive, Scope, Send
 
 from api.calls import CAMPAIGN, Call, Route
 from api.gate import Gate, credential
-from api.herald import Herald
+from api.herald import Herald, Post
 from api.queries import Query, number_in
 from domain.fields import MAX_ENTRY
-from domain.refusals import Invalid, Refusal
+from domain.refusals import Invalid, Refusal, Unavailable
 from projections import entries
 
 EVENT_STREAM = "text/event-stream"
 KEEP_ALIVE = 15  # Seconds: less than any proxy's patience with a silent connection.
 BATCH = 100
+TRY_AGAIN = 0.5  # Seconds, while the database is away.
 
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 
@@ -28,6 +30,20 @@ _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 class Resuming(Query):
     after: Annotated[int, Field(ge=0, le=MAX_ENTRY)] | None = None
     """Begin after this entry, not with the next to be recorded. `Last-Event-ID` overrides it."""
+
+
+class _Stream(StreamingResponse):
+    """Takes its place before the answer begins, and gives it back however the answer ends."""
+
+    def __init__(self, call: Call, after: int) -> None:
+        self._call, self._events = call, _events(call, after)
+        super().__init__(self._events, 200, _HEADERS, EVENT_STREAM)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        herald: Herald = self._call.request.app.state.herald
+        with herald.place_for(self._call.actor.member):
+            async with aclosing(self._events):
+                await super().__call__(scope, receive, send)
 
 
 def _open(call: Call) -> Response:
@@ -38,10 +54,10 @@ def _open(call: Call) -> Response:
             raise Invalid("invalid", "Give the number of an entry as the Last-Event-ID.")
     if call.request.method == "HEAD":
         return Response(None, 200, _HEADERS, EVENT_STREAM)
-    return StreamingResponse(_events(call, min(after, call.view.head)), 200, _HEADERS, EVENT_STREAM)
+    return _Stream(call, min(after, call.view.head))
 
 
-async def _events(call: Call, sent: int) -> AsyncIterator[bytes]:
+async def _events(call: Call, sent: int) -> AsyncGenerator[bytes, None]:
     herald: Herald = call.request.app.state.herald
     gate: Gate = call.request.app.state.gate
     campaign, vouched = call.view.id, None
@@ -50,22 +66,29 @@ async def _events(call: Call, sent: int) -> AsyncIterator[bytes]:
     with herald.listen(campaign) as post, suppress(Refusal):
         yield b": listening\n\n"
         while not herald.closed:
-            if vouched != post.members:
-                vouched = post.members
-                await asyncio.to_thread(gate.admit, shown, campaign)
-            elif sent < post.head:
-                key = (call.language, sent, last := min(post.head, sent + BATCH))
-                shared = post.frames if last == post.head else {}  # A backlog is not worth keeping.
-                if key not in shared or _failed(shared[key]):
-                    shared[key] = asyncio.create_task(asyncio.to_thread(_frames, call, sent, last))
-                yield await asyncio.shield(shared[key])
-                sent = last
-            else:
-                try:
+            try:
+                if vouched != (members := post.members):
+                    await asyncio.to_thread(gate.admit, shown, campaign)
+                    vouched = members
+                elif sent < post.head:
+                    last = min(post.head, sent + BATCH)
+                    yield await _shared_frames(call, post, sent, last)
+                    sent = last
+                else:
                     async with asyncio.timeout(KEEP_ALIVE):
                         await post.news.wait()
-                except TimeoutError:
-                    yield b": still listening\n\n"
+            except TimeoutError:
+                yield b": still listening\n\n"
+            except Unavailable:  # A browser that came back to a 503 would not try again.
+                await asyncio.sleep(TRY_AGAIN)
+
+
+def _shared_frames(call: Call, post: Post, after: int, last: int) -> asyncio.Future[bytes]:
+    key = (call.language, after, last)
+    shared = post.frames if last == post.head else {}  # A backlog is not worth keeping.
+    if key not in shared or _failed(shared[key]):
+        shared[key] = asyncio.create_task(asyncio.to_thread(_frames, call, after, last))
+    return asyncio.shield(shared[key])
 
 
 def _failed(frames: asyncio.Future[bytes]) -> bool:

@@ -6,11 +6,13 @@ Here a route is looked up, and all the rest is done in order, in one visit to a 
 
 import asyncio
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from tempfile import TemporaryFile
+from time import monotonic
 from typing import Any, BinaryIO, TypeVar
 from weakref import WeakValueDictionary
 
@@ -115,7 +117,7 @@ class Switchboard(BaseRoute):
             return await self._in_thread(self._answer, route, request, b"")
         if route.largest_upload:
             await self._in_thread(self._admit, route, request)  # No stranger fills the disk.
-            with TemporaryFile() as file:
+            with _spare_file() as file:
                 upload = await self._set_aside(request, file, route.largest_upload)
                 return await self._in_turn(route, request, upload)
         return await self._in_turn(route, request, await _body(request))
@@ -123,6 +125,7 @@ class Switchboard(BaseRoute):
     async def _in_turn(self, route: Route, request: Request, body: bytes | Upload) -> Response:
         if not route.queued:
             return await self._in_thread(self._answer, route, request, body)
+        arrived = monotonic()
         # Waiting here holds no thread, so one slow campaign cannot starve the others.
         place = request.path_params.get("campaign", route.path)
         queue = self._queues.setdefault(place, asyncio.Lock())
@@ -132,12 +135,20 @@ class Switchboard(BaseRoute):
         except TimeoutError:
             raise busy() from None
         try:
-            return await self._in_thread(self._answer, route, request, body)
+            return await self._in_thread(self._answer, route, request, body, since=arrived)
         finally:
             queue.release()
 
-    def _in_thread(self, work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+    def _in_thread(
+        self, work: Callable[..., T], *arguments: object, since: float | None = None
+    ) -> asyncio.Future[T]:
+        unless_stalled = self._diary.stalls.after_waiting(since or monotonic())
+
+        def in_its_turn() -> T:
+            with unless_stalled:
+                return work(*arguments)
+
+        return asyncio.get_running_loop().run_in_executor(self._threads, in_its_turn)
 
     def _admit(self, route: Route, request: Request) -> tuple[Actor, View | None, dict[str, str]]:
         pairs = parameters(request.scope["query_string"])
@@ -160,6 +171,8 @@ class Switchboard(BaseRoute):
         return route.answer(Call(request, self._diary, actor, view, subject, query, body, language))
 
     async def _set_aside(self, request: Request, file: BinaryIO, most: int) -> Upload:
+        if (number_in(request.headers.get("content-length", "")) or 0) > most:
+            raise _too_large(most)
         digest, size = sha256(), 0
         async for chunk in request.stream():
             size += len(chunk)
@@ -196,14 +209,29 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
+@contextmanager
+def _spare_file() -> Iterator[BinaryIO]:
+    try:
+        file = TemporaryFile()  # noqa: SIM115
+    except OSError as error:
+        raise _no_room() from error
+    try:
+        yield file
+    finally:
+        with suppress(OSError):  # Closing tries again to write what found no room.
+            file.close()
+
+
 def _write(file: BinaryIO, chunk: bytes) -> None:
     try:
         file.write(chunk)
         file.flush()
     except OSError as error:
-        raise Unavailable(
-            "no-room", "The server has no room for this file just now. Try again later."
-        ) from error
+        raise _no_room() from error
+
+
+def _no_room() -> Unavailable:
+    return Unavailable("no-room", "The server has no room for this file just now. Try again later.")
 
 
 def _too_large(most: int) -> TooLarge:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 
 from api.calls import json_answer
-from api.gate import ADMIN_COOKIE, Credential, Gate, cookie_name, require_own_page
+from api.gate import ADMIN_COOKIE, Credential, Gate, client_of, cookie_name, require_own_page
 from api.slips import read_body
 from api.tongues import language_of
 from api.web.page import PAGES
@@ -17,7 +17,7 @@ from api.web.rendering import render
 from domain.access import Actor
 from domain.armies import PRESETS
 from domain.fields import Form
-from domain.refusals import Damaged, Unidentified
+from domain.refusals import Damaged, TooLarge, TooMany, Unidentified
 from projections import sheets
 from store.diary import Diary
 from store.view import View
@@ -42,7 +42,7 @@ async def _sent(request: Request) -> bytes:
     body = b""
     async for chunk in request.stream():
         if len(body := body + chunk) > LARGEST_FORM:
-            break
+            raise TooLarge("too-large", "That is too long for a token. Paste only the link.")
     return body
 
 
@@ -55,8 +55,8 @@ def _seats(request: Request) -> list[tuple[Actor, View | None]]:
     seats = []
     for name, token in request.cookies.items():
         if name.startswith(cookie_name("")):
-            with suppress(Unidentified, Damaged):
-                seats.append(gate.admit(Credential(token), None))
+            with suppress(Unidentified, TooMany, Damaged):
+                seats.append(gate.admit(Credential(token, client_of(request)), None))
     return seats
 
 
@@ -97,7 +97,7 @@ def sign_in_page(request: Request) -> Response:
 def sign_in(request: Request, sent: Sent) -> Response:
     gate: Gate = request.app.state.gate
     token = read_body(SignIn, sent).token.rpartition("/sign-in#")[2].strip()  # Or the whole link.
-    _, view = gate.admit(Credential(token), None)
+    _, view = gate.admit(Credential(token, client_of(request)), None)
     response = json_answer({"page": f"{PAGES}/{view.id}" if view else "/"})
     if view is None:  # A member's cookie would hide the admin's, in that member's campaign.
         _forget(request, response, but=ADMIN_COOKIE)

@@ -9,6 +9,7 @@ import uvicorn
 
 from api.app import create_app
 from api.settings import Settings
+from api.wire import BoundedHttp
 from tests.table import ADMIN_TOKEN
 
 
@@ -17,7 +18,9 @@ def serving(server):
     """Yields the address. The app shares the diary of `server`, whose seats work beside it."""
     settings = Settings(database_url=server.database_url, admin_token=ADMIN_TOKEN)
     app = create_app(settings, server.diary)
-    running = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1))
+    running = uvicorn.Server(
+        uvicorn.Config(app, http=BoundedHttp, log_level="error", timeout_graceful_shutdown=1)
+    )
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
