@@ -29,12 +29,13 @@ _ANY_PROBLEMS = {
     401: "No valid token.",
     403: "Not this role's to do.",
     404: "Unknown in the path, or a campaign that is not the caller's.",
+    409: "The rules or the state of the campaign forbid it.",
     422: "Malformed, an unknown field, or an unknown name.",
+    429: "Too many wrong tokens or open streams. See Retry-After.",
     500: "What is stored cannot be read.",
     503: "The database is away. See Retry-After.",
 }
 _WRITE_PROBLEMS = {
-    409: "The rules or the state of the campaign forbid it.",
     412: "Something has happened since the ETag in If-Match.",
     413: "The body is too large.",
 }
