@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
+from domain.armies import Army
 from domain.fields import MAX_AMOUNT
 from domain.names import Vocabulary, excerpt, plain, unknown
 from domain.refusals import Invalid
@@ -16,6 +17,24 @@ _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?(?:e\+?00?)?")
 _ITEM = re.compile(r'\s*"((?:[^"]|"")*+)"\s*(?=[,;\n]|$)|((?:\([^()]*+\)|[^,;\n])++)')
 _PAIR = re.compile(
     r"(.*\S)\s*[:=]\s*(\S.*)|(.*?\S)\s+([dкдקw]?\d+(?: ?[+−-] ?\d+)?)", re.IGNORECASE
+)
+_UNSKILLED = re.compile(r"0|unskilled|untrained")
+_OUT_OF = re.compile(r"(\d+) ?/ ?(\d+)")
+_REPEATED = re.compile(r"(.+?)(?: \(?[x×х] ?([1-9])\)?| (?:and|with|&|\+) bar)", re.IGNORECASE)
+_FULL = {
+    "bennies": "starting_bennies",
+    "supplies": "full_supplies",
+    "power_points": "full_power_points",
+}
+_LAST_BOX = {"wounds": "3", "fatigue": "2"}
+_EXPERIENCE = Vocabulary(
+    {
+        "novice": ("טירון", "מתחיל", "Новичок"),
+        "seasoned": ("מנוסה", "Закалённый", "Закаленный"),
+        "veteran": ("ותיק", "Ветеран"),
+        "heroic": ("הרואי", "גיבור", "Герой"),
+        "legendary": ("אגדי", "אגדה", "Легенда"),
+    }
 )
 _SPANS = {
     "stats": (-3, 3),
@@ -70,6 +89,39 @@ def number(text: str, field: str) -> int:
     )
 
 
+def numbers(text: str, field: str) -> dict[str, int]:
+    """The fields that it gives: a track may be written with its full value, as 2/3."""
+    if match := _OUT_OF.fullmatch(text):
+        if full := _FULL.get(field):
+            return {field: number(match[1], field), full: number(match[2], full)}
+        if _LAST_BOX.get(field) == match[2]:
+            text = match[1]
+    return {field: number(text, field)}
+
+
+def is_unskilled(text: str) -> bool:
+    return bool(_UNSKILLED.fullmatch(plain(text)))
+
+
+def is_experience(text: str, army: Army) -> bool:
+    """Savage Worlds calls a hero's experience a rank too, and an army may share a word with it."""
+    try:
+        army.find_rank(text)
+    except Invalid:
+        return bool(_EXPERIENCE.find(text))
+    return False
+
+
+def medals(text: str, army: Army) -> list[str]:
+    """One medal, as many times as it was won: "MM x2", or "MM and bar"."""
+    try:
+        return [army.find_medal(text)]
+    except Invalid:
+        if not (match := _REPEATED.fullmatch(text)):
+            raise
+        return [army.find_medal(match[1])] * int(match[2] or 2)
+
+
 def die(text: str) -> str:
     whole = _WHOLE.fullmatch(text)
     return str(parse_die(whole[2] if whole and not whole[1] else text))
@@ -87,7 +139,7 @@ def is_die(text: str) -> bool:
 def status(text: str) -> str:
     if found := _STATUSES.find(text):
         return found
-    raise unknown("invalid", text, _STATUSES)
+    raise unknown("invalid", text, _STATUSES.names)  # MIA is no slip for WIA.
 
 
 def items(text: str, *, exported: bool) -> list[str]:

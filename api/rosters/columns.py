@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from api.rosters.grid import Row
-from domain.names import Vocabulary
-from domain.traits import STATS, TRAITS
+from domain.names import Vocabulary, plain
+from domain.traits import ATTRIBUTES, STATS, TRAITS
 
 MOST_TITLE_ROWS = 30
 _LONGEST_HEADING = 100
@@ -61,10 +61,16 @@ _ABBREVIATED = Vocabulary(
     }
 )
 _PREFIX = re.compile(r"^(?:stats|traits)\.", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.+?) ?#?(\d{1,2})")
+_QUALIFIED = re.compile(r"(.+?) ?(?:\((.+)\)| die| skill)", re.IGNORECASE)
+_OTHER_DICE = re.compile(
+    r"\b(?:damage|dmg|weapons?|wild|run|running|pace|wealth|урон|оружие|дикий|бег|נזק|נשק|ריצה)\b"
+)
+LISTS = ("edges", "conditions", "injuries", "medals")
 
 
 class Meaning(NamedTuple):
-    """A field of the sheet; for `stats` and `traits`, one key of it if the column has just one."""
+    """A field of the sheet; with a key, one stat, one trait or one numbered item of a list."""
 
     field: str
     key: str | None = None
@@ -80,11 +86,25 @@ def meaning(heading: str) -> Meaning | None:
     bare = _PREFIX.sub("", heading).strip("#*: ")
     if field := _FIELDS.find(bare):
         return Meaning(field)
-    if trait := TRAITS.find(bare) or _ABBREVIATED.find(bare):
+    if trait := _trait(bare):
         return Meaning("traits", trait)
     if stat := STATS.find(bare):
         return Meaning("stats", stat)
+    if (match := _NUMBERED.fullmatch(bare)) and (field := _FIELDS.find(match[1])) in LISTS:
+        return Meaning(field, match[2])
+    if (match := _QUALIFIED.fullmatch(bare)) and (trait := _trait(match[1])):
+        # "Shooting (Agility)" is Shooting, but "Knowledge (Battle)" is a skill of its own.
+        return Meaning("traits", trait) if not match[2] or _trait(match[2]) in ATTRIBUTES else None
     return None
+
+
+def _trait(name: str) -> str | None:
+    return TRAITS.find(name) or _ABBREVIATED.find(name)
+
+
+def is_other_die(heading: str) -> bool:
+    """Whether it names one of the dice on a sheet that are no traits."""
+    return bool(_OTHER_DICE.match(plain(heading)))
 
 
 def recognised(row: Row) -> int:

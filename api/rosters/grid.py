@@ -35,6 +35,10 @@ def trimmed(text: str) -> str:
     return text.strip().strip("\u200b\u200e\u200f\u202a\u202b\u202c\ufeff").strip()
 
 
+def in_row(row: int, cause: Refusal) -> Invalid:
+    return Invalid(cause.problem, "Row {row}: {cause}", row=row, cause=cause).adding(row=row)
+
+
 def in_cell(row: int, column: str, cause: Refusal) -> Invalid:
     return Invalid(
         cause.problem, "Row {row}, column {column}: {cause}", row=row, column=column, cause=cause

@@ -1,26 +1,21 @@
 """From rows under a header to heroes. What is not read is named, and what is unclear is refused."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from api.rosters import cells
-from api.rosters.columns import NAME_PARTS, Meaning, meaning, recognised
-from api.rosters.grid import Row, in_cell, letters
-from api.rosters.reading import Found, RosterFile
+from api.rosters.columns import LISTS, NAME_PARTS, Meaning, is_other_die, meaning, recognised
+from api.rosters.grid import Row, in_cell, in_row, letters
+from api.rosters.reading import Found, RosterFile, put_once
+from api.rosters.remarks import is_remark, may_be_remark
 from domain.armies import Army
-from domain.names import excerpt, fold, plain
+from domain.names import excerpt, fold
 from domain.refusals import Invalid
-from domain.traits import trait_key
+from domain.traits import ATTRIBUTES, trait_key
 
-_REMARK = re.compile(
-    r"(?:(?:grand |sub ?)?totals?|итого?|всего|סה(?:\"|'')?כ|סך הכו?ל)\b.*"
-    r"|(?:sum|average|notes?|сумма|среднее|примечани[ея]|ממוצע|הערה|הערות)\s*(?::.*)?"
-    r"|(?:#|//) .*",
-    re.DOTALL,
-)
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
 _NAMES = [part.field for part in NAME_PARTS]
+_TEXTS = ("id", "unit", *_NAMES)
 
 
 class HeroTable:
@@ -37,6 +32,7 @@ class HeroTable:
         self._unread = set(self._headings) - set(self._columns)
 
     def read(self) -> RosterFile:
+        self._check_upright()
         heroes = self._roster.characters
         for row in self._rows:
             self._check_length(row)
@@ -50,7 +46,7 @@ class HeroTable:
                 "There are no heroes under the header in row {row}. Add a row for each.",
                 row=self._header.number,
             )
-        _check_lone_names(heroes)
+        self._check_lone_names(heroes)
         self._roster.unused += [excerpt(self._headings[place]) for place in sorted(self._unread)]
         self._roster.unused += [*self._unheaded(), *map(quoted, self._remarks)]
         return self._roster
@@ -62,7 +58,7 @@ class HeroTable:
         ):
             return False  # The header again, at the top of a printed page.
         if recognised(row) > 2 or (recognised(row) == len(texts) == 2):
-            raise _in_row(
+            raise in_row(
                 row.number,
                 Invalid(
                     "bad-roster",
@@ -72,8 +68,7 @@ class HeroTable:
         if all(isinstance(cell, str) and cells.says_nothing(cell) for cell in row.cells):
             return False
         named = [t for n, t in texts.items() if meaning(self._headings.get(n, "")) in NAME_PARTS]
-        opening = plain(next(iter(named or texts.values()), ""))
-        if not self._exported and _REMARK.fullmatch(opening):
+        if not self._exported and is_remark(next(iter(named or texts.values()), "")):
             self._remarks.append(row)
             return False
         return True
@@ -85,6 +80,8 @@ class HeroTable:
         places: dict[Meaning, int] = {}
         for place, heading in self._headings.items():
             meant = meaning(heading) or self._own_trait(place)
+            if meant == Meaning("rank") and self._holds_experience(place):
+                continue
             if meant and places.setdefault(meant, place) != place:
                 raise self._twice(places[meant], place)
         first, name = NAME_PARTS[:2]
@@ -100,9 +97,15 @@ class HeroTable:
         values = (str(row.at(place)) for row in self._rows)
         return [value for value in values if not cells.says_nothing(value)]
 
-    def _own_trait(self, place: int) -> Meaning | None:
+    def _holds_experience(self, place: int) -> bool:
         values = self._values(place)
-        if values and all(map(cells.is_die, values)) and not self._exported:
+        return bool(values) and all(cells.is_experience(text, self._army) for text in values)
+
+    def _own_trait(self, place: int) -> Meaning | None:
+        if self._exported or is_other_die(self._headings[place]):
+            return None
+        values = self._values(place)
+        if values and all(map(cells.is_die, values)):
             if isinstance(fault := self._header.at(place), Invalid):
                 raise in_cell(self._header.number, letters(place), fault)
             return Meaning("traits", trait_key(self._headings[place].removeprefix("traits.")))
@@ -118,12 +121,42 @@ class HeroTable:
             first=self._label(first),
             second=self._label(second),
         )
-        return _in_row(self._header.number, cause)
+        return in_row(self._header.number, cause)
+
+    def _check_upright(self) -> None:
+        """With a column for each hero, the names of the fields would pass for heroes."""
+        if recognised(self._header) == 1 and len(self._headings) > 1:
+            labels = self._values(min(self._headings))
+            if sum(meaning(label) is not None for label in labels) >= max(2, len(labels) / 3):
+                cause = Invalid(
+                    "bad-roster",
+                    "The headings run down the side. Turn the table, so that each hero has a row.",
+                )
+                raise in_row(self._header.number, cause)
+
+    def _check_lone_names(self, heroes: Sequence[Found]) -> None:
+        """Among fuller rows, a lone cell is a hero only if it reads like their names."""
+        lone = {row.number for row in self._rows if len(row.texts()) == 1}
+        names = [hero.fields["name"] for hero in heroes if hero.row not in lone]
+        # A few are enough to compare with, and the longest are the most telling.
+        names = sorted(names, key=len)[-20:]
+        for row, fields in heroes if names else ():
+            if row in lone and may_be_remark(fields["name"], names):
+                cause = Invalid(
+                    "bad-roster",
+                    '"{text}" stands alone, and may be a note. Delete the row, '
+                    "or fill in another of its cells if it is a hero.",
+                    text=excerpt(fields["name"]),
+                )
+                raise in_row(row, cause)
 
     def _check_length(self, row: Row) -> None:
-        """In a CSV row of another length, any value may have slipped into the wrong column."""
+        """A CSV row may stop early, unless its last value could be meant for a later column."""
         width = len(self._header.cells)
-        short = 1 < len(row.cells) <= max(self._columns)
+        filled = (meant for n, meant in self._columns.items() if row.at(n))
+        given = [_sort_of(meant) for meant in filled if meant not in NAME_PARTS]
+        missing = {_sort_of(meant) for n, meant in self._columns.items() if n >= len(row.cells)}
+        short = bool(missing) if self._exported else not missing.isdisjoint(given[-1:])
         if short or any(row.cells[width:]):
             cause = Invalid(
                 "bad-roster",
@@ -132,7 +165,7 @@ class HeroTable:
                 cells=len(row.cells),
                 headings=width,
             )
-            raise _in_row(row.number, cause)
+            raise in_row(row.number, cause)
 
     def _hero(self, row: Row) -> dict[str, Any]:
         fields: dict[str, Any] = {}
@@ -152,7 +185,7 @@ class HeroTable:
             cause = Invalid(
                 "bad-roster", "It has no name. Name the hero, or delete the row if it is not one."
             )
-            raise _in_row(row.number, cause)
+            raise in_row(row.number, cause)
         if "wounds" in fields and fields.get("status") in ("fit", "wounded", "incapacitated"):
             del fields["status"]  # It follows from the wounds.
             self._unread |= {n for n, meant in self._columns.items() if meant.field == "status"}
@@ -166,27 +199,30 @@ class HeroTable:
         field, exported = meant.field, self._exported
         match meant:
             case ("traits", str(trait)):
-                _put(fields, "traits", trait, cells.die(text))
+                if trait in ATTRIBUTES or not cells.is_unskilled(text):
+                    put_once(fields.setdefault(field, {}), trait, cells.die(text))
             case ("stats", str(stat)):
-                _put(fields, "stats", stat, cells.number(text, "stats"))
+                put_once(fields.setdefault(field, {}), stat, cells.number(text, field))
             case ("traits" | "attributes" | "skills", _):
                 for trait, die in cells.pairs(text, exported=exported):
-                    _put(fields, "traits", trait_key(trait), cells.die(die))
+                    put_once(fields.setdefault("traits", {}), trait_key(trait), cells.die(die))
             case ("bonds", _):
                 for other, count in cells.pairs(text, exported=exported):
-                    _put(fields, "bonds", other, cells.number(count, "bonds"))
-            case ("edges" | "conditions" | "injuries", _):
-                fields[field] = cells.items(text, exported=exported)
+                    put_once(fields.setdefault(field, {}), other, cells.number(count, field))
             case ("medals", _):
-                fields[field] = [*map(self._army.find_medal, cells.items(text, exported=exported))]
+                for medal in cells.items(text, exported=exported):
+                    fields.setdefault(field, []).extend(cells.medals(medal, self._army))
+            case _ if field in LISTS:
+                fields.setdefault(field, []).extend(cells.items(text, exported=exported))
             case ("rank", _):
                 fields[field] = self._army.find_rank(cells.line(text))
             case ("status", _):
                 fields[field] = cells.status(text)
-            case _ if field in ("id", "unit", *_NAMES):
+            case _ if field in _TEXTS:
                 fields[field] = cells.line(text)
             case _:
-                fields[field] = cells.number(text, field)
+                for name, number in cells.numbers(text, field).items():
+                    put_once(fields, name, number)
 
     def _unheaded(self) -> list[str]:
         """Each filled column that has no heading, by its first cell."""
@@ -205,23 +241,8 @@ def quoted(row: Row) -> str:
     return f"{letters(place)}{row.number}: {excerpt(text)}"
 
 
-def _put(fields: dict[str, Any], field: str, key: str, value: object) -> None:
-    if fields.setdefault(field, {}).setdefault(key, value) != value:
-        raise Invalid("invalid", "{name} is given twice. Keep one of the values.", name=key)
-
-
-def _in_row(row: int | None, cause: Invalid) -> Invalid:
-    return Invalid(cause.problem, "Row {row}: {cause}", row=row, cause=cause).adding(row=row)
-
-
-def _check_lone_names(heroes: Sequence[Found]) -> None:
-    """Among fuller rows, a lone cell is as likely a note or a subheading as a hero."""
-    lone = [hero for hero in heroes if len(hero.fields) == 1]
-    if lone and len(lone) < len(heroes):
-        cause = Invalid(
-            "bad-roster",
-            '"{text}" stands alone, and may be a note. Delete the row, '
-            "or fill in another of its cells if it is a hero.",
-            text=excerpt(lone[0].fields["name"]),
-        )
-        raise _in_row(lone[0].row, cause)
+def _sort_of(meant: Meaning) -> str:
+    """Columns of one sort would each take the other's value without complaint."""
+    if meant.field in ("traits", "rank", "status", "bonds", "skills", "attributes", *LISTS):
+        return meant.field
+    return "text" if meant.field in _TEXTS else "number"

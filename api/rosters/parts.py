@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from api.rosters.reading import put_once
 from domain.names import excerpt, fold
 from domain.refusals import Invalid
 from domain.traits import trait_key
@@ -98,10 +99,7 @@ def is_no_skill(name: str) -> bool:
 def traits_from(dice: Iterable[tuple[str, str]]) -> dict[str, str]:
     traits: dict[str, str] = {}
     for name, die in dice:
-        if traits.setdefault(trait_key(name), die) != die:
-            raise Invalid(
-                "invalid", "{name} is given twice. Keep one of the values.", name=excerpt(name)
-            )
+        put_once(traits, trait_key(name), die, written=name)
     return traits
 
 

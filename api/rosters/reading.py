@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from domain.names import excerpt
+from domain.refusals import Invalid
+
 
 class Found(NamedTuple):
     """One sheet of a file, as the body of `POST /characters` or `POST /vehicles` would give it."""
@@ -17,3 +20,13 @@ class RosterFile:
     characters: list[Found] = field(default_factory=list)
     vehicles: list[Found] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)  # Every column or field that was not read.
+
+
+def put_once(fields: dict[str, Any], key: str, value: object, written: str = "") -> None:
+    """A file may repeat itself, but not contradict itself."""
+    if fields.setdefault(key, value) != value:
+        raise Invalid(
+            "invalid",
+            "{name} is given twice. Keep one of the values.",
+            name=excerpt(written or key),
+        )

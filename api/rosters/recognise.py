@@ -8,10 +8,9 @@ from pydantic_core import from_json
 
 from api.rosters import foundry, savaged, spreadsheets
 from api.rosters.parts import Part
-from api.rosters.reading import Found, RosterFile
+from api.rosters.reading import Found, RosterFile, put_once
 from domain.armies import Army
 from domain.intake import located
-from domain.names import excerpt
 from domain.refusals import Invalid, TooLarge
 
 MOST_SHEETS = 1000
@@ -68,11 +67,7 @@ def _parsed(data: bytes, encoding: str) -> Any:
 def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in pairs:
-        if name in fields and fields[name] != value:
-            raise Invalid(
-                "invalid", "{name} is given twice. Keep one of the values.", name=excerpt(name)
-            )
-        fields[name] = value
+        put_once(fields, name, value)
     return fields
 
 

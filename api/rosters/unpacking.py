@@ -48,7 +48,7 @@ def _too_much() -> TooLarge:
 
 
 @dataclass(slots=True)
-class Part:
+class XmlPart:
     """What one XML part holds. Any may turn out to be a sheet, whatever it is called."""
 
     height: int = 0
@@ -64,13 +64,13 @@ class Part:
 
 class _Survey:
     def __init__(self) -> None:
-        self.part = Part()
+        self.part = XmlPart()
         self._open: list[str] = []
         self._row, self._place = 0, -1
         self._type = self._text = ""
         self._inside: set[str] = set()
 
-    def of(self, xml: bytes) -> Part:
+    def of(self, xml: bytes) -> XmlPart:
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = self._start
@@ -139,7 +139,7 @@ class _Survey:
                 part.uncomputed.add((self._row, self._place))
 
 
-def unpacked(data: bytes) -> tuple[io.BytesIO, dict[str, Part]]:
+def unpacked(data: bytes) -> tuple[io.BytesIO, dict[str, XmlPart]]:
     """An archive that is safe to open, and what each of its sheets holds, by name."""
     fresh = io.BytesIO()
     try:
@@ -154,7 +154,7 @@ def unpacked(data: bytes) -> tuple[io.BytesIO, dict[str, Part]]:
     return fresh, _sheets(parts)
 
 
-def _copy(given: ZipFile, kept: ZipFile) -> dict[str, Part]:
+def _copy(given: ZipFile, kept: ZipFile) -> dict[str, XmlPart]:
     names = given.namelist()
     if "content.xml" in names:
         raise other_format("OpenDocument (.ods)")
@@ -163,7 +163,7 @@ def _copy(given: ZipFile, kept: ZipFile) -> dict[str, Part]:
     members = [each for each in given.infolist() if each.filename.endswith((".xml", ".rels"))]
     if len(members) > _MOST_PARTS or sum(each.file_size for each in members) > MOST_UNPACKED:
         raise _too_much()
-    parts: dict[str, Part] = {}
+    parts: dict[str, XmlPart] = {}
     tags = 0
     for member in members:
         name = member.filename.replace("\\", "/").lower()
@@ -180,18 +180,18 @@ def _copy(given: ZipFile, kept: ZipFile) -> dict[str, Part]:
     return parts
 
 
-def _sheets(parts: dict[str, Part]) -> dict[str, Part]:
+def _sheets(parts: dict[str, XmlPart]) -> dict[str, XmlPart]:
     book, links = parts.get("xl/workbook.xml"), parts.get("xl/_rels/workbook.xml.rels")
     if book is None or links is None:
         raise damaged()
     if len(book.sheets) > MOST_SHEETS:
         raise _too_much()
-    sheets: dict[str, Part] = {}
+    sheets: dict[str, XmlPart] = {}
     for name, link in book.sheets:
         path = str(PurePosixPath("/xl", links.targets.get(link, "")))[1:].lower()
         if name in sheets:
             raise damaged()
-        sheets[name] = parts.get(path, Part())
+        sheets[name] = parts.get(path, XmlPart())
     # A long string that is stored once is copied into every cell that shows it.
     lengths = max((part.strings for part in parts.values()), key=sum)
     known, longest = dict(enumerate(lengths)), max(lengths, default=0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from api.rosters.grid import Cell, Row, trimmed
-from api.rosters.unpacking import Part, damaged, other_format, unpacked
+from api.rosters.unpacking import XmlPart, damaged, other_format, unpacked
 from domain.refusals import Invalid
 
 _ZIP = b"PK\x03\x04"
@@ -47,7 +47,7 @@ def sheets_of(data: bytes) -> list[Worksheet]:
     return [sheet for sheet in sheets if sheet.rows]
 
 
-def _rows(sheet: CalamineSheet, part: Part) -> list[Row]:
+def _rows(sheet: CalamineSheet, part: XmlPart) -> list[Row]:
     grid: list[list[Cell]] = [[""] * part.width for _ in range(part.height)]
     for line, values in enumerate(sheet.to_python(skip_empty_area=False)):
         grid[line][: len(values)] = map(_cell, values)
@@ -64,7 +64,7 @@ def _rows(sheet: CalamineSheet, part: Part) -> list[Row]:
     return list(rows.values())
 
 
-def _spread_merged(sheet: CalamineSheet, rows: dict[int, Row], part: Part) -> None:
+def _spread_merged(sheet: CalamineSheet, rows: dict[int, Row], part: XmlPart) -> None:
     """A cell merged down several rows, such as their unit, speaks for each of them."""
     room = part.height * part.width
     for (top, place), (bottom, _) in sheet.merged_cell_ranges or ():
