@@ -94,6 +94,12 @@ class AwardListing(Listing):
     character: Name | None = None
 
 
+class OneAward(AsOf):
+    character: Name | None = None
+    """With `medal`, picks one of several medals that were carried over in one entry."""
+    medal: Name | None = None
+
+
 class EntryListing(Listing):
     character: Name | None = None
     mission: Name | None = None

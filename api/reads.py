@@ -9,7 +9,7 @@ from fastapi import Response
 from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, unless_cached
 from api.lists import item_of, list_answer
-from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing, TimedListing
+from api.queries import AsOf, AwardListing, Chances, EntryListing, Listing, OneAward, TimedListing
 from projections import (
     awards,
     disputes,
@@ -98,7 +98,7 @@ READS = (
     read("/odds", odds.odds, "Read the exact chances of a roll or a move", Chances),
     read("/deeds", awards.deeds, "List the deeds, settled and not", Listing),
     read("/awards", awards.awards, "List the medals and promotions", AwardListing),
-    read("/awards/{n}", awards.award, "Read an award with its evidence"),
+    read("/awards/{n}", awards.award, "Read an award with its evidence", OneAward),
     read("/changes", ledger.changes, "List the changes to every track", TimedListing),
     read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", TimedListing),
     read("/totals/characters", totals.characters, "List the totals by hero", Listing),

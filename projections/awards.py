@@ -70,12 +70,29 @@ def awards(
     return page_of(keyed(), limit)
 
 
-def award(r: Reading, number: int, tongue: Tongue = ENGLISH) -> AuditedAward:
-    """Of medals carried over together, the first: its evidence, the enlistment, has them all."""
-    found = next(_awards_in(r, r.entry(number)), None)
-    if found is None:
+def award(
+    r: Reading,
+    number: int,
+    tongue: Tongue = ENGLISH,
+    *,
+    character: str | None = None,
+    medal: str | None = None,
+) -> AuditedAward:
+    """Of medals carried over in one entry, the first that is this hero's and of this name."""
+    held = list(_awards_in(r, r.entry(number)))
+    if not held:
         raise Missing(
             "not-found", "Entry #{number} is no award. Look in the list of awards.", number=number
+        )
+    if medal and all(each["medal"] != medal for each in held):  # The army may have dropped it.
+        medal = r.state.army.find_medal(medal)
+    theirs = (each for each in held if character in (None, each["character"]))
+    found = next((each for each in theirs if medal in (None, each["medal"])), None)
+    if found is None:
+        raise Missing(
+            "not-found",
+            "Entry #{number} holds no such award. Look in the list of awards.",
+            number=number,
         )
     grounds = _grounds(r, found["deed"]) if found["deed"] else []
     evidence = {*grounds, *_contested(r, [*grounds, number])}

@@ -56,6 +56,23 @@ def test_each_award_shows_its_basis(party):
     problem(party.request("GET", "/awards/2"), 404)
 
 
+def test_any_of_the_medals_carried_over_in_one_entry_can_be_picked(table):
+    roster = b"Name,Medals\nAnn,MM; VC\nBob,DCM; VC"
+    number = table.request("POST", "/roster", content=roster).json()["number"]
+
+    def picked(query):
+        award = table.request("GET", f"/awards/{number}?{query}").json()
+        assert [entry["number"] for entry in award["evidence"]] == [number]
+        return award["character"], award["medal"]
+
+    assert picked("") == ("ann", "Military Medal")
+    assert picked("medal=Victoria Cross") == ("ann", "Victoria Cross")
+    assert picked("character=bob") == ("bob", "Distinguished Conduct Medal")
+    assert picked("character=bob&medal=vc") == ("bob", "Victoria Cross")
+    problem(table.request("GET", f"/awards/{number}?character=bob&medal=MM"), 404)
+    problem(table.request("GET", f"/awards/{number}?medal=Tin Star"), 422)
+
+
 def test_a_promotion_is_listed_once_at_the_rank_that_it_now_leads_to(party):
     first = party.post("/awards", character="harold", promotion=True, citation="One")["number"]
     party.post("/awards", character="harold", promotion=True, citation="Two")
