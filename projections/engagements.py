@@ -3,7 +3,6 @@
 A move does not name its engagement, so that undoing the opening fells none of them.
 """
 
-from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -15,7 +14,7 @@ from domain.moves import MoveMade
 from domain.playbook import Hit
 from domain.table import absent
 from projections.paging import Page, page, position
-from projections.reading import Reading, picked
+from projections.reading import Reading, picked, unstruck
 from projections.register import bearing
 from projections.summaries import summary
 from projections.tongue import ENGLISH, Tongue
@@ -60,29 +59,25 @@ def engagements(
     )
 
 
-def _standing(r: Reading, numbers: Iterable[int]) -> Iterator[int]:
-    return (number for number in numbers if r.docket.status(number, r.head) != "struck")
-
-
 def _openings(r: Reading) -> dict[int, EngagementOpened]:
     openings = dict(r.landmarks(EngagementOpened))
-    return {number: openings[number] for number in _standing(r, openings)}
+    return {number: openings[number] for number in unstruck(r, openings)}
 
 
 def _conclusion(r: Reading, opening: int) -> int | None:
     """Engagements that stand never overlap, so the next one to be closed is this one."""
-    later = _standing(r, bearing(r, ("kind", "conclusion"), after=opening))
+    later = unstruck(r, bearing(r, ("kind", "conclusion"), after=opening))
     return next((n for n in later if type(r.entry(n).events[0]) is EngagementClosed), None)
 
 
 def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> dict[int, list[str]]:
     """What was picked after each move. All but contact's may be picked once the fight is over."""
-    during = picked(r, _standing(r, bearing(r, ("kind", "choice"), after=first, last=last)))
+    during = picked(r, unstruck(r, bearing(r, ("kind", "choice"), after=first, last=last)))
     leads = (current(r, entry).events[0] for entry in during.values())
     made = {lead.of: list(lead.choices) for lead in leads if type(lead) is ChoiceMade}
     late = {n for n, move in moves.items() if move.picks and move.move != "contact"}
     late -= made.keys() | r.state.choices.keys()
-    later = _standing(r, bearing(r, ("kind", "choice"), after=last))
+    later = unstruck(r, bearing(r, ("kind", "choice"), after=last))
     while late and (number := next(later, None)):
         if type(lead := current(r, r.entry(number)).events[0]) is ChoiceMade:
             made[lead.of] = list(lead.choices)
@@ -95,7 +90,7 @@ def _history(
 ) -> EngagementHistory:
     conclusion = _conclusion(r, opening)
     last = conclusion or r.head
-    numbers = _standing(r, bearing(r, ("kind", "move"), after=opening, last=last))
+    numbers = unstruck(r, bearing(r, ("kind", "move"), after=opening, last=last))
     events = {number: current(r, entry).events for number, entry in picked(r, numbers).items()}
     moves = {n: lead for n, (lead, *_) in events.items() if type(lead) is MoveMade}
     choices = _choices(r, moves, opening, last)

@@ -16,7 +16,7 @@ from domain.state import ExtraStatus, Mission, Outcome, Seat
 from domain.table import absent
 from projections import throws
 from projections.paging import Page, page, position
-from projections.reading import Reading, picked
+from projections.reading import Reading, is_struck, picked, unstruck
 from projections.register import Register, bearing
 from projections.summaries import summary
 from projections.tongue import ENGLISH, Tongue
@@ -99,7 +99,7 @@ class MissionHistory(TypedDict):
 
 
 def mission(r: Reading, id: str, tongue: Tongue = ENGLISH) -> MissionHistory:
-    if not (numbers := list(bearing(r, ("mission", id)))) or _is_struck(r, numbers[0]):
+    if not (numbers := list(bearing(r, ("mission", id)))) or is_struck(r, numbers[0]):
         raise absent(id)
     return next(_histories(r, [numbers], tongue))
 
@@ -109,7 +109,7 @@ def missions(r: Reading, tongue: Tongue, limit: int, cursor: str | None) -> Page
         return _histories(r, [entries_beside(r, number) for number in briefings], tongue)
 
     briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
-    return page((number for number in briefings if not _is_struck(r, number)), limit, show)
+    return page(unstruck(r, briefings), limit, show)
 
 
 def entries_beside(r: Reading, number: int) -> list[int]:
@@ -117,12 +117,8 @@ def entries_beside(r: Reading, number: int) -> list[int]:
     return list(bearing(r, ("mission", r.index(Register).scope(number).mission or "")))
 
 
-def _is_struck(r: Reading, number: int) -> bool:
-    return r.docket.status(number, r.head) == "struck"
-
-
 def _histories(r: Reading, missions: list[list[int]], tongue: Tongue) -> Iterator[MissionHistory]:
-    entries = picked(r, (number for number in chain(*missions) if not _is_struck(r, number)))
+    entries = picked(r, unstruck(r, chain(*missions)))
     for numbers in missions:
         standing = [current(r, entries[number]) for number in numbers if number in entries]
         yield _history(r, standing, numbers, entries[numbers[0]].header["time"], tongue)

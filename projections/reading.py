@@ -1,6 +1,6 @@
 """What a projection reads: one campaign as the table saw it just after one entry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
 from domain.docket import Past
@@ -26,6 +26,14 @@ class Reading(Past, Protocol):
         It is shared with later readings and may grow while it is read: what lies past `head` in
         it has to be left out.
         """
+
+
+def is_struck(r: Reading, number: int) -> bool:
+    return r.docket.status(number, r.head) == "struck"
+
+
+def unstruck(r: Reading, numbers: Iterable[int]) -> Iterator[int]:
+    return (number for number in numbers if not is_struck(r, number))
 
 
 def picked(r: Reading, numbers: Iterable[int]) -> dict[int, Entry]:

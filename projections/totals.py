@@ -11,7 +11,7 @@ from domain.docket import current
 from domain.state import Character, State
 from projections.accounts import Accounts
 from projections.paging import Page, page, position
-from projections.reading import Reading, picked
+from projections.reading import Reading, picked, unstruck
 from projections.register import bearing
 from projections.sheets import listed
 
@@ -80,8 +80,7 @@ def characters(r: Reading, limit: int, cursor: str | None) -> Page[HeroTotals]:
 
 def missions(r: Reading, limit: int, cursor: str | None) -> Page[MissionTotals]:
     briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
-    standing = (number for number in briefings if r.docket.status(number, r.head) != "struck")
-    return page(standing, limit, lambda found: _missions(r, found))
+    return page(unstruck(r, briefings), limit, lambda found: _missions(r, found))
 
 
 def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
