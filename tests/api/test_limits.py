@@ -176,7 +176,7 @@ def test_a_sign_in_form_is_small(table):
     [
         ("[" * 201 + "]" * 201, "nested too deeply"),
         ("[" * 199 + "]" * 199, "give text"),
-        ('{"a":' * 100_000, "nested too deeply"),
+        ("[" * 100_000, "nested too deeply"),
         ("9" * 5000, "number out of range"),
         (json.dumps(dict.fromkeys(range(5000))), "over 5000 keys"),
         (json.dumps('":' * 6000), "at most 10000 characters"),
