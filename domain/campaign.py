@@ -61,7 +61,7 @@ class GameNightStarted(Event):
 
     def evolve(self, state: State, entry: int) -> None:
         for hero in list(state.characters.values()):
-            if not hero.fate:
+            if not hero.fate and (hero.injuries or hero.bennies != hero.starting_bennies):
                 injuries = tuple(injury for injury in hero.injuries if injury.kind != "passing")
                 state.change(hero.id, bennies=hero.starting_bennies, injuries=injuries)
 

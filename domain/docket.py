@@ -172,10 +172,15 @@ class Version(NamedTuple):
         return f"{self.throw}/{mark}" if how == "roll" else mark
 
     def fold(self, state: State) -> None:
-        # A ruling's replacement events count at the place of the entry that they replace.
-        if self.stands and type(self.events[0]) is not Ruled:
-            for event in self.events:
-                event.evolve(state, self.number)
+        if self.stands:
+            fold(self.events, state, self.number)
+
+
+def fold(events: tuple[Event, ...], state: State, entry: int) -> None:
+    # A ruling's replacement events count at the place of the entry that they replace.
+    if type(events[0]) is not Ruled:
+        for event in events:
+            event.evolve(state, entry)
 
 
 def rewrites(ruling: Entry) -> Iterator[tuple[EntryRewritten, tuple[Event, ...]]]:

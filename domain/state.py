@@ -5,7 +5,8 @@ place, which keeps replay fast; a state that has been handed out is never change
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from operator import countOf
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from domain.armies import PRESETS, Army
 from domain.events import Modifier
@@ -97,7 +98,7 @@ class Character(NamedTuple):
 
     @property
     def vitals(self) -> tuple[str, ...]:
-        return tuple(name for name in self.conditions if name in VITALS)
+        return self.conditions and tuple(name for name in self.conditions if name in VITALS)
 
     def with_vitals(self, vitals: tuple[str, ...]) -> "Character":
         kept = (name for name in self.conditions if name not in VITALS or name in vitals)
@@ -147,7 +148,7 @@ class Unit(NamedTuple):
         return [name for name, has in self.named.items() if has == status]
 
     def headcount(self, status: ExtraStatus) -> int:
-        return self.unnamed.get(status, 0) + len(self.names(status))
+        return self.unnamed.get(status, 0) + countOf(self.named.values(), status)
 
 
 Sheet = Character | Vehicle | Unit
@@ -229,6 +230,23 @@ class Engagement(NamedTuple):
     title: str
 
 
+Altered = TypeVar("Altered", Character, Vehicle, Unit, Mission)
+
+_PLACES = {
+    kind: {name: place for place, name in enumerate(kind._fields)}
+    for kind in (Character, Vehicle, Unit, Mission)
+}
+
+
+def _altered(record: Altered, fields: dict[str, Any]) -> Altered:
+    """What `_replace` gives, without looking up every field that stays: a fold does little else."""
+    kind, values = type(record), list(record)
+    places = _PLACES[kind]
+    for name in fields:
+        values[places[name]] = fields[name]
+    return tuple.__new__(kind, values)
+
+
 @dataclass(slots=True)
 class State:
     name: str = ""
@@ -273,14 +291,14 @@ class State:
 
     def change(self, id: str, /, **fields: Any) -> None:
         if hero := self.characters.get(id):
-            self.characters[id] = hero._replace(**fields)
+            self.characters[id] = _altered(hero, fields)
         elif vehicle := self.vehicles.get(id):
-            self.vehicles[id] = vehicle._replace(**fields)
+            self.vehicles[id] = _altered(vehicle, fields)
         else:
-            self.units[id] = self.units[id]._replace(**fields)
+            self.units[id] = _altered(self.units[id], fields)
 
     def change_mission(self, id: str, /, **fields: Any) -> None:
-        self.missions[id] = self.missions[id]._replace(**fields)
+        self.missions[id] = _altered(self.missions[id], fields)
 
     def crew_of(self, vehicle: Vehicle) -> dict[str, Seat]:
         """The dead and the retired have left their seats."""

@@ -23,6 +23,7 @@ from domain.state import (
 from domain.table import Table, order
 
 EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")
+_STATUSES = {f"extras.{status}": status for status in EXTRA_STATUSES}  # By their tracks.
 
 
 class Track(NamedTuple):
@@ -31,7 +32,9 @@ class Track(NamedTuple):
     spent: bool = True  # Going below the end is refused, where other tracks just stop there.
 
     def hold(self, value: int) -> int:
-        return max(self.lowest, min(self.highest, value))
+        if self.lowest <= value <= self.highest:
+            return value
+        return self.lowest if value < self.lowest else self.highest
 
 
 TRACKS: dict[type[Sheet], dict[str, Track]] = {
@@ -47,21 +50,17 @@ TRACKS: dict[type[Sheet], dict[str, Track]] = {
         "morale": Track(-3, 3, spent=False),
         "readiness": Track(),
         "supplies": Track(),
-        **{f"extras.{status}": Track(highest=MAX_EXTRAS) for status in EXTRA_STATUSES},
+        **dict.fromkeys(_STATUSES, Track(highest=MAX_EXTRAS)),
     },
 }
 PLAYERS_SPEND = ("bennies", "supplies", "power_points")
 
 
 def reading(sheet: Sheet, track: str) -> int:
-    if isinstance(sheet, Unit) and track.startswith("extras."):
-        return sheet.headcount(_status(track))
+    if track in _STATUSES and isinstance(sheet, Unit):
+        return sheet.headcount(_STATUSES[track])
     value: int = getattr(sheet, track)
     return value
-
-
-def _status(track: str) -> ExtraStatus:
-    return next(status for status in EXTRA_STATUSES if track == f"extras.{status}")
 
 
 class Targeted(Event, abstract=True):
@@ -149,7 +148,8 @@ class WoundsChanged(TrackChanged):
             return
         blow = Blow(entry, self.roll or entry, sheet.wounds, vitals=_vitals(sheet))
         state.change(sheet.id, wounds=wounds, blow=blow)
-        if isinstance(sheet, Character) and wounds < sheet.wounds:
+        healed = wounds < sheet.wounds
+        if healed and isinstance(sheet, Character) and (sheet.conditions or sheet.injuries):
             mended = tuple(i for i in sheet.injuries if not wounds and i.kind == "until_healed")
             state.change(
                 sheet.id,
@@ -365,7 +365,7 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
         TrackAdjusted(target=sheet.id, track=name, reason=command.reason, because=command.because),
         CHANGES[name](target=sheet.id, by=by, to=to)
         if name in CHANGES
-        else ExtrasCounted(target=sheet.id, status=_status(name), by=by, to=to),
+        else ExtrasCounted(target=sheet.id, status=_STATUSES[name], by=by, to=to),
     ]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from domain.docket import Docket, current
+from domain.docket import Docket, current, fold
 from domain.entries import Entry, Header, StoredEvents
 from domain.events import Event
 from domain.refusals import Invalid, Refusal
@@ -169,7 +169,10 @@ class View:
 
     def _fold(self, entry: Entry, state: State) -> None:
         try:
-            current(self, entry).fold(state)
+            if entry.number in self._timeline.docket.revisions:
+                current(self, entry).fold(state)
+            else:  # Nearly every entry: making a Version of each would slow every long fold.
+                fold(entry.events, state, entry.number)
         except Refusal:
             raise
         except Exception as error:
