@@ -20,8 +20,10 @@ from benchmarks.play import HEROES
 from store.diary import Diary
 from store.view import View
 
-WARDIARY = ("-c", "from api.cli import main; main()", "serve", "--port", "0")
+WARDIARY = ("-c", "from api.cli import main; main()")
+SERVE = (*WARDIARY, "serve", "--port", "0")
 BARE = ("-m", "benchmarks.bare")
+ADMIN_TOKEN = secrets.token_urlsafe()
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,7 @@ class Served:
     process: int
 
     def peak_memory(self) -> int:
-        """The most bytes that the server has had resident. Only Linux tells."""
-        status = Path(f"/proc/{self.process}/status").read_text()
-        return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+        return peak_memory(self.process)
 
 
 @dataclass(frozen=True)
@@ -45,23 +45,44 @@ class Bench:
     database: str
     small: int
     large: int
+    huge: int
+    campaigns: int
     rounds: int
     new_database: databases.NewDatabase
     cleanup: ExitStack
 
     def wardiary(self, events: int) -> Served:
+        [served] = self.serve(self.holding(events))
+        return served
+
+    def holding(self, *sizes: int) -> str:
+        """The URL of a new database with a played campaign of each size."""
         url = self.cleanup.enter_context(self.new_database())
-        campaigns.copy(campaigns.played(events), url)
+        for events in sizes:
+            campaigns.copy(campaigns.played(events), url)
         databases.settle(url)
+        return url
+
+    def serve(self, url: str) -> list[Served]:
+        """Every campaign of a database, oldest first, on one new server that has opened none."""
         diary = self.cleanup.enter_context(Diary(url))
-        [id] = diary.campaigns()
-        _, gm = diary.members.add(id, "GM", "gm", ())
-        _, player = diary.members.add(id, "Player", "player", tuple(HEROES))
-        port, process = self.cleanup.enter_context(_server(WARDIARY, url))
-        clients = (self._client(port, token, f"{CAMPAIGNS}/{id}") for token in (gm, player))
-        gm_at_api, player_at_api = clients
-        pages = self._client(port, gm, f"{PAGES}/{id}")
-        return Served(diary.open(id), gm_at_api, player_at_api, pages, process)
+        port, process = self.cleanup.enter_context(_server(SERVE, url))
+
+        def seated(id: str) -> Served:
+            name = secrets.token_hex(4)  # An earlier server's members are still there.
+            _, gm = diary.members.add(id, f"GM {name}", "gm", ())
+            _, player = diary.members.add(id, f"Player {name}", "player", tuple(HEROES))
+            gm_at_api = self._client(port, gm, f"{CAMPAIGNS}/{id}")
+            player_at_api = self._client(port, player, f"{CAMPAIGNS}/{id}")
+            pages = self._client(port, gm, f"{PAGES}/{id}")
+            return Served(diary.open(id), gm_at_api, player_at_api, pages, process)
+
+        return [seated(id) for id in diary.campaigns()]
+
+    def admin(self, url: str) -> tuple[Client, int]:
+        """The admin at the list of campaigns of a new server, and the server's pid."""
+        port, process = self.cleanup.enter_context(_server(SERVE, url))
+        return self._client(port, ADMIN_TOKEN, CAMPAIGNS), process
 
     def bare(self) -> Client:
         url = self.cleanup.enter_context(self.new_database())
@@ -78,11 +99,22 @@ class Bench:
         return self.cleanup.enter_context(closing(Client(port, token, prefix)))
 
 
+def peak_memory(process: int) -> int:
+    """The most bytes that a process has had resident. Only Linux tells."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+
+def environment(url: str) -> dict[str, str]:
+    """The default settings, on that database."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("WARDIARY_")}
+    return env | {"WARDIARY_DATABASE_URL": url, "WARDIARY_ADMIN_TOKEN": ADMIN_TOKEN}
+
+
 @contextmanager
 def _server(arguments: Sequence[str], url: str) -> Iterator[tuple[int, int]]:
-    """Run a server with the default settings and its log in a file. Gives its port and pid."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("WARDIARY_")}
-    env |= {"WARDIARY_DATABASE_URL": url, "WARDIARY_ADMIN_TOKEN": secrets.token_urlsafe()}
+    """Run a server with its log in a file. Gives its port and pid."""
+    env = environment(url)
     with (
         NamedTemporaryFile(prefix="wardiary-bench-") as log,
         subprocess.Popen([sys.executable, *arguments], env=env, stdout=log, stderr=log) as process,

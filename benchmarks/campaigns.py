@@ -2,22 +2,22 @@
 
 import shutil
 import sqlite3
-import sys
 from contextlib import closing
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from pydantic import TypeAdapter
 
 from benchmarks import play
+from benchmarks.progress import Progress
 from domain import entries
 from domain.events import EVENT_TYPES
 from domain.state import State
 from store import archive, snapshots
-from store.layout import INDEXED
+from store.layout import CAMPAIGNS, INDEXED
 
 KEPT = Path(__file__).with_name(".campaigns")
 IN_MEMORY = Path("/dev/shm")
@@ -35,19 +35,55 @@ def played(events: int) -> Path:
             outdated.unlink()
         with TemporaryDirectory(dir=_scratch_folder(events)) as folder:
             scratch = Path(folder, "played.sqlite")
-            play.play(f"sqlite:///{scratch}", events, _Progress(events))
+            play.play(
+                f"sqlite:///{scratch}", events, Progress(f"Playing {events:,} events", events)
+            )
             Path(shutil.move(scratch, file.with_suffix(".part"))).replace(file)
     return file
 
 
 def copy(file: Path, url: str) -> None:
-    """Fill an empty database with all that play left: the log, receipts, keys and snapshots."""
-    source = sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)
-    with closing(source), archive.Archive(url, INDEXED) as target:
-        rows = source.execute(f"{_ROWS} stored_events ORDER BY rowid")
+    """Add to a database all that play left: the log, receipts, keys and snapshots."""
+    with _opened(file) as source, archive.Archive(url, INDEXED) as target:
+        played = f"{_ROWS} stored_events WHERE originator_id != ? ORDER BY rowid"
+        rows = source.execute(played, [CAMPAIGNS.hex])
         target.append_all((UUID(id), version, topic, state) for id, version, topic, state in rows)
         for id, *snapshot in source.execute(f"{_ROWS} stored_snapshots"):
             target.put_snapshot(UUID(id), *snapshot)
+        _enrol(target, _campaign_in(source))
+
+
+def multiply(file: Path, url: str, copies: int) -> list[UUID]:
+    """Add a campaign's log and snapshots to a database many times over, under new ids."""
+    with _opened(file) as source:
+        original = _campaign_in(source).hex
+        log, snapshots = (
+            source.execute(f"{_ROWS} {table} WHERE originator_id = ?", [original]).fetchall()
+            for table in ("stored_events", "stored_snapshots")
+        )
+    ids, progress = [uuid4() for _ in range(copies)], Progress(f"Making {copies:,} copies", copies)
+    with archive.Archive(url, INDEXED) as target:
+        for done, id in enumerate(ids, start=1):
+            target.append([(id, version, topic, state) for _, version, topic, state in log])
+            for snapshot in snapshots:
+                target.put_snapshot(id, *snapshot[1:])
+            _enrol(target, id)
+            progress(done)
+    return ids
+
+
+def _opened(file: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True))
+
+
+def _campaign_in(source: sqlite3.Connection) -> UUID:
+    [listing] = source.execute(f"{_ROWS} stored_events WHERE originator_id = ?", [CAMPAIGNS.hex])
+    return UUID(listing[-1].decode())
+
+
+def _enrol(target: archive.Archive, id: UUID) -> None:
+    [listed] = target.tips(CAMPAIGNS)
+    target.append([(CAMPAIGNS, listed + 1, "Campaign.v1", str(id).encode())])
 
 
 def _scratch_folder(events: int) -> Path:
@@ -63,15 +99,3 @@ def _edition() -> str:
     events = {name: kind.model_json_schema() for name, kind in EVENT_TYPES.items()}
     form = entries.canonical([numbers, events, TypeAdapter(State).json_schema()])
     return sha256(form + Path(play.__file__).read_bytes()).hexdigest()[:12]
-
-
-class _Progress:
-    def __init__(self, events: int) -> None:
-        self._events, self._shown = events, 0
-        self._step = 1 if sys.stderr.isatty() else 20  # A log file gets a line for each.
-
-    def __call__(self, done: int) -> None:
-        percent = min(100, 100 * done // self._events) // self._step * self._step
-        if percent > self._shown:
-            self._shown, end = percent, "\r" if sys.stderr.isatty() and percent < 100 else "\n"
-            print(f"Playing {self._events:,} events: {percent}%", end=end, file=sys.stderr)

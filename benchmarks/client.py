@@ -1,7 +1,7 @@
 """Just enough HTTP, on a kept connection. A client's own time would pull every ratio towards 1."""
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from time import monotonic, perf_counter
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -24,11 +24,11 @@ class Client:
     """Any answer but a success is an error, so a quick refusal is never timed."""
 
     def __init__(self, port: int, token: str, prefix: str = "") -> None:
-        self._port, self._token, self._prefix = port, token, prefix
+        self.port, self._token, self._prefix = port, token, prefix
         self._connect()
 
     def _connect(self) -> None:
-        self._socket = socket.create_connection(("127.0.0.1", self._port), PATIENCE)
+        self._socket = socket.create_connection(("127.0.0.1", self.port), PATIENCE)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._incoming = self._socket.makefile("rb")
         self._used = monotonic()
@@ -49,17 +49,20 @@ class Client:
         ]
         return self._ask("POST", path, headers, body)
 
+    def request(self, method: str, path: str, headers: Sequence[str] = ()) -> bytes:
+        lines = [
+            f"{method} {self._prefix}{path} HTTP/1.1",
+            f"Host: 127.0.0.1:{self.port}",
+            f"Authorization: Bearer {self._token}",
+            *headers,
+        ]
+        return "\r\n".join([*lines, "", ""]).encode()
+
     def _ask(self, method: str, path: str, headers: list[str], body: bytes) -> Answer:
         if monotonic() - self._used > IDLE:
             self.close()
             self._connect()
-        lines = [
-            f"{method} {self._prefix}{path} HTTP/1.1",
-            f"Host: 127.0.0.1:{self._port}",
-            f"Authorization: Bearer {self._token}",
-            *headers,
-        ]
-        request = "\r\n".join([*lines, "", ""]).encode() + body
+        request = self.request(method, path, headers) + body
         start = perf_counter()
         self._socket.sendall(request)
         status, length = self._incoming.readline(), None

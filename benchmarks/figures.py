@@ -6,45 +6,20 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
-from benchmarks import reads
+from benchmarks import crowds, reads, textbook, years
 from benchmarks.bench import Bench, Served
-from benchmarks.client import Answer, Client
+from benchmarks.commands import command, oldest_roll, roll, rule
 from benchmarks.play import HEROES
-from benchmarks.ratios import Ratio, Timed, medians, timed
-from domain.rolls import TraitRolled
+from benchmarks.ratios import SLOW_ROUNDS, Ratio, Result, Timed, medians, timed
 
 RECENT = 20  # entries back: about a mission ago
-SLOW_ROUNDS = 3  # for what reads the whole log
-
-_heroes = cycle(HEROES)
-
-
-def roll(client: Client) -> Answer:
-    """What "a command" means here: a trait roll, with the server's dice and an Idempotency-Key."""
-    return client.post("/rolls", character=next(_heroes), trait="notice")
-
-
-def command(client: Client) -> Timed:
-    return lambda: roll(client).seconds
-
-
-def rule(served: Served, entry: int, ruling: str, modifier: int = -2) -> Answer:
-    dusk = {} if ruling == "undo" else {"modifiers": [{"value": modifier, "reason": "dusk"}]}
-    path = f"/entries/{entry}/rulings"
-    return served.gm.post(path, ruling=ruling, reason="It was dusk.", cascade=True, **dusk)
-
-
-def growth(bench: Bench) -> Iterator[Ratio]:
-    large, small = bench.wardiary(bench.large), bench.wardiary(bench.small)
-    times = medians(command(large.player), command(small.player), bench.rounds)
-    yield Ratio(f"Command at {bench.large:,} events / at {bench.small:,}", *times, 1.25)
 
 
 def overhead(bench: Bench) -> Iterator[Ratio]:
     times = medians(
         command(bench.wardiary(bench.large).player), command(bench.bare()), bench.rounds
     )
-    yield Ratio("Command / bare route", *times, 2.5 if bench.database == "sqlite" else 3.5)
+    yield Ratio("Command / bare route", *times, 2 if bench.database == "sqlite" else 3)
 
 
 def recent_ruling(bench: Bench) -> Iterator[Ratio]:
@@ -61,16 +36,23 @@ def recent_ruling(bench: Bench) -> Iterator[Ratio]:
 
 def oldest_ruling(bench: Bench) -> Iterator[Ratio]:
     served = bench.wardiary(bench.large)
-    log = served.view.entries(1, served.view.head)
-    oldest = next(entry.number for entry in log if isinstance(entry.events[0], TraitRolled))
+    oldest = oldest_roll(served)
     modifiers = cycle((-8, 8))  # Enough to turn the outcome each time.
+    commands: list[float] = []
+    next_rulings: list[float] = []
 
     def once(ruling: str) -> float:
-        return rule(served, oldest, ruling, next(modifiers)).seconds
+        rolls = [roll(served.player) for _ in range(RECENT)]
+        deep = rule(served, oldest, ruling, next(modifiers))
+        commands.extend(one.seconds for one in rolls)
+        next_rulings.append(rule(served, rolls[0].json()["number"], "amend").seconds)
+        return deep.seconds
 
     for ruling in ("amend", "replay"):
         times = medians(partial(once, ruling), timed(served.view.replay), SLOW_ROUNDS)
         yield Ratio(f"{ruling.title()} the oldest roll / full replay", *times, 3)
+    figure = f"Amend {RECENT} entries back, just after that / command"
+    yield Ratio(figure, median(next_rulings), median(commands), 10)
 
 
 def past(bench: Bench) -> Iterator[Ratio]:
@@ -98,9 +80,14 @@ def log_page(bench: Bench) -> Iterator[Ratio]:
     yield Ratio(f"Log page at {bench.large:,} events / at {bench.small:,}", *times, 1.5)
 
 
-FIGURES: dict[str, Callable[[Bench], Iterator[Ratio]]] = {
-    "growth": growth,
+FIGURES: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "overhead": overhead,
+    "years": years.years,
+    "replay": textbook.replay,
+    "memory": years.memory,
+    "club": years.club,
+    "listeners": crowds.listeners,
+    "neighbours": crowds.neighbours,
     "recent-ruling": recent_ruling,
     "oldest-ruling": oldest_ruling,
     "past": past,

@@ -1,0 +1,114 @@
+"""The figures of a server that has more than one caller at a time."""
+
+import asyncio
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from itertools import count
+from math import inf
+from time import perf_counter, sleep
+
+from benchmarks.bench import WARDIARY, Bench, environment
+from benchmarks.client import Client
+from benchmarks.commands import oldest_roll, roll, rule
+from benchmarks.ratios import Amount, percentile
+from benchmarks.years import SHEET
+
+LISTENERS = 200
+ENTRY_EVERY = 0.1  # seconds
+REQUEST_EVERY = 0.05
+PROMPT = 0.25
+PATIENCE = 10  # seconds, after which an entry counts as never heard
+
+Times = list[tuple[int, float]]  # Entries, each with when it was sent or heard.
+
+
+def listeners(bench: Bench) -> Iterator[Amount]:
+    served = bench.wardiary(bench.large)
+    delays = asyncio.run(_broadcast(served.player, max(1, bench.rounds // 3)))
+    figure = f"{LISTENERS} listeners each get every entry: 99% within"
+    yield Amount(figure, percentile(delays, 99), PROMPT)
+
+
+async def _broadcast(client: Client, entries: int) -> list[float]:
+    """How long after its command was sent each listener had each entry."""
+    async with AsyncExitStack() as connections:
+        streams = [await _tune_in(client, connections) for _ in range(LISTENERS)]
+        hearing = asyncio.gather(*(_hear(stream, entries) for stream in streams))
+        sent = await asyncio.to_thread(_play, client, entries)
+        heard = await hearing
+    if any([entry for entry, _ in times] != [entry for entry, _ in sent] for times in heard):
+        return [inf]  # One entry lost, doubled or out of order is not to hide in a percentile.
+    sent_at = dict(sent)
+    return [time - sent_at[entry] for times in heard for entry, time in times]
+
+
+async def _tune_in(client: Client, connections: AsyncExitStack) -> asyncio.StreamReader:
+    reader, writer = await asyncio.open_connection("127.0.0.1", client.port)
+    connections.callback(writer.close)
+    writer.write(client.request("GET", "/stream"))
+    if not (status := await reader.readline()).startswith(b"HTTP/1.1 200"):
+        raise RuntimeError(f"A listener was answered {status!r}")
+    return reader
+
+
+async def _hear(stream: asyncio.StreamReader, entries: int) -> Times:
+    heard: Times = []
+    with suppress(TimeoutError, asyncio.IncompleteReadError):
+        while len(heard) < entries:
+            async with asyncio.timeout(PATIENCE):
+                await stream.readuntil(b"\nid: ")
+                event = await stream.readuntil(b"}\n")
+            heard.append((int(event.partition(b"\n")[0]), perf_counter()))
+    return heard
+
+
+def _play(client: Client, entries: int) -> Times:
+    beats = zip(range(entries), _beats(ENTRY_EVERY), strict=False)
+    return [(roll(client).json()["number"], due) for _, due in beats]
+
+
+def neighbours(bench: Bench) -> Iterator[Amount]:
+    url = bench.holding(bench.large, bench.small)
+    busy, other = bench.serve(url)
+    for served in (busy, other):
+        served.player.get(SHEET)
+    rebuild = [sys.executable, *WARDIARY, "rebuild"]
+    jobs: dict[str, Callable[[], object]] = {
+        "a ruling on the oldest roll": partial(rule, busy, oldest_roll(busy), "replay"),
+        "an index build": partial(busy.gm.get, f"{SHEET}/history"),
+        "`wardiary rebuild`": partial(
+            subprocess.run, rebuild, env=environment(url), check=True, capture_output=True
+        ),
+    }
+    for name, job in jobs.items():
+        waits = _waits_during(job, other.player)
+        figure = f"Another campaign answers during {name}: 99% within"
+        yield Amount(figure, percentile(waits, 99), PROMPT)
+
+
+def _waits_during(job: Callable[[], object], client: Client) -> list[float]:
+    """Commands and sheets, turn about, for as long as the job lasts."""
+    waits: list[float] = []
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(job)
+        for due in _beats(REQUEST_EVERY):
+            if len(waits) % 2:
+                client.get(SHEET)
+            else:
+                roll(client)
+            waits.append(perf_counter() - due)
+            if running.done():
+                break
+        running.result()
+    return waits
+
+
+def _beats(every: float) -> Iterator[float]:
+    """When each request is due. Timing from then charges a stall to all that it held up."""
+    for due in count(perf_counter(), every):
+        sleep(max(0, due - perf_counter()))
+        yield due

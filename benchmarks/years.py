@@ -1,0 +1,61 @@
+"""The figures of a very old campaign, and of a club's many."""
+
+from collections.abc import Iterator
+
+from benchmarks import campaigns, databases
+from benchmarks.bench import Bench, Served, peak_memory
+from benchmarks.commands import command, roll
+from benchmarks.play import HEROES, UNITS
+from benchmarks.progress import Progress
+from benchmarks.ratios import Amount, Ratio, Result, medians, timed
+
+CLUB_CAMPAIGN = 10_000  # events
+
+SHEET = f"/characters/{HEROES[0]}"
+# A sheet opens the campaign. The filtered log and the history each build an index of all of it.
+A_VISIT = (SHEET, f"/entries?character={HEROES[0]}", f"{SHEET}/history")
+LISTS = ("/characters", "/vehicles", "/units", "/missions", "/awards", "/disputes", "/changes")
+TALLIES = ("/rolls", "/totals/characters", "/dice/stats")  # Each has an index of its own.
+
+
+def years(bench: Bench) -> Iterator[Result]:
+    """These share one database, which is slow to fill."""
+    url, size = bench.holding(bench.huge), f"{bench.huge:,} events"
+    with bench.apart() as own:
+        [served] = own.serve(url)
+        first_command = roll(served.player).seconds
+        small = own.wardiary(bench.small)
+        times = medians(command(served.player), command(small.player), bench.rounds)
+        yield Ratio(f"Command at {size} / at {bench.small:,}", *times, 1.25)
+
+    [served] = bench.serve(url)
+    first_sheet, replay = served.player.get(SHEET).seconds, timed(served.view.replay)()
+    yield Ratio(f"First command after a restart at {size} / replay", first_command, replay, 0.1)
+    yield Ratio(f"First sheet after a restart at {size} / replay", first_sheet, replay, 0.1)
+    yield Amount(f"Memory at {size}", _memory_once_read(served), 500e6, "MB")
+
+
+def memory(bench: Bench) -> Iterator[Result]:
+    peak = _memory_once_read(bench.wardiary(bench.large))
+    yield Amount(f"Memory at {bench.large:,} events", peak, 150e6, "MB")
+
+
+def _memory_once_read(served: Served) -> int:
+    sheets = [f"/characters/{id}" for id in HEROES] + [f"/units/{id}" for id in UNITS]
+    for path in (*A_VISIT, *LISTS, *TALLIES, *sheets, *(f"{sheet}/history" for sheet in sheets)):
+        served.player.get(path)
+    return served.peak_memory()
+
+
+def club(bench: Bench) -> Iterator[Result]:
+    url = bench.holding()
+    ids = campaigns.multiply(campaigns.played(CLUB_CAMPAIGN), url, bench.campaigns)
+    databases.settle(url)
+    admin, process = bench.admin(url)
+    progress = Progress(f"Reading {len(ids):,} campaigns", len(ids))
+    for done, id in enumerate(ids, start=1):
+        for path in A_VISIT:
+            admin.get(f"/{id}{path}")
+        progress(done)
+    figure = f"Memory with {len(ids):,} campaigns of {CLUB_CAMPAIGN:,} events, read in turn"
+    yield Amount(figure, peak_memory(process), 500e6, "MB")
