@@ -1,14 +1,20 @@
 PYTHON ?= python3
+WARDIARY_TEST_CAMPAIGNS ?= 300
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test lint bench messages
+.PHONY: run test stress lint bench messages
 
 run: .venv/installed
 	$(BIN)/wardiary serve --demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8
+
+stress: .venv/installed-dev
+	WARDIARY_TEST_STRESS=1 WARDIARY_TEST_CAMPAIGNS=$(WARDIARY_TEST_CAMPAIGNS) $(BIN)/pytest \
+		--numprocesses 2 --dist worksteal --timeout 3600 -raP \
+		tests/faults tests/domain/test_random_play.py tests/api/test_schema.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -17,7 +23,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(BENCH)
 
 messages: .venv/installed
 	$(BIN)/python -m api.locales.update

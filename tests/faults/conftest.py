@@ -1,0 +1,11 @@
+import pytest
+
+from tests.faults.servers import Server
+
+pytest.register_assert_rewrite("tests.faults.load")
+
+
+@pytest.fixture
+def server(database_url, tmp_path):
+    with Server(database_url, tmp_path) as server:
+        yield server
