@@ -38,6 +38,26 @@ def test_names_as_people_type_them():
     assert PRESETS["soviet-ww2"].find_medal("медаль за отвагу") == "Medal for Courage"
 
 
+def test_russian_abbreviations_climb_the_soviet_ladder():
+    soviet = PRESETS["soviet-ww2"]
+    typed = [
+        "ряд.",
+        "ефр.",
+        "мл. с-т",
+        "с-т",
+        "ст. с-т",
+        "ст-на",
+        "мл. л-т",
+        "л-т",
+        "ст. л-т",
+        "к-н",
+        "м-р",
+        "п/п-к",
+        "п-к",
+    ]
+    assert [soviet.find_rank(text) for text in typed] == [rank.name for rank in soviet.ranks]
+
+
 def test_a_slip_is_refused_with_the_nearest_name():
     with pytest.raises(Invalid, match="Did you mean Sergeant") as rank:
         BRITISH.find_rank("Sargeant")
