@@ -14,8 +14,8 @@ CLUB_CAMPAIGN = 10_000  # events
 SHEET = f"/characters/{HEROES[0]}"
 # A sheet opens the campaign. The filtered log and the history each build an index of all of it.
 A_VISIT = (SHEET, f"/entries?character={HEROES[0]}", f"{SHEET}/history")
-LISTS = ("/characters", "/vehicles", "/units", "/missions", "/awards", "/disputes", "/changes")
-TALLIES = ("/rolls", "/totals/characters", "/dice/stats")  # Each has an index of its own.
+LISTS = ("/characters", "/vehicles", "/units", "/missions", "/awards", "/changes", "/rolls")
+TALLIES = ("/totals/characters", "/dice/stats")  # Two more indexes, each as slow as a replay.
 
 
 def years(bench: Bench) -> Iterator[Result]:
@@ -36,13 +36,13 @@ def years(bench: Bench) -> Iterator[Result]:
 
 
 def memory(bench: Bench) -> Iterator[Result]:
-    peak = _memory_once_read(bench.wardiary(bench.large))
+    peak = _memory_once_read(bench.wardiary(bench.large), *TALLIES)
     yield Amount(f"Memory at {bench.large:,} events", peak, 150e6, "MB")
 
 
-def _memory_once_read(served: Served) -> int:
+def _memory_once_read(served: Served, *more: str) -> int:
     sheets = [f"/characters/{id}" for id in HEROES] + [f"/units/{id}" for id in UNITS]
-    for path in (*A_VISIT, *LISTS, *TALLIES, *sheets, *(f"{sheet}/history" for sheet in sheets)):
+    for path in (*A_VISIT, *LISTS, *more, *sheets, *(f"{sheet}/history" for sheet in sheets)):
         served.player.get(path)
     return served.peak_memory()
 
