@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from api.queries import Language
 from api.tongues import tongue_of
+from api.web.quoting import set_apart
 from domain import cards
 
 STATIC = Path(__file__).parent / "static"
@@ -39,6 +40,7 @@ def _assets() -> str:
 @cache
 def _environment(language: Language) -> Environment:
     tongue = tongue_of(language, isolate=True)
+    direction = "rtl" if language == "he" else "ltr"
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -54,6 +56,7 @@ def _environment(language: Language) -> Environment:
         "term": tongue.term,
         "series": tongue.series,
         "language": language,
+        "direction": direction,
         "languages": LANGUAGE_NAMES,
         "assets": _assets(),
         "cards": cards,
@@ -63,6 +66,7 @@ def _environment(language: Language) -> Environment:
         "day": lambda time: format_date(datetime.fromisoformat(time), "long", locale=language),
         # A code such as `critical_failure`, as a word of the game that can open a line.
         "word": lambda code: _capital(tongue.term(code.replace("_", " "))),
+        "sentence": lambda text: set_apart(text, direction),
         "trait": lambda key: tongue.term(_capital(key)),
     }
     return environment

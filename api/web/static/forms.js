@@ -118,7 +118,11 @@
     const answer = response.status === 204 ? {} : await response.json();
     if (!response.ok) {
       const forceable = answer.forceable && "gm" in words;
-      refuse(slot, answer.detail, forceable && (() => send(form, button, true)));
+      const force = () => {
+        button?.focus({ preventScroll: true }); // The refusal is about to go, with its button.
+        send(form, button, true);
+      };
+      refuse(slot, answer.detail, forceable && force);
       if (response.status === 412) await live.refresh();
       return;
     }
@@ -131,7 +135,10 @@
     slot.replaceChildren();
     HTMLFormElement.prototype.reset.call(form);
     delete form.dataset.touched;
-    for (const fold of form.querySelectorAll("details[open]")) fold.open = false;
+    for (const fold of [...form.querySelectorAll("details[open]")].reverse()) {
+      if (fold.contains(document.activeElement)) fold.firstElementChild.focus({ preventScroll: true });
+      fold.open = false;
+    }
     await live.refresh();
   }
 

@@ -3,7 +3,7 @@
 "use strict";
 
 const morph = (() => {
-  const LOCAL = new Set(["open", "data-touched", "aria-busy"]);
+  const LOCAL = new Set(["open", "data-touched", "aria-busy", "tabindex"]);
   const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
   // Not `node.id`: in a form that would be its field of that name.
   const key = (node) => (isElement(node) && node.getAttribute("id")) || "";
@@ -59,5 +59,15 @@ const morph = (() => {
     }
   }
 
-  return merge;
+  // When the focused button goes, as after a roll, focus stays on what stood around it.
+  return (old, next) => {
+    const around = [];
+    for (let node = document.activeElement; node && node !== old; node = node.parentElement) around.push(node);
+    merge(old, next);
+    const left = around.find((node) => node.isConnected);
+    if (!left || left === document.activeElement) return;
+    const heir = left === around[0] ? left : left.closest("[id]");
+    if (heir.tabIndex < 0) heir.tabIndex = -1;
+    heir.focus({ preventScroll: true });
+  };
 })();
