@@ -13,6 +13,7 @@ from tests.web.serving import serving
 
 PHONE = {"width": 360, "height": 740}
 LAPTOP = {"width": 1280, "height": 800}
+OWN_PAGE = {"X-Wardiary-Page": "1"}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -50,10 +51,9 @@ class Room:
         return page
 
     def enter(self, seat, path="", viewport=LAPTOP, **context):
-        """Sign in by the seat's link, and open a page of its campaign, such as "/log"."""
+        """Trade the seat's token for a cookie, and open a page of its campaign, such as "/log"."""
         page = self.visit(viewport, **context)
-        page.goto(f"/sign-in#{seat.token}")
-        page.wait_for_url(lambda url: "/sign-in" not in url)
+        assert page.request.post("/sign-in", data={"token": seat.token}, headers=OWN_PAGE).ok
         page.goto(f"/c/{seat.id}{path}")
         return page
 

@@ -19,3 +19,8 @@ def submit(page, form, button, **fields):
 def unfold(page, *folds):
     for fold in folds:
         page.locator(f"#{fold} > summary").click()
+
+
+def press(scope, name):
+    """By keyboard, so that no two presses can be taken for a double tap."""
+    scope.get_by_role("button", name=name).press("Enter")

@@ -4,8 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.table import ADMIN_TOKEN, answered, problem
-
-OWN_PAGE = {"X-Wardiary-Page": "1"}
+from tests.web.conftest import OWN_PAGE
 
 
 def sign_in(seat, token=None):

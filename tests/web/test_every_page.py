@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 from pydantic import ValidationError
 
@@ -17,8 +17,19 @@ from tests.web.conftest import PHONE
 
 HOSTILE = "<script>alert(1)</script>"
 UNBROKEN = "Ш" * 60
-OPEN_FOLDS = "for (const fold of document.querySelectorAll('details')) fold.open = true"
-TOO_WIDE = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+UNFOLD_AND_LOOK = """() => {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+  const { body, documentElement: { scrollWidth, clientWidth, dir } } = document;
+  return [scrollWidth > clientWidth, body.querySelectorAll("script").length, dir, body.innerText];
+}"""
+
+# For speed: sifted in the page, and without `region`, whose findings are never serious.
+SERIOUS_FINDINGS = """async () => {
+  const rules = { region: { enabled: false } };
+  const { violations } = await axe.run({ resultTypes: ["violations"], selectors: false, rules });
+  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  return serious.map(({ id, nodes }) => [id, nodes[0].html]);
+}"""
 
 
 def crowd(table):
@@ -60,33 +71,31 @@ def crowded(room):
     return table, [f"/c/{table.id}{path}" for path in crowd(table)]
 
 
-@pytest.mark.parametrize("language", ["en", "he", "ru"])
-def test_every_page_fits_a_phone_and_shows_names_as_text(room, crowded, language):
+# Loading the pages is what takes the time, so one walk serves every check.
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize(
+    ("language", "scheme", "with_axe"),
+    [("en", "light", True), ("he", "dark", True), ("ru", "light", False)],
+)
+def test_every_page_fits_a_phone_shows_names_as_text_and_passes_axe(
+    room, crowded, language, scheme, with_axe
+):
     table, paths = crowded
-    page = room.enter(table, viewport=PHONE, locale=language)
+    page = room.enter(table, viewport=PHONE, locale=language, color_scheme=scheme)
+    if with_axe:
+        page.add_init_script(AXE_SCRIPT)
     for path in ("/", "/sign-in", *paths):
         assert page.goto(path).ok, path
-        page.evaluate(OPEN_FOLDS)
-        assert not page.evaluate(TOO_WIDE), path
-        assert page.locator("body script").count() == 0, path
-        assert page.get_attribute("html", "dir") == ("rtl" if language == "he" else "ltr")
-        assert (HOSTILE in page.inner_text("body")) == (path != "/sign-in"), path
+        too_wide, scripts, direction, text = page.evaluate(UNFOLD_AND_LOOK)
+        assert (too_wide, scripts) == (False, 0), path
+        assert direction == ("rtl" if language == "he" else "ltr"), path
+        assert (HOSTILE in text) == (path != "/sign-in"), path
+        if with_axe:
+            assert page.evaluate(SERIOUS_FINDINGS) == [], path
 
-
-@pytest.mark.parametrize(("scheme", "language"), [("light", "en"), ("dark", "he")])
-def test_axe_finds_nothing_serious(room, crowded, scheme, language):
-    table, paths = crowded
-    axe = Axe()
-    page, findings = room.enter(table, color_scheme=scheme, locale=language), []
-    for path in ("/", "/sign-in", *paths):
-        page.goto(path)
-        page.evaluate(OPEN_FOLDS)
-        findings += [
-            (path, violation["id"], violation["nodes"][0]["html"])
-            for violation in axe.run(page).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        ]
-    assert findings == []
+    if with_axe:  # It does find what is there to find.
+        page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+        assert page.evaluate(SERIOUS_FINDINGS) == [["button-name", "<button></button>"]]
 
 
 def test_a_roll_is_made_and_undone_by_keyboard_alone(room):

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from api.demo import ROSTER
+from api.demo import ROSTER, add_demo
 from tests.web.conftest import PHONE
+from tests.web.filling import press, submit
 
 HANDS = {"lucas": "7S", "harold": "QH", "gunner": "9D", "extras": "JH"}
 
@@ -21,11 +22,6 @@ def at_harolds_turn(room):
     table.post("/missions/patrol/deal", cards=["2H"])
     table.post("/missions/patrol/assignment", cards={"harold": "2H"})
     return table, room.enter(table.member("player", ["harold"]), viewport=PHONE)
-
-
-def press(scope, name):
-    """By keyboard, so that no two presses can be taken for a double tap."""
-    scope.get_by_role("button", name=name).press("Enter")
 
 
 def type_dice(place, trait, wild):
@@ -116,6 +112,43 @@ def test_a_half_written_turn_outlasts_a_refusal_and_a_live_update(room):
     assert table.get("/characters/harold")["medals"] == ["Military Medal"]
 
 
+def test_a_mission_that_goes_badly(room):
+    table = enlisted(room)
+    table.post("/missions", id="patrol", title="Patrol", heroes=["lucas", "harold"])
+    table.post("/missions/patrol/deal", cards=["2S", "9H"])
+    table.post("/missions/patrol/assignment", cards={"lucas": "2S", "harold": "9H"})
+    gm, head = room.enter(table), table.head
+    lucas = gm.locator("#place-patrol-lucas")
+
+    lucas.get_by_text("Roll out of turn").click()
+    type_dice(lucas, "2", "3")
+    lucas.get_by_label("Wounds die", exact=True).fill("2")
+    press(lucas, "Notice")
+    expect(lucas.get_by_role("alert")).to_contain_text("goes first")
+    press(lucas, "Do it anyway")
+    expect(gm.locator(f"#entry-{head + 1}")).to_contain_text("forced by the GM")
+    expect(lucas).to_be_focused()  # The button is gone, and Tab goes on from where it was.
+
+    for button, trait, wounds in (("Reroll", "3", "1"), ("Soak", "5", None)):
+        lucas.get_by_text("Modifiers, real dice").click()
+        lucas.get_by_label("Trait die").fill(trait)
+        lucas.get_by_label("Wild Die", exact=True).fill("2")
+        if wounds:
+            lucas.get_by_label("Wounds die", exact=True).fill(wounds)
+        press(lucas, button)
+        expect(lucas.locator("form[aria-busy]")).to_have_count(0)
+    expect(lucas.get_by_role("img", name="Bennies: 1")).to_be_visible()
+    assert [table.get(f"/entries/{head + n}")["kind"] for n in (2, 3)] == ["reroll", "soak"]
+
+    gm.get_by_text("Withdraw a hero, or abort").click()
+    submit(gm, "withdraw-patrol", "Withdraw", character="harold", reason="Sunstroke")
+    gm.get_by_text("Another verdict, or no resupply").click()
+    gm.get_by_label("The party is resupplied at base").uncheck()
+    submit(gm, "conclude-patrol", "Conclude the mission", **{"spent.lucas.supplies": "2"})
+    assert table.get("/missions/patrol")["verdict"] == "failure"
+    assert table.get("/characters/lucas")["supplies"] == 1
+
+
 def test_a_briefing_changes_seats(room):
     table = enlisted(room)
     gm = room.enter(table)
@@ -133,8 +166,8 @@ def test_a_briefing_changes_seats(room):
     }
 
 
-def test_the_pages_of_play_show_every_moment_of_the_past_without_controls(room):
-    table = room.demo()
+def test_the_pages_of_play_show_every_moment_of_the_past_without_controls(table):
+    table = table.server.table(add_demo(table.server.diary).id)
     born = {
         f"/{kind}/{action['id']}": action["entry"]
         for kind in ("missions", "engagements")
