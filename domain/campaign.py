@@ -5,13 +5,14 @@ from typing import Any, ClassVar
 
 from pydantic import field_validator
 
-from domain.armies import PRESETS, Army
+from domain.armies import Army
 from domain.awards import names_held
 from domain.characters import no_change
 from domain.dice import commitment
 from domain.events import Event
 from domain.fields import Command, EntryNumber, Line, Name, Text
 from domain.names import unknown
+from domain.presets import PRESETS
 from domain.refusals import Conflict
 from domain.state import Edition, State, TableDice
 from domain.table import Table, order

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from operator import countOf
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from domain.armies import PRESETS, Army
+from domain.armies import Army
 from domain.events import Modifier
 from domain.names import fold
+from domain.presets import PRESETS
 
 Edition = Literal["deluxe", "adventure"]
 TableDice = Literal["everyone", "gm"]

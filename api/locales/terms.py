@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any, get_args, get_type_hints
 
 from domain import cards, state
-from domain.armies import PRESETS
 from domain.conclusions import Verdict
 from domain.docket import Status
 from domain.fields import PoolName
 from domain.incapacitation import INJURIES
 from domain.playbook import FACTORS, MOVES, Hit
+from domain.presets import PRESETS
 from domain.tracks import TRACKS
 from domain.traits import EDGES, STATS, TRAITS
 from projections.missions import MissionHistory

@@ -15,7 +15,6 @@ from api.web.page import PAGES
 from api.web.reach import reach_of
 from api.web.rendering import render
 from domain.access import Actor
-from domain.armies import PRESETS
 from domain.fields import Form
 from domain.refusals import Damaged, TooLarge, TooMany, Unidentified
 from projections import sheets
@@ -83,7 +82,6 @@ def front_page(request: Request) -> Response:
         admin=admin,
         campaigns=[_listed(diary, id) for id in ids[skip : skip + CAMPAIGNS_A_PAGE]],
         older=skip + CAMPAIGNS_A_PAGE if skip + CAMPAIGNS_A_PAGE < len(ids) else None,
-        presets=PRESETS,
         reach=reach_of(request),
     )
 

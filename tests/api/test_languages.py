@@ -13,8 +13,8 @@ from api.locales.update import TRANSLATED, is_translated, read
 from api.tongues import tongue_of
 from api.web import rendering
 from domain import cards
-from domain.armies import PRESETS
 from domain.playbook import MOVE_NAMES
+from domain.presets import PRESETS
 from domain.traits import EDGES, STATS, TRAITS
 from projections.tongue import TERM, Tongue
 from tests.table import ADMIN_TOKEN, answered, bearer, problem

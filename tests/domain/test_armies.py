@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from domain import armies
-from domain.armies import PRESETS, Army, Medal, Rank
+from domain.armies import Army, Medal, Rank
+from domain.presets import PRESETS
 from domain.refusals import Invalid
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))
