@@ -10,9 +10,11 @@ from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, require_unchanged
 from api.queries import Previewing
 from domain import (
+    adjustments,
     awards,
     briefings,
     campaign,
+    casualties,
     characters,
     choices,
     conclusions,
@@ -24,7 +26,6 @@ from domain import (
     moves,
     rerolls,
     rulings,
-    tracks,
     units,
     vehicles,
 )
@@ -105,9 +106,10 @@ COMMANDS = (
     command("/units", units.form_unit, "Form a unit", name="Escort", extras=6),
     command("/units/{id}/changes", units.change_unit, "Change a unit", extras=8),
     command("/units/{id}/recoveries", units.recover, "Return wounded Extras to duty", count=1),
-    command("/adjustments", tracks.adjust, "Adjust a track, or spend from one",
+    command("/adjustments", adjustments.adjust, "Adjust a track, or spend from one",
             target="lucas", track="supplies", by=-1, reason="Water for the radiator"),
-    command("/hits", tracks.deal_hit, "Deal a hit", target="lucas", wounds=1, reason="A sniper"),
+    command("/hits", adjustments.deal_hit, "Deal a hit",
+            target="lucas", wounds=1, reason="A sniper"),
 
     command("/missions", briefings.brief, "Brief a mission",
             id="patrol", title="Guard the railway", heroes=["lucas"], extras=["escort"]),
@@ -116,7 +118,7 @@ COMMANDS = (
             cards={"lucas": "7S", "extras": "JH"}),
     command("/missions/{id}/rolls", missions.take_turn, "Take a hero's turn",
             character="lucas", trait="notice", story="Lucas watches the dunes."),
-    command("/missions/{id}/casualties", conclusions.take_casualties, "Settle the Extras' card"),
+    command("/missions/{id}/casualties", casualties.take_casualties, "Settle the Extras' card"),
     command("/missions/{id}/conclusion", conclusions.conclude, "Conclude a mission"),
     command("/missions/{id}/withdrawals", briefings.withdraw, "Withdraw a hero who has not rolled",
             character="lucas", reason="Called to headquarters"),

@@ -8,9 +8,11 @@ from random import Random
 from typing import Any
 
 from domain import (
+    adjustments,
     awards,
     briefings,
     campaign,
+    casualties,
     characters,
     conclusions,
     expressions,
@@ -18,7 +20,6 @@ from domain import (
     missions,
     rerolls,
     rulings,
-    tracks,
     units,
     vehicles,
 )
@@ -104,7 +105,7 @@ class Club:
         hands = zip([*party, EXTRAS], self._state.missions[id].cards, strict=True)
         self.give(missions.assign, id, cards=dict(hands))
         turns = [self._take_turn(id, hero) for hero in missions.waiting(self._state.missions[id])]
-        self.give(conclusions.take_casualties, id)
+        self.give(casualties.take_casualties, id)
         self.give(conclusions.conclude, id)
         if len(self._view.docket.rulings) < self._view.head // ENTRIES_A_RULING:
             self._argue_over(self._chance.choice(turns))
@@ -131,8 +132,10 @@ class Club:
         hero, other = self._chance.sample(HEROES, 2)
         self._sometimes(0.5, campaign.write_note, text=STORY)
         self._sometimes(0.9, expressions.roll, character=hero, trait=self._chance.choice(TRAITS))
-        self._sometimes(0.2, tracks.deal_hit, target=other, wounds=1, reason="A sniper")
-        self._sometimes(0.5, tracks.adjust, target=hero, track="supplies", by=-1, reason="Water")
+        self._sometimes(0.2, adjustments.deal_hit, target=other, wounds=1, reason="A sniper")
+        self._sometimes(
+            0.5, adjustments.adjust, target=hero, track="supplies", by=-1, reason="Water"
+        )
         for patient in self._state.characters.values():
             if patient.wounds:
                 self._sometimes(0.8, healing.heal, target=patient.id, character=hero)
@@ -141,9 +144,15 @@ class Club:
                 self._sometimes(0.8, healing.repair, target=car.id, character=hero)
         for id in (*HEROES, *CREWS):
             if self._state.wounded(id).wounds > 1:
-                self.give(tracks.adjust, target=id, track="wounds", to=0, reason="A week at base")
+                self.give(
+                    adjustments.adjust, target=id, track="wounds", to=0, reason="A week at base"
+                )
         for unit in self._state.units.values():
             if unit.headcount("fit") < 6:
-                self.give(tracks.adjust, target=unit.id, track="fit", to=12, reason="A new draft")
+                self.give(
+                    adjustments.adjust, target=unit.id, track="fit", to=12, reason="A new draft"
+                )
                 for gone in ("wounded", "dead"):
-                    self.give(tracks.adjust, target=unit.id, track=gone, to=0, reason="Sent home")
+                    self.give(
+                        adjustments.adjust, target=unit.id, track=gone, to=0, reason="Sent home"
+                    )

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from pydantic import field_validator
 
+from domain.adjustments import cite
 from domain.armies import Army
 from domain.awards import names_held
 from domain.characters import no_change
@@ -16,7 +17,6 @@ from domain.presets import PRESETS
 from domain.refusals import Conflict
 from domain.state import Edition, State, TableDice
 from domain.table import Table, order
-from domain.tracks import cite
 
 
 class SettingsChanged(Event):

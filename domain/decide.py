@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 # Imported for their events and stakes: whoever decides or folds needs them all.
 from domain import (  # noqa: F401
     campaign,
+    casualties,
     choices,
     conclusions,
     engagements,

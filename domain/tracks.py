@@ -1,14 +1,11 @@
-"""The numbers on a sheet, and the adjustments and hits that move them."""
+"""The numbers on a sheet, and the events that move them."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, NamedTuple, Self
-
-from pydantic import Field, model_validator
+from typing import ClassVar, NamedTuple
 
 from domain.events import Event, Reason
-from domain.fields import MAX_AMOUNT, MAX_EXTRAS, Amount, Command, EntryNumber, Name, Text
-from domain.names import fold, unknown
-from domain.refusals import Conflict, Forbidden, Invalid
+from domain.fields import MAX_AMOUNT, MAX_EXTRAS
+from domain.refusals import Conflict
 from domain.state import (
     EXHAUSTED_AT,
     INCAPACITATED_AT,
@@ -20,10 +17,9 @@ from domain.state import (
     Unit,
     Vehicle,
 )
-from domain.table import Table, order
 
 EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")
-_STATUSES = {f"extras.{status}": status for status in EXTRA_STATUSES}  # By their tracks.
+EXTRA_TRACKS = {f"extras.{status}": status for status in EXTRA_STATUSES}
 
 
 class Track(NamedTuple):
@@ -50,15 +46,14 @@ TRACKS: dict[type[Sheet], dict[str, Track]] = {
         "morale": Track(-3, 3, spent=False),
         "readiness": Track(),
         "supplies": Track(),
-        **dict.fromkeys(_STATUSES, Track(highest=MAX_EXTRAS)),
+        **dict.fromkeys(EXTRA_TRACKS, Track(highest=MAX_EXTRAS)),
     },
 }
-PLAYERS_SPEND = ("bennies", "supplies", "power_points")
 
 
 def reading(sheet: Sheet, track: str) -> int:
-    if track in _STATUSES and isinstance(sheet, Unit):
-        return sheet.headcount(_STATUSES[track])
+    if track in EXTRA_TRACKS and isinstance(sheet, Unit):
+        return sheet.headcount(EXTRA_TRACKS[track])
     value: int = getattr(sheet, track)
     return value
 
@@ -247,18 +242,6 @@ class ExtrasMoved(Targeted):
         state.change(unit.id, unnamed=counts, named=unit.named | dict.fromkeys(moved, self.now))
 
 
-class TrackAdjusted(Targeted):
-    track: str
-    reason: str
-    because: int | None = None
-
-
-class HitDealt(Targeted):
-    wounds: int
-    reason: str
-    because: int | None = None
-
-
 CHANGES: dict[str, type[TrackChanged]] = {
     kind.track: kind
     for kind in (
@@ -268,49 +251,12 @@ CHANGES: dict[str, type[TrackChanged]] = {
 }  # fmt: skip
 
 
-class Adjust(Command):
-    target: Name
-    track: Name
-    """As on the sheet: `wounds`, `bennies`, `morale`, `extras.fit`..."""
-    by: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
-    to: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
-    reason: Text
-    because: EntryNumber | None = None
-
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
-        if (self.by is None) == (self.to is None) or self.by == 0:
-            raise ValueError("give either `by`, other than 0, or `to`")
-        return self
-
-
-class DealHit(Command):
-    target: Name
-    wounds: Annotated[Amount, Field(ge=1, le=1000)]
-    reason: Text
-    because: EntryNumber | None = None
-
-
-def cite(table: Table, because: int | None) -> None:
-    """Make the entry follow from the one that it names as its cause."""
-    if because is None:
-        return
-    if because > table.past.head:
-        raise Invalid(
-            "unknown-entry",
-            "There is no entry #{number}: the log ends at #{head}.",
-            number=because,
-            head=table.past.head,
-        )
-    table.follow(because, "cause", table.standing(because).mark("cause"))
-
-
 def spend(sheet: Sheet, track: str, amount: int = 1) -> Event:
-    _require(sheet, track, amount)
+    require_held(sheet, track, amount)
     return CHANGES[track](target=sheet.id, by=-amount)
 
 
-def _require(sheet: Sheet, track: str, amount: int) -> None:
+def require_held(sheet: Sheet, track: str, amount: int) -> None:
     if (held := reading(sheet, track)) < amount:
         raise Conflict(
             "cannot-pay",
@@ -327,53 +273,3 @@ def wound(sheet: Sheet, wounds: int) -> Event:
     if isinstance(sheet, Unit):
         return ExtrasMoved(target=sheet.id, was="fit", now="wounded", others=wounds)
     return WoundsTaken(target=sheet.id, wounds=wounds)
-
-
-def _track_name(sheet: Sheet, text: str) -> str:
-    tracks = TRACKS[type(sheet)]
-    names = {fold(form): t for t in tracks for form in (t, t.removeprefix("extras."))}
-    if fold(text) not in names:
-        raise unknown("unknown-track", text, tracks)
-    return names[fold(text)]
-
-
-@order("adjustment", "player")
-def adjust(table: Table, command: Adjust) -> list[Event]:
-    sheet = table.sheet(command.target)
-    name = _track_name(sheet, command.track)
-    track, by, to = TRACKS[type(sheet)][name], command.by or 0, command.to
-    if not table.actor.is_gm:
-        spends = by < 0 if to is None else to < reading(sheet, name)
-        if not (isinstance(sheet, Character) and name in PLAYERS_SPEND and spends):
-            raise Forbidden(
-                "forbidden",
-                "A player only spends their own hero's bennies, supplies and power points. "
-                "Ask the GM.",
-            )
-        table.actor.require_hero(sheet)
-    if to is not None and to != track.hold(to):
-        raise Invalid(
-            "off-the-track",
-            "That track runs from {lowest} to {highest}. Give a value on it.",
-            lowest=track.lowest,
-            highest=track.highest,
-        )
-    if track.spent:
-        _require(sheet, name, -by)
-    cite(table, command.because)
-    return [
-        TrackAdjusted(target=sheet.id, track=name, reason=command.reason, because=command.because),
-        CHANGES[name](target=sheet.id, by=by, to=to)
-        if name in CHANGES
-        else ExtrasCounted(target=sheet.id, status=_STATUSES[name], by=by, to=to),
-    ]
-
-
-@order("hit", "gm")
-def deal_hit(table: Table, command: DealHit) -> list[Event]:
-    sheet = table.sheet(command.target)
-    cite(table, command.because)
-    dealt = HitDealt(
-        target=sheet.id, wounds=command.wounds, reason=command.reason, because=command.because
-    )
-    return [dealt, wound(sheet, command.wounds)]

@@ -13,8 +13,9 @@ from typing import Literal, NamedTuple
 
 from domain.awards import MedalAwarded
 from domain.briefings import HeroWithdrawn, MissionBriefed
+from domain.casualties import CasualtiesTaken
 from domain.characters import CharacterEnlisted
-from domain.conclusions import CasualtiesTaken, MissionAborted, MissionConcluded
+from domain.conclusions import MissionAborted, MissionConcluded
 from domain.docket import Revision, Ruled, rewrites
 from domain.entries import Entry
 from domain.events import Event

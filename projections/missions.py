@@ -8,7 +8,8 @@ from typing_extensions import TypedDict
 
 from domain import cards
 from domain.briefings import HeroWithdrawn, MissionBriefed
-from domain.conclusions import CasualtiesTaken, MissionAborted, MissionConcluded, Verdict
+from domain.casualties import CasualtiesTaken
+from domain.conclusions import MissionAborted, MissionConcluded, Verdict
 from domain.docket import Version, current
 from domain.events import Event
 from domain.missions import CardsAssigned, CardsDealt, waiting

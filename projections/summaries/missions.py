@@ -3,7 +3,8 @@
 from domain.awards import MedalAwarded, Promoted, RankSet
 from domain.briefings import HeroWithdrawn, MissionBriefed
 from domain.cards import turn_order
-from domain.conclusions import CasualtiesTaken, MissionAborted, MissionConcluded, Resupplied
+from domain.casualties import CasualtiesTaken
+from domain.conclusions import MissionAborted, MissionConcluded, Resupplied
 from domain.fields import EXTRAS
 from domain.missions import CardsAssigned, CardsDealt, DeedDone
 from projections.summaries.scene import Scene, brief, tells

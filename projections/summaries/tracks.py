@@ -1,17 +1,16 @@
 """Clauses about wounds, bennies, supplies, morale and the count of Extras."""
 
+from domain.adjustments import HitDealt, TrackAdjusted
 from domain.moves import MoveMade
 from domain.tracks import (
     BenniesChanged,
     ExtrasCounted,
     ExtrasMoved,
     FatigueChanged,
-    HitDealt,
     MoraleChanged,
     PowerPointsChanged,
     ReadinessChanged,
     SuppliesChanged,
-    TrackAdjusted,
     TrackChanged,
     WoundsChanged,
     WoundsTaken,

@@ -5,10 +5,12 @@ play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
 from domain import (
+    adjustments,
     awards,
     briefings,
     campaign,
     cards,
+    casualties,
     characters,
     choices,
     conclusions,
@@ -133,14 +135,16 @@ def adjust(s):
     track = s.one(tracks.TRACKS[type(sheet)])
     way = s.one([{"by": -1}, {"by": -2}, {"by": 1}, {"to": s.one([0, 1, 3])}])
     return propose(
-        tracks.adjust, target=sheet.id, track=track, reason=WHY, because=s.cause(), **way
+        adjustments.adjust, target=sheet.id, track=track, reason=WHY, because=s.cause(), **way
     )
 
 
 @often(4)
 def deal_hit(s):
     target, wounds = s.one(s.state.sheets()), s.one([1, 1, 2, 4])
-    return propose(tracks.deal_hit, target=target, wounds=wounds, reason=WHY, because=s.cause())
+    return propose(
+        adjustments.deal_hit, target=target, wounds=wounds, reason=WHY, because=s.cause()
+    )
 
 
 @often(3)
@@ -148,14 +152,14 @@ def tend(s):
     """It may change nothing today, and something after a ruling."""
     hero = s.hero(lambda hero: hero.id in s.state.rolls)
     way = s.one([{"by": -1}, {"to": hero.wounds}])
-    return propose(tracks.adjust, target=hero.id, track="wounds", reason=WHY, **way)
+    return propose(adjustments.adjust, target=hero.id, track="wounds", reason=WHY, **way)
 
 
 @often(4)
 def patch_up(s):
     hero = s.hero(lambda hero: not hero.can_act and not hero.fate)
     track = "fatigue" if hero.fatigue == 3 else "wounds"
-    return propose(tracks.adjust, target=hero.id, track=track, to=0, reason=WHY)
+    return propose(adjustments.adjust, target=hero.id, track=track, to=0, reason=WHY)
 
 
 # Missions
@@ -201,7 +205,7 @@ def next_step(s):
             roll["modifiers"] = [{"value": 8, "reason": "inspired"}]
         return propose(missions.take_turn, mission.id, opposed=s.maybe({"die": 6}, 0.2), **roll)
     if mission.extras and not mission.casualties:
-        return propose(conclusions.take_casualties, mission.id, count=s.maybe(1, 0.2))
+        return propose(casualties.take_casualties, mission.id, count=s.maybe(1, 0.2))
     went = dict.fromkeys(vehicle for vehicle, _ in mission.seats.values())
     return propose(
         conclusions.conclude,

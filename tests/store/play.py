@@ -7,7 +7,16 @@ from itertools import count
 
 import orjson
 
-from domain import briefings, campaign, characters, expressions, missions, rerolls, rulings, tracks
+from domain import (
+    adjustments,
+    briefings,
+    campaign,
+    characters,
+    expressions,
+    missions,
+    rerolls,
+    rulings,
+)
 from domain.access import ADMIN
 from domain.entries import GENESIS, canonical, digest
 from domain.refusals import Conflict, Invalid
@@ -47,7 +56,9 @@ class Game:
         return self.do(expressions.roll, character=hero, trait="shooting", **body)
 
     def adjust(self, by, hero="ada", track="supplies", **options):
-        return self.do(tracks.adjust, target=hero, track=track, by=by, reason="Issue", **options)
+        return self.do(
+            adjustments.adjust, target=hero, track=track, by=by, reason="Issue", **options
+        )
 
     def rule(self, number, ruling="undo", **body):
         return self.do(rulings.rule, number, ruling=ruling, reason="So.", cascade=True, **body)

@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from domain import campaign, tracks
+from domain import adjustments, campaign
 from domain.access import ADMIN, Actor
 from domain.refusals import Conflict, Damaged, Forbidden, Invalid, Missing, Stale
 from domain.verify import verify
@@ -80,13 +80,13 @@ def test_if_match_takes_a_list_or_a_star_and_nothing_weak_or_old(game):
 
 def test_a_writer_who_was_overtaken_decides_on_the_newest_head(any_game, database_url):
     supplies = any_game.view.state.characters["ada"].supplies
-    spend = tracks.adjust.body(target="ada", track="supplies", by=-supplies, reason="Feast")
+    spend = adjustments.adjust.body(target="ada", track="supplies", by=-supplies, reason="Feast")
     player = Actor("Dana", "player", "dana", ("ada",))
     with Diary(database_url) as other:
         behind = other.open(any_game.id)
-        any_game.diary.submit(any_game.view, player, tracks.adjust, spend)
+        any_game.diary.submit(any_game.view, player, adjustments.adjust, spend)
         with pytest.raises(Conflict):
-            other.submit(behind, player, tracks.adjust, spend)
+            other.submit(behind, player, adjustments.adjust, spend)
     assert any_game.view.head == 4
 
 
