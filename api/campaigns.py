@@ -64,7 +64,7 @@ def _list(call: Call) -> Response:
     def shown(place: int) -> sheets.Campaign | Unreadable:
         id = ids[place - 1]
         head = heads[id]
-        return _shown(call.diary, id, head[0]) if isinstance(head, tuple) else head
+        return as_listed(call.diary, id, head[0]) if isinstance(head, tuple) else head
 
     def fetch(limit: int, cursor: str | None) -> Page[sheets.Campaign | Unreadable]:
         places = range(position(cursor) + 1, len(ids) + 1)
@@ -81,9 +81,10 @@ def _head(diary: Diary, id: str) -> tuple[int, str] | Unreadable:
         return Unreadable(id=id, damaged=str(damage))
 
 
-def _shown(diary: Diary, id: str, head: int) -> sheets.Campaign | Unreadable:
+def as_listed(diary: Diary, id: str, head: int | None = None) -> sheets.Campaign | Unreadable:
     try:
-        return sheets.campaign(diary.open(id).at(head))
+        view = diary.open(id)
+        return sheets.campaign(view if head is None else view.at(head))
     except Damaged as damage:
         return Unreadable(id=id, damaged=str(damage))
 

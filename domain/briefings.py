@@ -12,7 +12,7 @@ from domain.limits import require_room_for_mission
 from domain.refusals import Conflict, Invalid
 from domain.state import Character, Detachment, Mission, Seat, State
 from domain.table import Table, order
-from domain.units import ExtraNames, among
+from domain.units import ExtraNames, detail
 from domain.vehicles import GivenSeat, seat
 
 MAX_HEROES = 52  # The deck has to hold a card for each, the Extras and a Tactician.
@@ -152,8 +152,7 @@ def not_on_mission(hero: Character) -> Conflict:
 def _escort(table: Table, given: str | GivenEscort) -> Escort:
     given = GivenEscort(unit=given) if isinstance(given, str) else given
     unit = table.unit(given.unit)
-    names, fit = among(given.names, unit.names("fit")), unit.headcount("fit")
-    count = max(given.count or 0, len(names)) or fit
+    names, count, fit = detail(unit, "fit", given.names, given.count)
     if not 0 < count <= fit:
         raise Conflict(
             "too-few-extras",

@@ -127,6 +127,14 @@ def among(names: Sequence[str], there: Sequence[str]) -> tuple[str, ...]:
     return _names(names)
 
 
+def detail(
+    unit: Unit, status: ExtraStatus, names: Sequence[str], count: int | None
+) -> tuple[tuple[str, ...], int, int]:
+    """Those named, how many are asked for (all, if neither is said), and how many there are."""
+    named, there = among(names, unit.names(status)), unit.headcount(status)
+    return named, max(count or 0, len(named)) or there, there
+
+
 @order("unit", "gm")
 def form_unit(table: Table, command: FormUnit) -> list[Event]:
     extras = command.extras
@@ -175,8 +183,7 @@ def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
 @order("recovery", "gm")
 def recover(table: Table, command: Recover, id: str) -> list[Event]:
     unit = addressed(table.state.units, id)
-    names, wounded = among(command.names, unit.names("wounded")), unit.headcount("wounded")
-    count = max(command.count or 0, len(names)) or wounded
+    names, count, wounded = detail(unit, "wounded", command.names, command.count)
     if not 0 < count <= wounded:
         raise Conflict(
             "nothing-to-heal",

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 
 from api.calls import json_answer
+from api.campaigns import as_listed
 from api.gate import ADMIN_COOKIE, Credential, Gate, client_of, cookie_name, require_own_page
 from api.slips import read_body
 from api.tongues import language_of
@@ -17,7 +18,6 @@ from api.web.rendering import render
 from domain.access import Actor
 from domain.fields import Form
 from domain.refusals import Damaged, TooLarge, TooMany, Unidentified
-from projections import sheets
 from store.diary import Diary
 from store.view import View
 
@@ -59,13 +59,6 @@ def _seats(request: Request) -> list[tuple[Actor, View | None]]:
     return seats
 
 
-def _listed(diary: Diary, id: str) -> object:
-    try:
-        return sheets.campaign(diary.open(id))
-    except Damaged as damage:
-        return {"id": id, "damaged": str(damage)}
-
-
 @door.get("/")
 def front_page(request: Request) -> Response:
     language, seats = language_of(request, request.query_params.get("lang")), _seats(request)
@@ -80,7 +73,7 @@ def front_page(request: Request) -> Response:
         "campaigns.html",
         language,
         admin=admin,
-        campaigns=[_listed(diary, id) for id in ids[skip : skip + CAMPAIGNS_A_PAGE]],
+        campaigns=[as_listed(diary, id) for id in ids[skip : skip + CAMPAIGNS_A_PAGE]],
         older=skip + CAMPAIGNS_A_PAGE if skip + CAMPAIGNS_A_PAGE < len(ids) else None,
         reach=reach_of(request),
     )
