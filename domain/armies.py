@@ -1,139 +1,45 @@
-"""An army's ladder of ranks and its medals, and the names by which they are found.
+"""An army's ladder of ranks and its medals, as they are stored, and the names that find them.
 
 The Hebrew and Russian names are model-made.
 """
 
-import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, Any, Literal
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationInfo,
-    field_validator,
-)
+from pydantic import Field
 
+from domain.events import Value
 from domain.names import Vocabulary, fold, unknown
 
 
-def _legible(name: str) -> str:
-    if any(unicodedata.category(sign) in ("Cc", "Cs", "Zl", "Zp") for sign in name):
-        raise ValueError("a name is one line of text, with no control characters")
-    if not fold(name):
-        raise ValueError("a name needs more than dots, dashes and spaces")
-    return name
+class Named(Value):
+    name: str
+    abbreviations: tuple[str, ...] = ()
 
 
-_Name = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
-    AfterValidator(_legible),
-]
-
-
-class _Named(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    name: _Name
-    abbreviations: tuple[_Name, ...] = Field(default=(), max_length=10)
-
-
-class Rank(_Named):
-    """One rung of the ladder."""
-
+class Rank(Named):
     officer: bool = False
 
 
-class Medal(_Named):
-    """A medal, and the span of ranks that may receive it. An end left out is open."""
-
-    lowest: _Name | None = None
-    highest: _Name | None = None
+class Medal(Named):
+    lowest: str | None = None  # The span of ranks that may receive it. An end left out is open.
+    highest: str | None = None
 
 
-class MedalFor(_Named):
-    """A medal for officers only, or for other ranks only. It is kept as that span of ranks."""
-
-    recipients: Literal["officers", "other_ranks"] = Field(alias="for")
-
-    def spanning(self, ranks: Sequence[Rank]) -> Medal:
-        commissions = [rank.officer for rank in ranks]
-        if commissions != sorted(commissions) or len(set(commissions)) < 2:
-            raise ValueError(
-                f'"{self.name}" can say "for" only where the ladder has other ranks and then '
-                'officers: mark them with "officer": true, or give "lowest" and "highest"'
-            )
-        first = commissions.index(True)
-        if self.recipients == "officers":
-            return Medal(name=self.name, abbreviations=self.abbreviations, lowest=ranks[first].name)
-        return Medal(
-            name=self.name, abbreviations=self.abbreviations, highest=ranks[first - 1].name
-        )
-
-
-def _spelled_out(given: Any) -> Any:
-    return {"name": given} if isinstance(given, str) else given
-
-
-def _spanned(given: Any, info: ValidationInfo) -> Any:
-    if not (isinstance(given, dict) and "for" in given):
-        return _spelled_out(given)
-    medal = MedalFor.model_validate(given)
-    # Without a valid ladder the army is refused already, and a second complaint would mislead.
-    return medal.spanning(info.data["ranks"]) if "ranks" in info.data else {"name": medal.name}
-
-
-_GivenRank = Annotated[Rank, BeforeValidator(_spelled_out, json_schema_input_type=_Name | Rank)]
-_GivenMedal = Annotated[
-    Medal, BeforeValidator(_spanned, json_schema_input_type=_Name | Medal | MedalFor)
-]
-
-
-class Army(BaseModel):
-    """Ranks, rising, and medals, falling. A plain string is a rank or medal of that name."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    name: _Name = "custom"
-    ranks: tuple[_GivenRank, ...] = Field(min_length=1, max_length=100)
-    medals: tuple[_GivenMedal, ...] = Field(default=(), max_length=100)
-
-    @field_validator("ranks", "medals")
-    @classmethod
-    def _no_two_alike(cls, entries: tuple[_Named, ...]) -> tuple[_Named, ...]:
-        owners: dict[str, int] = {}
-        for place, entry in enumerate(entries):
-            for spelling in (entry.name, *entry.abbreviations):
-                if owners.setdefault(fold(spelling), place) != place:
-                    raise ValueError(f'"{spelling}" is used twice: give each its own name')
-        return entries
-
-    @field_validator("medals")
-    @classmethod
-    def _spans_on_the_ladder(
-        cls, medals: tuple[Medal, ...], info: ValidationInfo
-    ) -> tuple[Medal, ...]:
-        if "ranks" not in info.data:
-            return medals
-        ladder = _vocabulary(info.data["ranks"])
-        return tuple(_with_ranks_in_full(medal, ladder) for medal in medals)
+class Army(Value):
+    name: str = "custom"
+    ranks: tuple[Rank, ...] = Field(min_length=1)  # Rising.
+    medals: tuple[Medal, ...] = ()  # Falling.
 
     def find_rank(self, text: str) -> str:
         """The name of the rank, given in any language or by an abbreviation."""
-        ladder = _vocabulary(self.ranks)
+        ladder = vocabulary(self.ranks)
         if rank := ladder.find(text):
             return rank
         raise unknown("unknown-rank", text, ladder)
 
     def find_medal(self, text: str) -> str:
         """The name of the medal, given in any language or by an abbreviation."""
-        medals = _vocabulary(self.medals)
+        medals = vocabulary(self.medals)
         if medal := medals.find(text):
             return medal
         raise unknown("unknown-medal", text, medals)
@@ -166,23 +72,9 @@ class Army(BaseModel):
         return lowest <= self.seniority(rank) <= highest
 
 
-def _with_ranks_in_full(medal: Medal, ladder: Vocabulary) -> Medal:
-    ends: dict[str, str] = {}
-    for end, given in (("lowest", medal.lowest), ("highest", medal.highest)):
-        if given is None:
-            continue
-        if (rank := ladder.find(given)) is None:
-            raise ValueError(f'the {end} rank for "{medal.name}", "{given}", is not on the ladder')
-        ends[end] = rank
-    places = [ladder.names.index(rank) for rank in ends.values()]
-    if places != sorted(places):
-        raise ValueError(f'the lowest rank for "{medal.name}" is above its highest: swap them')
-    return medal.model_copy(update=ends)
-
-
 # Cached by value, outside the model, so that a copy with other ranks cannot inherit a stale one.
 @lru_cache(maxsize=256)
-def _vocabulary(entries: tuple[_Named, ...]) -> Vocabulary:
+def vocabulary(entries: tuple[Named, ...]) -> Vocabulary:
     own = {fold(spelling) for entry in entries for spelling in entry.abbreviations}
 
     def translations(name: str) -> list[str]:

@@ -7,6 +7,7 @@ from pydantic import field_validator
 
 from domain.adjustments import cite
 from domain.armies import Army
+from domain.army_inputs import GivenArmy
 from domain.awards import names_held
 from domain.characters import no_change
 from domain.dice import commitment
@@ -75,7 +76,7 @@ class NoteWritten(Event):
 class ChangeSettings(Command):
     name: Name | None = None
     edition: Edition | None = None
-    army: Name | Army | None = None
+    army: Name | GivenArmy | None = None
     """A preset (`british-ww1`, `us-ww2`, `soviet-ww2`), or ranks and medals of your own."""
     table_dice: TableDice | None = None
     """Who may enter real dice and cards."""
@@ -84,7 +85,7 @@ class ChangeSettings(Command):
     @classmethod
     def _own_army(cls, value: Any) -> Any:
         # Left to the union, a slip in a ladder would be reported as "not a string".
-        return Army.model_validate(value) if isinstance(value, dict) else value
+        return GivenArmy.model_validate(value) if isinstance(value, dict) else value
 
 
 class FoundCampaign(ChangeSettings):
@@ -101,9 +102,9 @@ class WriteNote(Command):
     because: EntryNumber | None = None
 
 
-def _army(given: str | Army) -> Army:
-    if isinstance(given, Army):
-        return given
+def _army(given: str | GivenArmy) -> Army:
+    if isinstance(given, GivenArmy):
+        return given.stored()
     if given.lower() not in PRESETS:
         raise unknown("unknown-name", given, PRESETS)
     return PRESETS[given.lower()]

@@ -77,7 +77,7 @@ class CharacterChanged(Targeted):
         hero = state.characters[self.target]
         state.change(
             hero.id,
-            **self.model_dump(include=_SETTABLE, exclude_none=True),
+            **self.model_dump(exclude={"target", "traits", "stats", "bonds"}, exclude_none=True),
             traits={name: die for name, die in (hero.traits | self.traits).items() if die},
             stats=hero.stats | self.stats,
             bonds={other: count for other, count in (hero.bonds | self.bonds).items() if count},

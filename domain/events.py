@@ -73,8 +73,11 @@ class Event(Value):
 
     def __init_subclass__(cls, *, abstract: bool = False) -> None:
         super().__init_subclass__()
-        if not abstract:
-            EVENT_TYPES[cls.__name__] = cls
+        if not abstract and (first := EVENT_TYPES.setdefault(cls.__name__, cls)) is not cls:
+            raise TypeError(
+                f"{first.__module__} already has an event called {cls.__name__}, and stored "
+                "campaigns know an event by its name alone. Give this one another."
+            )
 
     @classmethod
     def topic(cls) -> str:

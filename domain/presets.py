@@ -41,10 +41,10 @@ _BRITISH = Army(
     ),
     medals=(
         _medal("Victoria Cross", "VC"),
-        _medal("Distinguished Service Order", "DSO", lowest="2Lt"),
-        _medal("Military Cross", "MC", lowest="CSM", highest="Captain"),
-        _medal("Distinguished Conduct Medal", "DCM", highest="RSM"),
-        _medal("Military Medal", "MM", highest="RSM"),
+        _medal("Distinguished Service Order", "DSO", lowest="Second Lieutenant"),
+        _medal("Military Cross", "MC", lowest="Company Sergeant Major", highest="Captain"),
+        _medal("Distinguished Conduct Medal", "DCM", highest="Regimental Sergeant Major"),
+        _medal("Military Medal", "MM", highest="Regimental Sergeant Major"),
         _medal("Mention in Despatches", "MiD", "Mentioned in Despatches", "Mention in Dispatches"),
     ),
 )

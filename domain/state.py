@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from operator import countOf
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from domain.armies import Army
+from domain.armies import Army, Rank
 from domain.events import Modifier
 from domain.names import fold
-from domain.presets import PRESETS
 
 Edition = Literal["deluxe", "adventure"]
 TableDice = Literal["everyone", "gm"]
@@ -23,6 +22,7 @@ InjuryKind = Literal["passing", "until_healed", "lasting"]
 Outcome = Literal["critical_failure", "failure", "success", "raise"]
 Purpose = Literal["trait", "turn", "soak", "healing", "natural_healing", "repair", "incapacitation"]
 
+# Part of the format: every stored sheet gets its status from these when it is read.
 INCAPACITATED_AT = 4
 EXHAUSTED_AT = 3
 WRECKED_AT = 4
@@ -248,11 +248,14 @@ def _altered(record: Altered, fields: dict[str, Any]) -> Altered:
     return tuple.__new__(kind, values)
 
 
+_NO_ARMY_YET = Army(ranks=(Rank(name="Private"),))  # The founding entry holds the real one.
+
+
 @dataclass(slots=True)
 class State:
     name: str = ""
     edition: Edition = "deluxe"
-    army: Army = PRESETS["british-ww1"]
+    army: Army = _NO_ARMY_YET
     table_dice: TableDice = "gm"
     engagement: Engagement | None = None
     characters: dict[str, Character] = field(default_factory=dict)

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from typing import ClassVar, NamedTuple
 
 from domain.events import Event, Reason
-from domain.fields import MAX_AMOUNT, MAX_EXTRAS
 from domain.refusals import Conflict
 from domain.state import (
-    EXHAUSTED_AT,
-    INCAPACITATED_AT,
     Blow,
     Character,
     ExtraStatus,
@@ -24,7 +21,7 @@ EXTRA_TRACKS = {f"extras.{status}": status for status in EXTRA_STATUSES}
 
 class Track(NamedTuple):
     lowest: int = 0
-    highest: int = MAX_AMOUNT
+    highest: int = 9999
     spent: bool = True  # Going below the end is refused, where other tracks just stop there.
 
     def hold(self, value: int) -> int:
@@ -33,10 +30,12 @@ class Track(NamedTuple):
         return self.lowest if value < self.lowest else self.highest
 
 
+# Part of the format, and tied to no rule or limit of input: the fold stops each track at these
+# ends. A rule that wants another end puts it in the event, as `WoundsTaken.cap` does.
 TRACKS: dict[type[Sheet], dict[str, Track]] = {
     Character: {
-        "wounds": Track(highest=INCAPACITATED_AT, spent=False),
-        "fatigue": Track(highest=EXHAUSTED_AT, spent=False),
+        "wounds": Track(highest=4, spent=False),
+        "fatigue": Track(highest=3, spent=False),
         "bennies": Track(),
         "supplies": Track(),
         "power_points": Track(),
@@ -46,7 +45,7 @@ TRACKS: dict[type[Sheet], dict[str, Track]] = {
         "morale": Track(-3, 3, spent=False),
         "readiness": Track(),
         "supplies": Track(),
-        **dict.fromkeys(EXTRA_TRACKS, Track(highest=MAX_EXTRAS)),
+        **dict.fromkeys(EXTRA_TRACKS, Track(highest=2000)),
     },
 }
 
@@ -212,7 +211,7 @@ class ExtrasCounted(Targeted):
     def evolve(self, state: State, entry: int) -> None:
         unit = state.units[self.target]
         wanted = unit.headcount(self.status) + self.by if self.to is None else self.to
-        wanted = Track(highest=MAX_EXTRAS).hold(wanted)
+        wanted = TRACKS[Unit][f"extras.{self.status}"].hold(wanted)
         names = unit.names(self.status)
         gone = set(names[wanted:])
         state.change(

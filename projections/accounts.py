@@ -22,8 +22,8 @@ from domain.events import Event
 from domain.missions import DeedDone
 from domain.rerolls import TraitRerolled, WoundsSoaked
 from domain.rolls import TraitRolled
-from domain.state import INCAPACITATED_AT
-from domain.tracks import WoundsTaken
+from domain.state import Character
+from domain.tracks import TRACKS, WoundsTaken
 from projections.scope import basis_of
 
 Holder = tuple[Literal["hero", "mission"], str]
@@ -223,5 +223,5 @@ def _counted(thread: Iterable[_Part], mission: str | None) -> Iterator[Credit]:
     for figure, amount in result.figures:
         yield from credit(result.heroes, figure, amount)
     for hero, wounds in result.wounds:
-        felt = max(0, wounds - soaked.get(hero, 0))
-        yield from credit([hero], "wounds", min(felt, INCAPACITATED_AT))
+        felt = TRACKS[Character]["wounds"].hold(wounds - soaked.get(hero, 0))
+        yield from credit([hero], "wounds", felt)

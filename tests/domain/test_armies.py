@@ -5,6 +5,7 @@ from pydantic import ValidationError
 
 from domain import armies
 from domain.armies import Army, Medal, Rank
+from domain.army_inputs import GivenArmy
 from domain.presets import PRESETS
 from domain.refusals import Invalid
 
@@ -30,6 +31,7 @@ def test_presets(preset, ranks, first_officer, medals):
             spellings = (entry.name, *entry.abbreviations, *armies._TRANSLATIONS[entry.name])
             assert {find(spelling.upper()) for spelling in spellings} == {entry.name}
     assert Army.model_validate_json(army.model_dump_json()) == army
+    assert GivenArmy.model_validate(army.model_dump()).stored() == army
 
 
 def test_names_as_people_type_them():
@@ -68,7 +70,7 @@ def test_a_slip_is_refused_with_the_nearest_name():
 
 
 def test_translations_serve_any_army_but_yield_to_its_own_abbreviations():
-    army = Army(ranks=["sergeant", {"name": "Chief", "abbreviations": ["סמל"]}])
+    army = GivenArmy(ranks=["sergeant", {"name": "Chief", "abbreviations": ["סמל"]}]).stored()
     assert (army.find_rank("Сержант"), army.find_rank("סמל")) == ("sergeant", "Chief")
 
 
@@ -116,7 +118,7 @@ def test_a_gm_s_own_army_in_short_form():
         {"name": "Spur", "for": "other_ranks"},
         {"name": "Sash", "lowest": "sergeant", "highest": "cor."},
     ]
-    army = Army.model_validate({"ranks": LADDER, "medals": medals})
+    army = GivenArmy.model_validate({"ranks": LADDER, "medals": medals}).stored()
     assert army.ranks[0] == Rank(name="Trooper")
     assert army.medals == (
         Medal(name="Star"),
@@ -127,7 +129,7 @@ def test_a_gm_s_own_army_in_short_form():
 
 
 def test_the_schema_tells_of_the_short_forms():
-    schema = Army.model_json_schema()
+    schema = GivenArmy.model_json_schema()
     for field in ("ranks", "medals"):
         assert schema["properties"][field]["items"]["anyOf"][0]["type"] == "string"
     assert "for" in schema["$defs"]["MedalFor"]["properties"]
@@ -158,7 +160,7 @@ def test_the_schema_tells_of_the_short_forms():
 )
 def test_an_unsound_army_is_refused(given_army, cause):
     with pytest.raises(ValidationError, match=cause):
-        Army.model_validate({"ranks": LADDER} | given_army)
+        GivenArmy.model_validate({"ranks": LADDER} | given_army)
 
 
 @seed(1)
@@ -177,7 +179,7 @@ def test_any_text_is_a_rank_or_is_refused(text):
 @given(ANY_TEXT)
 def test_any_name_that_is_accepted_can_be_stored_and_found(text):
     try:
-        army = Army(ranks=[text])
+        army = GivenArmy(ranks=[text]).stored()
     except ValidationError:
         return
     assert Army.model_validate_json(army.model_dump_json()) == army
