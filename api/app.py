@@ -30,7 +30,7 @@ from api.switchboard import Switchboard
 from api.web.door import door
 from api.web.rendering import STATIC
 from api.web.trouble import answer_trouble
-from domain.refusals import Refusal
+from domain.base.refusals import Refusal
 from store.diary import Diary
 
 TITLE = "Wardiary"

@@ -13,10 +13,10 @@ from pydantic import BaseModel
 from api import tags
 from api.queries import Language, Query
 from api.tongues import tongue_of
-from domain.access import Actor, Role
-from domain.entries import canonical
-from domain.refusals import Invalid, Stale
-from domain.table import Order
+from domain.base.refusals import Invalid, Stale
+from domain.engine.context import Order
+from domain.engine.entries import canonical
+from domain.model.access import Actor, Role
 from projections.tongue import Tongue
 from store.diary import Diary, Receipt
 from store.view import View

@@ -20,8 +20,8 @@ from api.calls import (
 from api.lists import list_answer
 from api.queries import AsOf, Paging
 from api.reads import view_asked_for
-from domain import campaign
-from domain.refusals import Damaged
+from domain.base.refusals import Damaged
+from domain.housekeeping import settings
 from projections import sheets
 from projections.paging import Page, page, position
 from store import transfer
@@ -114,11 +114,11 @@ CAMPAIGN_ROUTES = (
     Route(
         method="POST",
         path=CAMPAIGNS,
-        role=campaign.found.role,
+        role=settings.found.role,
         summary="Found a campaign",
         answer=_found,
         returns={201: sheets.Campaign},
-        body=campaign.found.body,
+        body=settings.found.body,
         example={"name": "The Western Desert", "army": "british-ww1"},
     ),
     Route(

@@ -13,13 +13,14 @@ from typing import Annotated, BinaryIO
 import typer
 
 from api.settings import database_url, open_diary, read_settings
-from domain import verify as chain
-from domain.access import ADMIN
-from domain.names import excerpt, fold
-from domain.refusals import Damaged, Invalid, Missing, Refusal
+from domain.audit import verify as chain
+from domain.base.refusals import Damaged, Invalid, Missing, Refusal
+from domain.base.text import excerpt, normalise
+from domain.model.access import ADMIN
 from store import transfer
 from store.backup import back_up, restore
 from store.diary import Diary
+from store.export_files import lines_of
 from store.keys import erase_keys, renew_keys
 from store.view import View
 
@@ -103,12 +104,7 @@ def verify(
 ) -> None:
     """Check an export's hash chain and dice. This needs no server and no database."""
     with _seekable(file) as source:
-
-        def lines() -> BinaryIO:
-            source.seek(0)
-            return source
-
-        report = chain.verify(lines, includes or ())
+        report = chain.verify(lambda: lines_of(source), includes or ())
     typer.echo(
         f"The hash chain of campaign {report.campaign} is whole.\n"
         f"Entries: {report.entries}\n"
@@ -180,7 +176,7 @@ def _find(diary: Diary, wanted: str) -> View:
     for id in ids:
         with suppress(Damaged):
             names[id] = diary.open(id).state.name
-    matching = [id for id, name in names.items() if fold(name) == fold(wanted)]
+    matching = [id for id, name in names.items() if normalise(name) == normalise(wanted)]
     if len(matching) > 1:
         raise Invalid(
             "ambiguous-name",

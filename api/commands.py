@@ -9,29 +9,15 @@ from fastapi import Response
 from api import tags
 from api.calls import CAMPAIGN, Call, Route, json_answer, require_unchanged
 from api.queries import Previewing
-from domain import (
-    adjustments,
-    awards,
-    briefings,
-    campaign,
-    casualties,
-    characters,
-    choices,
-    conclusions,
-    engagements,
-    expressions,
-    healing,
-    incapacitation,
-    missions,
-    moves,
-    rerolls,
-    rulings,
-    units,
-    vehicles,
-)
-from domain.decide import trial
-from domain.fields import Command
-from domain.table import Order
+from domain.base.inputs import Command
+from domain.engine.context import Order
+from domain.engine.decide import trial
+from domain.housekeeping import dice_keys, game_nights, notes, settings
+from domain.missions import briefings, casualties, conclusions, turns
+from domain.moves import choices, engagements, moves
+from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
+from domain.roster import adjustments, awards, characters, units, vehicles
+from domain.rulings import rulings
 from projections import entries
 
 
@@ -88,12 +74,12 @@ def _preview_ruling(call: Call) -> object:
 # The keywords of each are the example that /docs shows.
 # fmt: off
 COMMANDS = (
-    command("/settings", campaign.change_settings, "Change the campaign's settings",
+    command("/settings", settings.change_settings, "Change the campaign's settings",
             table_dice="everyone"),
-    command("/game-nights", campaign.start_game_night, "Start a game night",
+    command("/game-nights", game_nights.start_game_night, "Start a game night",
             title="The road to Siwa", date_in_game="3 February 1916"),
-    command("/notes", campaign.write_note, "Write a note", text="The well is dry."),
-    command("/dice/reveal", campaign.reveal_key, "Reveal the dice key, and commit to the next"),
+    command("/notes", notes.write_note, "Write a note", text="The well is dry."),
+    command("/dice/reveal", dice_keys.reveal_key, "Reveal the dice key, and commit to the next"),
 
     command("/characters", characters.enlist, "Enlist a hero",
             name="Lucas", rank="Lieutenant", traits={"notice": "d8", "vigor": "d6"}),
@@ -113,10 +99,10 @@ COMMANDS = (
 
     command("/missions", briefings.brief, "Brief a mission",
             id="patrol", title="Guard the railway", heroes=["lucas"], extras=["escort"]),
-    command("/missions/{id}/deal", missions.deal, "Deal the cards", cards=["7S", "JH"]),
-    command("/missions/{id}/assignment", missions.assign, "Hand the cards out",
+    command("/missions/{id}/deal", turns.deal, "Deal the cards", cards=["7S", "JH"]),
+    command("/missions/{id}/assignment", turns.assign, "Hand the cards out",
             cards={"lucas": "7S", "extras": "JH"}),
-    command("/missions/{id}/rolls", missions.take_turn, "Take a hero's turn",
+    command("/missions/{id}/rolls", turns.take_turn, "Take a hero's turn",
             character="lucas", trait="notice", story="Lucas watches the dunes."),
     command("/missions/{id}/casualties", casualties.take_casualties, "Settle the Extras' card"),
     command("/missions/{id}/conclusion", conclusions.conclude, "Conclude a mission"),
@@ -127,7 +113,7 @@ COMMANDS = (
     command("/rolls", expressions.roll, "Roll outside a mission",
             character="lucas", trait="notice", modifiers=[{"value": -2, "reason": "dusk"}]),
     command("/entries/{n}/reroll", rerolls.reroll, "Spend a benny to roll again"),
-    command("/entries/{n}/soak", rerolls.soak, "Spend a benny to soak a hit"),
+    command("/entries/{n}/soak", soaks.soak, "Spend a benny to soak a hit"),
     command("/healings", healing.heal, "Heal a hero", target="lucas"),
     command("/repairs", healing.repair, "Repair a vehicle", target="car", character="lucas"),
     command("/awards", awards.award, "Decorate, promote or demote a hero",

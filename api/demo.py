@@ -8,8 +8,8 @@ from typing import Any
 from api.calls import CAMPAIGNS
 from api.routes import DIRECTORY
 from api.switchboard import subject_of
-from domain.access import ADMIN
-from domain.campaign import FoundCampaign
+from domain.housekeeping.settings import FoundCampaign
+from domain.model.access import ADMIN
 from store.diary import Diary, Receipt
 from store.view import View
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fastapi import Request
 
 from api.strikes import Strikes
-from domain.access import ADMIN, Actor
-from domain.refusals import Forbidden, TooMany, Unidentified
+from domain.base.refusals import Forbidden, TooMany, Unidentified
+from domain.model.access import ADMIN, Actor
 from store.diary import Diary, campaign_of
 from store.view import View
 

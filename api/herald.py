@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from api.queries import Language
-from domain.refusals import TooMany, Unavailable
+from domain.base.refusals import TooMany, Unavailable
 from store.diary import Diary
 
 LOOK_EVERY = 0.1  # Seconds. A write by this worker is announced at once.

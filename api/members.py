@@ -20,8 +20,8 @@ from api.calls import (
 )
 from api.lists import list_answer
 from api.queries import Paging
-from domain.fields import Form, Name, Names
-from domain.table import addressed
+from domain.base.inputs import Form, Name, Names
+from domain.engine.context import addressed
 from projections.paging import Page, page, position
 from store.members import Member
 from store.receipts import Slip

@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
 from api.tongues import language_of, tongue_of
-from domain import refusals
-from domain.refusals import Refusal
+from domain.base import refusals
+from domain.base.refusals import Refusal
 from projections.tongue import Tongue
 
 MEDIA_TYPE = "application/problem+json"

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
-from domain.fields import MAX_ENTRY, Form, Name
-from domain.names import excerpt
-from domain.refusals import Invalid
+from domain.base.inputs import MAX_ENTRY, Form, Name
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
 from projections.times import milliseconds
 
 Language = Literal["en", "he", "ru"]

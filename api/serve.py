@@ -17,7 +17,7 @@ from api.gate import SAFE_LENGTH
 from api.herald import MOST_STREAMS
 from api.metrics import SHARED_FOLDER
 from api.settings import Settings, admin_token, admin_token_file, open_diary
-from domain.refusals import Conflict
+from domain.base.refusals import Conflict
 from store.keys import Renewal, renew_keys
 
 APP = "api.app:app_from_environment"

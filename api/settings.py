@@ -12,7 +12,7 @@ from pydantic import SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from api.cors import origins_in
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 from store.diary import Diary
 
 

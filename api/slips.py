@@ -9,8 +9,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails, from_json
 
-from domain.names import excerpt, nearest
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt, nearest
 
 F = TypeVar("F", bound=BaseModel)
 Place = tuple[str | int, ...]

@@ -15,8 +15,8 @@ from api.calls import CAMPAIGN, Call, Route
 from api.gate import Gate, credential
 from api.herald import Herald, Post
 from api.queries import Query, number_in
-from domain.fields import MAX_ENTRY
-from domain.refusals import Invalid, Refusal, Unavailable
+from domain.base.inputs import MAX_ENTRY
+from domain.base.refusals import Invalid, Refusal, Unavailable
 from projections import entries
 
 EVENT_STREAM = "text/event-stream"

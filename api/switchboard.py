@@ -28,9 +28,9 @@ from api.gate import Gate, credential
 from api.queries import each_once, number_in, parameters
 from api.slips import read_body, read_query
 from api.tongues import language_of
-from domain.access import Actor
-from domain.names import excerpt
-from domain.refusals import Missing, TooLarge, Unavailable
+from domain.base.refusals import Missing, TooLarge, Unavailable
+from domain.base.text import excerpt
+from domain.model.access import Actor
 from store.diary import Diary
 from store.turns import PATIENCE, busy
 from store.view import View

@@ -13,9 +13,9 @@ from pydantic import TypeAdapter
 
 from benchmarks import play
 from benchmarks.progress import Progress
-from domain import entries
-from domain.events import EVENT_TYPES
-from domain.state import State
+from domain.engine import entries
+from domain.engine.events import EVENT_TYPES
+from domain.model.state import State
 from store import archive, snapshots
 from store.layout import CAMPAIGNS, INDEXED
 

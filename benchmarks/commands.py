@@ -6,7 +6,7 @@ from benchmarks.bench import Served
 from benchmarks.client import Answer, Client
 from benchmarks.play import HEROES
 from benchmarks.ratios import Timed
-from domain.rolls import TraitRolled
+from domain.rolls.trait_rolls import TraitRolled
 
 _heroes = cycle(HEROES)
 

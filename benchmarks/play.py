@@ -7,27 +7,16 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from domain import (
-    adjustments,
-    awards,
-    briefings,
-    campaign,
-    casualties,
-    characters,
-    conclusions,
-    expressions,
-    healing,
-    missions,
-    rerolls,
-    rulings,
-    units,
-    vehicles,
-)
-from domain.access import ADMIN
-from domain.fields import EXTRAS
-from domain.refusals import Conflict
-from domain.state import State
-from domain.table import Order
+from domain.base.inputs import EXTRAS
+from domain.base.refusals import Conflict
+from domain.engine.context import Order
+from domain.housekeeping import game_nights, notes, settings
+from domain.missions import briefings, casualties, conclusions, turns
+from domain.model.access import ADMIN
+from domain.model.state import State
+from domain.rolls import expressions, healing, rerolls, soaks
+from domain.roster import adjustments, awards, characters, units, vehicles
+from domain.rulings import rulings
 from store.diary import Diary, Receipt
 from store.view import View
 
@@ -55,7 +44,7 @@ def play(url: str, events: int, progress: Callable[[int], None]) -> None:
             if club.events >= events:
                 return
             if number % MISSIONS_A_NIGHT == 0:
-                club.give(campaign.start_game_night, title=f"Before mission {number}")
+                club.give(game_nights.start_game_night, title=f"Before mission {number}")
             club.play_mission(f"mission-{number}")
             club.rest()
             progress(club.events)
@@ -66,7 +55,7 @@ class Club:
 
     def __init__(self, diary: Diary, chance: Random) -> None:
         self._diary, self._chance = diary, chance
-        founding = campaign.found.body.model_validate({"name": "The long war"})
+        founding = settings.found.body.model_validate({"name": "The long war"})
         self._view: View = diary.found(ADMIN, founding)
         self.events = self._view.header["count"]
 
@@ -101,24 +90,24 @@ class Club:
     def play_mission(self, id: str) -> None:
         party, escort = self._chance.sample(HEROES, 4), self._chance.choice(UNITS)
         self.give(briefings.brief, id=id, title=id.title(), heroes=party, extras=[escort])
-        self.give(missions.deal, id)
+        self.give(turns.deal, id)
         hands = zip([*party, EXTRAS], self._state.missions[id].cards, strict=True)
-        self.give(missions.assign, id, cards=dict(hands))
-        turns = [self._take_turn(id, hero) for hero in missions.waiting(self._state.missions[id])]
+        self.give(turns.assign, id, cards=dict(hands))
+        taken = [self._take_turn(id, hero) for hero in turns.waiting(self._state.missions[id])]
         self.give(casualties.take_casualties, id)
         self.give(conclusions.conclude, id)
         if len(self._view.docket.rulings) < self._view.head // ENTRIES_A_RULING:
-            self._argue_over(self._chance.choice(turns))
+            self._argue_over(self._chance.choice(taken))
         for deed in self._state.deeds.values():
             self.give(awards.award, **deed._asdict(), medal="Military Medal", force=True)
 
     def _take_turn(self, mission: str, hero: str) -> int:
         trait = self._chance.choice(TRAITS)
-        turn = self.give(missions.take_turn, mission, character=hero, trait=trait, story=STORY)
+        turn = self.give(turns.take_turn, mission, character=hero, trait=trait, story=STORY)
         if self._state.missions[mission].turns[hero].outcome == "failure":
             self._sometimes(0.6, rerolls.reroll, turn)
         if self._state.characters[hero].blow.hit == turn:
-            self._sometimes(0.6, rerolls.soak, turn)
+            self._sometimes(0.6, soaks.soak, turn)
         return turn
 
     def _argue_over(self, turn: int) -> None:
@@ -130,7 +119,7 @@ class Club:
     def rest(self) -> None:
         """Life in camp, after which everyone is fit for the next mission."""
         hero, other = self._chance.sample(HEROES, 2)
-        self._sometimes(0.5, campaign.write_note, text=STORY)
+        self._sometimes(0.5, notes.write_note, text=STORY)
         self._sometimes(0.9, expressions.roll, character=hero, trait=self._chance.choice(TRAITS))
         self._sometimes(0.2, adjustments.deal_hit, target=other, wounds=1, reason="A sniper")
         self._sometimes(

@@ -5,12 +5,14 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from domain import cards, moves, rolls
-from domain.briefings import not_on_mission
-from domain.chances import trait_chances
-from domain.events import Modifier
-from domain.playbook import Hit, hit_of
-from domain.table import Table
+from domain.engine.context import Table
+from domain.missions import cards
+from domain.missions.briefings import not_on_mission
+from domain.model.values import Modifier
+from domain.moves import moves
+from domain.moves.playbook import Hit, hit_of
+from domain.rolls import trait_rolls
+from domain.rolls.probability import trait_chances
 
 HITS: tuple[Hit, ...] = ("miss", "partial", "full")
 
@@ -23,7 +25,7 @@ class Odds(NamedTuple):
 
 
 def of_trait(
-    table: Table, roll: rolls.RollTrait, card: str | None = None, mission: str | None = None
+    table: Table, roll: trait_rolls.RollTrait, card: str | None = None, mission: str | None = None
 ) -> Odds:
     """On a mission, the card is the one that the hero holds unless another is named."""
     state, hero, intent = table.state, table.hero(roll.character), roll.intent()
@@ -36,11 +38,11 @@ def of_trait(
     if card:
         card = cards.parse_card(card)
         situation = (Modifier(value=cards.modifier(card), kind="card", detail=card), *situation)
-    trait, foe = rolls.trait_for(state, intent), intent.opponent
-    lines = rolls.modifiers(state, intent._replace(own=situation + intent.own), trait)
+    trait, foe = trait_rolls.trait_for(state, intent), intent.opponent
+    lines = trait_rolls.modifiers(state, intent._replace(own=situation + intent.own), trait)
     chances = trait_chances(
         trait.sides,
-        rolls.total_of(lines),
+        trait_rolls.total_of(lines),
         opponent=(foe.sides, foe.bonus, foe.wild_card) if foe else None,
         must_reach_four=foe is not None and state.edition == "adventure",
     )
@@ -54,5 +56,5 @@ def move_chances(modifier: int) -> dict[str, Fraction]:
 
 def of_move(table: Table, move: moves.MakeMove) -> Odds:
     plan = moves.plan_of(table, move)
-    lines = (*moves.modifiers(table.state, plan), *rolls.own_modifiers(move.modifiers))
-    return Odds(plan.stat, "2d6", lines, move_chances(rolls.total_of(lines)))
+    lines = (*moves.modifiers(table.state, plan), *trait_rolls.own_modifiers(move.modifiers))
+    return Odds(plan.stat, "2d6", lines, move_chances(trait_rolls.total_of(lines)))

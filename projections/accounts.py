@@ -11,19 +11,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from domain.awards import MedalAwarded
-from domain.briefings import HeroWithdrawn, MissionBriefed
-from domain.casualties import CasualtiesTaken
-from domain.characters import CharacterEnlisted
-from domain.conclusions import MissionAborted, MissionConcluded
-from domain.docket import Revision, Ruled, rewrites
-from domain.entries import Entry
-from domain.events import Event
-from domain.missions import DeedDone
-from domain.rerolls import TraitRerolled, WoundsSoaked
-from domain.rolls import TraitRolled
-from domain.state import Character
-from domain.tracks import TRACKS, WoundsTaken
+from domain.engine.entries import Entry
+from domain.engine.events import Event
+from domain.engine.revisions import Revision, Ruled, rewrites
+from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.missions.turns import DeedDone
+from domain.model.state import Character
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.soaks import WoundsSoaked
+from domain.rolls.trait_rolls import TraitRolled
+from domain.roster.awards import MedalAwarded
+from domain.roster.characters import CharacterEnlisted
+from domain.roster.tracks import TRACKS, WoundsTaken
 from projections.scope import basis_of
 
 Holder = tuple[Literal["hero", "mission"], str]

@@ -6,14 +6,14 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.awards import Awarded
-from domain.characters import CharacterEnlisted
-from domain.docket import Status, current
-from domain.entries import Entry
-from domain.missions import CardsAssigned, CardsDealt
-from domain.refusals import Missing
-from domain.rerolls import TraitRerolled
-from domain.state import Outcome
+from domain.base.refusals import Missing
+from domain.engine.entries import Entry
+from domain.engine.revisions import Status, current
+from domain.missions.turns import CardsAssigned, CardsDealt
+from domain.model.state import Outcome
+from domain.rolls.rerolls import TraitRerolled
+from domain.roster.awards import Awarded
+from domain.roster.characters import CharacterEnlisted
 from projections.entries import LogEntry, shown
 from projections.missions import entries_beside
 from projections.paging import TWINS, Page, among_twins, page_of, position

@@ -1,8 +1,8 @@
 """Who an id stands for, even when the entry that created them is struck."""
 
-from domain.characters import CharacterEnlisted
-from domain.units import UnitFormed
-from domain.vehicles import VehicleAdded
+from domain.roster.characters import CharacterEnlisted
+from domain.roster.units import UnitFormed
+from domain.roster.vehicles import VehicleAdded
 from projections.reading import Reading
 
 Creation = CharacterEnlisted | VehicleAdded | UnitFormed

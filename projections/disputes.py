@@ -5,7 +5,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.entries import Entry
+from domain.engine.entries import Entry
 from projections.paging import Page, between, page, position
 from projections.reading import Reading
 

@@ -7,12 +7,12 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.choices import ChoiceMade
-from domain.docket import current
-from domain.engagements import EngagementClosed, EngagementOpened
-from domain.moves import MoveMade
-from domain.playbook import Hit
-from domain.table import absent
+from domain.engine.context import absent
+from domain.engine.revisions import current
+from domain.moves.choices import ChoiceMade
+from domain.moves.engagements import EngagementClosed, EngagementOpened
+from domain.moves.moves import MoveMade
+from domain.moves.playbook import Hit
 from projections.paging import Page, page, position
 from projections.reading import Reading, picked, unstruck
 from projections.register import bearing

@@ -5,8 +5,9 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain.choices import offered
-from domain.docket import (
+from domain.engine.entries import Draw, Entry, Follow
+from domain.engine.events import Event
+from domain.engine.revisions import (
     Ruled,
     Ruling,
     RulingWeighed,
@@ -16,10 +17,9 @@ from domain.docket import (
     revised,
     rewrites,
 )
-from domain.entries import Draw, Entry, Follow
-from domain.events import Event
-from domain.missions import CardsDealt
-from domain.rulings import Preview
+from domain.missions.turns import CardsDealt
+from domain.moves.choices import offered
+from domain.rulings.rulings import Preview
 from projections import throws
 from projections.cast import is_hero
 from projections.disputes import Dispute, dispute

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from typing_extensions import TypedDict
 
-from domain.docket import Finding
+from domain.engine.revisions import Finding
 from projections.cast import name_of
 from projections.reading import Reading
 from projections.tongue import Tongue

@@ -6,8 +6,8 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.campaign import KeyCommitted, KeyRevealed
-from domain.entries import Entry
+from domain.engine.entries import Entry
+from domain.housekeeping.dice_keys import KeyCommitted, KeyRevealed
 from projections.paging import Page, page, position
 from projections.reading import Reading
 from projections.register import KEYS, bearing

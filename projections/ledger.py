@@ -11,11 +11,11 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.docket import Status
-from domain.entries import Entry
-from domain.state import Sheet, State
-from domain.table import addressed
-from domain.tracks import TRACKS, reading
+from domain.engine.context import addressed
+from domain.engine.entries import Entry
+from domain.engine.revisions import Status
+from domain.model.state import Sheet, State
+from domain.roster.tracks import TRACKS, reading
 from projections.cast import name_of
 from projections.paging import Page, between, page, position
 from projections.reading import Reading, picked

@@ -13,18 +13,18 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
-from domain.campaign import SettingsChanged
-from domain.chances import trait_chances
-from domain.docket import Ruled, rewrites
-from domain.entries import Entry, Header
-from domain.events import Event, Rolled
-from domain.expressions import DiceRolled
-from domain.moves import MoveMade
-from domain.notation import parse_expression
+from domain.engine.entries import Entry, Header
+from domain.engine.events import Event, Rolled
+from domain.engine.revisions import Ruled, rewrites
+from domain.housekeeping.settings import SettingsChanged
+from domain.model.state import Edition
+from domain.moves.moves import MoveMade
 from domain.odds import move_chances
-from domain.rerolls import TraitRerolled
-from domain.rolls import TraitRolled, total_of
-from domain.state import Edition
+from domain.rolls.expressions import DiceRolled
+from domain.rolls.notation import parse_expression
+from domain.rolls.probability import trait_chances
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import TraitRolled, total_of
 from projections.cast import name_of
 from projections.reading import Reading
 

@@ -6,15 +6,15 @@ from typing import Literal, TypeVar
 
 from typing_extensions import TypedDict
 
-from domain import cards
-from domain.briefings import HeroWithdrawn, MissionBriefed
-from domain.casualties import CasualtiesTaken
-from domain.conclusions import MissionAborted, MissionConcluded, Verdict
-from domain.docket import Version, current
-from domain.events import Event
-from domain.missions import CardsAssigned, CardsDealt, waiting
-from domain.state import ExtraStatus, Mission, Outcome, Seat
-from domain.table import absent
+from domain.engine.context import absent
+from domain.engine.events import Event
+from domain.engine.revisions import Version, current
+from domain.missions import cards
+from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
+from domain.missions.turns import CardsAssigned, CardsDealt, waiting
+from domain.model.state import ExtraStatus, Mission, Outcome, Seat
 from projections import throws
 from projections.paging import Page, page, position
 from projections.reading import Reading, is_struck, picked, unstruck

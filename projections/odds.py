@@ -5,17 +5,17 @@ from fractions import Fraction
 
 from typing_extensions import TypedDict
 
-from domain import cards
-from domain.access import Actor
-from domain.decide import trial
-from domain.fields import GivenModifier
-from domain.moves import MakeMove
-from domain.names import unknown
+from domain.base.inputs import GivenModifier
+from domain.base.text import unknown
+from domain.engine.context import Table
+from domain.engine.decide import trial
+from domain.missions import cards
+from domain.model.access import Actor
+from domain.model.state import Character
+from domain.model.traits import ATTRIBUTES, find_trait
+from domain.moves.moves import MakeMove
 from domain.odds import Odds, of_move, of_trait
-from domain.rolls import Opposed, RollTrait, total_of
-from domain.state import Character
-from domain.table import Table
-from domain.traits import ATTRIBUTES, find_trait
+from domain.rolls.trait_rolls import Opposed, RollTrait, total_of
 from projections import throws
 from projections.reading import Reading
 from projections.tongue import ENGLISH, Tongue

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from typing_extensions import TypedDict
 
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 
 T = TypeVar("T")
 TWINS = 2**20  # More than an entry can hold events.

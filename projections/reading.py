@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from domain.docket import Past
-from domain.entries import Entry, Header
+from domain.engine.entries import Entry, Header
+from domain.engine.revisions import Past
 
 Index = TypeVar("Index")
 

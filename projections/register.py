@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from typing import Literal
 
-from domain.awards import Awarded
-from domain.campaign import KeyCommitted
-from domain.characters import CharacterEnlisted
-from domain.docket import Ruled, rewrites
-from domain.entries import Entry
-from domain.events import Event
-from domain.missions import DeedDone
+from domain.engine.entries import Entry
+from domain.engine.events import Event
+from domain.engine.revisions import Ruled, rewrites
+from domain.housekeeping.dice_keys import KeyCommitted
+from domain.missions.turns import DeedDone
+from domain.roster.awards import Awarded
+from domain.roster.characters import CharacterEnlisted
 from projections.paging import between, holds
 from projections.reading import Reading
 from projections.scope import FARTHEST, Scope, basis_of, changed_sheets, own_scope

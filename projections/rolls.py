@@ -7,13 +7,13 @@ from typing import Literal, cast
 
 from typing_extensions import TypedDict
 
-from domain.docket import Status, current
-from domain.entries import Entry
-from domain.expressions import DiceRolled
-from domain.moves import MoveMade
-from domain.rerolls import TraitRerolled
-from domain.rolls import TraitRolled, total_of
-from domain.state import Purpose
+from domain.engine.entries import Entry
+from domain.engine.revisions import Status, current
+from domain.model.state import Purpose
+from domain.moves.moves import MoveMade
+from domain.rolls.expressions import DiceRolled
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import TraitRolled, total_of
 from projections import throws
 from projections.cast import name_of
 from projections.paging import Page, page, position

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from domain.briefings import MissionBriefed
-from domain.docket import Ruled, RulingWeighed
-from domain.entries import Entry, Follow
-from domain.events import Event
+from domain.engine.entries import Entry, Follow
+from domain.engine.events import Event
+from domain.engine.revisions import Ruled, RulingWeighed
+from domain.missions.briefings import MissionBriefed
 
 # A soak, a note or a ruling belongs where the entry that it answers does. A chain of answers is
 # followed only so far, so that no entry can be made costly to read.

@@ -7,11 +7,9 @@ from typing import Any, Literal, TypeVar, cast
 
 from typing_extensions import TypedDict
 
-from domain.choices import offered
-from domain.events import Event
-from domain.rerolls import open_to_reroll, open_to_soak
-from domain.sheets import facts
-from domain.state import (
+from domain.engine.context import addressed
+from domain.engine.events import Event
+from domain.model.state import (
     Character,
     Edition,
     ExtraStatus,
@@ -23,7 +21,10 @@ from domain.state import (
     Unit,
     Vehicle,
 )
-from domain.table import addressed
+from domain.moves.choices import offered
+from domain.rolls.rerolls import open_to_reroll
+from domain.rolls.soaks import open_to_soak
+from domain.roster.sheet_diff import facts
 from projections.paging import Page, among_twins, between, page, position
 from projections.reading import Reading
 

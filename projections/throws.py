@@ -5,9 +5,10 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from domain import cards
-from domain.events import Event, Modifier, ModifierKind, Rolled
-from domain.expressions import DiceRolled
+from domain.engine.events import Event, Rolled
+from domain.missions import cards
+from domain.model.values import Modifier, ModifierKind
+from domain.rolls.expressions import DiceRolled
 from projections.cast import name_of
 from projections.reading import Reading
 from projections.tongue import Tongue

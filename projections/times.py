@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from datetime import UTC, datetime, timedelta
 
-from domain.entries import Header
+from domain.engine.entries import Header
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 

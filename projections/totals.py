@@ -5,10 +5,10 @@ from typing import Literal, cast
 
 from typing_extensions import TypedDict
 
-from domain.briefings import MissionBriefed
-from domain.conclusions import MissionConcluded, Verdict
-from domain.docket import current
-from domain.state import Character, State
+from domain.engine.revisions import current
+from domain.missions.briefings import MissionBriefed
+from domain.missions.conclusions import MissionConcluded, Verdict
+from domain.model.state import Character, State
 from projections.accounts import Accounts
 from projections.paging import Page, page, position
 from projections.reading import Reading, picked, unstruck

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from domain.awards import Awarded
-from domain.docket import Version
-from domain.missions import DeedDone
-from domain.rerolls import TraitRerolled
-from domain.rolls import TraitRolled
+from domain.engine.revisions import Version
+from domain.missions.turns import DeedDone
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import TraitRolled
+from domain.roster.awards import Awarded
 
 
 class Turn(NamedTuple):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from domain.docket import Disputed, Docket, Ruled
-from domain.entries import Entry
+from domain.engine.entries import Entry
+from domain.engine.revisions import Disputed, Docket, Ruled
 from projections.reading import Reading
 
 _BYTES_A_FILING = 1000

@@ -22,7 +22,7 @@ from eventsourcing.persistence import (
 )
 from eventsourcing.utils import Environment, EnvType
 
-from domain.refusals import Damaged, Invalid, Missing, Unavailable
+from domain.base.refusals import Damaged, Invalid, Missing, Unavailable
 from store.turns import database_away
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from domain.refusals import Conflict, Unavailable
+from domain.base.refusals import Conflict, Unavailable
 from store import sqlite
 from store.archive import Archive, Record, Taken, contents_of
 from store.layout import CAMPAIGNS, DICE_KEY, INDEXED

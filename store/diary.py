@@ -10,12 +10,12 @@ from time import monotonic
 from typing import Any, Self
 from uuid import UUID, uuid4
 
-from domain import campaign
-from domain.access import ADMIN, Actor
-from domain.decide import Sealed, seal
-from domain.fields import Command
-from domain.refusals import Conflict, Missing, Refusal, Stale, Unavailable, Unidentified
-from domain.table import Order
+from domain.base.inputs import Command
+from domain.base.refusals import Conflict, Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.engine.context import Order
+from domain.engine.decide import Sealed, seal
+from domain.housekeeping import dice_keys, settings
+from domain.model.access import ADMIN, Actor
 from store.archive import Archive, Record, Taken
 from store.layout import (
     CAMPAIGNS,
@@ -112,7 +112,7 @@ class Diary:
     def found(self, actor: Actor, command: Command, receipt: Receipt | None = None) -> View:
         stream = uuid4()
         nothing_yet = View(Timeline(self.archive, stream, 0), 0)
-        sealed = self.decide(nothing_yet, actor, campaign.found, command, (str(stream),))
+        sealed = self.decide(nothing_yet, actor, settings.found, command, (str(stream),))
         return self.begin(stream, lambda: (), sealed, Slip(CAMPAIGNS, actor, receipt))
 
     def begin(
@@ -198,7 +198,7 @@ class Diary:
         return any(not secret for _, _, secret in latest)
 
     def _abandon_key(self, volume: Volume, view: View) -> None:
-        sealed = self.decide(view, ADMIN, campaign.abandon_key, Command())
+        sealed = self.decide(view, ADMIN, dice_keys.abandon_key, Command())
         recorded = self._record(volume, view, sealed, Slip(volume.stream, ADMIN, None))
         self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
 

@@ -6,7 +6,7 @@ no bookkeeping: it holds for each campaign until an entry starts that campaign's
 
 from typing import NamedTuple
 
-from domain.refusals import Damaged, Missing
+from domain.base.refusals import Damaged, Missing
 from store.archive import Archive, contents_of
 from store.diary import Diary
 from store.layout import DICE_KEY, INDEXED

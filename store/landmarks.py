@@ -6,8 +6,9 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from domain.entries import Entry, decoder
-from domain.events import Event
+from domain.engine.entries import Entry
+from domain.engine.events import Event
+from domain.registry import decoder
 from store.layout import CREATIONS, INDEXED, SPAN
 from store.log import Log, unreadable
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from uuid import UUID, uuid5
 
-from domain.refusals import Missing
+from domain.base.refusals import Missing
 
 SPAN = 2**20  # version = entry * SPAN + ordinal, so that an entry is found without a scan
 HEADER = "Entry.v1"  # the topic at ordinal 0

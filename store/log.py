@@ -6,8 +6,9 @@ from uuid import UUID
 
 import orjson
 
-from domain.entries import FORMAT, Entry, Header, StoredEvents, canonical, decoder
-from domain.refusals import Damaged
+from domain.base.refusals import Damaged
+from domain.engine.entries import FORMAT, Entry, Header, StoredEvents, canonical
+from domain.registry import decoder
 from store.archive import Archive, Record, Row
 from store.layout import HEADER, SPAN, end_of
 

@@ -4,10 +4,10 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from domain.access import ADMIN, Actor, Role
-from domain.limits import require_room_for_member
-from domain.names import unknown
-from domain.refusals import Conflict, Invalid, Missing
+from domain.base.refusals import Conflict, Invalid, Missing
+from domain.base.text import unknown
+from domain.model.access import ADMIN, Actor, Role
+from domain.model.limits import require_room_for_member
 from store.archive import Archive, Taken
 from store.layout import log_stream
 from store.muster import TOPIC, Member, Muster, new_token, token_hash, written

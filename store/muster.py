@@ -10,9 +10,9 @@ from uuid import UUID
 
 import orjson
 
-from domain.access import Actor, Role
-from domain.entries import canonical
-from domain.refusals import Damaged
+from domain.base.refusals import Damaged
+from domain.engine.entries import canonical
+from domain.model.access import Actor, Role
 from store.archive import Row
 
 TOPIC = "Member.v1"

@@ -25,7 +25,7 @@ from psycopg.rows import DictRow, TupleRow, dict_row, tuple_row
 from psycopg.sql import Identifier, quote
 from psycopg.types.numeric import Int8BinaryDumper
 
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 from store.archive import Contents, Record, Row
 
 CONNECTIONS = 10  # for each process; PostgreSQL allows 100 in all unless told otherwise

@@ -5,9 +5,9 @@ from uuid import UUID, uuid5
 
 import orjson
 
-from domain.access import Actor
-from domain.entries import canonical
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.engine.entries import canonical
+from domain.model.access import Actor
 from store.archive import Archive, Record
 
 

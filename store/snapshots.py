@@ -8,10 +8,10 @@ from hashlib import sha256
 
 from pydantic import TypeAdapter
 
-from domain.docket import Ruled
-from domain.entries import Entry, canonical
-from domain.refusals import Unavailable
-from domain.state import State
+from domain.base.refusals import Unavailable
+from domain.engine.entries import Entry, canonical
+from domain.engine.revisions import Ruled
+from domain.model.state import State
 from store.archive import Archive, Row
 from store.layout import SPAN
 from store.log import Log

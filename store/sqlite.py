@@ -21,7 +21,7 @@ from eventsourcing.sqlite import (
     SQLiteFactory,
 )
 
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 from store.archive import Contents, Record, Row
 
 PATIENCE = 1.5  # seconds to wait for this process's other writers, then again for other processes

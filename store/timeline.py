@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from domain.docket import Docket
-from domain.entries import Entry
-from domain.state import State
+from domain.engine.entries import Entry
+from domain.engine.revisions import Docket
+from domain.model.state import State
 from store.archive import Archive
 from store.indexes import Indexes
 from store.landmarks import Landmarks, read_indexed

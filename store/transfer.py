@@ -7,15 +7,16 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from uuid import UUID
 
-from domain import campaign
-from domain.access import Actor
-from domain.entries import FORMAT, canonical, written_form
-from domain.exports import Trailer, lines_of, read_export
-from domain.fields import EXTRAS, Command
-from domain.refusals import Damaged, Invalid, Missing, Unavailable
-from domain.verify import verify
+from domain.audit.export_format import Trailer, read_export
+from domain.audit.verify import verify
+from domain.base.inputs import EXTRAS, Command
+from domain.base.refusals import Damaged, Invalid, Missing, Unavailable
+from domain.engine.entries import FORMAT, canonical, written_form
+from domain.housekeeping import dice_keys
+from domain.model.access import Actor
 from store.archive import Archive, Record
 from store.diary import Diary, campaign_exists
+from store.export_files import lines_of
 from store.layout import CAMPAIGNS, INDEXED, log_stream
 from store.log import Log, records
 from store.receipts import Receipt, Slip
@@ -56,7 +57,7 @@ def import_campaign(
         scratch.append_all(entries())
         timeline = Timeline(scratch, stream, report.entries)
         _rehearse(timeline, report.entries)
-        last = diary.decide(View(timeline, report.entries), actor, campaign.abandon_key, Command())
+        last = diary.decide(View(timeline, report.entries), actor, dice_keys.abandon_key, Command())
         view = diary.begin(stream, entries, last, slip)
         snapshots = Snapshots(diary.archive, Log(diary.archive, stream))
         snapshots.copy_from(timeline.snapshots, report.entries)

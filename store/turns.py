@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from domain.refusals import Unavailable
+from domain.base.refusals import Unavailable
 
 PATIENCE = 4.0  # seconds
 FEWEST_TRIES = 3  # however long each of them takes

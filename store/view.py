@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import TypeVar
 
-from domain.docket import Docket, current, fold
-from domain.entries import Entry, Header, StoredEvents
-from domain.events import Event
-from domain.refusals import Invalid, Refusal
-from domain.state import State
-from domain.table import no_entry
+from domain.base.refusals import Invalid, Refusal
+from domain.engine.context import no_entry
+from domain.engine.entries import Entry, Header, StoredEvents
+from domain.engine.events import Event
+from domain.engine.revisions import Docket, current, fold
+from domain.model.state import State
 from store.log import unreadable
 from store.snapshots import SPACING, is_due, is_turning_point
 from store.timeline import Moment, Timeline

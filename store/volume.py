@@ -4,9 +4,9 @@ from threading import Lock
 from time import monotonic
 from uuid import UUID
 
-from domain.entries import Entry
-from domain.refusals import Damaged
-from domain.state import State
+from domain.base.refusals import Damaged
+from domain.engine.entries import Entry
+from domain.model.state import State
 from store.archive import Archive
 from store.layout import keys_stream, members_stream
 from store.muster import Muster

@@ -21,10 +21,10 @@ from api.calls import CAMPAIGN
 from api.cli import cli
 from api.routes import ROUTES
 from api.settings import Settings
-from domain import refusals
-from domain.entries import GENESIS, canonical, digest
-from domain.events import EVENT_TYPES
-from domain.playbook import MOVES
+from domain.base import refusals
+from domain.engine.entries import GENESIS, canonical, digest
+from domain.engine.events import EVENT_TYPES
+from domain.moves.playbook import MOVES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from domain.cards import DECK
-from domain.verify import verify
+from domain.audit.verify import verify
+from domain.missions.cards import DECK
 from tests.table import ADMIN_TOKEN, Server, answered, bearer
 
 EXPORTS = sorted((Path(__file__).parent / "fixtures").glob("*.jsonl"))

@@ -14,12 +14,13 @@ from uuid import UUID
 import pytest
 from pydantic import BaseModel
 
-from domain import cards, state
-from domain.docket import current
-from domain.entries import decoder
-from domain.events import EVENT_TYPES, Event
-from domain.refusals import Damaged
-from domain.tracks import TRACKS
+from domain.base.refusals import Damaged
+from domain.engine.events import EVENT_TYPES, Event
+from domain.engine.revisions import current
+from domain.missions import cards
+from domain.model import state
+from domain.registry import decoder
+from domain.roster.tracks import TRACKS
 from store.diary import Diary
 from tests.faults.test_damage import sql
 from tests.table import ADMIN_TOKEN, Server, Table, answered, bearer, problem
@@ -136,7 +137,7 @@ def test_the_fold_consults_no_rule(campaigns):
     assert evolves <= run.keys(), "The fixtures must fold every event."
     constants = {name for code in run for name in names_in(code) if name.isupper()}
     assert constants == {"TRACKS", "EXTRA_TRACKS", "VITALS", "STAKES", "_PLACES"}
-    assert "domain.names" not in run.values()
+    assert "domain.base.text" not in run.values()
 
 
 def test_what_an_entry_relied_on_is_still_marked_alike(campaigns):

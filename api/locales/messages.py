@@ -12,7 +12,7 @@ from jinja2 import Environment, nodes
 
 from api.locales.terms import terms
 from api.web.rendering import TEMPLATES
-from domain.refusals import Refusal
+from domain.base.refusals import Refusal
 from projections.tongue import TERM
 
 Wording = tuple[str, ...]  # A sentence, or its singular and its plural.

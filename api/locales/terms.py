@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any, get_args, get_type_hints
 
-from domain import cards, state
-from domain.conclusions import Verdict
-from domain.docket import Status
-from domain.fields import PoolName
-from domain.incapacitation import INJURIES
-from domain.playbook import FACTORS, MOVES, Hit
-from domain.presets import PRESETS
-from domain.tracks import TRACKS
-from domain.traits import EDGES, STATS, TRAITS
+from domain.base.inputs import PoolName
+from domain.engine.revisions import Status
+from domain.missions import cards
+from domain.missions.conclusions import Verdict
+from domain.model import state
+from domain.model.presets import PRESETS
+from domain.model.traits import EDGES, STATS, TRAITS
+from domain.moves.playbook import FACTORS, MOVES, Hit
+from domain.rolls.incapacitation import INJURIES
+from domain.roster.tracks import TRACKS
 from projections.missions import MissionHistory
 from projections.sheets import CharacterSheet, UnitSheet, VehicleSheet
 

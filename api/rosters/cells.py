@@ -4,11 +4,11 @@ import csv
 import re
 from collections.abc import Iterator
 
-from domain.armies import Army
-from domain.fields import MAX_AMOUNT
-from domain.names import Vocabulary, excerpt, plain, unknown
-from domain.refusals import Invalid
-from domain.traits import parse_die
+from domain.base.inputs import MAX_AMOUNT
+from domain.base.refusals import Invalid
+from domain.base.text import Vocabulary, excerpt, plain, unknown
+from domain.model.armies import Army
+from domain.model.traits import parse_die
 
 _NOTHING = re.compile(r"-*|n/a|none|нет|אין")
 _GUARDED = re.compile(r"^'(?=[=+\-@\t\r'])")

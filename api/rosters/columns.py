@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from api.rosters.grid import Row
-from domain.names import Vocabulary, plain
-from domain.traits import ATTRIBUTES, STATS, TRAITS
+from domain.base.text import Vocabulary, plain
+from domain.model.traits import ATTRIBUTES, STATS, TRAITS
 
 MOST_TITLE_ROWS = 30
 _LONGEST_HEADING = 100

@@ -16,7 +16,7 @@ from api.rosters.grid import (
     overlong,
     trimmed,
 )
-from domain.refusals import Invalid, TooLarge
+from domain.base.refusals import Invalid, TooLarge
 
 _SEPARATORS = ",;\t|"
 _OPENING = 2**16

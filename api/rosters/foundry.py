@@ -3,10 +3,10 @@
 from typing import Any
 
 from api.rosters.parts import Part, is_no_skill, power_from, traits_from
-from domain.names import excerpt, fold
-from domain.refusals import Invalid
-from domain.state import EXHAUSTED_AT, INCAPACITATED_AT, WRECKED_AT
-from domain.traits import ATTRIBUTES
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt, normalise
+from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, WRECKED_AT
+from domain.model.traits import ATTRIBUTES
 
 
 def is_document(sheet: dict[str, Any]) -> bool:
@@ -17,14 +17,14 @@ def kind_of(actor: Part) -> str:
     """character, npc or vehicle. Whatever else Foundry exports is refused."""
     probe = Part(actor.value)  # What is only looked at here still counts as unused.
     for system in (probe["_stats"]["systemId"], probe["flags"]["exportSource"]["system"]):
-        if system.value and fold(system.text()) != "swade":
+        if system.value and normalise(system.text()) != "swade":
             raise Invalid(
                 "other-game",
                 "This is from the Foundry game system {system}. Only actors of Savage Worlds "
                 "(swade) can be imported.",
                 system=excerpt(system.text()),
             )
-    kind = fold(actor["type"].text())
+    kind = normalise(actor["type"].text())
     if kind not in ("character", "npc", "vehicle"):
         raise Invalid(
             "bad-roster",
@@ -49,7 +49,7 @@ def hero(actor: Part) -> dict[str, Any]:
     dice = [(name, _die(fields["attributes"][name])) for name in ATTRIBUTES]
     edges = []
     for item in actor["items"].each():
-        name, kind = item["name"].text(), fold(item["type"].text())
+        name, kind = item["name"].text(), normalise(item["type"].text())
         if kind == "edge":
             edges.append(name)
         elif kind == "skill" and not is_no_skill(name):

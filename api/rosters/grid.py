@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from domain.refusals import Invalid, Refusal, TooLarge
+from domain.base.refusals import Invalid, Refusal, TooLarge
 
 MOST_ROWS = 2000
 MOST_COLUMNS = 200

@@ -8,10 +8,10 @@ from api.rosters.columns import LISTS, NAME_PARTS, Meaning, is_other_die, meanin
 from api.rosters.grid import Row, in_cell, in_row, letters
 from api.rosters.reading import Found, RosterFile, put_once
 from api.rosters.remarks import is_remark, may_be_remark
-from domain.armies import Army
-from domain.names import excerpt, fold
-from domain.refusals import Invalid
-from domain.traits import ATTRIBUTES, trait_key
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt, normalise
+from domain.model.armies import Army
+from domain.model.traits import ATTRIBUTES, trait_key
 
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
 _NAMES = [part.field for part in NAME_PARTS]
@@ -25,7 +25,7 @@ class HeroTable:
         self._roster = RosterFile(format)
         self._header, self._army = header, army
         self._headings = {n: " ".join(text.split()) for n, text in header.texts().items()}
-        self._exported = set(map(fold, self._headings.values())) >= _ONLY_IN_EXPORTS
+        self._exported = set(map(normalise, self._headings.values())) >= _ONLY_IN_EXPORTS
         self._remarks: list[Row] = []
         self._rows = [row for row in body if self._may_be_hero(row)]
         self._columns = self._meanings()
@@ -53,9 +53,9 @@ class HeroTable:
 
     def _may_be_hero(self, row: Row) -> bool:
         texts = row.texts()
-        if list(map(fold, texts.values())) == list(map(fold, self._headings.values())) and (
-            texts.keys() == self._headings.keys()
-        ):
+        if list(map(normalise, texts.values())) == list(
+            map(normalise, self._headings.values())
+        ) and (texts.keys() == self._headings.keys()):
             return False  # The header again, at the top of a printed page.
         if recognised(row) > 2 or (recognised(row) == len(texts) == 2):
             raise in_row(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from api.rosters.reading import put_once
-from domain.names import excerpt, fold
-from domain.refusals import Invalid
-from domain.traits import trait_key
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt, normalise
+from domain.model.traits import trait_key
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,9}(\.0*)?")
 _PLACE_IN_LIST = re.compile(r"\[\d+\]")
@@ -93,7 +93,7 @@ class Part:
 
 
 def is_no_skill(name: str) -> bool:
-    return fold(name).strip("()") in _NO_SKILL
+    return normalise(name).strip("()") in _NO_SKILL
 
 
 def traits_from(dice: Iterable[tuple[str, str]]) -> dict[str, str]:

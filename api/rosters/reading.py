@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from domain.names import excerpt
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
 
 
 class Found(NamedTuple):

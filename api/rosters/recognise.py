@@ -9,9 +9,9 @@ from pydantic_core import from_json
 from api.rosters import foundry, savaged, spreadsheets
 from api.rosters.parts import Part
 from api.rosters.reading import Found, RosterFile, put_once
-from domain.armies import Army
-from domain.intake import located
-from domain.refusals import Invalid, TooLarge
+from domain.base.refusals import Invalid, TooLarge
+from domain.model.armies import Army
+from domain.roster.bulk_import import located
 
 MOST_SHEETS = 1000
 MOST_VALUES = 200_000  # Parsed, a value costs far more memory than its few bytes of JSON.

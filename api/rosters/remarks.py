@@ -6,7 +6,7 @@ The Hebrew and Russian words are model-made.
 import re
 from collections.abc import Sequence
 
-from domain.names import plain
+from domain.base.text import plain
 
 _REMARK = re.compile(
     r"(?:(?:grand |sub ?)?totals?|итого?|всего|סה(?:\"|'')?כ|סך הכו?ל)\b.*"

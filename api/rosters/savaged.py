@@ -3,7 +3,7 @@
 from typing import Any
 
 from api.rosters.parts import Part, is_no_skill, power_from, traits_from
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 
 
 def is_export(sheet: dict[str, Any]) -> bool:

@@ -8,9 +8,9 @@ from api.rosters.grid import Row
 from api.rosters.heroes import HeroTable, quoted
 from api.rosters.reading import RosterFile
 from api.rosters.text import decoded
-from domain.armies import Army
-from domain.names import excerpt
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
+from domain.model.armies import Army
 
 
 def read(data: bytes, army: Army) -> RosterFile:

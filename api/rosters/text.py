@@ -11,8 +11,8 @@ from contextlib import suppress
 from itertools import islice
 
 from api.rosters.columns import meaning
-from domain.names import excerpt
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",

@@ -16,7 +16,7 @@ from xml.parsers import expat
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from api.rosters.grid import LONGEST_CELL, MOST_COLUMNS, MOST_ROWS, out_of_bounds, overlong
-from domain.refusals import Invalid, TooLarge
+from domain.base.refusals import Invalid, TooLarge
 
 MOST_UNPACKED = 8 * 2**20
 MOST_SHEETS = 50

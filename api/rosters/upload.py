@@ -9,8 +9,14 @@ from api.commands import record, with_preview
 from api.rosters import recognise
 from api.rosters.reading import Found
 from api.slips import read_query
-from domain.decide import trial
-from domain.intake import ImportRoster, ListedHero, ListedVehicle, import_roster, located
+from domain.engine.decide import trial
+from domain.roster.bulk_import import (
+    ImportRoster,
+    ListedHero,
+    ListedVehicle,
+    import_roster,
+    located,
+)
 from projections import entries, sheets
 
 L = TypeVar("L", ListedHero, ListedVehicle)

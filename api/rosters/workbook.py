@@ -6,7 +6,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from api.rosters.grid import Cell, Row, trimmed
 from api.rosters.unpacking import XmlPart, damaged, other_format, unpacked
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND = b"\xd0\xcf\x11\xe0"  # Both old workbooks and encrypted new ones.

@@ -15,9 +15,9 @@ from api.tongues import language_of
 from api.web.page import PAGES
 from api.web.reach import reach_of
 from api.web.rendering import render
-from domain.access import Actor
-from domain.fields import Form
-from domain.refusals import Damaged, TooLarge, TooMany, Unidentified
+from domain.base.inputs import Form
+from domain.base.refusals import Damaged, TooLarge, TooMany, Unidentified
+from domain.model.access import Actor
 from store.diary import Diary
 from store.view import View
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from api.web.missions import Leafing
 from api.web.page import Page, page
 from api.web.play import FOR_FORMS, heroes_in_sight, night_of, shown, stands
-from domain.choices import offered
-from domain.healing import mendable
-from domain.playbook import MOVES
-from domain.state import Character, Sheet
+from domain.model.state import Character, Sheet
+from domain.moves.choices import offered
+from domain.moves.playbook import MOVES
+from domain.rolls.healing import mendable
 from projections import engagements, paging, sheets
 from projections.entries import LogEntry
 from projections.register import bearing

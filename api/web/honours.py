@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from api.web.page import Page, page
 from api.web.ribbons import ribbon
-from domain.state import Character
+from domain.model.state import Character
 from projections import awards, entries
 from projections.reading import Reading
 

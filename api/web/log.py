@@ -9,17 +9,17 @@ from pydantic import Field, model_validator
 from api.problems import worded
 from api.queries import AsOf
 from api.web.page import Page, page
-from domain import rulings
-from domain.briefings import MissionBriefed
-from domain.decide import trial
-from domain.docket import Ruling, Status, Version, current
-from domain.events import Event
-from domain.fields import Name
-from domain.moves import MoveMade
-from domain.refusals import Conflict, Invalid
-from domain.rerolls import TraitRerolled
-from domain.rolls import STAKES, TraitRolled
-from domain.traits import STATS
+from domain.base.inputs import Name
+from domain.base.refusals import Conflict, Invalid
+from domain.engine.decide import trial
+from domain.engine.events import Event
+from domain.engine.revisions import Ruling, Status, Version, current
+from domain.missions.briefings import MissionBriefed
+from domain.model.traits import STATS
+from domain.moves.moves import MoveMade
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import STAKES, TraitRolled
+from domain.rulings import rulings
 from projections import entries, paging
 from projections.disputes import dispute
 from projections.findings import Explained

@@ -9,13 +9,13 @@ from pydantic import Field
 from api.queries import AsOf
 from api.web.page import Page, page
 from api.web.play import FOR_FORMS, night_of, shown, stands
-from domain import cards
-from domain.campaign import GameNightStarted
-from domain.conclusions import Verdict, verdict_of
-from domain.fields import EXTRAS
-from domain.missions import cards_due, holders
-from domain.state import WRECKED_AT
-from domain.traits import ATTRIBUTES
+from domain.base.inputs import EXTRAS
+from domain.housekeeping.game_nights import GameNightStarted
+from domain.missions import cards
+from domain.missions.conclusions import Verdict, verdict_of
+from domain.missions.turns import cards_due, holders
+from domain.model.state import WRECKED_AT
+from domain.model.traits import ATTRIBUTES
 from projections import engagements, missions, odds, paging, sheets
 from projections.entries import LogEntry
 from projections.missions import MissionHistory, TurnTaken

@@ -12,7 +12,7 @@ from api.queries import AsOf
 from api.reads import view_asked_for
 from api.tongues import tongue_of
 from api.web.rendering import render
-from domain.access import Role
+from domain.model.access import Role
 from projections.cast import name_of
 
 PAGES = "/c"

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import cast
 
 from api.web.page import Page
-from domain.campaign import GameNightStarted
-from domain.docket import current
-from domain.playbook import FACTORS
-from domain.state import Sheet
-from domain.traits import ATTRIBUTES, SKILLS
+from domain.engine.revisions import current
+from domain.housekeeping.game_nights import GameNightStarted
+from domain.model.state import Sheet
+from domain.model.traits import ATTRIBUTES, SKILLS
+from domain.moves.playbook import FACTORS
 from projections import entries, sheets
 from projections.entries import LogEntry
 from projections.reading import picked

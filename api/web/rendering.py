@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from api.queries import Language
 from api.tongues import tongue_of
 from api.web.quoting import set_apart
-from domain import cards
+from domain.missions import cards
 
 STATIC = Path(__file__).parent / "static"
 TEMPLATES = Path(__file__).parent / "templates"

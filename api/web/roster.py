@@ -10,9 +10,9 @@ from api.rosters import upload
 from api.web import charts
 from api.web.page import Page, page
 from api.web.ribbons import ribbon
-from domain.healing import mendable
-from domain.tracks import TRACKS
-from domain.traits import ATTRIBUTES, EDGES, SKILLS, STATS
+from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
+from domain.rolls.healing import mendable
+from domain.roster.tracks import TRACKS
 from projections import entries, ledger, sheets
 
 ENTRIES_A_PAGE = 10

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from api.members import AddMember
 from api.web.page import Page, page
 from api.web.reach import reach_of
-from domain.fields import Form
+from domain.base.inputs import Form
 from projections import sheets
 from store.members import Member
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.events import Event
+from domain.engine.events import Event
 from projections.reading import Reading
 from projections.summaries import campaign, missions, moves, rolls, roster, rulings, tracks
 from projections.summaries.scene import Scene

@@ -1,14 +1,9 @@
 """Clauses about the campaign itself: settings, dice keys, game nights and notes."""
 
-from domain.campaign import (
-    CampaignFounded,
-    GameNightStarted,
-    KeyAbandoned,
-    KeyCommitted,
-    KeyRevealed,
-    NoteWritten,
-    SettingsChanged,
-)
+from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
+from domain.housekeeping.game_nights import GameNightStarted
+from domain.housekeeping.notes import NoteWritten
+from domain.housekeeping.settings import CampaignFounded, SettingsChanged
 from projections.summaries.scene import Scene, brief, tells
 
 

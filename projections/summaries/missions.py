@@ -1,12 +1,12 @@
 """Clauses about the steps of a narrative mission, and the awards that come of it."""
 
-from domain.awards import MedalAwarded, Promoted, RankSet
-from domain.briefings import HeroWithdrawn, MissionBriefed
-from domain.cards import turn_order
-from domain.casualties import CasualtiesTaken
-from domain.conclusions import MissionAborted, MissionConcluded, Resupplied
-from domain.fields import EXTRAS
-from domain.missions import CardsAssigned, CardsDealt, DeedDone
+from domain.base.inputs import EXTRAS
+from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.cards import turn_order
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded, Resupplied
+from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone
+from domain.roster.awards import MedalAwarded, Promoted, RankSet
 from projections.summaries.scene import Scene, brief, tells
 
 

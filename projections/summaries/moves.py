@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from domain.characters import ConditionsChanged
-from domain.choices import ChoiceMade
-from domain.engagements import EngagementClosed, EngagementOpened
-from domain.events import Event
-from domain.expressions import DiceRolled
-from domain.moves import MoveMade, SatOut
-from domain.playbook import AidGiven, Hit
+from domain.engine.events import Event
+from domain.moves.choices import ChoiceMade
+from domain.moves.engagements import EngagementClosed, EngagementOpened
+from domain.moves.moves import MoveMade, SatOut
+from domain.moves.playbook import AidGiven, Hit
+from domain.rolls.expressions import DiceRolled
+from domain.roster.characters import ConditionsChanged
 from projections.summaries.scene import Scene, brief, tells
 
 Wording = Callable[..., str]

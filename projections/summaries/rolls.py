@@ -1,7 +1,8 @@
 """Clauses about trait rolls: turns, rerolls, soaks, healing and repair."""
 
-from domain.rerolls import TraitRerolled, WoundsSoaked
-from domain.rolls import TARGET_NUMBER, TraitRolled
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.soaks import WoundsSoaked
+from domain.rolls.trait_rolls import TARGET_NUMBER, TraitRolled
 from projections.summaries.scene import Scene, befalls, tells
 
 

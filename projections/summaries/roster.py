@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from domain.characters import (
+from domain.roster.bulk_import import RosterImported
+from domain.roster.characters import (
     CharacterChanged,
     CharacterEnlisted,
     ConditionsChanged,
@@ -12,9 +13,8 @@ from domain.characters import (
     ReturnedToDuty,
     Transferred,
 )
-from domain.intake import RosterImported
-from domain.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
-from domain.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
+from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
+from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
 from projections.summaries.scene import Scene, tells
 
 _MOST_NAMED = 6

@@ -1,6 +1,6 @@
 """Clauses about disputes and rulings."""
 
-from domain.docket import Disputed, EntryRewritten, Ruled, RulingWeighed
+from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed
 from projections.summaries.scene import Scene, brief, tells
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from domain import cards
-from domain.events import Event
+from domain.engine.events import Event
+from domain.missions import cards
 from projections.cast import name_of
 from projections.reading import Reading
 from projections.tongue import Tongue

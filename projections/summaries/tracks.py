@@ -1,8 +1,8 @@
 """Clauses about wounds, bennies, supplies, morale and the count of Extras."""
 
-from domain.adjustments import HitDealt, TrackAdjusted
-from domain.moves import MoveMade
-from domain.tracks import (
+from domain.moves.moves import MoveMade
+from domain.roster.adjustments import HitDealt, TrackAdjusted
+from domain.roster.tracks import (
     BenniesChanged,
     ExtrasCounted,
     ExtrasMoved,
@@ -15,7 +15,7 @@ from domain.tracks import (
     WoundsChanged,
     WoundsTaken,
 )
-from domain.units import ExtrasRecovered
+from domain.roster.units import ExtrasRecovered
 from projections.summaries.scene import Scene, befalls, brief, tells
 
 

@@ -13,8 +13,8 @@ from uuid import UUID
 
 import pytest
 
-from domain.dice import commitment
-from domain.verify import verify
+from domain.audit.verify import verify
+from domain.engine.dice import commitment
 from store.archive import contents_of
 from store.backup import restore
 from store.diary import Diary

@@ -3,7 +3,7 @@ from starlette.testclient import TestClient
 
 from api.app import create_app
 from api.settings import read_settings
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
 from tests.table import ADMIN_TOKEN
 
 BOARD = "https://board.example.org"

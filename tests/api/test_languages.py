@@ -12,10 +12,10 @@ from api.locales.messages import extract
 from api.locales.update import TRANSLATED, is_translated, read
 from api.tongues import tongue_of
 from api.web import rendering
-from domain import cards
-from domain.playbook import MOVE_NAMES
-from domain.presets import PRESETS
-from domain.traits import EDGES, STATS, TRAITS
+from domain.missions import cards
+from domain.model.presets import PRESETS
+from domain.model.traits import EDGES, STATS, TRAITS
+from domain.moves.playbook import MOVE_NAMES
 from projections.tongue import TERM, Tongue
 from tests.table import ADMIN_TOKEN, answered, bearer, problem
 

@@ -8,8 +8,8 @@ import pytest
 
 from api import lists
 from api.routes import ROUTES
-from domain.refusals import Unavailable
-from domain.traits import STATS
+from domain.base.refusals import Unavailable
+from domain.model.traits import STATS
 from projections import ledger
 from store.view import View
 from tests.projections.play import HEROIC, muster, patrol, set_out, turn

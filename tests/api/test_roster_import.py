@@ -9,8 +9,8 @@ import pytest
 
 from api.rosters import recognise
 from api.rosters.upload import LARGEST_ROSTER
-from domain.refusals import Refusal
-from domain.verify import verify
+from domain.audit.verify import verify
+from domain.base.refusals import Refusal
 from tests.api.character_files import DICE, actor, savaged, vehicle, written
 from tests.table import Server, answered, problem
 

@@ -23,9 +23,9 @@ from schemathesis.specs.openapi.checks import (
 from api.demo import add_demo
 from api.routes import ROUTES
 from api.stream import STREAM
-from domain.playbook import FACTORS, MOVES
-from domain.tracks import CHANGES
-from domain.traits import STATS
+from domain.model.traits import STATS
+from domain.moves.playbook import FACTORS, MOVES
+from domain.roster.tracks import CHANGES
 from tests.table import Server
 from tests.web.serving import serving
 

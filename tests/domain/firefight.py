@@ -1,6 +1,6 @@
 """A section under fire, and the short words in which the tests of the moves speak."""
 
-from domain.verify import verify
+from domain.audit.verify import verify
 
 TARGETS = {
     "strike": "a sniper", "rally": "section", "help": "bo", "hinder": "bo", "bandage": "bo",

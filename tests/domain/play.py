@@ -4,30 +4,13 @@ Each function looks at the state and proposes a command that will probably be ac
 play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
-from domain import (
-    adjustments,
-    awards,
-    briefings,
-    campaign,
-    cards,
-    casualties,
-    characters,
-    choices,
-    conclusions,
-    engagements,
-    expressions,
-    healing,
-    incapacitation,
-    intake,
-    missions,
-    moves,
-    rerolls,
-    rulings,
-    tracks,
-    units,
-    vehicles,
-)
-from domain.playbook import MOVES
+from domain.housekeeping import dice_keys, game_nights, notes, settings
+from domain.missions import briefings, cards, casualties, conclusions, turns
+from domain.moves import choices, engagements, moves
+from domain.moves.playbook import MOVES
+from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
+from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
+from domain.rulings import rulings
 from tests.domain.random_scene import SKILLS, WHY, Pass, propose
 
 PLAYS = {}
@@ -88,7 +71,7 @@ def import_roster(s):
         {"name": other, "traits": TRAITS, "medals": ["Military Medal"]},
     ]
     vehicles = s.maybe([{"name": f"Lorry {s.view.head}"}])
-    return propose(intake.import_roster, format="csv", characters=heroes, vehicles=vehicles)
+    return propose(bulk_import.import_roster, format="csv", characters=heroes, vehicles=vehicles)
 
 
 @often(2.5)
@@ -190,12 +173,12 @@ def heroic_cards(s, count):
 def next_step(s):
     mission = s.mission()
     if not mission.deal:
-        dealt = heroic_cards(s, missions.cards_due(s.state, mission))
-        return propose(missions.deal, mission.id, cards=s.maybe(dealt, 0.7))
+        dealt = heroic_cards(s, turns.cards_due(s.state, mission))
+        return propose(turns.deal, mission.id, cards=s.maybe(dealt, 0.7))
     if not mission.assignment:
-        hands = dict(zip(missions.holders(mission), s.some(mission.cards, 54), strict=False))
-        return propose(missions.assign, mission.id, cards=hands)
-    if waiting := missions.waiting(mission):
+        hands = dict(zip(turns.holders(mission), s.some(mission.cards, 54), strict=False))
+        return propose(turns.assign, mission.id, cards=hands)
+    if waiting := turns.waiting(mission):
         if not s.state.characters[hero := s.one(waiting)].can_act:
             if len(mission.heroes) == 1:
                 return propose(conclusions.abort, mission.id, reason=WHY)
@@ -203,7 +186,7 @@ def next_step(s):
         roll = {"character": hero, "trait": s.one(SKILLS), "force": True, **s.throw()}
         if cards.is_heroic(mission.hands[hero]) and s.maybe(True, 0.6):
             roll["modifiers"] = [{"value": 8, "reason": "inspired"}]
-        return propose(missions.take_turn, mission.id, opposed=s.maybe({"die": 6}, 0.2), **roll)
+        return propose(turns.take_turn, mission.id, opposed=s.maybe({"die": 6}, 0.2), **roll)
     if mission.extras and not mission.casualties:
         return propose(casualties.take_casualties, mission.id, count=s.maybe(1, 0.2))
     went = dict.fromkeys(vehicle for vehicle, _ in mission.seats.values())
@@ -262,8 +245,8 @@ def reroll(s):
 
 @often(6)
 def soak(s):
-    hero = s.hero(lambda hero: hero.bennies and rerolls.open_to_soak(hero))
-    return propose(rerolls.soak, rerolls.open_to_soak(hero), **s.throw())
+    hero = s.hero(lambda hero: hero.bennies and soaks.open_to_soak(hero))
+    return propose(soaks.soak, soaks.open_to_soak(hero), **s.throw())
 
 
 @often(3)
@@ -334,22 +317,22 @@ def engage(s):
 
 @often(1)
 def write_note(s):
-    return propose(campaign.write_note, text=WHY, because=s.entry().number)
+    return propose(notes.write_note, text=WHY, because=s.entry().number)
 
 
 @often(1.5)
 def start_game_night(s):
-    return propose(campaign.start_game_night)
+    return propose(game_nights.start_game_night)
 
 
 @often(0.5)
 def change_key(s):
-    return propose(s.one([campaign.reveal_key, campaign.abandon_key]))
+    return propose(s.one([dice_keys.reveal_key, dice_keys.abandon_key]))
 
 
 @often(0.3)
 def change_edition(s):
-    return propose(campaign.change_settings, edition=s.one(["deluxe", "adventure"]))
+    return propose(settings.change_settings, edition=s.one(["deluxe", "adventure"]))
 
 
 @often(1)

@@ -1,9 +1,7 @@
 """The rulings of a random GM, on entries at any depth."""
 
-from domain import (
-    rulings,
-)
-from domain.docket import Ruled
+from domain.engine.revisions import Ruled
+from domain.rulings import rulings
 from tests.domain.play import heroic_cards, target_for
 from tests.domain.random_scene import SKILLS, WHY, propose
 

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from domain.docket import current
-from domain.table import Order
+from domain.engine.context import Order
+from domain.engine.revisions import current
 
 WHY = "So it was."
 SKILLS = ("shooting", "notice", "driving", "stealth")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.verify import verify
+from domain.audit.verify import verify
 from tests.domain.company import FAIR, FUMBLE, LOW, plus
 
 

@@ -3,11 +3,11 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from domain import armies
-from domain.armies import Army, Medal, Rank
-from domain.army_inputs import GivenArmy
-from domain.presets import PRESETS
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.model import armies
+from domain.model.armies import Army, Medal, Rank
+from domain.model.army_inputs import GivenArmy
+from domain.model.presets import PRESETS
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))
 BRITISH = PRESETS["british-ww1"]

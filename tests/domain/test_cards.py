@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from domain import cards
-from domain.cards import DECK, parse_card
-from domain.refusals import Invalid
-from domain.traits import SKILLS
+from domain.base.refusals import Invalid
+from domain.missions import cards
+from domain.missions.cards import DECK, parse_card
+from domain.model.traits import SKILLS
 
 FACES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from domain.chances import trait_chances
+from domain.rolls.probability import trait_chances
 
 SIDES = (4, 6, 8, 10, 12)
 # icepool stops acing at a depth; what it leaves out is less likely than this.

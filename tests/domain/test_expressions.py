@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain.notation import MAX_DICE, MAX_LENGTH, MAX_SIDES, parse_expression
-from domain.refusals import Invalid
+from domain.base.refusals import Invalid
+from domain.rolls.notation import MAX_DICE, MAX_LENGTH, MAX_SIDES, parse_expression
 from tests.domain.firefight import cause, hero, lines, muster, result
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from domain import limits, units
+from domain.model import limits
+from domain.roster import units
 from tests.table import problem
 
 FULL_HIT, PARTIAL_HIT = {"move": [6, 6]}, {"move": [4, 4]}

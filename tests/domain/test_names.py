@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from domain.names import Vocabulary, fold, nearest, slug, unknown
+from domain.base.text import Vocabulary, nearest, normalise, slug, unknown
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))
 RANKS = Vocabulary({"Sergeant": ("Sgt", "Сержант"), "Lieutenant Colonel": ("Lt Col", 'סא"ל')})
@@ -27,11 +27,11 @@ RANKS = Vocabulary({"Sergeant": ("Sgt", "Сержант"), "Lieutenant Colonel":
     ],
 )
 def test_spellings_fold_alike(typed, usual):
-    assert fold(typed) == fold(usual)
+    assert normalise(typed) == normalise(usual)
 
 
 def test_different_letters_stay_different():
-    assert fold("мой") != fold("мои")
+    assert normalise("мой") != normalise("мои")
 
 
 @pytest.mark.parametrize("typed", ["lieutenant-colonel", "Lt. Col.", "Lt.Col.", "סא״ל"])

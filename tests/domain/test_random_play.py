@@ -12,7 +12,7 @@ from itertools import count
 
 import hypothesis
 import orjson
-from hypothesis import Phase, note, settings
+from hypothesis import Phase, note
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -23,19 +23,20 @@ from hypothesis.stateful import (
 )
 
 from api.commands import COMMANDS
-from domain import campaign, rulings
-from domain.access import ADMIN
-from domain.awards import Awarded
-from domain.decide import trial
-from domain.docket import Ruled, current
-from domain.missions import DeedDone
-from domain.refusals import Conflict, Invalid
-from domain.rerolls import TraitRerolled
-from domain.rolls import TraitRolled
-from domain.sheets import differences
-from domain.state import State
-from domain.tracks import TRACKS, reading
-from domain.verify import verify
+from domain.audit.verify import verify
+from domain.base.refusals import Conflict, Invalid
+from domain.engine.decide import trial
+from domain.engine.revisions import Ruled, current
+from domain.housekeeping import dice_keys, settings
+from domain.missions.turns import DeedDone
+from domain.model.access import ADMIN
+from domain.model.state import State
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import TraitRolled
+from domain.roster.awards import Awarded
+from domain.roster.sheet_diff import differences
+from domain.roster.tracks import TRACKS, reading
+from domain.rulings import rulings
 from projections import awards, disputes, entries, ledger
 from projections.tongue import ENGLISH
 from store.diary import Diary
@@ -72,7 +73,7 @@ class RandomTable(RuleBasedStateMachine):
         keys = (sha256(f"{seed}:{n}".encode()).digest() for n in count())
         self.luck = random.Random(seed)
         self.diary = Diary(self.url, new_secret=keys.__next__)
-        self.view = self.diary.found(ADMIN, campaign.found.body(name="Siwa", edition=edition))
+        self.view = self.diary.found(ADMIN, settings.found.body(name="Siwa", edition=edition))
         self.tally[edition] += 1
         for play in OPENING:
             self.record(play(Scene(self.view, self.luck)))
@@ -206,7 +207,7 @@ class RandomTable(RuleBasedStateMachine):
         if self.view is None:
             return
         with self.diary:
-            self.record(propose(campaign.reveal_key))
+            self.record(propose(dice_keys.reveal_key))
             self.everything_can_be_read(self.view)
             report = verify(lambda: export(self.view))
             assert (report.entries, report.unrevealed) == (self.view.head, 0)
@@ -254,7 +255,7 @@ def test_random_play_and_rulings_keep_every_promise(sqlite_url):
     tally = Counter()
     wanted = MUST_HAPPEN | {route.order.decide for route in COMMANDS}
     # The plays come from a seed, which has no simpler form to shrink to.
-    batch = settings(max_examples=BATCH, stateful_step_count=15, phases=[Phase.generate])
+    batch = hypothesis.settings(max_examples=BATCH, stateful_step_count=15, phases=[Phase.generate])
     # Any change to the rules deals another game, so what is rare gets a few more chances.
     for played in range(BATCH, CAMPAIGNS + 20 * BATCH, BATCH):
         machine = hypothesis.seed(played)(lambda: RandomTable(sqlite_url, tally))

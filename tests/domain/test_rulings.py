@@ -5,9 +5,9 @@ from threading import Barrier
 
 import pytest
 
-from domain import rulings
-from domain.access import ADMIN
-from domain.refusals import Conflict
+from domain.base.refusals import Conflict
+from domain.model.access import ADMIN
+from domain.rulings import rulings
 from tests.domain.company import FAIR, HIGH, LOW, Company, plus
 from tests.table import Server, answered, problem
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from domain import traits
-from domain.refusals import Invalid
-from domain.traits import Die, Trait, edge_name, find_stat, find_trait, parse_die, trait_key
+from domain.base.refusals import Invalid
+from domain.model import traits
+from domain.model.traits import Die, Trait, edge_name, find_stat, find_trait, parse_die, trait_key
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()))
 SHEET = {"shooting": "d8+2", "vigor": "d10", "morse code": "d6", "сапёр": "d4-1"}

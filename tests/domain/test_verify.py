@@ -6,10 +6,11 @@ from io import BytesIO
 
 import pytest
 
-from domain import campaign
-from domain.exports import LONGEST_LINE
-from domain.refusals import Invalid
-from domain.verify import lines_of, verify
+from domain.audit.export_format import LONGEST_LINE
+from domain.audit.verify import verify
+from domain.base.refusals import Invalid
+from domain.housekeeping import dice_keys
+from store.export_files import lines_of
 from tests.store.play import Game, forged, seeded_diary
 
 ROLL, DEAL, AMEND, REPLAY, REVEAL, OPEN_ROLL = 4, 7, 8, 9, 10, 11
@@ -24,7 +25,7 @@ def lines(tmp_path_factory):
         game.deal()
         game.rule(ROLL, "amend", modifiers=[{"value": 2, "reason": "aimed"}])
         game.rule(ROLL, "replay")
-        game.do(campaign.reveal_key)
+        game.do(dice_keys.reveal_key)
         game.roll()
         game.rule(5, "amend", modifiers=[{"value": 1, "reason": "aimed"}])
         return game.lines()
@@ -52,7 +53,7 @@ def test_random_play_and_rulings_verify(sqlite_url):
     with seeded_diary(sqlite_url) as diary:
         game = Game(diary)
         game.play(300, seed=7)
-        view = game.do(campaign.reveal_key)
+        view = game.do(dice_keys.reveal_key)
         draws = sum(len(entry.header["draws"]) for entry in view.entries(1, view.head))
         assert verify(game.lines).checked == draws > 200
 

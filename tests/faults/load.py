@@ -9,7 +9,7 @@ from http.client import HTTPException
 from itertools import count
 from threading import Event
 
-from domain.verify import verify
+from domain.audit.verify import verify
 from tests.faults.servers import until
 
 STRESS = bool(os.environ.get("WARDIARY_TEST_STRESS"))

@@ -1,8 +1,8 @@
 from hashlib import sha256
 
-from domain import campaign
-from domain.access import ADMIN
-from domain.fields import Command
+from domain.base.inputs import Command
+from domain.housekeeping import dice_keys
+from domain.model.access import ADMIN
 from tests.projections.play import HEROIC, muster, patrol, set_out, turn
 from tests.table import problem
 
@@ -59,7 +59,7 @@ def test_keys_are_shown_only_once_revealed_even_by_an_entry_since_struck(table):
     night = table.post("/game-nights")["number"]
     table.rule(night)
     diary = table.server.diary
-    diary.submit(diary.open(table.id), ADMIN, campaign.abandon_key, Command())
+    diary.submit(diary.open(table.id), ADMIN, dice_keys.abandon_key, Command())
     revealed, abandoned, present = table.items("/dice/keys", limit=1)
     assert sha256(bytes.fromhex(revealed["key"])).hexdigest() == revealed["commitment"]
     assert (abandoned["status"], abandoned["key"], abandoned["entry"]) == ("abandoned", None, night)

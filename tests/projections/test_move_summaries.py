@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.playbook import MOVES
+from domain.moves.playbook import MOVES
 
 FACES = {"full": [5, 5], "partial": [3, 4], "miss": [3, 3]}
 NEEDS = {

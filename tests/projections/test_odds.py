@@ -5,8 +5,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from domain.cards import modifier, skills
-from domain.traits import ATTRIBUTES
+from domain.missions.cards import modifier, skills
+from domain.model.traits import ATTRIBUTES
 from tests.projections.play import patrol, set_out
 from tests.table import problem
 

@@ -6,9 +6,9 @@ from string import Formatter
 
 import domain.decide
 import projections
-from domain.events import EVENT_TYPES
-from domain.refold import GONE
-from domain.tracks import CHANGES, TRACKS
+from domain.engine.events import EVENT_TYPES
+from domain.roster.tracks import CHANGES, TRACKS
+from domain.rulings.cascade import GONE
 from projections import entries
 from projections.findings import WORDINGS
 from projections.summaries.scene import CLAUSES

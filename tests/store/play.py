@@ -7,19 +7,14 @@ from itertools import count
 
 import orjson
 
-from domain import (
-    adjustments,
-    briefings,
-    campaign,
-    characters,
-    expressions,
-    missions,
-    rerolls,
-    rulings,
-)
-from domain.access import ADMIN
-from domain.entries import GENESIS, canonical, digest
-from domain.refusals import Conflict, Invalid
+from domain.base.refusals import Conflict, Invalid
+from domain.engine.entries import GENESIS, canonical, digest
+from domain.housekeeping import game_nights, notes, settings
+from domain.missions import briefings, turns
+from domain.model.access import ADMIN
+from domain.rolls import expressions, rerolls
+from domain.roster import adjustments, characters
+from domain.rulings import rulings
 from store.diary import Diary
 from store.transfer import export
 
@@ -34,7 +29,7 @@ class Game:
 
     def __init__(self, diary, id=None):
         self.diary = diary
-        self.id = id or diary.found(ADMIN, campaign.found.body(name="Siwa")).id
+        self.id = id or diary.found(ADMIN, settings.found.body(name="Siwa")).id
         if id is None:
             for name in ("Ada", "Bo"):
                 self.do(characters.enlist, name=name, traits={"shooting": "d6"}, bennies=9)
@@ -50,7 +45,7 @@ class Game:
         )
 
     def note(self, text="Sand.", **options):
-        return self.do(campaign.write_note, text=text, **options)
+        return self.do(notes.write_note, text=text, **options)
 
     def roll(self, hero="ada", **body):
         return self.do(expressions.roll, character=hero, trait="shooting", **body)
@@ -65,7 +60,7 @@ class Game:
 
     def deal(self, **body):
         briefed = self.do(briefings.brief, title="Patrol", heroes=["ada", "bo"], commander="ada")
-        return self.do(missions.deal, briefed.entry(briefed.head).events[0].id, **body)
+        return self.do(turns.deal, briefed.entry(briefed.head).events[0].id, **body)
 
     def play(self, entries, seed=1):
         """Random play with rulings near and deep. Gives the state seen after each new entry."""
@@ -91,7 +86,7 @@ class Game:
             case 4 | 5:
                 return self.do(rerolls.reroll, near)
             case 6:
-                return self.do(campaign.start_game_night)
+                return self.do(game_nights.start_game_night)
             case 7 | 8 | 9:
                 return self.adjust(luck.choice([-1, 1]), hero, luck.choice(["supplies", "wounds"]))
             case _:

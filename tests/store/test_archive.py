@@ -14,7 +14,7 @@ from uuid import UUID
 import psycopg
 import pytest
 
-from domain.refusals import Damaged, Invalid, Unavailable
+from domain.base.refusals import Damaged, Invalid, Unavailable
 from store.archive import Archive, Taken
 
 A, B, EMPTY = UUID(int=1), UUID(int=2), UUID(int=3)

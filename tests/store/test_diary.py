@@ -9,16 +9,17 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from domain import adjustments, campaign
-from domain.access import ADMIN, Actor
-from domain.refusals import Conflict, Damaged, Forbidden, Invalid, Missing, Stale
-from domain.verify import verify
+from domain.audit.verify import verify
+from domain.base.refusals import Conflict, Damaged, Forbidden, Invalid, Missing, Stale
+from domain.housekeeping import dice_keys, notes, settings
+from domain.model.access import ADMIN, Actor
+from domain.roster import adjustments
 from store.diary import Diary, Receipt
 from store.layout import CAMPAIGNS, SPAN, keys_stream
 from store.shelf import Shelf
 from tests.store.play import Game
 
-FOUNDING = campaign.found.body(name="Kufra")
+FOUNDING = settings.found.body(name="Kufra")
 
 
 def tamper(url, statement, *values):
@@ -30,11 +31,11 @@ def test_another_process_reads_a_write_at_once_and_draws_on_from_it(any_game, da
     with Diary(database_url) as other:
         there = Game(other, any_game.id)
         assert there.view.head == 3
-        any_game.do(campaign.reveal_key)
+        any_game.do(dice_keys.reveal_key)
         here = any_game.roll()
         assert (there.view.etag, there.view.state) == (here.etag, here.state)
         assert there.roll().header["draws"][0]["index"] == here.header["drawn"]
-        there.do(campaign.reveal_key)
+        there.do(dice_keys.reveal_key)
     assert verify(any_game.lines).checked >= 4
 
 
@@ -113,10 +114,10 @@ def test_a_slow_command_holds_up_neither_reads_nor_another_campaign(game):
     def slowly(table, command):
         deciding.set()
         assert go_on.wait(30)
-        return campaign.write_note.decide(table, command)
+        return notes.write_note.decide(table, command)
 
     with ThreadPoolExecutor(1) as pool:
-        slow = pool.submit(game.do, replace(campaign.write_note, decide=slowly), text="Hm.")
+        slow = pool.submit(game.do, replace(notes.write_note, decide=slowly), text="Hm.")
         assert deciding.wait(30)
         assert game.view.at(2).state.characters.keys() == {"ada"}
         assert Game(game.diary).note().head == 4

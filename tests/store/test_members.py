@@ -5,8 +5,8 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from domain.access import Actor
-from domain.refusals import Conflict, Invalid, Missing, Unidentified
+from domain.base.refusals import Conflict, Invalid, Missing, Unidentified
+from domain.model.access import Actor
 from store.diary import Diary, Receipt, campaign_of
 from tests.store.play import Game
 

@@ -5,10 +5,10 @@ from uuid import UUID
 
 import pytest
 
-from domain import campaign
-from domain.access import ADMIN, Actor
-from domain.refusals import Conflict, Forbidden, Invalid
-from domain.verify import verify
+from domain.audit.verify import verify
+from domain.base.refusals import Conflict, Forbidden, Invalid
+from domain.housekeeping import dice_keys
+from domain.model.access import ADMIN, Actor
 from store.diary import Diary, Receipt
 from store.layout import keys_stream
 from store.transfer import import_campaign
@@ -29,7 +29,7 @@ def bring(diary, lines, actor=ADMIN, receipt=None):
 def test_an_import_has_the_same_past_and_plays_on_under_a_new_key(source, database_url):
     source.deal()
     seen = source.play(130)
-    source.do(campaign.reveal_key)
+    source.do(dice_keys.reveal_key)
     last_roll = source.roll()
     with Diary(database_url) as diary:
         assert bring(diary, source.lines()).head == 133
@@ -47,7 +47,7 @@ def test_an_import_has_the_same_past_and_plays_on_under_a_new_key(source, databa
 def test_an_export_holds_no_token_and_no_open_key(source):
     _, token = source.diary.members.add(source.id, "Dana", "player", ["ada"])
     source.roll(actor=source.diary.admit(token, source.id)[0])
-    source.do(campaign.reveal_key)
+    source.do(dice_keys.reveal_key)
     revealed, open_ = (row[2] for row in source.diary.archive.read(keys_stream(UUID(source.id))))
     text = b"".join(source.lines()).decode()
     assert revealed.hex() in text

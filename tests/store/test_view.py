@@ -6,10 +6,10 @@ from uuid import UUID
 
 import pytest
 
-from domain import characters
-from domain.docket import current
-from domain.refusals import Invalid, Missing
-from domain.state import State
+from domain.base.refusals import Invalid, Missing
+from domain.engine.revisions import current
+from domain.model.state import State
+from domain.roster import characters
 from store.diary import Diary
 from store.layout import SPAN
 from tests.store.play import Game, seeded_diary

@@ -2,9 +2,9 @@
 
 import pytest
 
-from domain import rulings
-from domain.access import ADMIN
-from domain.refusals import Conflict
+from domain.base.refusals import Conflict
+from domain.model.access import ADMIN
+from domain.rulings import rulings
 from tests.store.play import Game, seeded_diary
 
 

@@ -1,0 +1,1 @@
+"""The export's format, and checking one with no server."""

@@ -1,0 +1,239 @@
+"""Checking an export with no server: its chain, its dice keys, and every die against its draw."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from domain.audit.export_format import Place, Written, newer, read_export
+from domain.audit.sense import Sense
+from domain.base.refusals import Damaged, Invalid
+from domain.engine.dice import commitment, face_drawn
+from domain.engine.entries import Draw, Entry, canonical
+from domain.engine.events import Event
+from domain.engine.revisions import EntryRewritten, Ruled, rewrites
+from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
+from domain.housekeeping.settings import CampaignFounded
+from domain.registry import decoder
+
+E = TypeVar("E", bound=Event)
+Pools = dict[str, list[tuple[int, int]]]  # The sides and face of each pool's dice, in order.
+
+_KEY_TOPICS = ("KeyCommitted.", "KeyRevealed.", "KeyAbandoned.")
+
+
+class Report(NamedTuple):
+    campaign: str
+    entries: int
+    hash: str  # Of the last entry.
+    checked: int  # Draws recomputed from a revealed key.
+    unrevealed: int  # Draws under the key still in use.
+    abandoned: int  # Draws under a key that was given up.
+    table: int  # Faces and cards typed in from the table.
+
+
+def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -> Report:
+    """Check an export, and that it holds an entry with each of the hashes in `includes`.
+
+    `lines` is called twice, because a key is revealed only after the draws made under it.
+    """
+    sought = [_hash(given) for given in includes]
+    keys, rewritten = _Keys(), set[int]()
+    for written in read_export(lines()):
+        keys.follow(written)
+        rewritten |= {e.entry for e in _events(written, "EntryRewritten.", EntryRewritten)}
+        sought = [hash for hash in sought if not written.header["hash"].startswith(hash)]
+    if sought:
+        raise Invalid(
+            "broken-chain",
+            "No entry has the hash {hash}: this is another campaign, an older export, or a log "
+            "that was rewritten.",
+            hash=sought[0],
+        )
+
+    sense, dice, campaign = Sense(), _Dice(rewritten), ""
+    for written in read_export(lines()):
+        entry = Entry(written.place.entry, written.header, tuple(_events(written, "", Event)))
+        if fault := sense.fault(entry):
+            raise written.place.malformed(fault)
+        keys.recompute(entry.header["draws"], written.place)
+        dice.match(entry, written.place)
+        if isinstance(founded := entry.events[0], CampaignFounded):
+            campaign = founded.id
+    return Report(campaign, entry.number, entry.header["hash"], table=dice.table, **keys.tally())
+
+
+def _hash(given: str) -> str:
+    if not re.fullmatch("[0-9a-f]{16,64}", hash := given.strip().lower()):
+        raise Invalid("bad-hash", "Give an entry's hash, or at least its first 16 characters.")
+    return hash
+
+
+def _events(written: Written, starting: str | tuple[str, ...], kind: type[E]) -> list[E]:
+    """Decode the events whose topics start so."""
+    events = []
+    for topic, data in written.events:
+        if topic.startswith(starting):
+            try:
+                event = decoder(topic)(data)
+                # Decoding forgives "3" for 3, or a number too large to write back.
+                again = canonical(event.model_dump(exclude_unset=True))
+                exact = again == data or topic != event.topic()
+                list(event.faces())  # A card that is in no deck shows here.
+            except Damaged:
+                raise newer(written.place) from None
+            except (LookupError, TypeError, ValueError):
+                raise written.place.malformed(topic) from None
+            if not (exact and isinstance(event, kind)):
+                raise written.place.malformed(topic)
+            events.append(event)
+    return events
+
+
+class _Keys:
+    """The dice keys in turn: each committed to before its draws, which leave no index out."""
+
+    def __init__(self) -> None:
+        self._number, self._drawn = 0, 0
+        self._commitment: str | None = None  # None between one key's end and the next.
+        self._revealed: dict[int, bytes] = {}
+        self._draws: Counter[int] = Counter()
+
+    def follow(self, written: Written) -> None:
+        header, place = written.header, written.place
+        for draw in header["draws"]:
+            if not self._commitment or (draw["key"], draw["index"]) != (self._number, self._drawn):
+                raise _skipped(place)
+            if not 1 <= draw["face"] <= draw["sides"]:
+                raise place.malformed("draws")
+            self._drawn += 1
+            self._draws[self._number] += 1
+        for event in _events(written, _KEY_TOPICS, Event):
+            self._change(event, place)
+        if not self._commitment or (header["key"], header["drawn"]) != (self._number, self._drawn):
+            raise _skipped(place)
+
+    def _change(self, event: Event, place: Place) -> None:
+        match event:
+            case KeyCommitted() if not self._commitment and event.number == self._number + 1:
+                self._number, self._drawn, self._commitment = event.number, 0, event.commitment
+            case KeyAbandoned() if self._commitment and event.number == self._number:
+                self._commitment = None
+            case KeyRevealed() if self._commitment and event.number == self._number:
+                if not re.fullmatch("[0-9a-f]{64}", event.key):
+                    raise place.malformed(event.topic())
+                secret = bytes.fromhex(event.key)
+                if commitment(secret) != self._commitment:
+                    raise place.locating(
+                        Invalid(
+                            "broken-chain",
+                            "Line {line}: the key that entry #{entry} reveals is not the one that "
+                            "the log committed to.",
+                            **place._asdict(),
+                        )
+                    )
+                self._revealed[self._number], self._commitment = secret, None
+            case _:
+                raise _skipped(place)
+
+    def recompute(self, draws: list[Draw], place: Place) -> None:
+        for draw in draws:
+            secret = self._revealed.get(draw["key"])
+            if secret is None:
+                continue
+            face = face_drawn(secret, draw["salt"], draw["index"], draw["sides"])
+            if face != draw["face"]:
+                raise place.locating(
+                    Invalid(
+                        "broken-chain",
+                        "Line {line}: entry #{entry} records {recorded} for draw {index}, but "
+                        "its key gives {face}.",
+                        recorded=draw["face"],
+                        index=draw["index"],
+                        face=face,
+                        **place._asdict(),
+                    )
+                )
+
+    def tally(self) -> dict[str, int]:
+        checked = sum(self._draws[number] for number in self._revealed)
+        unrevealed = self._draws[self._number]
+        abandoned = self._draws.total() - checked - unrevealed
+        return {"checked": checked, "unrevealed": unrevealed, "abandoned": abandoned}
+
+
+def _skipped(place: Place) -> Invalid:
+    return place.locating(
+        Invalid(
+            "broken-chain",
+            "Line {line}: entry #{entry} skips or repeats a draw or a dice key.",
+            **place._asdict(),
+        )
+    )
+
+
+class _Dice:
+    """That the faces and cards in the events are the draws: all of them, and no others."""
+
+    def __init__(self, rewritten: set[int]) -> None:
+        self._rewritten = rewritten  # Only their draws are needed again.
+        self._thrown: dict[tuple[int, int], Pools] = {}  # By entry and `Revision.throw`.
+        self._typed: dict[tuple[int, int], Counter[object]] = {}
+        self.table = 0
+
+    def match(self, entry: Entry, place: Place) -> None:
+        drawn: Pools = {}
+        for draw in entry.header["draws"]:
+            drawn.setdefault(draw["pool"], []).append((draw["sides"], draw["face"]))
+        if isinstance(ruled := entry.events[0], Ruled):
+            honest = self._match_ruling(entry, ruled, drawn)
+        else:
+            honest = _server_faces(entry.events) == drawn
+            self._count_typed(entry.number, 0, entry.events)
+            if entry.number in self._rewritten:
+                self._thrown[entry.number, 0] = drawn
+        if not honest:
+            raise place.locating(
+                Invalid(
+                    "broken-chain",
+                    "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
+                    **place._asdict(),
+                )
+            )
+
+    def _match_ruling(self, entry: Entry, ruled: Ruled, drawn: Pools) -> bool:
+        if ruled.ruling == "replay":
+            self._thrown[ruled.entry, entry.number] = {}
+        throws = {revision.entry: revision.throw for revision in ruled.revisions}
+        for rewrite, events in rewrites(entry):
+            throw = throws[rewrite.entry]
+            thrown, shown = self._thrown.get((rewrite.entry, throw)), _server_faces(events)
+            if thrown is None:
+                return False
+            if rewrite.entry == ruled.entry:
+                for pool, faces in drawn.items():
+                    thrown.setdefault(pool, []).extend(faces)
+                    if shown.get(pool) != thrown[pool]:
+                        return False
+                drawn = {}
+            # An amend may need fewer dice than were thrown, but never others.
+            if any(faces != thrown.get(pool, [])[: len(faces)] for pool, faces in shown.items()):
+                return False
+            self._count_typed(rewrite.entry, throw, events)
+        return not drawn
+
+    def _count_typed(self, number: int, throw: int, events: Sequence[Event]) -> None:
+        typed = Counter[object](face for event in events for face in event.faces() if face.table)
+        before = self._typed.get((number, throw), Counter())
+        self.table += (typed - before).total()  # A face that a ruling carries over counts once.
+        if number in self._rewritten:
+            self._typed[number, throw] = typed | before
+
+
+def _server_faces(events: Sequence[Event]) -> Pools:
+    pools: Pools = {}
+    for event in events:
+        for thrown in event.faces():
+            if not thrown.table:
+                pools.setdefault(thrown.pool, []).append((thrown.sides, thrown.face))
+    return pools

@@ -1,0 +1,194 @@
+"""All that a decision may consult, and the list of the commands that make decisions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, Generic, Protocol, TypeVar, cast, get_type_hints
+
+from domain.base.inputs import EXTRAS, Command, Corrections, Throwing
+from domain.base.refusals import Conflict, Forbidden, Missing, Refusal
+from domain.base.text import slug, unknown
+from domain.engine.dice import Cup, Key, Shape
+from domain.engine.entries import Follow, How
+from domain.engine.events import Event
+from domain.engine.revisions import Past, Version, current
+from domain.model.access import Actor, Role
+from domain.model.limits import require_room_for_sheet
+from domain.model.state import Character, Mission, Sheet, State, Unit, Vehicle
+from domain.model.values import Thrown
+
+S = TypeVar("S")
+C = TypeVar("C", bound=Command)
+
+
+@dataclass(slots=True)
+class Table:
+    state: State
+    number: int  # Of the entry being decided.
+    actor: Actor
+    past: Past
+    key: Key | None  # None while a ruling is only tried out: nothing can be drawn.
+    new_secret: Callable[[], bytes]
+    force: bool = False
+    forced: bool = False
+    known: Mapping[str, Sequence[Thrown]] = field(default_factory=dict)
+    follows: list[Follow] = field(default_factory=list)
+    claimed: set[str] = field(default_factory=set)
+    seen: int | None = None  # The latest entry when the command was given; more may have come.
+    refolded: dict[int, State] = field(default_factory=dict)  # What a ruling's fold passed through.
+
+    def hero(self, id: str) -> Character:
+        return _named(self.state.characters, id, "unknown-character")
+
+    def vehicle(self, id: str) -> Vehicle:
+        return _named(self.state.vehicles, id, "unknown-vehicle")
+
+    def unit(self, id: str) -> Unit:
+        return _named(self.state.units, id, "unknown-unit")
+
+    def sheet(self, id: str) -> Sheet:
+        return self.state.find(id) or _named(self.state.sheets(), id, "unknown-target")
+
+    def acting_hero(self, id: str) -> Character:
+        """A hero who is the actor's to play, and able to act."""
+        hero = self.hero(id)
+        self.actor.require_hero(hero)
+        if not hero.can_act:
+            raise cannot_act(hero)
+        return hero
+
+    def mission(self, id: str) -> Mission:
+        """The open mission that the path names."""
+        if mission := self.state.missions.get(id):
+            self.follow(mission.born, "step")
+            return mission
+        if self.past.is_taken(id) and not self.state.find(id):
+            raise Conflict(
+                "mission-closed",
+                "The mission {id} is not open. Brief a new one, or undo what closed it.",
+                id=id,
+            )
+        raise absent(id)
+
+    def version(self, number: int) -> Version:
+        """The entry that the path names, as the rulings have left it."""
+        if not 1 <= number <= self.past.head:
+            raise no_entry(number, self.past.head)
+        return current(self.past, self.past.entry(number))
+
+    def standing(self, number: int) -> Version:
+        version = self.version(number)
+        if not version.stands:
+            raise Conflict(
+                "entry-struck",
+                "Entry #{number} is struck. Undo the ruling that struck it to bring it back.",
+                number=number,
+            )
+        return version
+
+    def follow(self, entry: int, how: How, mark: str = "") -> None:
+        self.follows.append(Follow(entry=entry, how=how, mark=mark))
+
+    def manners(self, breach: Refusal) -> None:
+        """Refuse, unless the GM has said `force`."""
+        if not self.force:
+            raise breach.adding(forceable=True)
+        self.forced = True
+
+    def new_id(self, wanted: str | None, name: str, fallback: str) -> str:
+        def free(id: str) -> bool:
+            return id != EXTRAS and id not in self.claimed and not self.past.is_taken(id)
+
+        if wanted and not free(wanted):
+            raise Conflict(
+                "id-taken",
+                "The id {id} has been used in this campaign. Choose another, or leave it out.",
+                id=wanted,
+            )
+        id = base = wanted or slug(name) or fallback
+        suffixes = count(2)
+        while not free(id):
+            id = f"{base}-{next(suffixes)}"
+        self.claimed.add(id)
+        return id
+
+    def new_sheet_id(self, wanted: str | None, name: str, fallback: str) -> str:
+        state = self.state
+        sheets = len(state.characters) + len(state.vehicles) + len(state.units)
+        require_room_for_sheet(sheets + len(self.claimed))
+        return self.new_id(wanted, name, fallback)
+
+    def cup(self, command: Throwing, shapes: Mapping[str, Sequence[Shape]]) -> Cup:
+        if command.dice and not self.actor.may_enter_dice(self.state):
+            raise Forbidden(
+                "table-dice",
+                "In this campaign only the GM enters real dice. Leave them out to roll here.",
+            )
+        return Cup(shapes, command.dice, self.known, self.key, command.salt)
+
+    def creations(self, events: Sequence[Event]) -> list[Follow]:
+        """The entries that created what `events` touch."""
+        sheets = (self.state.find(id) for event in events for id in event.touches())
+        births = sorted({sheet.born for sheet in sheets if sheet})
+        return [Follow(entry=born, how="creation", mark="") for born in births]
+
+
+class Repeatable(Protocol):
+    """An entry's first event, if a ruling can have the entry decided again."""
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        """Decide the entry once more at its own place, without asking who may act."""
+
+
+def decide_again(table: Table, version: Version, corrections: Corrections) -> list[Event]:
+    return cast(Repeatable, version.events[0]).again(table, corrections)
+
+
+def _named(sheets: Mapping[str, S], id: str, problem: str) -> S:
+    if id not in sheets:
+        raise unknown(problem, id, sheets)
+    return sheets[id]
+
+
+def addressed(sheets: Mapping[str, S], id: str) -> S:
+    """What a path names: unknown there is not found, where unknown in a body is invalid."""
+    if id not in sheets:
+        raise absent(id)
+    return sheets[id]
+
+
+def absent(id: str) -> Missing:
+    return Missing(
+        "not-found", "This campaign has no {id} of that kind. Check the id.", id=repr(id[:100])
+    )
+
+
+def no_entry(number: int, head: int) -> Missing:
+    return Missing(
+        "not-found",
+        "There is no entry #{number}: the log ends at #{head}.",
+        number=number,
+        head=head,
+    )
+
+
+def cannot_act(hero: Character) -> Conflict:
+    if hero.fate:
+        return Conflict("cannot-act", "{name} is dead or retired, and cannot act.", name=hero.name)
+    return Conflict(
+        "cannot-act", "{name} is incapacitated, and cannot act until healed.", name=hero.name
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Order(Generic[C]):
+    """A command: the kind of entry that it records, who may give it, its body and its rule."""
+
+    kind: str
+    role: Role
+    body: type[C]
+    decide: Callable[..., list[Event]]  # (table, body, what the path names, if anything)
+
+
+def order(kind: str, role: Role) -> Callable[[Callable[..., list[Event]]], Order[Any]]:
+    return lambda decide: Order(kind, role, get_type_hints(decide)["command"], decide)

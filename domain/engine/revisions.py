@@ -1,0 +1,203 @@
+"""The record of disputes and rulings, and each entry as the rulings have left it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
+
+from domain.engine.entries import Entry, Follow, How
+from domain.engine.events import Event
+from domain.model.state import State
+from domain.model.values import Value
+
+Status = Literal["standing", "struck", "amended", "replayed"]
+Ruling = Literal["uphold", "undo", "amend", "replay"]
+E = TypeVar("E", bound=Event)
+
+
+class Revision(Value):
+    """How a ruling leaves one entry. The numbers are those of rulings; 0 is the entry itself."""
+
+    entry: int
+    status: Status = "standing"
+    by: int = 0  # Whose decision this is. Undoing a ruling brings back the one before.
+    source: int = 0  # Where its events are stored.
+    throw: int = 0  # Whose dice it has: the latest replay's.
+    incidental: bool = False  # Only worked out again because something before it changed.
+
+
+class Disputed(Event):
+    permanent: ClassVar[bool] = True
+    entry: int
+    reason: str
+
+
+class Ruled(Event):
+    entry: int
+    ruling: Ruling
+    reason: str | None = None
+    revisions: tuple[Revision, ...] = ()
+
+
+class Finding(Value):
+    """A `Reason`, with the entry that it is about."""
+
+    entry: int
+    code: str
+    subject: str | None = None
+    was: int | None = None
+    now: int | None = None
+
+
+class SheetChange(Value):
+    target: str
+    field: str
+    before: Any
+    after: Any
+
+
+class RulingWeighed(Event):
+    """What the ruling meant for later play, as the GM was told."""
+
+    falls: tuple[Finding, ...] = ()
+    affected: tuple[Finding, ...] = ()
+    changes: tuple[SheetChange, ...] = ()
+
+
+class EntryRewritten(Event):
+    """The next `events` events of this ruling take the place of those of `entry`."""
+
+    entry: int
+    events: int
+    follows: tuple[Follow, ...]
+
+
+class Docket:
+    """An index of the disputes and rulings. It only grows, so any past view can be read from it."""
+
+    def __init__(self) -> None:
+        self.rulings: dict[int, Ruled] = {}
+        self.disputes: dict[int, Disputed] = {}
+        self.revisions: dict[int, list[tuple[int, Revision]]] = {}
+        self._about: dict[int, list[int]] = {}
+        self._reaches: list[tuple[int, int]] = []
+
+    def file(self, number: int, event: Event) -> None:
+        if isinstance(event, Disputed) and number not in self.disputes:
+            self.disputes[number] = event
+            self._about.setdefault(event.entry, []).append(number)
+        elif isinstance(event, Ruled) and number not in self.rulings:
+            self.rulings[number] = event
+            for revision in event.revisions:
+                self.revisions.setdefault(revision.entry, []).append((number, revision))
+            for entry in {event.entry, *(revision.entry for revision in event.revisions)}:
+                self._about.setdefault(entry, []).append(number)
+            if event.revisions:
+                self._reaches.append((number, min(r.entry for r in event.revisions)))
+
+    def revision(self, entry: int, at: int) -> Revision | None:
+        """How the rulings up to `at` had left `entry`; None if they had not touched it."""
+        for ruling, revision in reversed(self.revisions.get(entry, ())):
+            if ruling <= at:
+                return revision
+        return None
+
+    def status(self, entry: int, at: int) -> Status:
+        revision = self.revision(entry, at)
+        return revision.status if revision else "standing"
+
+    def about(self, entry: int, at: int) -> list[int]:
+        """The disputes and rulings up to `at` that name `entry` or changed it."""
+        return [number for number in self._about.get(entry, ()) if number <= at]
+
+    def reach(self, after: int, at: int) -> int:
+        """The earliest entry that a ruling later than `after`, up to `at`, changed."""
+        first = bisect_right(self._reaches, after, key=lambda pair: pair[0])
+        last = bisect_right(self._reaches, at, key=lambda pair: pair[0])
+        return min((reach for _, reach in self._reaches[first:last]), default=at + 1)
+
+    def settlement(self, dispute: int, at: int) -> int | None:
+        """The standing ruling that closed a dispute: on it, on its entry, or felling that."""
+        entry = self.disputes[dispute].entry
+        for number in sorted(self.about(entry, at) + self.about(dispute, at)):
+            ruled = self.rulings.get(number)
+            if ruled is None or number < dispute or self.status(number, at) == "struck":
+                continue
+            if ruled.entry in (entry, dispute) or self.status(entry, number) == "struck":
+                return number
+        return None
+
+
+class Past(Protocol):
+    """A campaign's log up to `head`, as the table saw it then."""
+
+    @property
+    def head(self) -> int: ...
+    @property
+    def state(self) -> State: ...
+    @property
+    def docket(self) -> Docket: ...
+    def entry(self, number: int) -> Entry: ...
+    def entries(self, first: int, last: int) -> Iterator[Entry]: ...
+    def state_before(self, number: int) -> State:
+        """The fold of the entries before `number` that stand at `head`."""
+
+    def is_taken(self, id: str) -> bool:
+        """Whether the id was ever used, by a struck entry too."""
+
+    def landmarks(self, kind: type[E]) -> list[tuple[int, E]]:
+        """Every event of a kind that the store indexes, struck or not, with its entry's number."""
+
+
+class Version(NamedTuple):
+    """An entry's content under one revision."""
+
+    number: int
+    revision: Revision | None
+    events: tuple[Event, ...]
+    follows: tuple[Follow, ...] | list[Follow]
+
+    @property
+    def status(self) -> Status:
+        return self.revision.status if self.revision else "standing"
+
+    @property
+    def stands(self) -> bool:
+        return self.revision is None or self.revision.status != "struck"
+
+    @property
+    def throw(self) -> int:
+        return self.revision.throw if self.revision else 0
+
+    def mark(self, how: How) -> str:
+        mark = self.events[0].mark(how)
+        return f"{self.throw}/{mark}" if how == "roll" else mark
+
+    def fold(self, state: State) -> None:
+        if self.stands:
+            fold(self.events, state, self.number)
+
+
+def fold(events: tuple[Event, ...], state: State, entry: int) -> None:
+    # A ruling's replacement events count at the place of the entry that they replace.
+    if type(events[0]) is not Ruled:
+        for event in events:
+            event.evolve(state, entry)
+
+
+def rewrites(ruling: Entry) -> Iterator[tuple[EntryRewritten, tuple[Event, ...]]]:
+    for place, event in enumerate(ruling.events, start=1):
+        if isinstance(event, EntryRewritten):
+            yield event, ruling.events[place : place + event.events]
+
+
+def revised(past: Past, entry: Entry, revision: Revision | None) -> Version:
+    if revision is None or not revision.source:
+        return Version(entry.number, revision, entry.events, entry.header["follows"])
+    replacements = {
+        r.entry: (events, r.follows) for r, events in rewrites(past.entry(revision.source))
+    }
+    return Version(entry.number, revision, *replacements[entry.number])
+
+
+def current(past: Past, entry: Entry) -> Version:
+    return revised(past, entry, past.docket.revision(entry.number, past.head))

@@ -1,0 +1,1 @@
+"""The campaign's founding, settings, dice keys, game nights and notes."""

@@ -1,0 +1,29 @@
+"""A game night begins, with fresh bennies and a new dice key."""
+
+from domain.base.inputs import Command, Line, Name
+from domain.engine.context import Table, order
+from domain.engine.events import Event
+from domain.housekeeping.dice_keys import next_key
+from domain.model.state import State
+
+
+class GameNightStarted(Event):
+    title: str | None = None
+    date_in_game: str | None = None
+
+    def evolve(self, state: State, entry: int) -> None:
+        for hero in list(state.characters.values()):
+            if not hero.fate and (hero.injuries or hero.bennies != hero.starting_bennies):
+                injuries = tuple(injury for injury in hero.injuries if injury.kind != "passing")
+                state.change(hero.id, bennies=hero.starting_bennies, injuries=injuries)
+
+
+class StartGameNight(Command):
+    title: Line | None = None
+    date_in_game: Name | None = None
+
+
+@order("game_night", "gm")
+def start_game_night(table: Table, command: StartGameNight) -> list[Event]:
+    started = GameNightStarted(title=command.title, date_in_game=command.date_in_game)
+    return [started, *next_key(table, reveal=True)]

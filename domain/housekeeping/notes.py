@@ -1,0 +1,22 @@
+"""Notes, which change no sheet."""
+
+from domain.base.inputs import Command, EntryNumber, Text
+from domain.engine.context import Table, order
+from domain.engine.events import Event
+from domain.roster.adjustments import cite
+
+
+class NoteWritten(Event):
+    text: str
+    because: int | None = None
+
+
+class WriteNote(Command):
+    text: Text
+    because: EntryNumber | None = None
+
+
+@order("note", "player")
+def write_note(table: Table, command: WriteNote) -> list[Event]:
+    cite(table, command.because)
+    return [NoteWritten(text=command.text, because=command.because)]

@@ -1,0 +1,94 @@
+"""Founding a campaign, and changing its settings."""
+
+from typing import Any, ClassVar
+
+from pydantic import field_validator
+
+from domain.base.inputs import Command, Name
+from domain.base.refusals import Conflict
+from domain.base.text import unknown
+from domain.engine.context import Table, order
+from domain.engine.events import Event
+from domain.housekeeping.dice_keys import next_key
+from domain.model.armies import Army
+from domain.model.army_inputs import GivenArmy
+from domain.model.presets import PRESETS
+from domain.model.state import Edition, State, TableDice
+from domain.roster.awards import names_held
+from domain.roster.characters import no_change
+
+
+class SettingsChanged(Event):
+    permanent: ClassVar[bool] = True
+    name: str | None = None
+    edition: Edition | None = None
+    army: Army | None = None  # Stored whole, so that a corrected preset changes no campaign.
+    table_dice: TableDice | None = None
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.name = self.name or state.name
+        state.edition = self.edition or state.edition
+        state.army = self.army or state.army
+        state.table_dice = self.table_dice or state.table_dice
+
+
+class CampaignFounded(SettingsChanged):
+    id: str
+
+
+class ChangeSettings(Command):
+    name: Name | None = None
+    edition: Edition | None = None
+    army: Name | GivenArmy | None = None
+    """A preset (`british-ww1`, `us-ww2`, `soviet-ww2`), or ranks and medals of your own."""
+    table_dice: TableDice | None = None
+    """Who may enter real dice and cards."""
+
+    @field_validator("army", mode="before")
+    @classmethod
+    def _own_army(cls, value: Any) -> Any:
+        # Left to the union, a slip in a ladder would be reported as "not a string".
+        return GivenArmy.model_validate(value) if isinstance(value, dict) else value
+
+
+class FoundCampaign(ChangeSettings):
+    name: Name
+
+
+def _army(given: str | GivenArmy) -> Army:
+    if isinstance(given, GivenArmy):
+        return given.stored()
+    if given.lower() not in PRESETS:
+        raise unknown("unknown-name", given, PRESETS)
+    return PRESETS[given.lower()]
+
+
+@order("campaign", "admin")
+def found(table: Table, command: FoundCampaign, id: str) -> list[Event]:
+    founded = CampaignFounded(
+        id=id,
+        name=command.name,
+        edition=command.edition or "deluxe",
+        army=_army(command.army or "british-ww1"),
+        table_dice=command.table_dice or "gm",
+    )
+    return [founded, *next_key(table, reveal=False)]
+
+
+@order("settings", "gm")
+def change_settings(table: Table, command: ChangeSettings) -> list[Event]:
+    army = _army(command.army) if command.army else None
+    if army:
+        kept = {item.name for items in (army.ranks, army.medals) for item in items}
+        if lost := sorted(names_held(table.past) - kept):
+            raise Conflict(
+                "still-held",
+                "Someone has held {names}. Keep them in the list, and add to it.",
+                names=", ".join(lost),
+            )
+    changed = SettingsChanged(
+        name=command.name, edition=command.edition, army=army, table_dice=command.table_dice
+    )
+    if changed == SettingsChanged():
+        raise no_change()
+    return [changed]

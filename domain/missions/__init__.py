@@ -1,0 +1,1 @@
+"""Narrative missions, from the briefing to the verdict."""

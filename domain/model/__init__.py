@@ -1,0 +1,1 @@
+"""What a campaign holds, and who may do what in it."""

@@ -1,0 +1,49 @@
+"""Who may do what in a campaign."""
+
+from typing import Literal, NamedTuple
+
+from domain.base.refusals import Forbidden
+from domain.model.state import Character, State
+
+Role = Literal["viewer", "player", "gm", "admin"]
+ROLES: tuple[Role, ...] = ("viewer", "player", "gm", "admin")  # Each may do all that those before.
+
+
+class Actor(NamedTuple):
+    name: str
+    role: Role
+    member: str | None = None
+    characters: tuple[str, ...] = ()
+
+    def is_at_least(self, role: Role) -> bool:
+        return ROLES.index(self.role) >= ROLES.index(role)
+
+    @property
+    def is_gm(self) -> bool:
+        return self.is_at_least("gm")
+
+    def plays(self, hero: str) -> bool:
+        return self.is_gm or (self.role == "player" and hero in self.characters)
+
+    def may_enter_dice(self, state: State) -> bool:
+        return self.is_gm or state.table_dice == "everyone"
+
+    def require(self, role: Role) -> None:
+        if self.is_at_least(role):
+            return
+        if role == "admin":
+            raise Forbidden("forbidden", "Only the server's admin may do this.")
+        if role == "gm":
+            raise Forbidden("forbidden", "Only the GM may do this. Ask the GM.")
+        raise Forbidden("forbidden", "A viewer only reads. Ask the GM for a player's link.")
+
+    def require_hero(self, hero: Character) -> None:
+        if not self.plays(hero.id):
+            raise Forbidden(
+                "not-your-hero",
+                "{name} is not your hero. Ask their player or the GM.",
+                name=hero.name,
+            )
+
+
+ADMIN = Actor("Admin", "admin")

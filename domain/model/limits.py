@@ -1,0 +1,93 @@
+"""How much a campaign may hold of what valid commands can add to, one after another.
+
+Only growth is refused, and before any die is drawn, so that a refusal tells nothing of a roll.
+Folding never looks here: what a ruling brings back, or an export brings in, is kept.
+"""
+
+from domain.base.refusals import Conflict
+from domain.model.state import Character, Unit
+
+MOST_SHEETS = 10_000
+MOST_MEMBERS = 1000
+MOST_OPEN_MISSIONS = 1000
+MOST_TRAITS = 200
+MOST_BONDS = 200
+MOST_INJURIES = 200
+MOST_MEDALS = 2000
+MOST_CHOICES = 50
+MOST_AID = 100
+MOST_NAMED_EXTRAS = 5000
+
+
+def require_room_for_sheet(sheets: int) -> None:
+    if sheets >= MOST_SHEETS:
+        raise Conflict(
+            "no-more-room",
+            "A campaign has at most {most} heroes, vehicles and units. Carry the roster over to a "
+            "new campaign.",
+            most=MOST_SHEETS,
+        )
+
+
+def require_room_for_member(members: int) -> None:
+    if members >= MOST_MEMBERS:
+        raise Conflict(
+            "no-more-room",
+            "A campaign has at most {most} members. Remove one first.",
+            most=MOST_MEMBERS,
+        )
+
+
+def require_room_for_mission(open_missions: int) -> None:
+    if open_missions >= MOST_OPEN_MISSIONS:
+        raise Conflict(
+            "no-more-room",
+            "At most {most} missions are open at once. Conclude or abort one first.",
+            most=MOST_OPEN_MISSIONS,
+        )
+
+
+def require_room_on(sheet: Character | Unit, field: str, held: int, wanted: int, most: int) -> None:
+    """For a field of a sheet that would go from `held` items to `wanted`."""
+    if wanted > max(held, most):
+        raise Conflict(
+            "no-more-room",
+            "{name} can have at most {most} in `{field}`. Remove some first.",
+            name=sheet.name,
+            most=most,
+            field=field,
+        )
+
+
+def require_room_for_injury(hero: Character) -> None:
+    require_room_on(hero, "injuries", len(hero.injuries), len(hero.injuries) + 1, MOST_INJURIES)
+
+
+def require_room_for_medal(hero: Character) -> None:
+    if len(hero.medals) >= MOST_MEDALS:
+        raise Conflict(
+            "no-more-room",
+            "{name} can hold at most {most} medals. Undo an award first.",
+            name=hero.name,
+            most=MOST_MEDALS,
+        )
+
+
+def require_room_for_choice(hero: Character, waiting: int) -> None:
+    if waiting >= MOST_CHOICES:
+        raise Conflict(
+            "no-more-room",
+            "{name} has {most} moves that wait for a choice. Choose for one of them first.",
+            name=hero.name,
+            most=MOST_CHOICES,
+        )
+
+
+def require_room_for_aid(sheet: Character | Unit) -> None:
+    if len(sheet.aid) >= MOST_AID:
+        raise Conflict(
+            "no-more-room",
+            "{name} has been helped or hindered {most} times without moving. Let them move first.",
+            name=sheet.name,
+            most=MOST_AID,
+        )

@@ -1,0 +1,51 @@
+"""The small values that events and the state are made of."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+ModifierKind = Literal[
+    "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
+    "stat", "help", "hinder", "pinned", "bond", "factor",
+]  # fmt: skip
+
+
+class Value(BaseModel):
+    """Part of a stored event. Defaults are not stored, so they are part of the format too."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Modifier(Value):
+    value: int
+    kind: ModifierKind = "own"
+    detail: str = ""  # The reason as typed, or the card, stat or helper that it comes from.
+
+
+class Pool(Value):
+    name: str
+    sides: int
+    faces: tuple[int, ...]
+    table: bool = False
+
+
+class Thrown(NamedTuple):
+    """One face of a die, or one card as its place among those left in the deck."""
+
+    pool: str
+    sides: int
+    face: int
+    table: bool
+
+
+class Reason(NamedTuple):
+    """Why an entry falls or is affected. It is put into words only when it is read."""
+
+    code: str
+    subject: str | None = None
+    was: int | None = None
+    now: int | None = None
+
+
+STEP_TAKEN = Reason("step_taken")
+TOO_LATE = Reason("too_late")

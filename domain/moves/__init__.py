@@ -1,0 +1,1 @@
+"""Firefights played with 2d6 moves."""

@@ -1,0 +1,71 @@
+"""An engagement: a named firefight, which gathers the moves made while it is open."""
+
+from pydantic import StrictBool
+
+from domain.base.inputs import Command, Line, NewId
+from domain.base.refusals import Conflict
+from domain.engine.context import Table, absent, order
+from domain.engine.events import Event
+from domain.model.state import Character, Engagement, State, Unit
+from domain.model.values import STEP_TAKEN, Reason
+from domain.moves.playbook import Contact
+
+ENDS_WITH_THE_FIGHT = ("spotted", "pinned", *Contact.options)
+
+
+class EngagementOpened(Event):
+    id: str
+    title: str
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.engagement = Engagement(self.id, entry, self.title)
+
+    def obstacle(self, state: State) -> Reason | None:
+        return STEP_TAKEN if state.engagement else None
+
+
+class EngagementClosed(Event):
+    engagement: str
+    title: str
+    lifted: tuple[str, ...]  # Conditions, cleared from whoever has them when this is folded.
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.engagement = None
+        state.choices = {n: c for n, c in state.choices.items() if c.move != "contact"}
+        sheets: list[Character | Unit] = [*state.characters.values(), *state.units.values()]
+        for sheet in sheets:
+            if sheet.aid or sheet.conditions:
+                kept = tuple(name for name in sheet.conditions if name not in self.lifted)
+                state.change(sheet.id, aid=(), conditions=kept)
+
+    def obstacle(self, state: State) -> Reason | None:
+        return None if state.engagement and state.engagement.id == self.engagement else STEP_TAKEN
+
+
+class Engage(Command):
+    id: NewId | None = None
+    title: Line
+
+
+class Disengage(Command):
+    lift_exhaustion: StrictBool = False
+
+
+@order("engagement", "gm")
+def open_engagement(table: Table, command: Engage) -> list[Event]:
+    if fight := table.state.engagement:
+        raise Conflict("step-taken", "{title} is still open. Conclude it first.", title=fight.title)
+    id = table.new_id(command.id, command.title, "engagement")
+    return [EngagementOpened(id=id, title=command.title)]
+
+
+@order("conclusion", "gm")
+def close_engagement(table: Table, command: Disengage, id: str) -> list[Event]:
+    fight = table.state.engagement
+    if fight is None or fight.id != id:
+        if any(opened.id == id for _, opened in table.past.landmarks(EngagementOpened)):
+            raise Conflict("step-taken", "The engagement {id} is not open.", id=id)
+        raise absent(id)
+    table.follow(fight.born, "step")
+    lifted = (*ENDS_WITH_THE_FIGHT, *(["exhausted"] if command.lift_exhaustion else []))
+    return [EngagementClosed(engagement=id, title=fight.title, lifted=lifted)]

@@ -1,0 +1,279 @@
+"""Making a 2d6 move: the roll, its modifiers and its damage. The moves are in the playbook."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from domain.base.inputs import Command, Corrections, Modifiers, Name, Text, Throwing
+from domain.base.refusals import Conflict, Invalid
+from domain.base.text import Vocabulary, unknown
+from domain.engine.context import Table, addressed, order
+from domain.engine.dice import Cup, Shape
+from domain.engine.events import Event, Rolled
+from domain.model.limits import require_room_for_choice
+from domain.model.state import Character, Choice, Sheet, State, Unit
+from domain.model.traits import find_stat
+from domain.model.values import Modifier, Reason, Value
+from domain.moves.playbook import FACTORS, MOVE_NAMES, MOVES, Damage, Hit, Scene, hit_of
+from domain.rolls.trait_rolls import other_modifiers, own_modifiers, total_of
+from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
+from domain.roster.tracks import Targeted, wound
+
+CONDITION_PENALTIES = (Modifier(value=-2, kind="pinned"), Modifier(value=-1, kind="exhausted"))
+FACTOR_NAMES = Vocabulary(dict.fromkeys(FACTORS, ()))
+
+
+class DamageDealt(Value):
+    dice: int
+    wounding_on: int
+    wounds: int
+
+
+class Plan(Event, abstract=True):
+    """A move before its dice: what an amend or replay asks again."""
+
+    move: str
+    character: str
+    stat: str
+    target: str | None = None
+    on_roster: bool = False  # If not, the target is just a name.
+    question: str | None = None
+    factors: tuple[str, ...] = ()
+    damage_dice: int | None = None  # Given in place of the usual figures.
+    wounding_on: int | None = None
+
+    @property
+    def sheet(self) -> str | None:
+        return self.target if self.on_roster else None
+
+    def scene(self, state: State) -> Scene:
+        return Scene(state, state.characters[self.character], state.find(self.sheet), self.factors)
+
+
+class MoveMade(Plan, Rolled):
+    modifiers: tuple[Modifier, ...] = ()
+    total: int
+    outcome: Hit
+    damage: DamageDealt | None = None
+    picks: int = 0  # How many options are now to be chosen.
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character, self.sheet)
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.sheet,) if self.move in ("strike", "bandage") else ()
+
+    def evolve(self, state: State, entry: int) -> None:
+        # Whatever help and pinning there is when the move is folded, it uses up.
+        hero = state.characters[self.character]
+        if hero.aid or "pinned" in hero.conditions:
+            conditions = tuple(name for name in hero.conditions if name != "pinned")
+            state.change(hero.id, aid=(), conditions=conditions)
+        if hero.unit and state.units[hero.unit].aid:
+            state.change(hero.unit, aid=())
+        state.rolls.pop(hero.id, None)
+        if self.picks:
+            state.choices[entry] = Choice(hero.id, self.move, self.sheet, self.picks)
+
+    def mark(self, how: str) -> str:
+        return f"{self.outcome}/{self.target or ''}"
+
+    def own(self) -> tuple[Modifier, ...]:
+        return tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
+
+    def doubt(self, state: State) -> Reason | None:
+        now = (*modifiers(state, self), *self.own())
+        return (
+            unable(state, self.character)
+            or MOVES[self.move].doubt(self.scene(state))
+            or other_modifiers(self.character, self.modifiers, now)
+            or (
+                Reason("choice_pending", self.character) if pending(state, self.character) else None
+            )
+        )
+
+    def correctable(self) -> frozenset[str] | None:
+        free = () if MOVES[self.move].stat else ("stat",)
+        return frozenset({"dice", "modifiers", "target", *free})
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        fields = self.model_dump(include=set(Plan.model_fields))
+        if corrections.target:
+            _require_present(table, corrections.target)
+            fields |= _aim(table, self.move, table.hero(self.character), corrections.target)
+        if corrections.stat:
+            fields["stat"] = find_stat(corrections.stat)
+        own = self.own() if corrections.modifiers is None else own_modifiers(corrections.modifiers)
+        return _throw(table, Plan(**fields), own, corrections)
+
+
+class SatOut(Targeted):
+    """The hero lets a turn go by."""
+
+    def doubt(self, state: State) -> Reason | None:
+        pinned = "pinned" in state.characters[self.target].conditions
+        return None if pinned else Reason("not_pinned", self.target)
+
+
+class MakeMove(Throwing):
+    move: Name
+    character: Name
+    stat: Name | None = None
+    """For `act`, `help` and `hinder`, which take any."""
+    target: Name | None = None
+    modifiers: Modifiers = Field(default_factory=list)
+    factors: Annotated[list[Name], Field(max_length=20)] = Field(default_factory=list)
+    """Contact's: support, intelligence, prepared; shortages, conditions, shaken, shelled."""
+    question: Text | None = None
+    damage_dice: DamageDice | None = None
+    """A strike's, in place of the weapon's and the size of the unit attacked."""
+    wounding_on: WoundingOn | None = None
+
+
+def pending(state: State, hero: str) -> int | None:
+    """The hero's earliest move that still waits for a choice."""
+    return next((n for n, choice in state.choices.items() if choice.character == hero), None)
+
+
+def modifiers(state: State, plan: Plan) -> list[Modifier]:
+    scene = plan.scene(state)
+    hero = scene.hero
+    aid = (*hero.aid, *(state.units[hero.unit].aid if hero.unit else ()))
+    return [
+        Modifier(value=hero.stats.get(plan.stat, 0), kind="stat", detail=plan.stat),
+        *(Modifier(value=v, kind="help" if v > 0 else "hinder", detail=giver) for giver, v in aid),
+        *(penalty for penalty in CONDITION_PENALTIES if penalty.kind in hero.conditions),
+        *MOVES[plan.move].modifiers(scene),
+    ]
+
+
+def deal_damage(cup: Cup, damage: Damage, target: Sheet | None) -> tuple[DamageDealt, list[Event]]:
+    wounds = sum(face >= damage.wounding_on for (face,) in cup.roll("damage"))
+    dealt = DamageDealt(dice=damage.dice, wounding_on=damage.wounding_on, wounds=wounds)
+    return dealt, [wound(target, wounds)] if target and wounds else []
+
+
+def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str, object]:
+    aims = MOVES[name].aims
+    text = text or (hero.unit if aims == (Unit,) else None)
+    target = table.state.called(text) if text else None
+    if aims and not (target and isinstance(target, aims)):
+        fitting = [id for id, sheet in table.state.sheets().items() if isinstance(sheet, aims)]
+        if text and not target:
+            raise unknown("unknown-target", text, fitting)
+        raise Invalid(
+            "unknown-target",
+            "The move {move} needs one of these as its target: {targets}.",
+            move=name,
+            targets=", ".join(fitting[:20]) or "—",
+        )
+    if target is hero and name != "bandage":
+        raise Invalid(
+            "unknown-target", "A hero cannot be the target of their own {move}.", move=name
+        )
+    return {"target": target.id if target else text, "on_roster": target is not None}
+
+
+def _require_present(table: Table, text: str) -> None:
+    """A sheet made after the move would be taken for a mere name, and take no wounds."""
+    target = table.past.state_before(table.past.head + 1).called(text)
+    if target and target.born > table.number:
+        raise Conflict(
+            "too-late",
+            "{name} joined the roster after #{number}. Undo the move and make it again.",
+            name=target.name,
+            number=table.number,
+        )
+
+
+def _factor(text: str) -> str:
+    if (name := FACTOR_NAMES.find(text)) is None:
+        raise unknown("unknown-name", text, FACTOR_NAMES)
+    return name
+
+
+def plan_of(table: Table, command: MakeMove) -> Plan:
+    if (name := MOVE_NAMES.find(command.move)) is None:
+        raise unknown("unknown-move", command.move, MOVE_NAMES)
+    move, hero = MOVES[name], table.hero(command.character)
+    stat = find_stat(command.stat) if command.stat else move.stat
+    if stat is None:
+        raise Invalid("unknown-stat", "The move {move} takes any stat: say which.", move=name)
+    if move.stat not in (None, stat):
+        raise Invalid(
+            "unknown-stat", "The move {move} is always made with {stat}.", move=name, stat=move.stat
+        )
+    for field, owner in (
+        ("factors", "contact"),
+        ("damage_dice", "strike"),
+        ("wounding_on", "strike"),
+    ):
+        if name != owner and getattr(command, field) not in (None, []):
+            raise Invalid(
+                "invalid", "`{field}` is only for {move}. Leave it out.", field=field, move=owner
+            )
+    return Plan.model_validate(
+        command.model_dump(include={"character", "question", "damage_dice", "wounding_on"})
+        | {
+            "move": name,
+            "stat": stat,
+            "factors": tuple(dict.fromkeys(map(_factor, command.factors))),
+        }
+        | _aim(table, name, hero, command.target)
+    )
+
+
+def _throw(table: Table, plan: Plan, own: Iterable[Modifier], command: Throwing) -> list[Event]:
+    move, scene = MOVES[plan.move], plan.scene(table.state)
+    shapes = {"move": [Shape(6, 2)]}
+    if damage := move.damage(scene):
+        dice = damage.dice if plan.damage_dice is None else plan.damage_dice
+        damage = Damage(dice, plan.wounding_on or damage.wounding_on)
+        shapes["damage"] = [damage.shape]
+    cup = table.cup(command, shapes)
+    lines = (*modifiers(table.state, plan), *own)
+    total = sum(face for (face,) in cup.roll("move")) + total_of(lines)
+    hit, dealt, events = hit_of(total), None, list(move.cost(scene))
+    if hit != "miss":
+        events += move.effects(scene, hit)
+        if damage:
+            dealt, wounds = deal_damage(cup, damage, scene.target)
+            events += wounds
+    made = MoveMade(
+        **vars(plan),
+        pools=cup.pools,
+        modifiers=lines,
+        total=total,
+        outcome=hit,
+        damage=dealt,
+        picks=move.picks.get(hit, 0),
+    )
+    return [made, *events]
+
+
+@order("move", "player")
+def make_move(table: Table, command: MakeMove) -> list[Event]:
+    hero, plan = table.acting_hero(command.character), plan_of(table, command)
+    if waiting := pending(table.state, hero.id):
+        choosers = [choice.character for choice in table.state.choices.values()]
+        require_room_for_choice(hero, choosers.count(hero.id))
+        table.manners(
+            Conflict(
+                "choice-pending",
+                "{name} has still to choose after #{number}. Choose, or have the GM force it.",
+                name=hero.name,
+                number=waiting,
+            )
+        )
+    MOVES[plan.move].check(table, plan.scene(table.state))
+    return _throw(table, plan, own_modifiers(command.modifiers), command)
+
+
+@order("sit_out", "player")
+def sit_out(table: Table, command: Command, id: str) -> list[Event]:
+    hero = addressed(table.state.characters, id)
+    table.actor.require_hero(hero)
+    if "pinned" not in hero.conditions:
+        raise Conflict("no-change", "{name} is not pinned, and need not sit out.", name=hero.name)
+    return [SatOut(target=id), ConditionsChanged(target=id, lost=("pinned",))]

@@ -1,0 +1,1 @@
+"""Savage Worlds trait rolls, what bennies buy, and plain dice."""

@@ -1,0 +1,106 @@
+"""Healing by a medic, natural healing and repair."""
+
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from domain.base.inputs import Modifiers, Name, Throwing
+from domain.base.refusals import Conflict
+from domain.engine.context import Table, order
+from domain.engine.dice import Cup
+from domain.engine.events import Event
+from domain.model.state import Attempt, Character, State, Vehicle
+from domain.model.values import Modifier, Reason
+from domain.rolls.rerolls import Wounding
+from domain.rolls.trait_rolls import (
+    STAKES,
+    WORST_WOUND_PENALTY,
+    Intent,
+    Result,
+    TraitRolled,
+    own_modifiers,
+    throw,
+)
+from domain.roster.characters import unable
+from domain.roster.tracks import WoundsChanged
+
+WOUNDS_REMOVED = {"success": 1, "raise": 2}
+
+
+class Mending(Wounding):
+    def modifiers(self, state: State, intent: Intent) -> Iterable[Modifier]:
+        if intent.purpose == "healing" and state.edition == "deluxe" and intent.target:
+            wounds = min(state.characters[intent.target].wounds, WORST_WOUND_PENALTY)
+            if wounds:
+                yield Modifier(value=-wounds, kind="patient")
+
+    def consequences(
+        self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
+    ) -> list[Event]:
+        by = -WOUNDS_REMOVED.get(result.outcome, 0)
+        if result.outcome == "critical_failure" and state.edition == "adventure":
+            by = int(attempt.purpose != "repair")
+        roll = attempt.entry if replaced else None
+        return [WoundsChanged(target=attempt.target or "", by=by, roll=roll)] if by else []
+
+    def doubt(self, state: State, rolled: TraitRolled) -> Reason | None:
+        if not mendable(state.wounded(rolled.target or "")):
+            return Reason("nothing_to_heal", rolled.target)
+        if any(rolled.target in m.heroes and not m.medic for m in state.missions.values()):
+            return Reason("no_medic", rolled.target)
+        return None if rolled.purpose == "natural_healing" else unable(state, rolled.character)
+
+
+STAKES["healing"] = STAKES["natural_healing"] = STAKES["repair"] = Mending()
+
+
+def mendable(sheet: Character | Vehicle) -> bool:
+    return sheet.wounds > 0 and sheet.status not in ("dead", "destroyed")
+
+
+def require_mendable(sheet: Character | Vehicle) -> None:
+    if not sheet.wounds:
+        raise Conflict("nothing-to-heal", "{name} has no wounds to mend.", name=sheet.name)
+    if not mendable(sheet):
+        raise Conflict("nothing-to-heal", "{name} is past mending.", name=sheet.name)
+
+
+class Heal(Throwing):
+    target: Name
+    character: Name | None = None
+    """The medic. Without one it is natural healing, on the patient's Vigor."""
+    modifiers: Modifiers = Field(default_factory=list)
+
+
+class Repair(Throwing):
+    target: Name
+    character: Name
+    modifiers: Modifiers = Field(default_factory=list)
+
+
+@order("healing", "player")
+def heal(table: Table, command: Heal) -> list[Event]:
+    patient, own = table.hero(command.target), own_modifiers(command.modifiers)
+    if command.character:
+        medic = table.acting_hero(command.character)
+        intent = Intent(medic.id, "healing", "healing", own, target=patient.id)
+    else:
+        table.actor.require_hero(patient)
+        intent = Intent(patient.id, "vigor", "natural_healing", own, target=patient.id)
+    require_mendable(patient)
+    for mission in table.state.missions.values():
+        if patient.id in mission.heroes and not mission.medic:
+            raise Conflict(
+                "no-medic",
+                "No medic is within reach on {title}. Healing waits for its conclusion.",
+                title=mission.title,
+            )
+    return throw(table, intent, command)
+
+
+@order("repair", "player")
+def repair(table: Table, command: Repair) -> list[Event]:
+    vehicle, mechanic = table.vehicle(command.target), table.acting_hero(command.character)
+    require_mendable(vehicle)
+    own = own_modifiers(command.modifiers)
+    return throw(table, Intent(mechanic.id, "repair", "repair", own, target=vehicle.id), command)

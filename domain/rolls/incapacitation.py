@@ -1,0 +1,109 @@
+"""The Vigor roll of a hero who stays down: an injury, or death."""
+
+from pydantic import Field
+
+from domain.base.inputs import Modifiers, Name, Throwing
+from domain.base.refusals import Conflict
+from domain.engine.context import Table, addressed, order
+from domain.engine.dice import Cup
+from domain.engine.events import Event
+from domain.model.limits import require_room_for_injury
+from domain.model.state import Attempt, Character, Edition, InjuryKind, Outcome, State
+from domain.model.values import Reason
+from domain.rolls.trait_rolls import (
+    STAKES,
+    WORST_WOUND_PENALTY,
+    Intent,
+    Result,
+    Stake,
+    TraitRolled,
+    own_modifiers,
+    throw,
+)
+from domain.roster.characters import ConditionsChanged, FateMet, InjuriesChanged
+from domain.roster.tracks import restore_vitals
+
+INJURIES: dict[Outcome, tuple[InjuryKind, str]] = {
+    "raise": ("passing", "passing injury"),
+    "success": ("until_healed", "injury until healed"),
+    "failure": ("lasting", "lasting injury"),
+    "critical_failure": ("lasting", "lasting injury"),
+}
+
+
+def is_lethal(edition: Edition, result: Result) -> bool:
+    return result.total <= 1 if edition == "deluxe" else result.outcome == "critical_failure"
+
+
+class StayingDown(Stake):
+    corrections = frozenset({"dice", "modifiers"})
+
+    def wounds_felt(self, hero: Character) -> int:
+        return WORST_WOUND_PENALTY
+
+    def consequences(
+        self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
+    ) -> list[Event]:
+        hero = attempt.character
+        if is_lethal(state.edition, result):
+            return [FateMet(target=hero, fate="dead", rolled=True)]
+        kind, unnamed = INJURIES[result.outcome]
+        injury = InjuriesChanged(
+            target=hero,
+            gained=(attempt.injury or unnamed,),
+            kind=kind,
+            roll=attempt.entry if replaced else None,
+        )
+        # A hero who was stabilised after a failure does not bleed again for a better one.
+        bled = replaced and not replaced.succeeded and not is_lethal(state.edition, replaced)
+        if result.succeeded or (bled and "bleeding" not in state.characters[hero].conditions):
+            return [injury]
+        return [injury, ConditionsChanged(target=hero, gained=("bleeding",), lost=("stable",))]
+
+    def note(self, state: State, attempt: Attempt, outcome: Outcome) -> None:
+        # The hero has stayed down, so the hit is past soaking.
+        hero = state.characters[attempt.character]
+        state.change(hero.id, blow=hero.blow._replace(soaked=True, vitals=hero.vitals))
+
+    def take_back(self, state: State, attempt: Attempt, entry: int) -> None:
+        hero = state.characters[attempt.character]
+        if "bleeding" in hero.conditions:
+            restore_vitals(state, hero.id)
+        state.change(
+            hero.id,
+            fate=None,
+            injuries=tuple(injury for injury in hero.injuries if injury.entry != attempt.entry),
+        )
+
+    def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
+        down = state.characters[rolled.character].status == "incapacitated"
+        return None if down else Reason("not_down", rolled.character)
+
+    def doubt(self, state: State, rolled: TraitRolled) -> Reason | None:
+        return None
+
+    def exposed(self, rolled: TraitRolled, unsettled: dict[str, int]) -> bool:
+        return rolled.character in unsettled
+
+
+STAKES["incapacitation"] = StayingDown()
+
+
+class StayDown(Throwing):
+    modifiers: Modifiers = Field(default_factory=list)
+    injury: Name | None = None
+    """What to call the injury, if the hero lives."""
+
+
+@order("incapacitation", "gm")
+def roll_incapacitation(table: Table, command: StayDown, id: str) -> list[Event]:
+    hero = addressed(table.state.characters, id)
+    if hero.status != "incapacitated":
+        raise Conflict(
+            "not-incapacitated",
+            "{name} is not incapacitated, so there is no roll to make.",
+            name=hero.name,
+        )
+    require_room_for_injury(hero)
+    own = own_modifiers(command.modifiers)
+    return throw(table, Intent(id, "vigor", "incapacitation", own, injury=command.injury), command)

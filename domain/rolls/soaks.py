@@ -1,0 +1,140 @@
+"""A benny buys a Vigor roll against the latest hit."""
+
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from domain.base.inputs import Modifiers, Throwing
+from domain.base.refusals import Conflict
+from domain.engine.context import Table, cannot_act, order
+from domain.engine.dice import Cup
+from domain.engine.events import Event
+from domain.model.state import Attempt, Character, State
+from domain.model.values import TOO_LATE, Reason
+from domain.rolls.rerolls import TraitRerolled, up_before_blow
+from domain.rolls.trait_rolls import (
+    RAISE,
+    STAKES,
+    TARGET_NUMBER,
+    Intent,
+    Result,
+    Stake,
+    TraitRolled,
+    own_modifiers,
+    throw,
+)
+from domain.roster.tracks import (
+    BenniesChanged,
+    Targeted,
+    WoundsTaken,
+    restore_vitals,
+    spend,
+    unsettle,
+    wounds_after,
+)
+
+
+class WoundsSoaked(Targeted):
+    """Names the hit and how much of it is cancelled; what is left is worked out in the fold."""
+
+    hit: int
+    wounds: int
+    spare: int = 0  # What the roll had left over, which counts if a ruling makes the hit worse.
+    roll: int | None = None
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        hero = state.characters[self.target]
+        if hero.blow.hit == self.hit:
+            blow = hero.blow._replace(at=entry, by=self.roll or entry, soaked=True)
+            cancelled = self.wounds + self.spare
+            state.change(hero.id, wounds=wounds_after(hero, blow, cancelled), blow=blow)
+            if cancelled >= blow.size and "stable" in blow.vitals:
+                restore_vitals(state, hero.id)
+            elif state.characters[hero.id].wounds > hero.wounds:  # A reroll has spoiled the soak.
+                unsettle(state, hero.id)
+
+
+class Soaking(Stake):
+    corrections = frozenset({"dice", "modifiers"})
+
+    def wounds_felt(self, hero: Character) -> int:
+        return hero.blow.before
+
+    def consequences(
+        self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
+    ) -> list[Event]:
+        cancelled = 1 + (result.total - TARGET_NUMBER) // RAISE if result.succeeded else 0
+        size = state.characters[attempt.character].blow.size
+        soaked = WoundsSoaked(
+            target=attempt.character,
+            hit=attempt.hit or 0,
+            wounds=min(cancelled, size),
+            spare=max(0, cancelled - size),
+            roll=attempt.entry if replaced else None,
+        )
+        return [soaked] if replaced else [BenniesChanged(target=attempt.character, by=-1), soaked]
+
+    def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
+        blow = state.characters[rolled.character].blow
+        if blow.hit == rolled.hit and not blow.soaked:
+            return None
+        return (
+            TOO_LATE
+            if blow.at > (rolled.hit or 0) and blow.by != rolled.hit
+            else Reason("hit_gone")
+        )
+
+    def doubt(self, state: State, rolled: TraitRolled) -> Reason | None:
+        hero = state.characters[rolled.character]
+        return None if up_before_blow(hero) else Reason("cannot_act", hero.id)
+
+    def exposed(self, rolled: TraitRolled, unsettled: dict[str, int]) -> bool:
+        return unsettled.get(rolled.character, 0) >= (rolled.hit or 0)
+
+
+STAKES["soak"] = Soaking()
+
+
+def open_to_soak(hero: Character) -> int | None:
+    """The entry whose hit a benny could soak now."""
+    blow = hero.blow
+    return blow.hit if blow.hit and not blow.soaked and up_before_blow(hero) else None
+
+
+class Soak(Throwing):
+    modifiers: Modifiers = Field(default_factory=list)
+
+
+@order("soak", "player")
+def soak(table: Table, command: Soak, number: int) -> list[Event]:
+    events = table.standing(number).events
+    lead = events[0]
+    hit = lead.of if isinstance(lead, TraitRerolled) else number
+    # A reroll may have replaced the hit of a roll, or given it one.
+    named = [e.target for e in events if isinstance(e, WoundsTaken)]
+    named += [lead.character] if isinstance(lead, TraitRolled | TraitRerolled) else []
+    hero = next((table.hero(id) for id in named if id in table.state.characters), None)
+    if hero:
+        table.actor.require_hero(hero)
+    if hero is None or (hero.blow.hit != hit and hero.blow.at <= number):
+        raise Conflict(
+            "nothing-to-soak",
+            "Entry #{number} wounded no hero: there is nothing to soak.",
+            number=number,
+        )
+    if hero.blow.hit != hit or hero.blow.soaked:
+        raise Conflict(
+            "too-late",
+            "The hit of #{number} cannot be soaked now: only the latest can, once, until the "
+            "hero's wounds change.",
+            number=number,
+        )
+    if not up_before_blow(hero):
+        raise cannot_act(hero)
+    spend(hero, "bennies")
+    table.follow(hit, "hit")
+    intent = Intent(hero.id, "vigor", "soak", own_modifiers(command.modifiers), hit=hit)
+    return throw(table, intent, command)

@@ -1,0 +1,294 @@
+"""The Savage Worlds trait roll. What a roll is for is a `Stake`, which its own module supplies."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from pydantic import Field, StrictBool
+
+from domain.base.inputs import Corrections, DieText, Form, GivenModifier, Modifiers, Name, Throwing
+from domain.base.refusals import Conflict
+from domain.engine.context import Table
+from domain.engine.dice import Cup, Shape
+from domain.engine.events import Event, Rolled
+from domain.model.state import Attempt, Character, Edition, OpenRoll, Outcome, Purpose, State
+from domain.model.traits import Trait, find_trait, parse_die
+from domain.model.values import Modifier, Reason, Value
+from domain.roster.characters import unable
+
+TARGET_NUMBER = 4
+RAISE = 4
+WILD_DIE = Shape(6, aces=True)
+WORST_WOUND_PENALTY = 3
+UNSKILLED_PENALTY = -2
+OUTCOMES: tuple[Outcome, ...] = ("critical_failure", "failure", "success", "raise")
+
+
+class Result(NamedTuple):
+    outcome: Outcome
+    total: int
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("success", "raise")
+
+    def beats(self, other: "Result") -> bool:
+        mine, theirs = OUTCOMES.index(self.outcome), OUTCOMES.index(other.outcome)
+        return (mine, self.total) > (theirs, other.total)
+
+
+class Opponent(Value):
+    sides: int
+    bonus: int = 0
+    wild_card: bool = False
+
+
+class Intent(NamedTuple):
+    """What was asked for, which an amend or replay asks again."""
+
+    character: str
+    trait: str
+    purpose: Purpose = "trait"
+    own: tuple[Modifier, ...] = ()
+    unskilled: bool = False
+    opponent: Opponent | None = None
+    target: str | None = None
+    mission: str | None = None
+    hit: int | None = None
+    story: str | None = None
+    injury: str | None = None
+
+
+class Stake:
+    """The rules for one purpose of a roll. As it stands, a plain roll with nothing at stake."""
+
+    corrections = frozenset({"dice", "modifiers", "trait", "unskilled"})
+
+    def wounds_felt(self, hero: Character) -> int:
+        return hero.wounds
+
+    def modifiers(self, state: State, intent: Intent) -> Iterable[Modifier]:
+        return ()
+
+    def shapes(self) -> Mapping[str, Sequence[Shape]]:
+        """The further dice that its consequences may need."""
+        return {}
+
+    def consequences(
+        self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
+    ) -> list[Event]:
+        """What comes of `result`; on a reroll, in the place of what came of `replaced`."""
+        return []
+
+    def note(self, state: State, attempt: Attempt, outcome: Outcome) -> None:
+        """Fold the result that now counts."""
+
+    def take_back(self, state: State, attempt: Attempt, entry: int) -> None:
+        """Fold away the consequences that a better roll replaces."""
+
+    def obstacle(self, state: State, rolled: "TraitRolled") -> Reason | None:
+        return None
+
+    def doubt(self, state: State, rolled: "TraitRolled") -> Reason | None:
+        return unable(state, rolled.character)
+
+    def exposed(self, rolled: "TraitRolled", unsettled: dict[str, int]) -> bool:
+        return False
+
+
+STAKES: dict[Purpose, Stake] = {"trait": Stake()}
+
+
+class TraitRolled(Rolled):
+    character: str
+    trait: str
+    sides: int
+    modifiers: tuple[Modifier, ...] = ()
+    total: int
+    outcome: Outcome
+    purpose: Purpose = "trait"
+    opponent: Opponent | None = None
+    against: int | None = None  # The opponent's total.
+    target: str | None = None
+    mission: str | None = None
+    card: str | None = None
+    hit: int | None = None
+    story: str | None = None
+    injury: str | None = None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character, self.target)
+
+    def stakes(self) -> Iterable[str | None]:
+        return () if self.purpose == "trait" else self.touches()
+
+    def evolve(self, state: State, entry: int) -> None:
+        attempt = Attempt(
+            entry, self.character, self.trait, self.sides, self.purpose, self.modifiers,
+            self.against, self.target, self.mission, self.hit, self.injury,
+        )  # fmt: skip
+        state.rolls[self.character] = OpenRoll(attempt, self.outcome, self.total)
+        STAKES[self.purpose].note(state, attempt, self.outcome)
+
+    def mark(self, how: str) -> str:
+        return f"d{self.sides}" if how == "roll" else self.outcome
+
+    def obstacle(self, state: State) -> Reason | None:
+        return STAKES[self.purpose].obstacle(state, self)
+
+    def exposed(self, unsettled: dict[str, int]) -> bool:
+        return STAKES[self.purpose].exposed(self, unsettled)
+
+    def doubt(self, state: State) -> Reason | None:
+        if reason := STAKES[self.purpose].doubt(state, self):
+            return reason
+        intent = self.intent()
+        trait = find_trait(state.characters[self.character].traits, self.trait, unskilled=True)
+        if trait.sides != self.sides:
+            return Reason("other_die", self.character, self.sides, trait.sides)
+        return other_modifiers(self.character, self.modifiers, modifiers(state, intent, trait))
+
+    def correctable(self) -> frozenset[str] | None:
+        return STAKES[self.purpose].corrections
+
+    def intent(self) -> Intent:
+        own = tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
+        return Intent(
+            self.character, self.trait, self.purpose, own, True, self.opponent,
+            self.target, self.mission, self.hit, self.story, self.injury,
+        )  # fmt: skip
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        intent = self.intent()
+        if corrections.modifiers is not None:
+            intent = intent._replace(own=own_modifiers(corrections.modifiers))
+        if corrections.trait:
+            intent = intent._replace(trait=corrections.trait, unskilled=corrections.unskilled)
+        trait = trait_for(table.state, intent)
+        if (kept := table.known.get("trait")) and trait.sides != self.sides:
+            if trait.name == self.trait:
+                trait = trait._replace(sides=self.sides)
+            elif kept[0].table:
+                dice = {"trait": [thrown.face for thrown in kept], **corrections.dice}
+                corrections = corrections.model_copy(update={"dice": dice})
+            else:
+                raise Conflict(
+                    "server-dice",
+                    "The server rolled a d{rolled}, and {trait} is a d{sides}. Replay the roll "
+                    "with that trait instead.",
+                    rolled=self.sides,
+                    trait=trait.name,
+                    sides=trait.sides,
+                )
+        return throw(table, intent, corrections, trait)
+
+
+def own_modifiers(given: Iterable[GivenModifier]) -> tuple[Modifier, ...]:
+    return tuple(Modifier(value=modifier.value, detail=modifier.reason) for modifier in given)
+
+
+def total_of(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def other_modifiers(hero: str, was: Sequence[Modifier], now: Sequence[Modifier]) -> Reason | None:
+    return None if was == now else Reason("other_modifiers", hero, total_of(was), total_of(now))
+
+
+def modifiers(state: State, intent: Intent, trait: Trait) -> tuple[Modifier, ...]:
+    hero, stake = state.characters[intent.character], STAKES[intent.purpose]
+    lines: list[Modifier] = []
+    if wounds := min(stake.wounds_felt(hero), WORST_WOUND_PENALTY):
+        lines.append(Modifier(value=-wounds, kind="wounds"))
+    if hero.fatigue:
+        lines.append(Modifier(value=-hero.fatigue, kind="fatigue"))
+    if "exhausted" in hero.conditions:
+        lines.append(Modifier(value=-1, kind="exhausted"))
+    if trait.unskilled:
+        lines.append(Modifier(value=UNSKILLED_PENALTY, kind="unskilled"))
+    if trait.bonus:
+        lines.append(Modifier(value=trait.bonus, kind="bonus", detail=trait.name))
+    return (*lines, *stake.modifiers(state, intent), *intent.own)
+
+
+def judge(edition: Edition, total: int, against: int | None) -> Outcome:
+    if against is None:
+        succeeds, measure = total >= TARGET_NUMBER, TARGET_NUMBER
+    else:
+        succeeds = total > against and (edition == "deluxe" or total >= TARGET_NUMBER)
+        measure = against
+    if not succeeds:
+        return "failure"
+    return "raise" if total >= measure + RAISE else "success"
+
+
+def hero_shapes(sides: int, purpose: Purpose) -> dict[str, Sequence[Shape]]:
+    return {"trait": [Shape(sides, aces=True)], "wild": [WILD_DIE], **STAKES[purpose].shapes()}
+
+
+def result_of(edition: Edition, attempt: Attempt, trait: list[int], wild: list[int]) -> Result:
+    total = max(sum(trait), sum(wild)) + total_of(attempt.modifiers)
+    if trait[0] == wild[0] == 1:
+        return Result("critical_failure", total)
+    return Result(judge(edition, total, attempt.against), total)
+
+
+def trait_for(state: State, intent: Intent) -> Trait:
+    traits = state.characters[intent.character].traits
+    return find_trait(traits, intent.trait, unskilled=intent.unskilled)
+
+
+def throw(
+    table: Table, intent: Intent, command: Throwing, trait: Trait | None = None
+) -> list[Event]:
+    """Roll, and decide what comes of it. Whether the hero may roll is the caller's question."""
+    state, opponent = table.state, intent.opponent
+    trait = trait or trait_for(state, intent)
+    shapes = hero_shapes(trait.sides, intent.purpose)
+    if opponent:
+        shapes |= {"opponent": [Shape(opponent.sides, aces=True)], "opponent_wild": [WILD_DIE]}
+    cup = table.cup(command, shapes)
+    faces, wild, against = cup.die("trait"), cup.die("wild"), None
+    if opponent:
+        best = max(
+            sum(cup.die("opponent")), sum(cup.die("opponent_wild")) if opponent.wild_card else 0
+        )
+        against = best + opponent.bonus
+    attempt = Attempt(
+        table.number, intent.character, trait.name, trait.sides, intent.purpose,
+        modifiers(state, intent, trait), against, intent.target, intent.mission, intent.hit,
+        intent.injury,
+    )  # fmt: skip
+    result = result_of(state.edition, attempt, faces, wild)
+    consequences = STAKES[intent.purpose].consequences(state, attempt, result, cup, None)
+    rolled = TraitRolled(
+        **{name: value for name, value in attempt._asdict().items() if name != "entry"},
+        pools=cup.pools,
+        total=result.total,
+        outcome=result.outcome,
+        opponent=opponent,
+        card=state.missions[intent.mission].hands[intent.character] if intent.mission else None,
+        story=intent.story,
+    )
+    return [rolled, *consequences]
+
+
+class Opposed(Form):
+    die: DieText
+    wild_card: StrictBool = False
+
+
+class RollTrait(Throwing):
+    character: Name
+    trait: Name
+    unskilled: StrictBool = False
+    """Roll a skill that is on no list, at d4-2, rather than take its name for a slip."""
+    modifiers: Modifiers = Field(default_factory=list)
+    opposed: Opposed | None = None
+
+    def intent(self) -> Intent:
+        opponent = None
+        if self.opposed:
+            sides, bonus = parse_die(self.opposed.die)
+            opponent = Opponent(sides=sides, bonus=bonus, wild_card=self.opposed.wild_card)
+        own = own_modifiers(self.modifiers)
+        return Intent(self.character, self.trait, "trait", own, self.unskilled, opponent)

@@ -1,0 +1,1 @@
+"""Heroes, vehicles and units: their sheets, tracks and awards."""

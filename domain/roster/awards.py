@@ -1,0 +1,164 @@
+"""Medals and promotions, for a deed or at the GM's discretion."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from pydantic import StrictBool, model_validator
+
+from domain.base.inputs import Command, Corrections, Name, Text
+from domain.base.refusals import Conflict, Invalid
+from domain.engine.context import Table, order
+from domain.engine.events import Event
+from domain.engine.revisions import Past
+from domain.model.limits import require_room_for_medal
+from domain.model.state import Character, State
+from domain.model.values import Reason
+from domain.roster.characters import CharacterEnlisted, no_change
+
+
+class Awarded(Event, abstract=True):
+    character: str
+    deed: int | None = None  # The turn whose deed this settles.
+    mission: str | None = None
+    citation: str | None = None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        if self.deed:
+            state.deeds.pop(self.deed, None)
+            latest = state.rolls.get(self.character)
+            if latest and latest.attempt.entry == self.deed:
+                del state.rolls[self.character]
+
+    def obstacle(self, state: State) -> Reason | None:
+        if self.deed and self.deed not in state.deeds:
+            return Reason("no_deed", self.character)
+        return None
+
+    def exposed(self, unsettled: dict[str, int]) -> bool:
+        return f"#{self.deed}" in unsettled
+
+
+class MedalAwarded(Awarded):
+    medal: str
+    eligible: bool = True
+
+    def evolve(self, state: State, entry: int) -> None:
+        super().evolve(state, entry)
+        state.change(self.character, medals=(*state.characters[self.character].medals, self.medal))
+
+    def doubt(self, state: State) -> Reason | None:
+        eligible = state.army.eligible(state.characters[self.character].rank, self.medal)
+        return Reason("not_eligible", self.character) if self.eligible and not eligible else None
+
+
+class Promoted(Awarded):
+    """One step up from wherever the hero stands. `rank` only records where that led."""
+
+    rank: str
+
+    def _next(self, state: State) -> str:
+        return state.army.step(state.characters[self.character].rank, 1)
+
+    def evolve(self, state: State, entry: int) -> None:
+        super().evolve(state, entry)
+        state.change(self.character, rank=self._next(state))
+
+    def stale(self, state: State) -> bool:
+        return self.rank != self._next(state)
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        return [self.model_copy(update={"rank": self._next(table.state)})]
+
+
+class RankSet(Awarded):
+    rank: str
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.character, rank=self.rank)
+
+
+class Award(Command):
+    character: Name
+    medal: Name | None = None
+    promotion: StrictBool = False
+    """One step up the ladder."""
+    rank: Name | None = None
+    """A rank by name, higher or lower."""
+    mission: Name | None = None
+    """The mission whose deed this settles. Without one the award needs a citation."""
+    citation: Text | None = None
+
+    @model_validator(mode="after")
+    def _one_reward(self) -> Self:
+        if [bool(self.medal), self.promotion, bool(self.rank)].count(True) != 1:
+            raise ValueError("give exactly one of `medal`, `promotion: true` and `rank`")
+        return self
+
+
+def names_held(past: Past) -> set[str]:
+    """Every rank and medal that anyone has held, even in an entry that is struck for now."""
+    return {
+        *(n for _, hero in past.landmarks(CharacterEnlisted) for n in (hero.rank, *hero.medals)),
+        *(award.medal for _, award in past.landmarks(MedalAwarded)),
+        *(award.rank for _, award in past.landmarks(Promoted)),
+        *(award.rank for _, award in past.landmarks(RankSet)),
+    }
+
+
+def _deed(table: Table, hero: Character, mission: str) -> int:
+    for turn, deed in table.state.deeds.items():
+        if deed == (hero.id, mission):
+            table.follow(turn, "deed")
+            return turn
+    if not table.past.is_taken(mission):
+        raise Invalid("unknown-mission", "There is no mission {id}. Check the id.", id=mission)
+    raise Conflict(
+        "no-deed",
+        "{name} has no unrewarded deed in that mission. Leave the mission out, and give a "
+        "citation, to make the award at your discretion.",
+        name=hero.name,
+    )
+
+
+@order("award", "gm")
+def award(table: Table, command: Award) -> list[Event]:
+    army, hero = table.state.army, table.hero(command.character)
+    medal = army.find_medal(command.medal) if command.medal else None
+    rank = army.find_rank(command.rank) if command.rank else None
+    if not command.mission and not command.citation:
+        raise Invalid(
+            "reason-needed", "Name the mission whose deed this rewards, or give a citation."
+        )
+    grounds = {
+        "character": hero.id,
+        "deed": _deed(table, hero, command.mission) if command.mission else None,
+        "mission": command.mission,
+        "citation": command.citation,
+    }
+    if medal:
+        require_room_for_medal(hero)
+        if not (eligible := army.eligible(hero.rank, medal)):
+            table.manners(
+                Conflict(
+                    "not-eligible",
+                    "The {medal} is not given to a {rank}. Pick another medal, or force it.",
+                    medal=medal,
+                    rank=hero.rank,
+                )
+            )
+        return [MedalAwarded.model_validate(grounds | {"medal": medal, "eligible": eligible})]
+    if rank == hero.rank:
+        raise no_change()
+    if rank and not command.mission:
+        return [RankSet.model_validate(grounds | {"rank": rank})]
+    above = army.step(hero.rank, 1)
+    if above == hero.rank:
+        raise Conflict(
+            "no-such-step", "{name} holds the highest rank. Give a medal instead.", name=hero.name
+        )
+    if rank not in (None, above):
+        raise Conflict("no-such-step", "A deed earns one step of rank: to {rank}.", rank=above)
+    return [Promoted.model_validate(grounds | {"rank": above})]

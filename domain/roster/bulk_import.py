@@ -1,0 +1,162 @@
+"""Taking in a file's heroes and vehicles: all of them in one entry, or none."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+
+from pydantic import Field
+
+from domain.base.inputs import Command, Name
+from domain.base.refusals import Conflict, Invalid, Refusal
+from domain.base.text import excerpt, normalise, unknown
+from domain.engine.context import Table, order
+from domain.engine.events import Event
+from domain.model.state import Sheet
+from domain.roster.characters import CharacterEnlisted, Enlist, enlisted
+from domain.roster.units import FormUnit, form_unit
+from domain.roster.vehicles import AddVehicle, add_vehicle
+
+
+class RosterImported(Event):
+    """The sheets follow it, each as the event that would have created it alone."""
+
+    format: str
+
+
+class ListedHero(Enlist):
+    """Its unit and its bonds may be given by id or by name."""
+
+    row: int | None = None
+
+
+class ListedVehicle(AddVehicle):
+    row: int | None = None
+
+
+class ImportRoster(Command):
+    format: Name
+    characters: list[ListedHero] = Field(default_factory=list)
+    vehicles: list[ListedVehicle] = Field(default_factory=list)
+
+
+@contextmanager
+def located(row: int | None, name: str) -> Iterator[None]:
+    """Make a refusal say which of a file's sheets it is about."""
+    try:
+        yield
+    except Refusal as cause:
+        if row is None:
+            placed = Invalid("invalid", "{name}: {cause}", name=excerpt(name), cause=cause)
+        else:
+            placed = Invalid("invalid", "Row {row}: {cause}", row=row, cause=cause)
+        refusal = type(cause)(cause.problem, placed.template, **placed.values)
+        raise refusal.adding(**cause.facts | {"row": row}) from None
+
+
+class _Register:
+    """Finds the sheet that a file means, by its id or else by its name."""
+
+    def __init__(self, sheets: Iterable[Sheet]) -> None:
+        self.ids: dict[str, str] = {}
+        self._named: dict[str, set[str]] = {}
+        for sheet in sheets:
+            self.add(sheet.id, sheet.id, sheet.name)
+
+    def add(self, id: str, written: str | None, name: str) -> None:
+        """`written` is the id as the file has it, which may not have been free."""
+        self.ids[written or id] = id
+        self._named.setdefault(normalise(name), set()).add(id)
+
+    def find(self, text: str) -> str | None:
+        if text in self.ids:
+            return self.ids[text]
+        named = self._named.get(normalise(text), set())
+        if len(named) > 1:
+            raise Invalid(
+                "invalid",
+                "More than one sheet is called {name}. Write its id instead: {ids}.",
+                name=text,
+                ids=", ".join(sorted(named)),
+            )
+        return next(iter(named), self.ids.get(text.lower()))
+
+
+@order("roster", "gm")
+def import_roster(table: Table, command: ImportRoster) -> list[Event]:
+    state, heroes = table.state, command.characters
+    if not heroes and not command.vehicles:
+        raise Invalid("bad-roster", "The file has no hero or vehicle in it. Choose another.")
+    _require_new(heroes, state.characters)
+    _require_new(command.vehicles, state.vehicles)
+
+    ids = _claim_ids(table, heroes)
+    units = _Register(state.units.values())
+    comrades = _Register([*state.characters.values(), *state.units.values()])
+    events: list[Event] = [RosterImported(format=command.format)]
+    for id, hero in zip(ids, heroes, strict=True):
+        comrades.add(id, hero.id, hero.name)
+        with located(hero.row, hero.name):
+            if hero.unit and not units.find(hero.unit):
+                (formed,) = form_unit.decide(table, FormUnit(name=hero.unit))
+                for register in (units, comrades):
+                    register.add(vars(formed)["id"], None, hero.unit)
+                events.append(formed)
+    for id, hero in zip(ids, heroes, strict=True):
+        with located(hero.row, hero.name):
+            events.append(_enlisted(table, hero, id, units, comrades))
+    for vehicle in command.vehicles:
+        with located(vehicle.row, vehicle.name):
+            events += add_vehicle.decide(table, vehicle)
+    return events
+
+
+def _require_new(listed: Sequence[ListedHero | ListedVehicle], roster: Mapping[str, Sheet]) -> None:
+    names = {normalise(sheet.name): sheet for sheet in roster.values()}
+    ids: set[str | None] = set()
+    namesakes: dict[str, str | None] = {}
+    for sheet in listed:
+        name = normalise(sheet.name)
+        with located(sheet.row, sheet.name):
+            if there := roster.get(sheet.id or "") or names.get(name):
+                raise Conflict(
+                    "already-on-roster",
+                    "The roster already has {name}, with the id {id}. Leave this one out of the "
+                    "file, or give it another name and id.",
+                    name=there.name,
+                    id=there.id,
+                )
+            # A roster may hold namesakes, so in its own export their ids tell them apart.
+            if (sheet.id and sheet.id in ids) or (
+                name in namesakes and not (sheet.id and namesakes[name])
+            ):
+                raise Invalid(
+                    "listed-twice",
+                    "The file has this name or id twice. Keep one, or tell them apart.",
+                )
+        ids.add(sheet.id)
+        namesakes[name] = sheet.id
+
+
+def _claim_ids(table: Table, heroes: Sequence[ListedHero]) -> list[str]:
+    """The file's own ids go first, so that no id made from a name takes one of them."""
+    kept = set()
+    for hero in heroes:
+        with suppress(Conflict):
+            if hero.id:
+                kept.add(table.new_sheet_id(hero.id, hero.name, "hero"))
+    return [
+        h.id if h.id and h.id in kept else table.new_sheet_id(None, h.name, "hero") for h in heroes
+    ]
+
+
+def _enlisted(
+    table: Table, hero: ListedHero, id: str, units: _Register, comrades: _Register
+) -> CharacterEnlisted:
+    bonds: dict[str, int] = {}
+    for written, count in hero.bonds.items():
+        other = comrades.find(written)
+        if other is None:
+            raise unknown("unknown-target", written, comrades.ids)
+        if bonds.setdefault(other, count) != count:
+            raise Invalid("invalid", "{name} is given twice. Keep one of the values.", name=other)
+    unit = hero.unit and units.find(hero.unit)
+    return enlisted(table, hero.model_copy(update={"unit": unit, "bonds": bonds}), id)

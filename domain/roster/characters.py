@@ -1,0 +1,348 @@
+"""Heroes: joining the roster, and every change to a sheet that is not a track or an award."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import Field, model_validator
+
+from domain.base.inputs import Amount, Command, DieText, Name, Names, NewId, Stat
+from domain.base.refusals import Conflict, Invalid
+from domain.base.text import normalise
+from domain.engine.context import Table, addressed, order
+from domain.engine.events import Event
+from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
+from domain.model.state import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, State
+from domain.model.traits import edge_name, find_stat, parse_die, trait_key
+from domain.model.values import Reason
+from domain.roster.tracks import CHANGES, Targeted
+
+V = TypeVar("V")
+DamageDice = Annotated[int, Field(strict=True, ge=0, le=100)]
+WoundingOn = Annotated[int, Field(strict=True, ge=1, le=6)]
+PLAYERS_CHANGE = frozenset({"name", "traits", "edges", "stats", "force"})
+_SETTABLE = {
+    "name", "starting_bennies", "full_supplies", "full_power_points", "damage_dice", "wounding_on",
+}  # fmt: skip
+
+
+class CharacterEnlisted(Event):
+    id: str
+    name: str
+    rank: str
+    traits: dict[str, str]
+    edges: tuple[str, ...]
+    stats: dict[str, int]
+    bonds: dict[str, int]
+    unit: str | None
+    bennies: int
+    starting_bennies: int
+    wounds: int
+    fatigue: int
+    supplies: int
+    full_supplies: int
+    power_points: int
+    full_power_points: int
+    damage_dice: int
+    wounding_on: int
+    conditions: tuple[str, ...]
+    injuries: tuple[str, ...]
+    medals: tuple[str, ...]
+    fate: Fate | None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.id, self.unit, *self.bonds)
+
+    def evolve(self, state: State, entry: int) -> None:
+        injuries = tuple(Injury(name, "lasting", entry) for name in self.injuries)
+        fields: dict[str, Any] = vars(self) | {"born": entry, "injuries": injuries}
+        state.characters[self.id] = Character(**fields)
+
+
+class CharacterChanged(Targeted):
+    """Only what changed: a trait of None or a bond of 0 is removed."""
+
+    name: str | None = None
+    starting_bennies: int | None = None
+    full_supplies: int | None = None
+    full_power_points: int | None = None
+    damage_dice: int | None = None
+    wounding_on: int | None = None
+    traits: dict[str, str | None] = Field(default_factory=dict)
+    stats: dict[str, int] = Field(default_factory=dict)
+    bonds: dict[str, int] = Field(default_factory=dict)
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.target, *self.bonds)
+
+    def evolve(self, state: State, entry: int) -> None:
+        hero = state.characters[self.target]
+        state.change(
+            hero.id,
+            **self.model_dump(exclude={"target", "traits", "stats", "bonds"}, exclude_none=True),
+            traits={name: die for name, die in (hero.traits | self.traits).items() if die},
+            stats=hero.stats | self.stats,
+            bonds={other: count for other, count in (hero.bonds | self.bonds).items() if count},
+        )
+
+
+class ListChanged(Targeted, abstract=True):
+    """Gains and losses, not the resulting list, so that undoing one change leaves the others."""
+
+    field: ClassVar[str]
+    gained: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+
+    def evolve(self, state: State, entry: int) -> None:
+        names = dict.fromkeys(getattr(self.sheet(state), self.field) + self.gained)
+        state.change(self.target, **{self.field: tuple(n for n in names if n not in self.lost)})
+
+    @classmethod
+    def towards(cls, target: str, held: Sequence[str], wanted: Iterable[str] | None) -> list[Event]:
+        names = held if wanted is None else distinct(wanted)
+        gained = tuple(name for name in names if name not in held)
+        lost = tuple(name for name in held if name not in names)
+        return [cls(target=target, gained=gained, lost=lost)] if gained or lost else []
+
+
+class EdgesChanged(ListChanged):
+    field: ClassVar[str] = "edges"
+
+
+class ConditionsChanged(ListChanged):
+    field: ClassVar[str] = "conditions"
+
+
+class InjuriesChanged(ListChanged):
+    kind: InjuryKind = "lasting"
+    roll: int | None = None  # The roll whose reroll this comes of.
+
+    def evolve(self, state: State, entry: int) -> None:
+        kept = [i for i in state.characters[self.target].injuries if i.name not in self.lost]
+        gained = [Injury(name, self.kind, self.roll or entry) for name in self.gained]
+        state.change(self.target, injuries=(*kept, *gained))
+
+
+class Transferred(Targeted):
+    unit: str | None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.target, self.unit)
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, unit=self.unit)
+
+
+class FateMet(Targeted):
+    fate: Fate
+    rolled: bool = False  # A benny can still change what the dice decided, but not the GM's word.
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, fate=self.fate)
+        if not self.rolled:
+            state.rolls.pop(self.target, None)
+
+
+class ReturnedToDuty(Targeted):
+    """Back from retirement or from being given up for dead, with no seat or unit."""
+
+    def evolve(self, state: State, entry: int) -> None:
+        if state.characters[self.target].fate:
+            unseat(state, [self.target])
+            state.change(self.target, fate=None, unit=None)
+
+
+class Changes(Command):
+    """A change to a sheet. Fields that are left out stay as they are."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _point_elsewhere(cls, body: Any) -> Any:
+        for name in body if isinstance(body, dict) else ():
+            if name in CHANGES:
+                raise ValueError(f"{name} is a track: change it with an adjustment")
+            if name in ("rank", "medals"):
+                raise ValueError(f"{name}: change it with an award")
+        return body
+
+
+class _HeroFields(Command):
+    edges: Names | None = None
+    stats: Annotated[dict[Name, Stat], Field(max_length=5)] = Field(default_factory=dict)
+    bonds: Annotated[dict[Name, Amount], Field(max_length=MOST_BONDS)] = Field(default_factory=dict)
+    unit: Name | None = None
+    status: Literal["fit", "wounded", "incapacitated", "dead", "retired"] | None = None
+    conditions: Names | None = None
+    injuries: Names | None = None
+    starting_bennies: Amount | None = None
+    """How many a game night starts with: 3, or `bennies` if that is more."""
+    full_supplies: Amount | None = None
+    """What a resupply refills to: 3, or `supplies` if that is more."""
+    full_power_points: Amount | None = None
+    damage_dice: DamageDice | None = None
+    wounding_on: WoundingOn | None = None
+
+
+class Enlist(_HeroFields):
+    id: NewId | None = None
+    name: Name
+    rank: Name | None = None
+    traits: Annotated[dict[Name, DieText], Field(max_length=MOST_TRAITS)] = Field(
+        default_factory=dict
+    )
+    bennies: Amount = 3
+    wounds: Annotated[Amount, Field(le=4)] | None = None
+    fatigue: Annotated[Amount, Field(le=3)] = 0
+    supplies: Amount = 3
+    power_points: Amount = 0
+    medals: Names = Field(default_factory=list)
+
+
+class ChangeCharacter(Changes, _HeroFields):
+    name: Name | None = None
+    traits: Annotated[dict[Name, DieText | None], Field(max_length=200)] = Field(
+        default_factory=dict
+    )
+    """Only those that change; null removes one."""
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple({normalise(name): name for name in names}.values())
+
+
+def unseat(state: State, heroes: Iterable[str]) -> None:
+    leaving = set(heroes)
+    for vehicle in list(state.vehicles.values()):
+        if not leaving.isdisjoint(vehicle.crew):
+            crew = {id: seat for id, seat in vehicle.crew.items() if id not in leaving}
+            state.change(vehicle.id, crew=crew)
+
+
+def unable(state: State, hero: str) -> Reason | None:
+    return None if state.characters[hero].can_act else Reason("cannot_act", hero)
+
+
+def no_change() -> Conflict:
+    return Conflict("no-change", "Nothing would change. Give at least one new value.")
+
+
+def _once(pairs: Iterable[tuple[str, V]]) -> dict[str, V]:
+    found: dict[str, V] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise Invalid("invalid", "{name} is given twice. Keep one of the values.", name=name)
+    return found
+
+
+def _bonds(table: Table, bonds: Mapping[str, int], hero: str) -> dict[str, int]:
+    for other in bonds:
+        if other == hero or (
+            other not in table.claimed and table.sheet(other).id in table.state.vehicles
+        ):
+            raise Invalid("invalid", "A bond is with another hero or a unit, not {id}.", id=other)
+    return dict(bonds)
+
+
+def _kept(changed: Mapping[str, object]) -> int:
+    return sum(map(bool, changed.values()))
+
+
+def _or(value: int | None, default: int) -> int:
+    return default if value is None else value
+
+
+def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
+    army = table.state.army
+    implied = {"wounded": 1, "incapacitated": 0 if command.fatigue == 3 else INCAPACITATED_AT}
+    if command.unit and command.unit not in table.claimed:
+        table.unit(command.unit)
+    event = CharacterEnlisted(
+        id=id,
+        name=command.name,
+        rank=army.find_rank(command.rank) if command.rank else army.ranks[0].name,
+        traits=_once((trait_key(t), str(parse_die(die))) for t, die in command.traits.items()),
+        edges=distinct(map(edge_name, command.edges or ())),
+        stats=_once((find_stat(stat), value) for stat, value in command.stats.items()),
+        bonds={other: n for other, n in _bonds(table, command.bonds, id).items() if n},
+        unit=command.unit,
+        bennies=command.bennies,
+        starting_bennies=_or(command.starting_bennies, max(3, command.bennies)),
+        wounds=_or(command.wounds, implied.get(command.status or "", 0)),
+        fatigue=command.fatigue,
+        supplies=command.supplies,
+        full_supplies=_or(command.full_supplies, max(3, command.supplies)),
+        power_points=command.power_points,
+        full_power_points=_or(command.full_power_points, command.power_points),
+        damage_dice=_or(command.damage_dice, 3),
+        wounding_on=_or(command.wounding_on, 4),
+        conditions=distinct(map(str.lower, command.conditions or ())),
+        injuries=distinct(command.injuries or ()),
+        medals=tuple(map(army.find_medal, command.medals)),
+        fate=_fate(command.status),
+    )
+    scratch = State()
+    event.evolve(scratch, table.number)
+    if command.status and command.status != (status := scratch.characters[event.id].status):
+        raise Invalid(
+            "invalid",
+            "With those wounds and fatigue the status is {status}. Change them, or leave it out.",
+            status=status,
+        )
+    return event
+
+
+def _fate(status: str | None) -> Fate | None:
+    return "dead" if status == "dead" else "retired" if status == "retired" else None
+
+
+@order("character", "gm")
+def enlist(table: Table, command: Enlist) -> list[Event]:
+    return [enlisted(table, command, table.new_sheet_id(command.id, command.name, "hero"))]
+
+
+@order("change", "player")
+def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Event]:
+    hero = addressed(table.state.characters, id)
+    table.actor.require_hero(hero)
+    if command.model_fields_set - PLAYERS_CHANGE:
+        table.actor.require("gm")
+    traits = _once(
+        (trait_key(name), None if die is None else str(parse_die(die)))
+        for name, die in command.traits.items()
+    )
+    stats = _once((find_stat(stat), value) for stat, value in command.stats.items())
+    bonds = _bonds(table, command.bonds, id)
+    require_room_on(hero, "traits", len(hero.traits), _kept(hero.traits | traits), MOST_TRAITS)
+    require_room_on(hero, "bonds", len(hero.bonds), _kept(hero.bonds | bonds), MOST_BONDS)
+    given = command.model_dump(include=_SETTABLE, exclude_none=True)
+    changed = CharacterChanged(
+        target=id,
+        **{name: value for name, value in given.items() if value != getattr(hero, name)},
+        traits={name: die for name, die in traits.items() if die != hero.traits.get(name)},
+        stats={name: value for name, value in stats.items() if value != hero.stats.get(name, 0)},
+        bonds={other: count for other, count in bonds.items() if count != hero.bonds.get(other, 0)},
+    )
+    edges = None if command.edges is None else map(edge_name, command.edges)
+    conditions = None if command.conditions is None else map(str.lower, command.conditions)
+    events = [
+        *_change_of_fate(hero, command.status),
+        *EdgesChanged.towards(id, hero.edges, edges),
+        *ConditionsChanged.towards(id, hero.conditions, conditions),
+        *InjuriesChanged.towards(id, [i.name for i in hero.injuries], command.injuries),
+    ]
+    if "unit" in command.model_fields_set and command.unit != (None if hero.fate else hero.unit):
+        events.append(Transferred(target=id, unit=command.unit and table.unit(command.unit).id))
+    if not events and changed == CharacterChanged(target=id):
+        raise no_change()
+    return [changed, *events]
+
+
+def _change_of_fate(hero: Character, status: str | None) -> list[Event]:
+    if status is None or status == hero.status:
+        return []
+    if fate := _fate(status):
+        return [FateMet(target=hero.id, fate=fate)]
+    if hero.fate:
+        return [ReturnedToDuty(target=hero.id)]
+    raise Invalid(
+        "invalid", "That status follows from wounds and fatigue: change them with an adjustment."
+    )

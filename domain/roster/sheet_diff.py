@@ -1,0 +1,89 @@
+"""What a sheet says, field by field, and what differs between two states."""
+
+from typing import Any
+
+from domain.engine.revisions import SheetChange
+from domain.model.state import Character, Sheet, State, Unit, Vehicle
+from domain.model.traits import STATS
+from domain.roster.tracks import EXTRA_STATUSES
+
+
+def facts(state: State, sheet: Sheet) -> dict[str, Any]:
+    if isinstance(sheet, Character):
+        return _of_character(state, sheet)
+    return _of_vehicle(state, sheet) if isinstance(sheet, Vehicle) else _of_unit(sheet)
+
+
+def _of_character(state: State, hero: Character) -> dict[str, Any]:
+    return {
+        "name": hero.name,
+        "rank": hero.rank,
+        "status": hero.status,
+        "wounds": hero.wounds,
+        "fatigue": hero.fatigue,
+        "bennies": hero.bennies,
+        "starting_bennies": hero.starting_bennies,
+        "supplies": hero.supplies,
+        "full_supplies": hero.full_supplies,
+        "power_points": hero.power_points,
+        "full_power_points": hero.full_power_points,
+        "traits": hero.traits,
+        "edges": list(hero.edges),
+        "stats": {stat: hero.stats.get(stat, 0) for stat in STATS.names},
+        "bonds": hero.bonds,
+        "damage_dice": hero.damage_dice,
+        "wounding_on": hero.wounding_on,
+        "unit": None if hero.fate else hero.unit,
+        "conditions": list(hero.conditions),
+        "injuries": [injury.name for injury in hero.injuries],
+        "medals": sorted(hero.medals, key=state.army.precedence),
+        "next_move": sum(aid.value for aid in hero.aid),
+    }
+
+
+def _of_vehicle(state: State, vehicle: Vehicle) -> dict[str, Any]:
+    return {
+        "name": vehicle.name,
+        "status": vehicle.status,
+        "wounds": vehicle.wounds,
+        "crew": state.crew_of(vehicle),
+    }
+
+
+def _of_unit(unit: Unit) -> dict[str, Any]:
+    return {
+        "name": unit.name,
+        "side": unit.side,
+        "size": unit.size,
+        "vigor": unit.vigor,
+        "morale": unit.morale,
+        "panicking": unit.panicking,
+        "readiness": unit.readiness,
+        "supplies": unit.supplies,
+        "tags": list(unit.tags),
+        "conditions": list(unit.conditions),
+        "extras": {status: unit.headcount(status) for status in EXTRA_STATUSES},
+        "named_extras": unit.named,
+        "next_move": sum(aid.value for aid in unit.aid),
+    }
+
+
+def differences(before: State, after: State) -> tuple[SheetChange, ...]:
+    """Every field that differs, deaths and returns to life first."""
+    old, new = before.sheets(), after.sheets()
+    changes: list[SheetChange] = []
+    for id, sheet in (old | new).items():
+        if id not in old or id not in new:
+            changes.append(
+                SheetChange(target=id, field="exists", before=id in old, after=id in new)
+            )
+        elif old[id] != sheet or isinstance(sheet, Vehicle):  # A crew changes when one of it dies.
+            was, now = facts(before, old[id]), facts(after, sheet)
+            changes += [
+                SheetChange(target=id, field=field, before=was[field], after=value)
+                for field, value in now.items()
+                if value != was[field]
+            ]
+    return tuple(
+        sorted(changes, key=lambda c: not (c.field == "status" and "dead" in (c.before, c.after)))
+    )

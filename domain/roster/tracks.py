@@ -1,0 +1,267 @@
+"""The numbers on a sheet, and the events that move them."""
+
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from domain.base.refusals import Conflict
+from domain.engine.events import Event
+from domain.model.state import Blow, Character, ExtraStatus, Sheet, State, Unit, Vehicle
+from domain.model.values import Reason
+
+EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")
+EXTRA_TRACKS = {f"extras.{status}": status for status in EXTRA_STATUSES}
+
+
+class Track(NamedTuple):
+    lowest: int = 0
+    highest: int = 9999
+    spent: bool = True  # Going below the end is refused, where other tracks just stop there.
+
+    def hold(self, value: int) -> int:
+        if self.lowest <= value <= self.highest:
+            return value
+        return self.lowest if value < self.lowest else self.highest
+
+
+# Part of the format, and tied to no rule or limit of input: the fold stops each track at these
+# ends. A rule that wants another end puts it in the event, as `WoundsTaken.cap` does.
+TRACKS: dict[type[Sheet], dict[str, Track]] = {
+    Character: {
+        "wounds": Track(highest=4, spent=False),
+        "fatigue": Track(highest=3, spent=False),
+        "bennies": Track(),
+        "supplies": Track(),
+        "power_points": Track(),
+    },
+    Vehicle: {"wounds": Track(spent=False)},
+    Unit: {
+        "morale": Track(-3, 3, spent=False),
+        "readiness": Track(),
+        "supplies": Track(),
+        **dict.fromkeys(EXTRA_TRACKS, Track(highest=2000)),
+    },
+}
+
+
+def reading(sheet: Sheet, track: str) -> int:
+    if track in EXTRA_TRACKS and isinstance(sheet, Unit):
+        return sheet.headcount(EXTRA_TRACKS[track])
+    value: int = getattr(sheet, track)
+    return value
+
+
+class Targeted(Event, abstract=True):
+    target: str
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def sheet(self, state: State) -> Sheet:
+        return state.find(self.target) or state.units[self.target]
+
+
+class TrackChanged(Targeted, abstract=True):
+    """A track moves `by` an amount, or is set `to` a value where that is the meaning."""
+
+    track: ClassVar[str]
+    by: int = 0
+    to: int | None = None
+
+    def result(self, sheet: Sheet, track: str) -> int:
+        wanted = reading(sheet, track) + self.by if self.to is None else self.to
+        return TRACKS[type(sheet)][track].hold(wanted)
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, **{self.track: self.result(self.sheet(state), self.track)})
+
+    def doubt(self, state: State) -> Reason | None:
+        if self.by < 0:
+            sheet = self.sheet(state)
+            if TRACKS[type(sheet)][self.track].spent and reading(sheet, self.track) < -self.by:
+                return Reason(f"no_{self.track}", self.target)
+        return None
+
+
+class BenniesChanged(TrackChanged):
+    track: ClassVar[str] = "bennies"
+
+
+class SuppliesChanged(TrackChanged):
+    track: ClassVar[str] = "supplies"
+
+
+class PowerPointsChanged(TrackChanged):
+    track: ClassVar[str] = "power_points"
+
+
+class FatigueChanged(TrackChanged):
+    track: ClassVar[str] = "fatigue"
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+
+class ReadinessChanged(TrackChanged):
+    track: ClassVar[str] = "readiness"
+
+
+class MoraleChanged(TrackChanged):
+    track: ClassVar[str] = "morale"
+    rallied: bool = False
+
+    def evolve(self, state: State, entry: int) -> None:
+        unit = state.units[self.target]
+        morale = self.result(unit, "morale")
+        rattled = not self.rallied and (unit.rattled or morale < unit.morale)
+        state.change(unit.id, morale=morale, rattled=rattled)
+
+
+class WoundsChanged(TrackChanged):
+    """Healing, repair or an adjustment: no hit, so nothing to soak."""
+
+    track: ClassVar[str] = "wounds"
+    roll: int | None = None  # The roll whose reroll this comes of.
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def idle(self, state: State, entry: int) -> Iterable[str]:
+        return () if state.wounded(self.target).blow.at == entry else (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        sheet = state.wounded(self.target)
+        wounds = self.result(sheet, "wounds")
+        if wounds == sheet.wounds:
+            return
+        blow = Blow(entry, self.roll or entry, sheet.wounds, vitals=_vitals(sheet))
+        state.change(sheet.id, wounds=wounds, blow=blow)
+        healed = wounds < sheet.wounds
+        if healed and isinstance(sheet, Character) and (sheet.conditions or sheet.injuries):
+            mended = tuple(i for i in sheet.injuries if not wounds and i.kind == "until_healed")
+            state.change(
+                sheet.id,
+                conditions=sheet.with_vitals(()).conditions,
+                injuries=tuple(i for i in sheet.injuries if i not in mended),
+                blow=blow._replace(mended=mended),
+            )
+
+
+class WoundsTaken(Targeted):
+    """A hit at its full size, so that a soak works against all of it whatever came before."""
+
+    wounds: int
+    cap: int | None = None
+    roll: int | None = None
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        sheet, hit = state.wounded(self.target), self.roll or entry
+        blow = Blow(entry, hit, sheet.wounds, hit, self.wounds, self.cap, vitals=_vitals(sheet))
+        wounds, undone = wounds_after(sheet, blow, 0), sheet.blow.undone
+        if undone and (sheet.blow.at, undone[1]) == (entry, wounds):
+            # A reroll put back just what it took, which must not end anyone else's rerolls.
+            blow = blow._replace(at=undone[0])
+        state.change(sheet.id, wounds=wounds, blow=blow)
+        unsettle(state, sheet.id)
+
+
+def _vitals(sheet: Character | Vehicle) -> tuple[str, ...]:
+    return sheet.vitals if isinstance(sheet, Character) else ()
+
+
+def unsettle(state: State, id: str) -> None:
+    """A hero who takes a new wound is stable no longer."""
+    if (hero := state.characters.get(id)) and "stable" in hero.conditions:
+        state.change(id, conditions=tuple(name for name in hero.conditions if name != "stable"))
+
+
+def restore_vitals(state: State, id: str) -> None:
+    """Leave a hero bleeding or stable as they were before the latest blow."""
+    if hero := state.characters.get(id):
+        state.characters[id] = hero.with_vitals(hero.blow.vitals)
+
+
+def wounds_after(sheet: Character | Vehicle, blow: Blow, soaked: int) -> int:
+    wounds = blow.before + max(0, blow.size - soaked)
+    if blow.cap is not None:
+        wounds = max(blow.before, min(wounds, blow.cap))
+    return TRACKS[type(sheet)]["wounds"].hold(wounds)
+
+
+class ExtrasCounted(Targeted):
+    """The number of a unit's Extras of one status changes: the unnamed come and go first."""
+
+    status: ExtraStatus
+    by: int = 0
+    to: int | None = None
+
+    def doubt(self, state: State) -> Reason | None:
+        short = state.units[self.target].headcount(self.status) < -self.by
+        return Reason("too_few_of_them", self.target) if short else None
+
+    def evolve(self, state: State, entry: int) -> None:
+        unit = state.units[self.target]
+        wanted = unit.headcount(self.status) + self.by if self.to is None else self.to
+        wanted = TRACKS[Unit][f"extras.{self.status}"].hold(wanted)
+        names = unit.names(self.status)
+        gone = set(names[wanted:])
+        state.change(
+            unit.id,
+            unnamed={**unit.unnamed, self.status: max(0, wanted - len(names))},
+            named={name: status for name, status in unit.named.items() if name not in gone},
+        )
+
+
+class ExtrasMoved(Targeted):
+    """Those named, and `others` more of whoever is there, pass from one status to another."""
+
+    was: ExtraStatus
+    now: ExtraStatus
+    others: int = 0
+    names: tuple[str, ...] = ()
+
+    def evolve(self, state: State, entry: int) -> None:
+        unit = state.units[self.target]
+        unnamed = min(self.others, unit.unnamed.get(self.was, 0))
+        there = unit.names(self.was)
+        moved = [name for name in there if name in self.names]
+        moved += [name for name in there if name not in self.names][: self.others - unnamed]
+        counts = dict(unit.unnamed)
+        counts[self.was] = counts.get(self.was, 0) - unnamed
+        counts[self.now] = counts.get(self.now, 0) + unnamed
+        state.change(unit.id, unnamed=counts, named=unit.named | dict.fromkeys(moved, self.now))
+
+
+CHANGES: dict[str, type[TrackChanged]] = {
+    kind.track: kind
+    for kind in (
+        BenniesChanged, SuppliesChanged, PowerPointsChanged, FatigueChanged,
+        ReadinessChanged, MoraleChanged, WoundsChanged,
+    )
+}  # fmt: skip
+
+
+def spend(sheet: Sheet, track: str, amount: int = 1) -> Event:
+    require_held(sheet, track, amount)
+    return CHANGES[track](target=sheet.id, by=-amount)
+
+
+def require_held(sheet: Sheet, track: str, amount: int) -> None:
+    if (held := reading(sheet, track)) < amount:
+        raise Conflict(
+            "cannot-pay",
+            "{name} has too few {track}: {held} left, {amount} needed. The GM can adjust that.",
+            name=sheet.name,
+            track=track.replace("_", " "),
+            held=held,
+            amount=amount,
+        )
+
+
+def wound(sheet: Sheet, wounds: int) -> Event:
+    """On a unit, each wound puts one fit Extra out of the fight."""
+    if isinstance(sheet, Unit):
+        return ExtrasMoved(target=sheet.id, was="fit", now="wounded", others=wounds)
+    return WoundsTaken(target=sheet.id, wounds=wounds)

@@ -1,0 +1,206 @@
+"""Units and their Extras."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from domain.base.inputs import (
+    MAX_EXTRAS,
+    Amount,
+    Command,
+    DieText,
+    Headcount,
+    Name,
+    Names,
+    NewId,
+    Stat,
+)
+from domain.base.refusals import Conflict, Invalid
+from domain.base.text import unknown
+from domain.engine.context import Table, addressed, order
+from domain.engine.events import Event
+from domain.model.limits import MOST_NAMED_EXTRAS, require_room_on
+from domain.model.state import ExtraStatus, Side, State, Unit
+from domain.model.traits import parse_die
+from domain.model.values import Reason
+from domain.roster.characters import Changes, ConditionsChanged, ListChanged, distinct, no_change
+from domain.roster.tracks import ExtrasCounted, ExtrasMoved, Targeted
+
+Size = Annotated[int, Field(strict=True, ge=0, le=4)]
+ExtraNames = Annotated[list[Name], Field(max_length=MAX_EXTRAS)]
+Extras = Headcount | ExtraNames | dict[ExtraStatus, Headcount]
+
+
+class UnitFormed(Event):
+    id: str
+    name: str
+    side: Side
+    unnamed: dict[ExtraStatus, int]
+    names: tuple[str, ...]
+    vigor: str
+    size: int
+    morale: int
+    readiness: int
+    supplies: int
+    tags: tuple[str, ...]
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.id,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.units[self.id] = Unit(
+            **self.model_dump(exclude={"names"}),
+            born=entry,
+            named=dict.fromkeys(self.names, "fit"),
+            rattled=self.morale < 0,
+        )
+
+
+class UnitChanged(Targeted):
+    name: str | None = None
+    side: Side | None = None
+    vigor: str | None = None
+    size: int | None = None
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, **self.model_dump(exclude={"target"}, exclude_none=True))
+
+
+class TagsChanged(ListChanged):
+    field: ClassVar[str] = "tags"
+
+
+class ExtrasNamed(ListChanged):
+    """Extras with names join, fit, or leave the unit."""
+
+    def evolve(self, state: State, entry: int) -> None:
+        named = state.units[self.target].named
+        joined = named | {name: "fit" for name in self.gained if name not in named}
+        state.change(self.target, named={n: s for n, s in joined.items() if n not in self.lost})
+
+
+class ExtrasRecovered(ExtrasMoved):
+    """Wounded Extras are fit again."""
+
+    def doubt(self, state: State) -> Reason | None:
+        wounded = state.units[self.target].headcount("wounded")
+        short = wounded < self.others + len(self.names)
+        return Reason("too_few_of_them", self.target) if short else None
+
+
+class FormUnit(Command):
+    id: NewId | None = None
+    name: Name
+    side: Side = "allied"
+    extras: Extras = 0
+    """A count, a list of names, or counts by status."""
+    vigor: DieText = "d6"
+    size: Size = 1
+    """0 team, 1 squad, 2 platoon, 3 company, 4 battalion."""
+    morale: Stat = 0
+    readiness: Amount = 3
+    supplies: Amount = 3
+    tags: Names = Field(default_factory=list)
+
+
+class ChangeUnit(Changes):
+    name: Name | None = None
+    side: Side | None = None
+    extras: Extras | None = None
+    """How many are fit now, or the names of all the living, or counts by status."""
+    vigor: DieText | None = None
+    size: Size | None = None
+    tags: Names | None = None
+    conditions: Names | None = None
+
+
+class Recover(Command):
+    count: Annotated[Headcount, Field(ge=1)] | None = None
+    """All the wounded, if neither this nor `names` is given."""
+    names: ExtraNames = Field(default_factory=list)
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    if len(distinct(names)) < len(names):
+        raise Invalid("invalid", "Two Extras have the same name. Tell them apart.")
+    return tuple(names)
+
+
+def _counts(extras: int | dict[ExtraStatus, int]) -> dict[ExtraStatus, int]:
+    return {"fit": extras} if isinstance(extras, int) else extras
+
+
+def among(names: Sequence[str], there: Sequence[str]) -> tuple[str, ...]:
+    for name in names:
+        if name not in there:
+            raise unknown("unknown-name", name, there)
+    return _names(names)
+
+
+def detail(
+    unit: Unit, status: ExtraStatus, names: Sequence[str], count: int | None
+) -> tuple[tuple[str, ...], int, int]:
+    """Those named, how many are asked for (all, if neither is said), and how many there are."""
+    named, there = among(names, unit.names(status)), unit.headcount(status)
+    return named, max(count or 0, len(named)) or there, there
+
+
+@order("unit", "gm")
+def form_unit(table: Table, command: FormUnit) -> list[Event]:
+    extras = command.extras
+    formed = UnitFormed(
+        **command.model_dump(include={"name", "side", "size", "morale", "readiness", "supplies"}),
+        id=table.new_sheet_id(command.id, command.name, "unit"),
+        unnamed={} if isinstance(extras, list) else _counts(extras),
+        names=_names(extras) if isinstance(extras, list) else (),
+        vigor=str(parse_die(command.vigor)),
+        tags=distinct(command.tags),
+    )
+    return [formed]
+
+
+@order("change", "gm")
+def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
+    unit = addressed(table.state.units, id)
+    given = command.model_dump(include={"name", "side", "size"}, exclude_none=True)
+    if command.vigor is not None:
+        given["vigor"] = str(parse_die(command.vigor))
+    changed = UnitChanged(target=id, **{k: v for k, v in given.items() if v != getattr(unit, k)})
+    conditions = None if command.conditions is None else map(str.lower, command.conditions)
+    events = [
+        *TagsChanged.towards(id, unit.tags, command.tags),
+        *ConditionsChanged.towards(id, unit.conditions, conditions),
+    ]
+    if isinstance(command.extras, list):
+        # The dead stay on the roll, listed or not.
+        wanted = [*unit.names("dead"), *_names(command.extras)]
+        require_room_on(unit, "extras", len(unit.named), len(set(wanted)), MOST_NAMED_EXTRAS)
+        events += [
+            ExtrasCounted(target=id, status=status, by=-count)
+            for status, count in unit.unnamed.items()
+            if count and status != "dead"
+        ]
+        events += ExtrasNamed.towards(id, list(unit.named), wanted)
+    elif command.extras is not None:
+        for status, count in _counts(command.extras).items():
+            if by := count - unit.headcount(status):
+                events.append(ExtrasCounted(target=id, status=status, by=by))
+    if not events and changed == UnitChanged(target=id):
+        raise no_change()
+    return [changed, *events]
+
+
+@order("recovery", "gm")
+def recover(table: Table, command: Recover, id: str) -> list[Event]:
+    unit = addressed(table.state.units, id)
+    names, count, wounded = detail(unit, "wounded", command.names, command.count)
+    if not 0 < count <= wounded:
+        raise Conflict(
+            "nothing-to-heal",
+            "Wounded Extras in {name}: {wounded}. No more than that can recover.",
+            name=unit.name,
+            wounded=wounded,
+        )
+    others = count - len(names)
+    return [ExtrasRecovered(target=id, was="wounded", now="fit", others=others, names=names)]

@@ -1,0 +1,120 @@
+"""Vehicles and their crews."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from domain.base.inputs import Amount, Command, Name, NewId
+from domain.engine.context import Table, addressed, cannot_act, order
+from domain.engine.events import Event
+from domain.model.state import Seat, State, Vehicle
+from domain.model.values import Reason
+from domain.roster.characters import Changes, no_change, unseat
+from domain.roster.tracks import Targeted
+
+GivenSeat = Literal["driver", "pilot", "commander", "crew"]
+Crew = Annotated[dict[Name, GivenSeat], Field(max_length=100)]
+
+
+class VehicleAdded(Event):
+    id: str
+    name: str
+    crew: dict[str, Seat]
+    wounds: int
+    destroyed: bool = False
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.id, *self.crew)
+
+    def doubt(self, state: State) -> Reason | None:
+        return _past_serving(state, self.crew)
+
+    def evolve(self, state: State, entry: int) -> None:
+        unseat(state, self.crew)
+        state.vehicles[self.id] = Vehicle(
+            self.id, entry, self.name, self.wounds, self.crew, self.destroyed
+        )
+
+
+class VehicleChanged(Targeted):
+    name: str | None = None
+    crew: dict[str, Seat] | None = None
+    destroyed: bool | None = None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.target, *(self.crew or ()))
+
+    def doubt(self, state: State) -> Reason | None:
+        return _past_serving(state, self.crew or ())
+
+    def evolve(self, state: State, entry: int) -> None:
+        unseat(state, self.crew or ())
+        state.change(self.target, **self.model_dump(exclude={"target"}, exclude_none=True))
+
+
+class VehicleDestroyed(Targeted):
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, destroyed=True)
+
+
+class AddVehicle(Command):
+    id: NewId | None = None
+    name: Name
+    crew: Crew = Field(default_factory=dict)
+    """A hero has one seat: taking this one leaves any other."""
+    wounds: Amount = 0
+    status: Literal["destroyed"] | None = None
+
+
+class ChangeVehicle(Changes):
+    name: Name | None = None
+    crew: Crew | None = None
+    """The whole new crew."""
+    status: Literal["destroyed", "operational"] | None = None
+    """`operational` takes a destroyed vehicle back, with the wounds that it has."""
+
+
+def seat(given: GivenSeat) -> Seat:
+    return "driver" if given == "pilot" else given
+
+
+def _past_serving(state: State, crew: Iterable[str]) -> Reason | None:
+    # A hero may be enlisted by this very entry, and so not be in `state` yet.
+    heroes = filter(None, map(state.characters.get, crew))
+    return next((Reason("cannot_act", hero.id) for hero in heroes if hero.fate), None)
+
+
+def _crew(table: Table, crew: Mapping[str, GivenSeat]) -> dict[str, Seat]:
+    for id in crew:
+        if id not in table.claimed and table.hero(id).fate:
+            raise cannot_act(table.hero(id))
+    return {id: seat(given) for id, given in crew.items()}
+
+
+@order("vehicle", "gm")
+def add_vehicle(table: Table, command: AddVehicle) -> list[Event]:
+    added = VehicleAdded(
+        crew=_crew(table, command.crew),
+        id=table.new_sheet_id(command.id, command.name, "vehicle"),
+        name=command.name,
+        wounds=command.wounds,
+        destroyed=command.status == "destroyed",
+    )
+    return [added]
+
+
+@order("change", "gm")
+def change_vehicle(table: Table, command: ChangeVehicle, id: str) -> list[Event]:
+    vehicle = addressed(table.state.vehicles, id)
+    crew = None if command.crew is None else _crew(table, command.crew)
+    destroyed = None if command.status is None else command.status == "destroyed"
+    changed = VehicleChanged(
+        target=id,
+        name=None if command.name == vehicle.name else command.name,
+        crew=None if crew == table.state.crew_of(vehicle) else crew,
+        destroyed=None if destroyed == vehicle.destroyed else destroyed,
+    )
+    if changed == VehicleChanged(target=id):
+        raise no_change()
+    return [changed]

@@ -1,0 +1,1 @@
+"""Disputes and rulings, and what they do to later play."""

@@ -1,0 +1,147 @@
+"""The one check that runs over later play after every ruling, whatever the kind of entry."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from domain.base.inputs import Corrections
+from domain.engine.context import Table, decide_again
+from domain.engine.dice import by_pool
+from domain.engine.events import Event
+from domain.engine.revisions import Finding, Revision, Ruled, Version, current
+from domain.model.state import State
+from domain.model.values import Reason
+
+NOTHING_CORRECTED = Corrections()
+# A ruling undercuts every checkpoint since its entry. It leaves new ones this far behind itself,
+# or the next ruling on a recent entry would have to fold from as far back.
+WAYMARKS = frozenset({32, 128, 1024, 8192})
+GONE = {"creation": "sheet_gone", "hit": "hit_gone", "deed": "no_deed"}
+
+
+def revision_of(version: Version) -> Revision:
+    return version.revision or Revision(entry=version.number)
+
+
+def struck(version: Version, by: int) -> Version:
+    update = {"status": "struck", "by": by, "incidental": False}
+    return version._replace(revision=revision_of(version).model_copy(update=update))
+
+
+def rewritten(table: Table, version: Version, events: list[Event], revision: Revision) -> Version:
+    """`version` with other events. `table` holds the state at its place."""
+    kept = [follow for follow in version.follows if follow["how"] != "creation"]
+    return Version(version.number, revision, tuple(events), kept + table.creations(events))
+
+
+def finding(entry: int, reason: Reason) -> Finding:
+    return Finding(entry=entry, **reason._asdict())
+
+
+class Refold:
+    """Folds the log again from the earliest changed entry, beside the fold as it was.
+
+    `changed` ends up with every entry that the ruling revises: those that it began with, those
+    that fall, and those worked out again.
+    """
+
+    def __init__(self, table: Table, changed: Mapping[int, Version], start: State) -> None:
+        self._table, self._past = table, table.past
+        self.changed = dict(changed)
+        self.falls: list[Finding] = []
+        self.affected: list[Finding] = []
+        self.waymarks: dict[int, State] = {}
+        self.state, was = start.copy(), start.copy()
+        for entry in self._past.entries(min(changed), self._past.head):
+            old = current(self._past, entry)
+            version = self.changed.get(entry.number, old)
+            if version.stands and type(version.events[0]) is not Ruled:
+                version = self._check(version, old, was)
+                version.fold(self.state)
+            old.fold(was)
+            if table.number - entry.number in WAYMARKS:
+                self.waymarks[entry.number] = self.state.copy()
+
+    def _check(self, version: Version, old: Version, was: State) -> Version:
+        number, lead, ruling = version.number, version.events[0], self._table.number
+        if reason := self._orphaned(version) or lead.obstacle(self.state):
+            self.falls.append(finding(number, reason))
+            version = self.changed[number] = struck(version, ruling)
+            return version
+        if lead.stale(self.state):
+            version = self.changed[number] = self._work_out_again(version)
+        # What an earlier ruling already left in doubt is not this one's doing.
+        reason = _doubt(version.events, self.state)
+        if reason and not (old.stands and reason == _doubt(old.events, was)):
+            self.affected.append(finding(number, reason))
+        return version
+
+    def _orphaned(self, version: Version) -> Reason | None:
+        # An entry that is brought back has missed every ruling since, not only this one.
+        restored = version.number in self.changed
+        for follow in version.follows:
+            number, how = follow["entry"], follow["how"]
+            basis = self.changed.get(number)
+            if basis is None and restored:
+                basis = current(self._past, self._past.entry(number))
+            if basis is None or how == "subject":
+                continue
+            if not basis.stands:
+                return Reason(GONE.get(how, "basis_struck"), was=number)
+            if follow["mark"] and follow["mark"] != basis.mark(how):
+                return Reason("basis_changed", was=number)
+        return None
+
+    def _work_out_again(self, version: Version) -> Version:
+        lead, ruling = version.events[0], self._table.number
+        table = replace(
+            self._table,
+            state=self.state,
+            number=version.number,
+            key=None,
+            known=by_pool(lead.faces()),
+        )
+        update: dict[str, object] = {"source": ruling}
+        if version.number not in self.changed:
+            update |= {"by": ruling, "incidental": True}
+        revision = revision_of(version).model_copy(update=update)
+        return rewritten(table, version, decide_again(table, version, NOTHING_CORRECTED), revision)
+
+
+def _doubt(events: Iterable[Event], state: State) -> Reason | None:
+    for event in events:
+        if reason := event.doubt(state):
+            return reason
+    return None
+
+
+def could_fall(table: Table, version: Version, new_target: str | None) -> list[Finding]:
+    """All that might fall if `version` had other dice, whatever they show.
+
+    It errs on the side of too many, for it is the last check before a draw, and after a draw
+    nothing may refuse.
+    """
+    past, shaken, falls = table.past, {version.number}, []
+    state, unsettled = past.state_before(version.number).copy(), dict[str, int]()
+
+    def stir(stakes: Iterable[str | None], entry: int) -> None:
+        unsettled.update(dict.fromkeys(filter(None, stakes), entry))
+
+    if new_target and (sheet := state.called(new_target)):
+        stir([sheet.id], version.number)
+    for entry in past.entries(version.number, past.head):
+        later = current(past, entry)
+        if not later.stands or type(later.events[0]) is Ruled:
+            continue
+        if later.number not in shaken and (
+            later.events[0].exposed(unsettled)
+            or any(f["entry"] in shaken and f["how"] != "subject" for f in later.follows)
+        ):
+            shaken.add(later.number)
+            falls.append(Finding(entry=later.number, code="could_fall"))
+        later.fold(state)
+        for event in later.events:
+            if later.number in shaken:
+                stir(event.stakes(), later.number)
+            elif idle := event.idle(state, later.number):
+                stir(unsettled.keys() & idle, later.number)
+    return falls

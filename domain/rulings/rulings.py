@@ -1,0 +1,269 @@
+"""Disputes, and the four rulings: uphold, undo, amend and replay."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pydantic import StrictBool
+
+from domain.base.inputs import Command, Corrections, Text
+from domain.base.refusals import Conflict, Invalid
+from domain.engine.context import Table, decide_again, order
+from domain.engine.dice import NeedsDice, by_pool
+from domain.engine.events import Event
+from domain.engine.revisions import (
+    Disputed,
+    EntryRewritten,
+    Finding,
+    Ruled,
+    Ruling,
+    RulingWeighed,
+    SheetChange,
+    Version,
+    revised,
+)
+from domain.model.state import State
+from domain.model.values import Thrown
+from domain.roster.awards import Awarded, MedalAwarded
+from domain.roster.sheet_diff import differences
+from domain.rulings.cascade import Refold, could_fall, revision_of, rewritten, struck
+
+CORRECTIONS = frozenset(Corrections.model_fields) - {"force", "salt"}
+NAMED_IN_REFUSAL = 10
+
+
+class Dispute(Command):
+    reason: Text
+
+
+class Rule(Corrections):
+    ruling: Ruling
+    reason: Text | None = None
+    """Needed, except to undo the latest entry."""
+    cascade: StrictBool = False
+    """Let the later entries fall that cannot stand without this one."""
+
+
+class Preview(NamedTuple):
+    falls: Sequence[Finding] = ()
+    affected: Sequence[Finding] = ()
+    changes: Sequence[SheetChange] | None = ()
+    could: bool = False  # New dice are needed: `falls` is what could fall, and no more is known.
+
+
+@order("dispute", "player")
+def dispute(table: Table, command: Dispute, number: int) -> list[Event]:
+    table.standing(number)
+    table.follow(number, "subject")
+    return [Disputed(entry=number, reason=command.reason)]
+
+
+def preview(table: Table, command: Rule, number: int) -> Preview:
+    table.actor.require("gm")
+    version = _subject(table, command, number)
+    if command.ruling == "uphold":
+        return Preview()
+    try:
+        refold = _refold(replace(table, key=None), command, version)
+    except NeedsDice:
+        return Preview(could_fall(table, version, command.target), (), None, could=True)
+    return Preview(refold.falls, refold.affected, differences(table.state, refold.state))
+
+
+@order("ruling", "gm")
+def rule(table: Table, command: Rule, number: int) -> list[Event]:
+    version = _subject(table, command, number)
+    _require_first_word(table, number)
+    if not command.reason and not (command.ruling == "undo" and number == table.past.head):
+        raise Invalid("reason-needed", "Give a reason. Only undoing the latest entry needs none.")
+    table.follow(number, "subject")
+    if command.ruling == "uphold":
+        return [Ruled(entry=number, ruling="uphold", reason=command.reason)]
+    try:
+        # Tried without the key first, so that no refusal can come after a draw.
+        refold = _refold(replace(table, key=None), command, version)
+    except NeedsDice:
+        if not command.cascade and (falls := could_fall(table, version, command.target)):
+            raise Conflict(
+                "would-fall",
+                "With new dice these later entries could fall: {entries}. Rule with cascade to "
+                "allow that.",
+                entries=_listed(table, falls),
+            ).adding(falls=[fall.entry for fall in falls]) from None
+        refold = _refold(table, command, version)
+    else:
+        if refold.falls and not command.cascade:
+            raise Conflict(
+                "would-fall",
+                "These later entries would fall: {entries}. Rule with cascade to strike them too.",
+                entries=_listed(table, refold.falls),
+            ).adding(falls=[fall.entry for fall in refold.falls])
+    table.refolded = refold.waymarks | {table.number: refold.state}
+    return list(_recorded(table, command, number, refold))
+
+
+def _require_first_word(table: Table, number: int) -> None:
+    """Of two GMs who rule on one entry at once, the second has not seen what the first did."""
+    docket = table.past.docket
+    for other in docket.about(number, table.past.head):
+        if other in docket.rulings and other > (table.seen or other):
+            raise Conflict(
+                "later-ruling",
+                "Entry #{number} has just been ruled on, in #{other}. Read that, then rule again "
+                "if need be.",
+                number=number,
+                other=other,
+            )
+
+
+def _subject(table: Table, command: Rule, number: int) -> Version:
+    """The entry ruled on, if this ruling is one that it can have."""
+    version = table.version(number) if command.ruling == "uphold" else table.standing(number)
+    lead, allowed = version.events[0], frozenset[str]()
+    if lead.permanent and command.ruling != "uphold":
+        raise Conflict(
+            "only-upheld",
+            "The campaign's creation, its settings, dice keys and disputes can only be upheld.",
+        )
+    if command.ruling in ("amend", "replay"):
+        if (correctable := lead.correctable()) is None:
+            raise Conflict(
+                "nothing-thrown",
+                "Entry #{number} has no dice or cards to amend or replay. Undo it and enter it "
+                "again.",
+                number=number,
+            )
+        allowed = correctable
+    given = command.model_dump(include=set(CORRECTIONS), exclude_defaults=True)
+    if strays := sorted(name for name in given.keys() - allowed if given[name] != {}):
+        raise Invalid(
+            "invalid",
+            "This ruling on #{number} cannot correct `{field}`. Leave it out.",
+            number=number,
+            field=strays[0],
+        )
+    return version
+
+
+def _refold(table: Table, command: Rule, version: Version) -> Refold:
+    if command.ruling != "undo":
+        start = table.past.state_before(version.number)
+        return Refold(table, {version.number: _thrown_again(table, command, version, start)}, start)
+    lead = version.events[0]
+    restored = dict(_before(table, version.number, lead)) if isinstance(lead, Ruled) else {}
+    changed = restored | {version.number: struck(version, table.number)}
+    refold = Refold(table, changed, table.past.state_before(min(changed)))
+    # An entry that was only worked out again may fall like any other.
+    blocked = [
+        fall
+        for fall in refold.falls
+        if isinstance(lead, Ruled)
+        and any(r.entry == fall.entry and not r.incidental for r in lead.revisions)
+    ]
+    if blocked:
+        raise Conflict(
+            "cannot-restore",
+            "What this would bring back can no longer stand: {entries}. Undo the rulings that "
+            "took its ground away first.",
+            entries=_listed(table, blocked),
+        )
+    return refold
+
+
+def _before(table: Table, number: int, ruled: Ruled) -> Iterator[tuple[int, Version]]:
+    """Each entry that ruling `number` changed, as it was before."""
+    past, docket = table.past, table.past.docket
+    for revision in ruled.revisions:
+        now = docket.revision(revision.entry, past.head)
+        if now is None or now.by != revision.by:
+            if revision.incidental:
+                continue
+            raise Conflict(
+                "later-ruling",
+                "A later ruling on #{entry} stands. Undo #{later} first.",
+                entry=revision.entry,
+                later=_last_word(table, revision.entry),
+            )
+        version = revised(
+            past, past.entry(revision.entry), docket.revision(revision.entry, number - 1)
+        )
+        earlier = revision_of(version).model_copy(update={"incidental": revision.incidental})
+        yield revision.entry, version._replace(revision=earlier)
+
+
+def _last_word(table: Table, entry: int) -> int:
+    docket, head = table.past.docket, table.past.head
+    rulings = [number for number, _ in docket.revisions[entry] if number <= head]
+    revision = docket.revision(entry, head)
+    return revision.by if revision and revision.by else rulings[-1]
+
+
+def _thrown_again(table: Table, command: Rule, version: Version, state: State) -> Version:
+    replay = command.ruling == "replay"
+    known = {} if replay else _known_faces(table, version)
+    at_its_place = replace(table, state=state, number=version.number, known=known)
+    revision = revision_of(version).model_copy(
+        update={
+            "status": "replayed" if replay else "amended",
+            "by": table.number,
+            "source": table.number,
+            "throw": table.number if replay else version.throw,
+            "incidental": False,
+        }
+    )
+    return rewritten(at_its_place, version, decide_again(at_its_place, version, command), revision)
+
+
+def _known_faces(table: Table, version: Version) -> dict[str, list[Thrown]]:
+    """Every face thrown for the entry since its last replay, in undone amends too.
+
+    So amending back and forth finds no new dice.
+    """
+    past, entry = table.past, table.past.entry(version.number)
+    known = by_pool(version.events[0].faces())
+    history = [
+        r for ruling, r in past.docket.revisions.get(entry.number, ()) if ruling <= past.head
+    ]
+    for other in (revised(past, entry, revision) for revision in (None, *history)):
+        if other.throw == version.throw:
+            for pool, faces in by_pool(other.events[0].faces()).items():
+                mine = known.get(pool, [])
+                if faces[: len(mine)] == mine or _drawn(faces) > _drawn(mine):
+                    known[pool] = faces
+    return known
+
+
+def _drawn(faces: Sequence[Thrown]) -> int:
+    return sum(not thrown.table for thrown in faces)
+
+
+def _recorded(table: Table, command: Rule, number: int, refold: Refold) -> Iterator[Event]:
+    """The ruling's whole result, so that loading the campaign never works it out again."""
+    versions = [refold.changed[entry] for entry in sorted(refold.changed)]
+    revisions = tuple(map(revision_of, versions))
+    yield Ruled(entry=number, ruling=command.ruling, reason=command.reason, revisions=revisions)
+    yield RulingWeighed(
+        falls=tuple(refold.falls),
+        affected=tuple(refold.affected),
+        changes=differences(table.state, refold.state),
+    )
+    for version, revision in zip(versions, revisions, strict=True):
+        if revision.source == table.number:
+            follows = tuple(version.follows)
+            yield EntryRewritten(entry=version.number, events=len(version.events), follows=follows)
+            yield from version.events
+
+
+def _listed(table: Table, falls: Sequence[Finding]) -> str:
+    """The first few entries, by number; an award also by name, since its loss is felt most."""
+
+    def cited(number: int) -> str:
+        lead = table.version(number).events[0]
+        if isinstance(lead, Awarded):
+            name = lead.medal if isinstance(lead, MedalAwarded) else getattr(lead, "rank", "")
+            return f"#{number} ({name})"
+        return f"#{number}"
+
+    more = len(falls) - NAMED_IN_REFUSAL
+    listed = ", ".join(cited(fall.entry) for fall in falls[:NAMED_IN_REFUSAL])
+    return f"{listed} (+{more})" if more > 0 else listed
