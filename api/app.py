@@ -16,22 +16,22 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from api.cors import sharing_with
-from api.gate import Gate
-from api.herald import Herald
-from api.logs import log_request
-from api.metrics import Meters
+from api.directory import DIRECTORY, ROUTES
+from api.http.auth import Gate
+from api.http.broadcaster import Herald
+from api.http.cors import sharing_with
+from api.http.switchboard import Switchboard
+from api.monitoring.logs import log_request
+from api.monitoring.metrics import Meters
+from api.monitoring.timing import Stopwatch
 from api.openapi import describe
-from api.routes import DIRECTORY, ROUTES
 from api.settings import Settings, admin_token, open_diary, read_settings
-from api.stopping import when_told_to_stop
-from api.stopwatch import Stopwatch
-from api.switchboard import Switchboard
-from api.web.door import door
+from api.shutdown import when_told_to_stop
+from api.web.errors import answer_trouble
 from api.web.rendering import STATIC
-from api.web.trouble import answer_trouble
+from api.web.sign_in import door
 from domain.base.refusals import Refusal
-from store.diary import Diary
+from store.application import Diary
 
 TITLE = "Wardiary"
 VERSION = version("wardiary")

@@ -17,12 +17,12 @@ from domain.audit import verify as chain
 from domain.base.refusals import Damaged, Invalid, Missing, Refusal
 from domain.base.text import excerpt, normalise
 from domain.model.access import ADMIN
-from store import transfer
-from store.backup import back_up, restore
-from store.diary import Diary
-from store.export_files import lines_of
-from store.keys import erase_keys, renew_keys
-from store.view import View
+from store.admin import import_export
+from store.admin.backup import back_up, restore
+from store.admin.export_files import lines_of
+from store.admin.keys import erase_keys, renew_keys
+from store.application import Diary
+from store.cache.view import View
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -82,7 +82,7 @@ def serve(
 def export(campaign: Annotated[str, typer.Argument(help="Its id or its name.")]) -> None:
     """Write a campaign's whole log to standard output, as JSON Lines."""
     with closing(open_diary(read_settings())) as diary:
-        sys.stdout.buffer.writelines(transfer.export(_find(diary, campaign)))
+        sys.stdout.buffer.writelines(import_export.export(_find(diary, campaign)))
         sys.stdout.buffer.flush()
 
 
@@ -90,7 +90,7 @@ def export(campaign: Annotated[str, typer.Argument(help="Its id or its name.")])
 def import_(file: Export) -> None:
     """Add a campaign from its export: all of it, or nothing."""
     with _seekable(file) as source, closing(open_diary(read_settings())) as diary:
-        view = transfer.import_campaign(diary, source, ADMIN)
+        view = import_export.import_campaign(diary, source, ADMIN)
         typer.echo(f"Imported {view.state.name} as {view.id}, with {view.head} entries.")
 
 

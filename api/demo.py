@@ -5,13 +5,13 @@ The dice and cards are entered as from the table, so that the story is always th
 
 from typing import Any
 
-from api.calls import CAMPAIGNS
-from api.routes import DIRECTORY
-from api.switchboard import subject_of
+from api.directory import DIRECTORY
+from api.http.dependencies import CAMPAIGNS
+from api.http.switchboard import subject_of
 from domain.housekeeping.settings import FoundCampaign
 from domain.model.access import ADMIN
-from store.diary import Diary, Receipt
-from store.view import View
+from store.application import Diary, Receipt
+from store.cache.view import View
 
 Step = tuple[str, dict[str, Any]]  # A path within the campaign, and the body posted to it.
 

@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
-from api import cells, problems
-from api.calls import CAMPAIGN, CSV, JSON, LONGEST_KEY, Route
-from api.lists import item_of
+from api.http import csv_cells, problems
+from api.http.dependencies import CAMPAIGN, CSV, JSON, LONGEST_KEY, Route
+from api.http.lists import item_of
 
 Json = dict[str, Any]
 
@@ -110,7 +110,7 @@ def _response(status: int, returned: Any, schemas: dict[Any, Json]) -> Json:
     elif returned is not None:
         response["content"] = {JSON: {"schema": schemas[returned]}}
         if item := item_of(returned):
-            heading = cells.heading(cells.columns_of(item)).decode("utf-8-sig")
+            heading = csv_cells.heading(csv_cells.columns_of(item)).decode("utf-8-sig")
             response["content"][CSV] = {"schema": _TEXT, "example": heading}
     return response
 

@@ -11,14 +11,14 @@ from typing import Any
 
 import uvicorn
 
-from api import logs
 from api.demo import add_demo
-from api.gate import SAFE_LENGTH
-from api.herald import MOST_STREAMS
-from api.metrics import SHARED_FOLDER
+from api.http.auth import SAFE_LENGTH
+from api.http.broadcaster import MOST_STREAMS
+from api.monitoring import logs
+from api.monitoring.metrics import SHARED_FOLDER
 from api.settings import Settings, admin_token, admin_token_file, open_diary
 from domain.base.refusals import Conflict
-from store.keys import Renewal, renew_keys
+from store.admin.keys import Renewal, renew_keys
 
 APP = "api.app:app_from_environment"
 
@@ -44,7 +44,7 @@ def _serve(settings: Settings, host: str, port: int, workers: int, demo: bool, a
         options: dict[str, Any] = {
             "factory": True,
             "workers": workers,
-            "http": "api.wire:BoundedHttp",
+            "http": "api.http.header_limit:BoundedHttp",
             "ws": "none",
             "log_config": logs.CONFIG,
             "access_log": False,  # The app writes its own.

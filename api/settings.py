@@ -11,9 +11,9 @@ from platformdirs import user_data_path
 from pydantic import SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from api.cors import origins_in
+from api.http.cors import origins_in
 from domain.base.refusals import Invalid
-from store.diary import Diary
+from store.application import Diary
 
 
 class Settings(BaseSettings):

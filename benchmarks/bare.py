@@ -7,10 +7,10 @@ import psycopg
 from fastapi import FastAPI, Response
 from pydantic import BaseModel
 
-from api.logs import log_request
+from api.monitoring.logs import log_request
+from api.monitoring.timing import Stopwatch
 from api.serve import serve
 from api.settings import read_settings
-from api.stopwatch import Stopwatch
 
 
 class Roll(BaseModel):

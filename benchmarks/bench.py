@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from api.calls import CAMPAIGNS
+from api.http.dependencies import CAMPAIGNS
 from api.web.page import PAGES
 from benchmarks import campaigns, databases
 from benchmarks.client import Client
 from benchmarks.play import HEROES
-from store.diary import Diary
-from store.view import View
+from store.application import Diary
+from store.cache.view import View
 
 WARDIARY = ("-c", "from api.cli import main; main()")
 SERVE = (*WARDIARY, "serve", "--port", "0")

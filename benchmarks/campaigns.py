@@ -16,8 +16,9 @@ from benchmarks.progress import Progress
 from domain.engine import entries
 from domain.engine.events import EVENT_TYPES
 from domain.model.state import State
-from store import archive, snapshots
-from store.layout import CAMPAIGNS, INDEXED
+from store.db import event_store
+from store.streams import snapshots
+from store.streams.ids import CAMPAIGNS, INDEXED
 
 KEPT = Path(__file__).with_name(".campaigns")
 IN_MEMORY = Path("/dev/shm")
@@ -44,7 +45,7 @@ def played(events: int) -> Path:
 
 def copy(file: Path, url: str) -> None:
     """Add to a database all that play left: the log, receipts, keys and snapshots."""
-    with _opened(file) as source, archive.Archive(url, INDEXED) as target:
+    with _opened(file) as source, event_store.Archive(url, INDEXED) as target:
         played = f"{_ROWS} stored_events WHERE originator_id != ? ORDER BY rowid"
         rows = source.execute(played, [CAMPAIGNS.hex])
         target.append_all((UUID(id), version, topic, state) for id, version, topic, state in rows)
@@ -62,7 +63,7 @@ def multiply(file: Path, url: str, copies: int) -> list[UUID]:
             for table in ("stored_events", "stored_snapshots")
         )
     ids, progress = [uuid4() for _ in range(copies)], Progress(f"Making {copies:,} copies", copies)
-    with archive.Archive(url, INDEXED) as target:
+    with event_store.Archive(url, INDEXED) as target:
         for done, id in enumerate(ids, start=1):
             target.append([(id, version, topic, state) for _, version, topic, state in log])
             for snapshot in snapshots:
@@ -81,7 +82,7 @@ def _campaign_in(source: sqlite3.Connection) -> UUID:
     return UUID(listing[-1].decode())
 
 
-def _enrol(target: archive.Archive, id: UUID) -> None:
+def _enrol(target: event_store.Archive, id: UUID) -> None:
     [listed] = target.tips(CAMPAIGNS)
     target.append([(CAMPAIGNS, listed + 1, "Campaign.v1", str(id).encode())])
 
@@ -95,7 +96,7 @@ def _scratch_folder(events: int) -> Path:
 @cache
 def _edition() -> str:
     """Changes with the stored format or the manner of play."""
-    numbers = archive.FORMAT, entries.FORMAT, snapshots.FOLD, snapshots.SPACING
+    numbers = event_store.FORMAT, entries.FORMAT, snapshots.FOLD, snapshots.SPACING
     events = {name: kind.model_json_schema() for name, kind in EVENT_TYPES.items()}
     form = entries.canonical([numbers, events, TypeAdapter(State).json_schema()])
     return sha256(form + Path(play.__file__).read_bytes()).hexdigest()[:12]

@@ -17,8 +17,8 @@ from domain.model.state import State
 from domain.rolls import expressions, healing, rerolls, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
-from store.diary import Diary, Receipt
-from store.view import View
+from store.application import Diary, Receipt
+from store.cache.view import View
 
 HEROES = [f"hero-{number}" for number in range(1, 41)]
 CREWS = {f"car-{number + 1}": HEROES[3 * number : 3 * number + 3] for number in range(5)}

@@ -13,7 +13,7 @@ from benchmarks import databases
 from benchmarks.bench import Bench
 from benchmarks.play import HEROES
 from benchmarks.ratios import SLOW_ROUNDS, Ratio, medians, timed
-from store.diary import Diary
+from store.application import Diary
 
 
 class Tally(Aggregate):

@@ -14,12 +14,12 @@ from domain.model.state import Outcome
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
-from projections.entries import LogEntry, shown
+from projections.base.paging import TWINS, Page, among_twins, page_of, position
+from projections.base.reading import Reading
+from projections.base.translator import ENGLISH, Translator
+from projections.indexes.labels import AWARDS, DEEDS, Label, bearing
+from projections.log import LogEntry, shown
 from projections.missions import entries_beside
-from projections.paging import TWINS, Page, among_twins, page_of, position
-from projections.reading import Reading
-from projections.register import AWARDS, DEEDS, Label, bearing
-from projections.tongue import ENGLISH, Tongue
 from projections.turns import turns_in
 
 
@@ -73,7 +73,7 @@ def awards(
 def award(
     r: Reading,
     number: int,
-    tongue: Tongue = ENGLISH,
+    translator: Translator = ENGLISH,
     *,
     character: str | None = None,
     medal: str | None = None,
@@ -98,7 +98,10 @@ def award(
     evidence = {*grounds, *_contested(r, [*grounds, number])}
     if found["basis"] == "carried_over":
         evidence.add(number)
-    return {**found, "evidence": [shown(r, entry, tongue) for entry in r.pick(sorted(evidence))]}
+    return {
+        **found,
+        "evidence": [shown(r, entry, translator) for entry in r.pick(sorted(evidence))],
+    }
 
 
 def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:

@@ -6,8 +6,8 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from domain.engine.entries import Entry
-from projections.paging import Page, between, page, position
-from projections.reading import Reading
+from projections.base.paging import Page, between, page, position
+from projections.base.reading import Reading
 
 
 class Dispute(TypedDict):

@@ -13,11 +13,11 @@ from domain.moves.choices import ChoiceMade
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import Hit
-from projections.paging import Page, page, position
-from projections.reading import Reading, picked, unstruck
-from projections.register import bearing
-from projections.summaries import summary
-from projections.tongue import ENGLISH, Tongue
+from projections.base.paging import Page, page, position
+from projections.base.reading import Reading, picked, unstruck
+from projections.base.translator import ENGLISH, Translator
+from projections.indexes.labels import bearing
+from projections.text.summaries import summary
 
 
 class MoveInFight(TypedDict):
@@ -41,21 +41,21 @@ class EngagementHistory(TypedDict):
     entries: list[int]
 
 
-def engagement(r: Reading, id: str, tongue: Tongue = ENGLISH) -> EngagementHistory:
+def engagement(r: Reading, id: str, translator: Translator = ENGLISH) -> EngagementHistory:
     for number, opened in _openings(r).items():
         if opened.id == id:
-            return _history(r, number, opened, tongue)
+            return _history(r, number, opened, translator)
     raise absent(id)
 
 
 def engagements(
-    r: Reading, tongue: Tongue, limit: int, cursor: str | None
+    r: Reading, translator: Translator, limit: int, cursor: str | None
 ) -> Page[EngagementHistory]:
     openings, after = _openings(r), position(cursor)
     return page(
         (number for number in openings if number > after),
         limit,
-        lambda found: (_history(r, number, openings[number], tongue) for number in found),
+        lambda found: (_history(r, number, openings[number], translator) for number in found),
     )
 
 
@@ -86,7 +86,7 @@ def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> d
 
 
 def _history(
-    r: Reading, opening: int, opened: EngagementOpened, tongue: Tongue
+    r: Reading, opening: int, opened: EngagementOpened, translator: Translator
 ) -> EngagementHistory:
     conclusion = _conclusion(r, opening)
     last = conclusion or r.head
@@ -109,7 +109,7 @@ def _history(
                 "outcome": move.outcome,
                 "total": move.total,
                 "choices": choices.get(number, []),
-                "summary": summary(r, events[number], tongue),
+                "summary": summary(r, events[number], translator),
             }
             for number, move in moves.items()
         ],

@@ -15,12 +15,12 @@ from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
 from domain.missions.turns import CardsAssigned, CardsDealt, waiting
 from domain.model.state import ExtraStatus, Mission, Outcome, Seat
-from projections import throws
-from projections.paging import Page, page, position
-from projections.reading import Reading, is_struck, picked, unstruck
-from projections.register import Register, bearing
-from projections.summaries import summary
-from projections.tongue import ENGLISH, Tongue
+from projections.base.paging import Page, page, position
+from projections.base.reading import Reading, is_struck, picked, unstruck
+from projections.base.translator import ENGLISH, Translator
+from projections.indexes.labels import Labels, bearing
+from projections.text import throws
+from projections.text.summaries import summary
 from projections.turns import Turn, turns_in
 
 E = TypeVar("E", bound=Event)
@@ -99,15 +99,17 @@ class MissionHistory(TypedDict):
     entries: list[int]
 
 
-def mission(r: Reading, id: str, tongue: Tongue = ENGLISH) -> MissionHistory:
+def mission(r: Reading, id: str, translator: Translator = ENGLISH) -> MissionHistory:
     if not (numbers := list(bearing(r, ("mission", id)))) or is_struck(r, numbers[0]):
         raise absent(id)
-    return next(_histories(r, [numbers], tongue))
+    return next(_histories(r, [numbers], translator))
 
 
-def missions(r: Reading, tongue: Tongue, limit: int, cursor: str | None) -> Page[MissionHistory]:
+def missions(
+    r: Reading, translator: Translator, limit: int, cursor: str | None
+) -> Page[MissionHistory]:
     def show(briefings: list[int]) -> Iterator[MissionHistory]:
-        return _histories(r, [entries_beside(r, number) for number in briefings], tongue)
+        return _histories(r, [entries_beside(r, number) for number in briefings], translator)
 
     briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
     return page(unstruck(r, briefings), limit, show)
@@ -115,14 +117,16 @@ def missions(r: Reading, tongue: Tongue, limit: int, cursor: str | None) -> Page
 
 def entries_beside(r: Reading, number: int) -> list[int]:
     """All the entries of the mission that this one belongs to, struck or not."""
-    return list(bearing(r, ("mission", r.index(Register).scope(number).mission or "")))
+    return list(bearing(r, ("mission", r.index(Labels).scope(number).mission or "")))
 
 
-def _histories(r: Reading, missions: list[list[int]], tongue: Tongue) -> Iterator[MissionHistory]:
+def _histories(
+    r: Reading, missions: list[list[int]], translator: Translator
+) -> Iterator[MissionHistory]:
     entries = picked(r, unstruck(r, chain(*missions)))
     for numbers in missions:
         standing = [current(r, entries[number]) for number in numbers if number in entries]
-        yield _history(r, standing, numbers, entries[numbers[0]].header["time"], tongue)
+        yield _history(r, standing, numbers, entries[numbers[0]].header["time"], translator)
 
 
 def _all(standing: Sequence[Version], kind: type[E]) -> list[tuple[int, E]]:
@@ -134,7 +138,7 @@ def _one(standing: Sequence[Version], kind: type[E]) -> E | None:
 
 
 def _history(
-    r: Reading, standing: Sequence[Version], numbers: list[int], time: str, tongue: Tongue
+    r: Reading, standing: Sequence[Version], numbers: list[int], time: str, translator: Translator
 ) -> MissionHistory:
     [(born, briefed)] = _all(standing, MissionBriefed)
     dealt, assigned = _one(standing, CardsDealt), _one(standing, CardsAssigned)
@@ -160,7 +164,7 @@ def _history(
         "heroes": [hero for hero in briefed.heroes if hero not in withdrawn],
         "commander": commander,
         "extras": [Escort(unit=e.unit, count=e.count, names=list(e.names)) for e in briefed.extras],
-        "modifiers": throws.modifiers(r, briefed.modifiers, tongue),
+        "modifiers": throws.modifiers(r, briefed.modifiers, translator),
         "seats": {id: Berth(vehicle=b.vehicle, seat=b.seat) for id, b in briefed.seats.items()},
         "medic": briefed.medic,
         "cards": list(dealt.cards) if dealt else [],
@@ -168,7 +172,7 @@ def _history(
         "discard": assigned.discards[0] if assigned and assigned.discards else None,
         "step": _step(live) if live else None,
         "turn": next((id for id in late if hands and r.state.characters[id].can_act), None),
-        "turns": [_turn(turn, summary(r, events[turn.counts], tongue)) for turn in turns],
+        "turns": [_turn(turn, summary(r, events[turn.counts], translator)) for turn in turns],
         "waiting": [
             Waiting(character=h, card=hands.get(h), outcome=None, entry=None) for h in late
         ],

@@ -16,9 +16,9 @@ from domain.model.traits import ATTRIBUTES, find_trait
 from domain.moves.moves import MakeMove
 from domain.odds import Odds, of_move, of_trait
 from domain.rolls.trait_rolls import Opposed, RollTrait, total_of
-from projections import throws
-from projections.reading import Reading
-from projections.tongue import ENGLISH, Tongue
+from projections.base.reading import Reading
+from projections.base.translator import ENGLISH, Translator
+from projections.text import throws
 
 _ONLOOKER = Actor("Onlooker", "viewer")
 _SUCCESSES = ("success", "raise", "partial", "full")
@@ -67,7 +67,7 @@ class MissionOdds(TypedDict):
 
 def odds(
     r: Reading,
-    tongue: Tongue = ENGLISH,
+    translator: Translator = ENGLISH,
     *,
     character: str,
     modifier: int = 0,
@@ -110,7 +110,7 @@ def odds(
         "trait": None if move else found.trait,
         "stat": found.trait if move else None,
         "dice": found.dice,
-        "modifiers": throws.modifiers(r, found.modifiers, tongue),
+        "modifiers": throws.modifiers(r, found.modifiers, translator),
         "modifier": total_of(found.modifiers),
         "outcomes": {outcome: _shown(chance) for outcome, chance in found.chances.items()},
         "success": _shown(_success(found)),

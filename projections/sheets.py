@@ -25,8 +25,8 @@ from domain.moves.choices import offered
 from domain.rolls.rerolls import open_to_reroll
 from domain.rolls.soaks import open_to_soak
 from domain.roster.sheet_diff import facts
-from projections.paging import Page, among_twins, between, page, position
-from projections.reading import Reading
+from projections.base.paging import Page, among_twins, between, page, position
+from projections.base.reading import Reading
 
 S = TypeVar("S", bound=Sheet)
 T = TypeVar("T")

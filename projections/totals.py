@@ -9,10 +9,10 @@ from domain.engine.revisions import current
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionConcluded, Verdict
 from domain.model.state import Character, State
-from projections.accounts import Accounts
-from projections.paging import Page, page, position
-from projections.reading import Reading, picked, unstruck
-from projections.register import bearing
+from projections.base.paging import Page, page, position
+from projections.base.reading import Reading, picked, unstruck
+from projections.indexes.labels import bearing
+from projections.indexes.running_totals import RunningTotals
 from projections.sheets import listed
 
 
@@ -56,7 +56,7 @@ class MissionTotals(TypedDict):
 
 
 def characters(r: Reading, limit: int, cursor: str | None) -> Page[HeroTotals]:
-    accounts = r.index(Accounts)
+    accounts = r.index(RunningTotals)
 
     def show(_: State, hero: Character) -> HeroTotals:
         figures = accounts.of(("hero", hero.id), r.head)
@@ -84,7 +84,7 @@ def missions(r: Reading, limit: int, cursor: str | None) -> Page[MissionTotals]:
 
 
 def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
-    accounts, briefings = r.index(Accounts), r.pick(numbers)
+    accounts, briefings = r.index(RunningTotals), r.pick(numbers)
     briefed = [cast(MissionBriefed, current(r, entry).events[0]) for entry in briefings]
     totals = [accounts.of(("mission", mission.id), r.head) for mission in briefed]
     ends = picked(r, (figures.closed_by for figures in totals if figures.closed_by))

@@ -8,12 +8,12 @@ from domain.base.refusals import Conflict, Invalid, Missing
 from domain.base.text import unknown
 from domain.model.access import ADMIN, Actor, Role
 from domain.model.limits import require_room_for_member
-from store.archive import Archive, Taken
-from store.layout import log_stream
-from store.muster import TOPIC, Member, Muster, new_token, token_hash, written
-from store.receipts import Answer, Receipt, Slip
-from store.shelf import Shelf
-from store.turns import busy, tries
+from store.cache.campaign_cache import Shelf
+from store.db.event_store import Archive, Taken
+from store.db.retries import busy, tries
+from store.streams.idempotency import Answer, Receipt, Slip
+from store.streams.ids import log_stream
+from store.streams.member_records import TOPIC, Member, Muster, new_token, token_hash, written
 
 __all__ = ["Member", "Members"]
 

@@ -23,7 +23,7 @@ class Server:
         # Imported here so that a fault in api/ does not stop the other packages' tests.
         from api.app import create_app
         from api.settings import Settings
-        from store.diary import Diary
+        from store.application import Diary
 
         self.diary = Diary(self.database_url, **self._diary_options)
         self._running.callback(self.diary.close)

@@ -17,14 +17,14 @@ from pathlib import Path
 import pytest
 import typer
 
-from api.calls import CAMPAIGN
 from api.cli import cli
-from api.routes import ROUTES
+from api.directory import ROUTES
+from api.http.dependencies import CAMPAIGN
 from api.settings import Settings
 from domain.base import refusals
 from domain.engine.entries import GENESIS, canonical, digest
-from domain.engine.events import EVENT_TYPES
 from domain.moves.playbook import MOVES
+from domain.registry import EVENT_TYPES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

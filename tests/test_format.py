@@ -15,13 +15,13 @@ import pytest
 from pydantic import BaseModel
 
 from domain.base.refusals import Damaged
-from domain.engine.events import EVENT_TYPES, Event
+from domain.engine.events import Event
 from domain.engine.revisions import current
 from domain.missions import cards
 from domain.model import state
-from domain.registry import decoder
+from domain.registry import EVENT_TYPES, decoder
 from domain.roster.tracks import TRACKS
-from store.diary import Diary
+from store.application import Diary
 from tests.faults.test_damage import sql
 from tests.table import ADMIN_TOKEN, Server, Table, answered, bearer, problem
 

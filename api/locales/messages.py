@@ -13,7 +13,7 @@ from jinja2 import Environment, nodes
 from api.locales.terms import terms
 from api.web.rendering import TEMPLATES
 from domain.base.refusals import Refusal
-from projections.tongue import TERM
+from projections.base.translator import TERM
 
 Wording = tuple[str, ...]  # A sentence, or its singular and its plural.
 
@@ -24,7 +24,7 @@ _REFUSALS: list[type[Refusal]] = [Refusal, *Refusal.__subclasses__()]
 _SPEAKERS = {"say": slice(1), "count": slice(2)} | {
     kind.__name__: slice(1, 2) for kind in _REFUSALS
 }
-_VALIDATORS = ("api/queries.py", "domain/")  # Their ValueErrors are slips in a form.
+_VALIDATORS = ("api/http/queries.py", "domain/")  # Their ValueErrors are slips in a form.
 _JINJA = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
 
 

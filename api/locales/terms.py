@@ -1,4 +1,4 @@
-"""The words of the game that reach `Tongue.term`, read from the domain's own tables."""
+"""The words of the game that reach `Translator.term`, read from the domain's own tables."""
 
 from collections.abc import Iterable
 from typing import Any, get_args, get_type_hints

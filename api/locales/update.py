@@ -7,8 +7,8 @@ from io import BytesIO
 from babel.messages import Catalog, Message
 from babel.messages.pofile import read_po, write_po
 
+from api.http.language import CATALOGUES, LANGUAGES
 from api.locales.messages import extract
-from api.tongues import CATALOGUES, LANGUAGES
 
 TRANSLATED = tuple(code for code in LANGUAGES if code != "en")
 

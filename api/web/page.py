@@ -7,13 +7,13 @@ from urllib.parse import quote, urlencode
 from fastapi import Response
 from pydantic import BaseModel
 
-from api.calls import CAMPAIGNS, Call, Route
-from api.queries import AsOf
-from api.reads import view_asked_for
-from api.tongues import tongue_of
+from api.http.dependencies import CAMPAIGNS, Call, Route
+from api.http.language import translator_for
+from api.http.queries import AsOf
+from api.routes.reads import view_asked_for
 from api.web.rendering import render
 from domain.model.access import Role
-from projections.cast import name_of
+from projections.base.names import name_of
 
 PAGES = "/c"
 
@@ -29,7 +29,7 @@ class Page:
         self.state = self.r.state
         self.head = call.view.head
         self.past = self.query.at is not None  # The past is only looked at: it has no controls.
-        self.tongue = tongue_of(call.language, isolate=True)
+        self.translator = translator_for(call.language, isolate=True)
         self.path: str = call.request.scope["path"].removeprefix(f"{PAGES}/{self.r.id}")
 
     def may(self, role: Role) -> bool:

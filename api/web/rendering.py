@@ -9,9 +9,9 @@ from babel.dates import format_date
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from api.queries import Language
-from api.tongues import tongue_of
-from api.web.quoting import set_apart
+from api.http.language import translator_for
+from api.http.queries import Language
+from api.web.bidi import set_apart
 from domain.missions import cards
 
 STATIC = Path(__file__).parent / "static"
@@ -39,7 +39,7 @@ def _assets() -> str:
 
 @cache
 def _environment(language: Language) -> Environment:
-    tongue = tongue_of(language, isolate=True)
+    translator = translator_for(language, isolate=True)
     direction = "rtl" if language == "he" else "ltr"
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
@@ -51,10 +51,10 @@ def _environment(language: Language) -> Environment:
         extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
     )
     environment.globals |= {
-        "say": tongue.say,
-        "count": tongue.count,
-        "term": tongue.term,
-        "series": tongue.series,
+        "say": translator.say,
+        "count": translator.count,
+        "term": translator.term,
+        "series": translator.series,
         "language": language,
         "direction": direction,
         "languages": LANGUAGE_NAMES,
@@ -65,9 +65,9 @@ def _environment(language: Language) -> Environment:
         "signed": lambda value: f"{value:+}".replace("-", "−") if value else "0",
         "day": lambda time: format_date(datetime.fromisoformat(time), "long", locale=language),
         # A code such as `critical_failure`, as a word of the game that can open a line.
-        "word": lambda code: _capital(tongue.term(code.replace("_", " "))),
+        "word": lambda code: _capital(translator.term(code.replace("_", " "))),
         "sentence": lambda text: set_apart(text, direction),
-        "trait": lambda key: tongue.term(_capital(key)),
+        "trait": lambda key: translator.term(_capital(key)),
     }
     return environment
 

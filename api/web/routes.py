@@ -1,7 +1,7 @@
 """Every page of a campaign."""
 
-from api.calls import Route
-from api.web import dice, firefight, honours, log, missions, roster, settings, table
+from api.http.dependencies import Route
+from api.web.pages import dice, firefight, honours, log, missions, roster, settings, table
 
 PAGE_ROUTES: tuple[Route, ...] = (
     *table.PAGES,

@@ -15,11 +15,11 @@ import pytest
 
 from domain.audit.verify import verify
 from domain.engine.dice import commitment
-from store.archive import contents_of
-from store.backup import restore
-from store.diary import Diary
-from store.keys import renew_keys
-from store.layout import SPAN, keys_stream
+from store.admin.backup import restore
+from store.admin.keys import renew_keys
+from store.application import Diary
+from store.db.event_store import contents_of
+from store.streams.ids import SPAN, keys_stream
 from tests.api.watched import WARDIARY, eventually, serving
 from tests.postgres import find_programs
 from tests.table import Server, Table

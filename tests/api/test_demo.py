@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from api import demo
-from api.calls import CAMPAIGN
-from api.routes import ROUTES
-from store.diary import Diary
+from api.directory import ROUTES
+from api.http.dependencies import CAMPAIGN
+from store.application import Diary
 from tests.table import ADMIN_TOKEN, Server, answered, bearer, problem
 
 

@@ -8,15 +8,15 @@ from string import Formatter
 import pytest
 
 from api.demo import add_demo
+from api.http.language import translator_for
 from api.locales.messages import extract
 from api.locales.update import TRANSLATED, is_translated, read
-from api.tongues import tongue_of
 from api.web import rendering
 from domain.missions import cards
 from domain.model.presets import PRESETS
 from domain.model.traits import EDGES, STATS, TRAITS
 from domain.moves.playbook import MOVE_NAMES
-from projections.tongue import TERM, Tongue
+from projections.base.translator import TERM, Translator
 from tests.table import ADMIN_TOKEN, answered, bearer, problem
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.jsonl"
@@ -66,7 +66,7 @@ def test_a_translation_has_the_same_gaps_and_every_plural_form(language):
 
 @in_each_language
 def test_a_name_that_is_shown_can_be_typed_back(language):
-    term = tongue_of(language).term
+    term = translator_for(language).term
     shown = [(name, name.capitalize(), TRAITS.find) for name in TRAITS.names]
     shown += [(name, name, names.find) for names in (STATS, EDGES) for name in names.names]
     shown += [(name, name.replace("_", " "), MOVE_NAMES.find) for name in MOVE_NAMES.names]
@@ -82,8 +82,10 @@ def test_a_name_that_is_shown_can_be_typed_back(language):
 @pytest.fixture
 def asked_terms(monkeypatch):
     """Every word that is looked up. An environment holds on to the method, so none is kept."""
-    asked, look_up = set(), Tongue.term
-    monkeypatch.setattr(Tongue, "term", lambda self, text: asked.add(text) or look_up(self, text))
+    asked, look_up = set(), Translator.term
+    monkeypatch.setattr(
+        Translator, "term", lambda self, text: asked.add(text) or look_up(self, text)
+    )
     rendering._environment.cache_clear()
     yield asked
     rendering._environment.cache_clear()
@@ -121,7 +123,7 @@ def test_every_term_of_the_pages_and_summaries_is_extracted(
 
 
 def test_the_tables_own_word_is_not_taken_for_a_heading():
-    russian = tongue_of("ru")
+    russian = translator_for("ru")
     assert (russian.say("Log"), russian.term("Log"), russian.term("")) == ("Журнал", "Log", "")
     assert (russian.say("Luck"), russian.term("Luck")) == ("Удача", "Везение")
 
@@ -195,7 +197,7 @@ def test_a_refusal_is_translated_with_its_terms(table, language):
     spending = {"target": "ada", "track": "supplies", "by": -1, "reason": "Lost"}
     refusal = refused(table, 409, "/adjustments", language, **spending)
     assert refusal["type"] == "urn:wardiary:problem:cannot-pay"
-    assert tongue_of(language).term("supplies") in refusal["detail"]
+    assert translator_for(language).term("supplies") in refusal["detail"]
     assert re.findall("[A-Za-z]+", refusal["detail"]) == ["Ada"]
 
 

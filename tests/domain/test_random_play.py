@@ -22,7 +22,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from api.commands import COMMANDS
+from api.routes.commands import COMMANDS
 from domain.audit.verify import verify
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.decide import trial
@@ -37,10 +37,10 @@ from domain.roster.awards import Awarded
 from domain.roster.sheet_diff import differences
 from domain.roster.tracks import TRACKS, reading
 from domain.rulings import rulings
-from projections import awards, disputes, entries, ledger
-from projections.tongue import ENGLISH
-from store.diary import Diary
-from store.transfer import export
+from projections import awards, disputes, log, track_history
+from projections.base.translator import ENGLISH
+from store.admin.import_export import export
+from store.application import Diary
 from tests.domain.play import OPENING, any_play
 from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
 from tests.domain.random_scene import Pass, Scene, propose
@@ -128,13 +128,13 @@ class RandomTable(RuleBasedStateMachine):
         return entry
 
     def read(self, view, number):
-        return orjson.dumps(entries.entry(view, number))
+        return orjson.dumps(log.entry(view, number))
 
     def judge(self, proposal):
         """Rule, first without cascade, and hold the preview to its word."""
         before = self.view
         told = rulings.preview(trial(before, ADMIN), proposal.command, *proposal.subject)
-        entries.preview(before, told)
+        log.preview(before, told)
         try:
             entry = self.record(proposal)
             assert not told.falls
@@ -214,9 +214,9 @@ class RandomTable(RuleBasedStateMachine):
         assert self.view_afresh(snapshots=True) == self.view_afresh(snapshots=False)
 
     def everything_can_be_read(self, view):
-        log = entries.entries(view, ENGLISH, ALL, None)["items"]
-        assert len(log) == view.head
-        assert all(entry["summary"] for entry in log)
+        entries = log.entries(view, ENGLISH, ALL, None)["items"]
+        assert len(entries) == view.head
+        assert all(entry["summary"] for entry in entries)
         assert_totals_agree(view)
         assert_totals_agree(view.at(view.head * 2 // 3))
         disputes.disputes(view, ALL, None)
@@ -226,7 +226,7 @@ class RandomTable(RuleBasedStateMachine):
             evidence = {e["number"] for e in awards.award(view, award["entry"])["evidence"]}
             assert not award["deed"] or award["deed"] in evidence
         for hero in view.state.characters:
-            ledger.history(view, "characters", hero, ALL, None)
+            track_history.history(view, "characters", hero, ALL, None)
 
     def view_afresh(self, *, snapshots):
         """Open the campaign in a diary that remembers nothing: the past is as the table saw it."""

@@ -8,7 +8,7 @@ from uuid import UUID
 
 import psycopg
 
-from store.layout import SPAN
+from store.streams.ids import SPAN
 from tests.faults.load import CAMPAIGNS, Campaign, health
 
 

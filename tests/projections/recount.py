@@ -1,7 +1,7 @@
 """The totals as a person would count them from the missions' histories."""
 
 from projections import awards, missions, totals
-from projections.tongue import ENGLISH
+from projections.base.translator import ENGLISH
 
 ALL = 100_000
 

@@ -15,8 +15,8 @@ from domain.model.access import ADMIN
 from domain.rolls import expressions, rerolls
 from domain.roster import adjustments, characters
 from domain.rulings import rulings
-from store.diary import Diary
-from store.transfer import export
+from store.admin.import_export import export
+from store.application import Diary
 
 
 def seeded_diary(url, seed="store", **options):

@@ -7,7 +7,7 @@ import pytest
 
 from domain.base.refusals import Conflict, Invalid, Missing, Unidentified
 from domain.model.access import Actor
-from store.diary import Diary, Receipt, campaign_of
+from store.application import Diary, Receipt, campaign_of
 from tests.store.play import Game
 
 

@@ -1,0 +1,1 @@
+"""What all routes share: tokens, validation, problems, tags and lists."""

@@ -1,0 +1,105 @@
+"""Tells a worker's listeners of new entries, whichever worker or server recorded them."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from api.http.queries import Language
+from domain.base.refusals import TooMany, Unavailable
+from store.application import Diary
+
+LOOK_EVERY = 0.1  # Seconds. A write by this worker is announced at once.
+MOST_STREAMS = 2000
+MOST_STREAMS_A_TOKEN = 500
+
+
+@dataclass(slots=True)
+class Post:
+    """What is known of one campaign that someone listens to."""
+
+    head: int = 0
+    members: int | None = None  # Their version: when it moves, a token may have been revoked.
+    listeners: int = 0
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+    # Listeners who have come equally far share one rendering of what follows.
+    frames: dict[tuple[Language, int, int], asyncio.Future[bytes]] = field(default_factory=dict)
+
+    def announce(self) -> None:
+        self.frames.clear()
+        self.news.set()
+        self.news = asyncio.Event()
+
+
+class Herald:
+    """One query watches all the campaigns that have listeners, however many those are."""
+
+    def __init__(self, diary: Diary) -> None:
+        self._diary = diary
+        self._posts: dict[str, Post] = {}
+        self._places: Counter[str | None] = Counter()  # By member; None is the admin.
+        self._watching: asyncio.Task[None] | None = None
+        self._written = asyncio.Event()
+        self.closed = False
+        diary.on_append.append(self._on_append)
+
+    @property
+    def listeners(self) -> int:
+        return sum(post.listeners for post in self._posts.copy().values())
+
+    def close(self) -> None:
+        """End every stream. Call it on the event loop."""
+        self.closed = True
+        for post in self._posts.values():
+            post.announce()
+
+    @contextmanager
+    def place_for(self, member: str | None) -> Iterator[None]:
+        """Hold one of the worker's streams. Call it on the event loop."""
+        if self._places[member] >= MOST_STREAMS_A_TOKEN:
+            raise TooMany(
+                "too-many-streams",
+                "This token has {most} streams open. Close one, or ask the GM for another link.",
+                most=MOST_STREAMS_A_TOKEN,
+            )
+        if self._places.total() >= MOST_STREAMS:
+            raise TooMany("too-many-streams", "The server has no free stream. Try again later.")
+        self._places[member] += 1
+        try:
+            yield
+        finally:
+            self._places[member] -= 1
+            if not self._places[member]:
+                del self._places[member]
+
+    @contextmanager
+    def listen(self, campaign: str) -> Iterator[Post]:
+        post = self._posts.setdefault(campaign, Post())
+        post.listeners += 1
+        if self._watching is None or self._watching.done():
+            self._written = asyncio.Event()
+            self._watching = asyncio.create_task(self._watch())
+        try:
+            yield post
+        finally:
+            post.listeners -= 1
+            if not post.listeners:
+                del self._posts[campaign]
+
+    def _on_append(self, campaign: str, *_: object) -> None:
+        if self._watching and campaign in self._posts:
+            self._watching.get_loop().call_soon_threadsafe(self._written.set)
+
+    async def _watch(self) -> None:
+        while self._posts and not self.closed:
+            self._written.clear()
+            with suppress(Unavailable):  # Streams stay open, and go on when the database is back.
+                heads = await asyncio.to_thread(self._diary.heads, list(self._posts))
+                for campaign, latest in heads.items():
+                    if (post := self._posts.get(campaign)) and (post.head, post.members) != latest:
+                        post.head, post.members = latest
+                        post.announce()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_EVERY):
+                    await self._written.wait()

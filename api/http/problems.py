@@ -1,0 +1,121 @@
+"""The one place where whatever went wrong becomes an RFC 9457 problem document."""
+
+import logging
+from collections.abc import Mapping
+from functools import partial
+from http import HTTPStatus
+from typing import NotRequired
+
+import orjson
+from fastapi import Request, Response
+from pydantic import ConfigDict, with_config
+from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict
+
+from api.http.language import language_of, translator_for
+from domain.base import refusals
+from domain.base.refusals import Refusal
+from projections.base.translator import Translator
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUSES: dict[type[Refusal], int] = {
+    refusals.Unidentified: 401,
+    refusals.Forbidden: 403,
+    refusals.Missing: 404,
+    refusals.Conflict: 409,
+    refusals.Stale: 412,
+    refusals.TooLarge: 413,
+    refusals.Invalid: 422,
+    refusals.TooMany: 429,
+    refusals.Damaged: 500,
+    refusals.Unavailable: 503,
+}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "5"},
+    503: {"Retry-After": "2"},
+}
+_TERM_GAPS = frozenset({"medal", "move", "pool", "rank", "stat", "status", "track", "trait"})
+
+log = logging.getLogger("wardiary.api")
+
+
+class FieldSlip(TypedDict):
+    field: str
+    detail: str
+
+
+@with_config(ConfigDict(extra="allow"))
+class Problem(TypedDict):
+    """`type` is stable and `detail` says what to do. A refused command records nothing."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    errors: NotRequired[list[FieldSlip]]
+    falls: NotRequired[list[int]]
+    forceable: NotRequired[bool]
+    retry_after: NotRequired[int]
+
+
+async def answer_problem(request: Request, error: Exception) -> Response:
+    translator = translator_for(language_of(request, request.query_params.get("lang")))
+    if isinstance(error, Refusal):
+        status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
+        if isinstance(error, refusals.Damaged):
+            log.error("%s", error, extra={"stray_path": request.scope["path"]})
+        headers = _HEADERS.get(status)
+        if seconds := error.facts.get("retry_after"):
+            headers = {"Retry-After": str(seconds)}
+        return _document(translator, status, error, headers)
+    if isinstance(error, HTTPException):
+        return _document(translator, error.status_code, _unrouted(request, error), error.headers)
+    fault = Refusal("server-error", "Wardiary has met a fault of its own. See the server's log.")
+    return _document(translator, 500, fault)
+
+
+def _unrouted(request: Request, error: HTTPException) -> Refusal:
+    if error.status_code == 404:
+        return Refusal("not-found", "Nothing is at this address. /docs lists the routes.")
+    if error.status_code == 405:
+        return Refusal(
+            "method-not-allowed",
+            "This address does not take {method}. /docs lists what it takes.",
+            method=request.method,
+        )
+    return Refusal("bad-request", "The request is refused: {cause}.", cause=error.detail)
+
+
+def _document(
+    translator: Translator, status: int, refusal: Refusal, headers: Mapping[str, str] | None = None
+) -> Response:
+    problem = Problem(
+        type=f"urn:wardiary:problem:{refusal.problem}",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        detail=worded(translator, refusal),
+    )
+    facts = {name: fact for name, fact in refusal.facts.items() if name not in problem}
+    # The slips among the facts are refusals too.
+    body = orjson.dumps({**problem, **facts}, default=partial(worded, translator))
+    return Response(body, status, headers, MEDIA_TYPE)
+
+
+def worded(translator: Translator, refusal: Refusal) -> str:
+    """The refusal's sentence, with the clauses and the words of the game in its gaps."""
+    values = dict(refusal.values)
+    for gap, value in values.items():
+        if isinstance(value, Refusal):
+            values[gap] = worded(translator, value)
+        elif gap in _TERM_GAPS:
+            values[gap] = _term(translator, str(value))
+    # It may quote the caller, and JSON cannot carry a lone surrogate.
+    return translator.say(refusal.template, **values).encode(errors="backslashreplace").decode()
+
+
+def _term(translator: Translator, code: str) -> str:
+    """A code such as `fog_of_war` stays as it is typed, unless the language has a word for it."""
+    words = (code.replace("_", " "), code.capitalize())
+    return next((said for word in words if (said := translator.term(word)) != word), code)

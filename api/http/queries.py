@@ -1,0 +1,168 @@
+"""What may follow the `?` of an address. An unknown parameter is a slip, as in a body."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import parse_qsl
+
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
+
+from domain.base.inputs import MAX_ENTRY, Form, Name
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
+from projections.base.times import milliseconds
+
+Language = Literal["en", "he", "ru"]
+
+_NUMBER = re.compile(r"[0-9]{1,15}")
+_LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")  # An unescaped + is a space.
+_NOT_WISHES = ("lang", "at", "format")
+
+
+def number_in(text: str) -> int | None:
+    return int(text) if _NUMBER.fullmatch(text) else None
+
+
+def _time_in(text: str) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(_LOST_PLUS.sub(r"\1+\2", text))
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def _moment(text: str) -> int | datetime:
+    if (number := number_in(text)) is not None:
+        return number
+    if time := _time_in(text):
+        return time
+    raise ValueError("give an entry's number, or a time like 2026-03-06T19:04:11Z")
+
+
+def _instant(text: str) -> int:
+    if (number := number_in(text)) is not None:
+        return number
+    if time := _time_in(text):
+        return milliseconds(time)
+    raise ValueError("give a time like 2026-03-06T19:04:11Z, or milliseconds since 1970")
+
+
+Moment = Annotated[int | datetime, PlainValidator(_moment), WithJsonSchema({"type": "string"})]
+Instant = Annotated[int, PlainValidator(_instant), WithJsonSchema({"type": "string"})]
+
+
+class Query(Form):
+    lang: Language | None = None
+    """The language of the sentences. Field names and codes never change with it."""
+
+    def wishes(self) -> dict[str, Any]:
+        """The parameters that are for the projection: those of paging and filtering."""
+        return {name: value for name, value in vars(self).items() if name not in _NOT_WISHES}
+
+
+class Paging(Query):
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+    cursor: Annotated[str, Field(max_length=200)] | None = None
+    """The `next` of the page before."""
+    format: Literal["json", "csv"] = "json"
+    """CSV is the whole list, flat, whatever `limit` and `cursor` say."""
+
+
+class AsOf(Query):
+    at: Moment | None = None
+    """An entry's number or an ISO 8601 time (UTC unless it says): what the table saw then."""
+
+
+class Listing(Paging, AsOf):
+    pass
+
+
+class TimedListing(Listing):
+    since: Instant | None = Field(None, alias="from")
+    """The earliest time to include: ISO 8601 (UTC unless it says), or epoch milliseconds."""
+    until: Instant | None = Field(None, alias="to")
+    """The latest time to include."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since is not None and self.until is not None and self.since > self.until:
+            raise ValueError("give a `from` that is no later than `to`")
+        return self
+
+
+class AwardListing(Listing):
+    character: Name | None = None
+
+
+class OneAward(AsOf):
+    character: Name | None = None
+    """With `medal`, picks one of several medals that were carried over in one entry."""
+    medal: Name | None = None
+
+
+class EntryListing(Listing):
+    character: Name | None = None
+    mission: Name | None = None
+    kind: Name | None = None
+    status: Literal["standing", "struck", "amended", "replayed"] | None = None
+    after: Annotated[int, Field(ge=0, le=MAX_ENTRY)] | None = None
+    """Only the entries with a higher number."""
+    newest_first: bool = False
+
+
+Commas = Annotated[
+    list[Name],
+    Field(max_length=20),
+    BeforeValidator(lambda text: text.split(",") if text else []),
+    WithJsonSchema({"type": "string"}),
+]
+_OF_A_TRAIT = ("trait", "card", "mission", "unskilled", "opposed", "wild_card")
+_OF_A_MOVE = ("move", "stat", "target", "factors")
+
+
+class Chances(AsOf):
+    character: Name
+    modifier: Annotated[int, Field(ge=-100, le=100)] = 0
+    """The roll's own, on top of those of the moment."""
+    trait: Name | None = None
+    card: Name | None = None
+    mission: Name | None = None
+    """An open one: adds its modifiers, and the hero's card unless `card` names another."""
+    unskilled: bool = False
+    opposed: Name | None = None
+    """The opponent's die, such as d8."""
+    wild_card: bool = False
+    """The opponent rolls a Wild Die too."""
+    move: Name | None = None
+    stat: Name | None = None
+    target: Name | None = None
+    factors: Commas | None = None
+    """Contact's, with commas between them."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if bool(self.trait) == bool(self.move):
+            raise ValueError("give either `trait` or `move`")
+        others = _OF_A_TRAIT if self.move else _OF_A_MOVE
+        if stray := next((name for name in others if getattr(self, name)), None):
+            raise ValueError(f"leave out `{stray}`, which only goes with `{others[0]}`")
+        if self.wild_card and not self.opposed:
+            raise ValueError("`wild_card` is the opponent's, so give their die as `opposed`")
+        return self
+
+
+class Previewing(Query):
+    preview: bool = False
+    """Answer 200 with what would happen, and record nothing."""
+
+
+def parameters(query_string: bytes) -> list[tuple[str, str]]:
+    return parse_qsl(query_string.decode(errors="replace"), keep_blank_values=True)
+
+
+def each_once(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    given: dict[str, str] = {}
+    for name, value in pairs:
+        if given.setdefault(name, value) != value:
+            raise Invalid("invalid", "`{field}` is given twice. Give it once.", field=excerpt(name))
+    return given

@@ -1,0 +1,248 @@
+"""From rows under a header to heroes. What is not read is named, and what is unclear is refused."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from api.importers import cells
+from api.importers.columns import LISTS, NAME_PARTS, Meaning, is_other_die, meaning, recognised
+from api.importers.grid import Row, in_cell, in_row, letters
+from api.importers.reading import Found, RosterFile, put_once
+from api.importers.remarks import is_remark, may_be_remark
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt, normalise
+from domain.model.armies import Army
+from domain.model.traits import ATTRIBUTES, trait_key
+
+_ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
+_NAMES = [part.field for part in NAME_PARTS]
+_TEXTS = ("id", "unit", *_NAMES)
+
+
+class HeroTable:
+    """One table of heroes, read under its header."""
+
+    def __init__(self, format: str, header: Row, body: Sequence[Row], army: Army) -> None:
+        self._roster = RosterFile(format)
+        self._header, self._army = header, army
+        self._headings = {n: " ".join(text.split()) for n, text in header.texts().items()}
+        self._exported = set(map(normalise, self._headings.values())) >= _ONLY_IN_EXPORTS
+        self._remarks: list[Row] = []
+        self._rows = [row for row in body if self._may_be_hero(row)]
+        self._columns = self._meanings()
+        self._unread = set(self._headings) - set(self._columns)
+
+    def read(self) -> RosterFile:
+        self._check_upright()
+        heroes = self._roster.characters
+        for row in self._rows:
+            self._check_length(row)
+            if fields := self._hero(row):
+                heroes.append(Found(row.number, fields))
+            else:
+                self._remarks.append(row)
+        if not heroes:
+            raise Invalid(
+                "bad-roster",
+                "There are no heroes under the header in row {row}. Add a row for each.",
+                row=self._header.number,
+            )
+        self._check_lone_names(heroes)
+        self._roster.unused += [excerpt(self._headings[place]) for place in sorted(self._unread)]
+        self._roster.unused += [*self._unheaded(), *map(quoted, self._remarks)]
+        return self._roster
+
+    def _may_be_hero(self, row: Row) -> bool:
+        texts = row.texts()
+        if list(map(normalise, texts.values())) == list(
+            map(normalise, self._headings.values())
+        ) and (texts.keys() == self._headings.keys()):
+            return False  # The header again, at the top of a printed page.
+        if recognised(row) > 2 or (recognised(row) == len(texts) == 2):
+            raise in_row(
+                row.number,
+                Invalid(
+                    "bad-roster",
+                    "This is a second header, unlike the first. Keep all heroes under one header.",
+                ),
+            )
+        if all(isinstance(cell, str) and cells.says_nothing(cell) for cell in row.cells):
+            return False
+        named = [t for n, t in texts.items() if meaning(self._headings.get(n, "")) in NAME_PARTS]
+        if not self._exported and is_remark(next(iter(named or texts.values()), "")):
+            self._remarks.append(row)
+            return False
+        return True
+
+    def _meanings(self) -> dict[int, Meaning]:
+        for place, cell in enumerate(self._header.cells):
+            if isinstance(cell, Invalid) and any(row.at(place) for row in self._rows):
+                self._headings[place] = f"{letters(place)}{self._header.number}"
+        places: dict[Meaning, int] = {}
+        for place, heading in self._headings.items():
+            meant = meaning(heading) or self._own_trait(place)
+            if meant == Meaning("rank") and self._holds_experience(place):
+                continue
+            if meant and places.setdefault(meant, place) != place:
+                raise self._twice(places[meant], place)
+        first, name = NAME_PARTS[:2]
+        if first in places and name in places:
+            raise self._twice(*sorted((places[first], places[name])))
+        if Meaning("id") in places and Meaning("bonds") not in places:
+            place = places[Meaning("id")]
+            if all(text.isdecimal() for text in self._values(place)):
+                del places[Meaning("id")]  # It only numbers the rows.
+        return {place: meant for meant, place in places.items()}
+
+    def _values(self, place: int) -> list[str]:
+        values = (str(row.at(place)) for row in self._rows)
+        return [value for value in values if not cells.says_nothing(value)]
+
+    def _holds_experience(self, place: int) -> bool:
+        values = self._values(place)
+        return bool(values) and all(cells.is_experience(text, self._army) for text in values)
+
+    def _own_trait(self, place: int) -> Meaning | None:
+        if self._exported or is_other_die(self._headings[place]):
+            return None
+        values = self._values(place)
+        if values and all(map(cells.is_die, values)):
+            if isinstance(fault := self._header.at(place), Invalid):
+                raise in_cell(self._header.number, letters(place), fault)
+            return Meaning("traits", trait_key(self._headings[place].removeprefix("traits.")))
+        return None
+
+    def _label(self, place: int) -> str:
+        return f"{letters(place)} ({excerpt(self._headings[place])})"
+
+    def _twice(self, first: int, second: int) -> Invalid:
+        cause = Invalid(
+            "bad-roster",
+            "Columns {first} and {second} are for the same thing. Remove or rename one.",
+            first=self._label(first),
+            second=self._label(second),
+        )
+        return in_row(self._header.number, cause)
+
+    def _check_upright(self) -> None:
+        """With a column for each hero, the names of the fields would pass for heroes."""
+        if recognised(self._header) == 1 and len(self._headings) > 1:
+            labels = self._values(min(self._headings))
+            if sum(meaning(label) is not None for label in labels) >= max(2, len(labels) / 3):
+                cause = Invalid(
+                    "bad-roster",
+                    "The headings run down the side. Turn the table, so that each hero has a row.",
+                )
+                raise in_row(self._header.number, cause)
+
+    def _check_lone_names(self, heroes: Sequence[Found]) -> None:
+        """Among fuller rows, a lone cell is a hero only if it reads like their names."""
+        lone = {row.number for row in self._rows if len(row.texts()) == 1}
+        names = [hero.fields["name"] for hero in heroes if hero.row not in lone]
+        # A few are enough to compare with, and the longest are the most telling.
+        names = sorted(names, key=len)[-20:]
+        for row, fields in heroes if names else ():
+            if row in lone and may_be_remark(fields["name"], names):
+                cause = Invalid(
+                    "bad-roster",
+                    '"{text}" stands alone, and may be a note. Delete the row, '
+                    "or fill in another of its cells if it is a hero.",
+                    text=excerpt(fields["name"]),
+                )
+                raise in_row(row, cause)
+
+    def _check_length(self, row: Row) -> None:
+        """A CSV row may stop early, unless its last value could be meant for a later column."""
+        width = len(self._header.cells)
+        filled = (meant for n, meant in self._columns.items() if row.at(n))
+        given = [_sort_of(meant) for meant in filled if meant not in NAME_PARTS]
+        missing = {_sort_of(meant) for n, meant in self._columns.items() if n >= len(row.cells)}
+        short = bool(missing) if self._exported else not missing.isdisjoint(given[-1:])
+        if short or any(row.cells[width:]):
+            cause = Invalid(
+                "bad-roster",
+                "It has {cells} cells, but the header has {headings}. Keep the separator of each "
+                "empty cell, and put quotation marks around a cell that holds a separator.",
+                cells=len(row.cells),
+                headings=width,
+            )
+            raise in_row(row.number, cause)
+
+    def _hero(self, row: Row) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for place, meant in self._columns.items():
+            cell = row.at(place)
+            if isinstance(cell, Invalid):
+                raise in_cell(row.number, self._label(place), cell)
+            if cell and (self._exported or not cells.says_nothing(cell)):
+                try:
+                    self._enter(fields, meant, self._as_meant(cell))
+                except Invalid as fault:
+                    raise in_cell(row.number, self._label(place), fault) from None
+        if not fields:
+            return fields
+        name = " ".join(fields.pop(part) for part in _NAMES if part in fields)
+        if not name or (name.isdecimal() and not self._exported):  # A count, in a row of totals.
+            cause = Invalid(
+                "bad-roster", "It has no name. Name the hero, or delete the row if it is not one."
+            )
+            raise in_row(row.number, cause)
+        if "wounds" in fields and fields.get("status") in ("fit", "wounded", "incapacitated"):
+            del fields["status"]  # It follows from the wounds.
+            self._unread |= {n for n, meant in self._columns.items() if meant.field == "status"}
+        return {"name": name, **fields}
+
+    def _as_meant(self, text: str) -> str:
+        # No-break spaces come unasked with text copied from a page; an export's are the hero's own.
+        return cells.unguarded(text if self._exported else text.replace("\u00a0", " "))
+
+    def _enter(self, fields: dict[str, Any], meant: Meaning, text: str) -> None:
+        field, exported = meant.field, self._exported
+        match meant:
+            case ("traits", str(trait)):
+                if trait in ATTRIBUTES or not cells.is_unskilled(text):
+                    put_once(fields.setdefault(field, {}), trait, cells.die(text))
+            case ("stats", str(stat)):
+                put_once(fields.setdefault(field, {}), stat, cells.number(text, field))
+            case ("traits" | "attributes" | "skills", _):
+                for trait, die in cells.pairs(text, exported=exported):
+                    put_once(fields.setdefault("traits", {}), trait_key(trait), cells.die(die))
+            case ("bonds", _):
+                for other, count in cells.pairs(text, exported=exported):
+                    put_once(fields.setdefault(field, {}), other, cells.number(count, field))
+            case ("medals", _):
+                for medal in cells.items(text, exported=exported):
+                    fields.setdefault(field, []).extend(cells.medals(medal, self._army))
+            case _ if field in LISTS:
+                fields.setdefault(field, []).extend(cells.items(text, exported=exported))
+            case ("rank", _):
+                fields[field] = self._army.find_rank(cells.line(text))
+            case ("status", _):
+                fields[field] = cells.status(text)
+            case _ if field in _TEXTS:
+                fields[field] = cells.line(text)
+            case _:
+                for name, number in cells.numbers(text, field).items():
+                    put_once(fields, name, number)
+
+    def _unheaded(self) -> list[str]:
+        """Each filled column that has no heading, by its first cell."""
+        first: dict[int, str] = {}
+        for row in self._rows:
+            for place, cell in enumerate(row.cells):
+                if cell and place not in self._headings and place not in first:
+                    shown = excerpt(cell) if isinstance(cell, str) else "…"
+                    first[place] = f"{letters(place)}{row.number}: {shown}"
+        return [first[place] for place in sorted(first)]
+
+
+def quoted(row: Row) -> str:
+    """A row that is not read, by its first cell."""
+    place, text = next(iter(row.texts().items()), (0, "…"))
+    return f"{letters(place)}{row.number}: {excerpt(text)}"
+
+
+def _sort_of(meant: Meaning) -> str:
+    """Columns of one sort would each take the other's value without complaint."""
+    if meant.field in ("traits", "rank", "status", "bonds", "skills", "attributes", *LISTS):
+        return meant.field
+    return "text" if meant.field in _TEXTS else "number"

@@ -1,0 +1,118 @@
+"""What kind of file this is, told from its content alone, and the sheets in it."""
+
+import json
+import re
+from typing import Any
+
+from pydantic_core import from_json
+
+from api.importers import foundry, savaged, spreadsheets
+from api.importers.parts import Part
+from api.importers.reading import Found, RosterFile, put_once
+from domain.base.refusals import Invalid, TooLarge
+from domain.model.armies import Army
+from domain.roster.bulk_import import located
+
+MOST_SHEETS = 1000
+MOST_VALUES = 200_000  # Parsed, a value costs far more memory than its few bytes of JSON.
+
+# A spreadsheet's title may start with a bracket too: "[Draft] B Company".
+_OPENS_AS_JSON = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
+_OPENS_AS_EXPORT = re.compile(r'\s*\{[^\n]*"CampaignFounded\.v\d+"')
+_OPENING = 2**16
+
+
+def read(data: bytes, army: Army) -> RosterFile:
+    if data.startswith(b"%PDF-"):
+        raise Invalid(
+            "bad-roster",
+            "This is a PDF. Send a CSV or XLSX file, or the JSON from savaged.us or Foundry.",
+        )
+    encoding = json.detect_encoding(data)
+    opening = data[:_OPENING].decode(encoding, errors="ignore")
+    if _OPENS_AS_EXPORT.match(opening):
+        raise Invalid(
+            "bad-roster",
+            "This is the export of a whole campaign. Import it as a campaign, or send its roster "
+            "as CSV.",
+        )
+    if _OPENS_AS_JSON.match(opening):
+        return _sheets_in(_parsed(data, encoding))
+    file = spreadsheets.read(data, army)
+    _require_few(len(file.characters) + len(file.vehicles))
+    return file
+
+
+def _parsed(data: bytes, encoding: str) -> Any:
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise Invalid(
+            "bad-json", "This JSON is neither UTF-8 nor UTF-16. Export it again, or save as UTF-8."
+        ) from None
+    if sum(map(text.count, ",[{")) > MOST_VALUES:
+        raise TooLarge(
+            "too-large", "This JSON has over {most} values. Send it in parts.", most=MOST_VALUES
+        )
+    try:
+        # Only the first parser limits the depth, and only the second shows a repeated key.
+        from_json(text.encode(), allow_inf_nan=False)
+        return json.loads(text, object_pairs_hook=_each_once)
+    except ValueError as fault:
+        raise Invalid(
+            "bad-json", "This JSON cannot be read: {fault}. Export it again.", fault=str(fault)
+        ) from None
+
+
+def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        put_once(fields, name, value)
+    return fields
+
+
+def _sheets_in(document: Any) -> RosterFile:
+    sheets = document if isinstance(document, list) else [document]
+    _require_few(len(sheets))
+    file = RosterFile("foundry")
+    formats: set[str] = set()
+    unused: dict[str, None] = {}
+    for place, sheet in enumerate(sheets, 1):
+        name = sheet.get("name") if isinstance(sheet, dict) else None
+        part = Part(sheet)
+        with located(None, name if isinstance(name, str) and name.strip() else f"#{place}"):
+            formats.add(_take(part, file))
+        unused |= dict.fromkeys(part.unused())
+    file.format, file.unused = ", ".join(sorted(formats)) or file.format, list(unused)
+    return file
+
+
+def _take(sheet: Part, file: RosterFile) -> str:
+    """Add one sheet to the file's, and say what format it was in."""
+    fields = sheet.value if isinstance(sheet.value, dict) else {}
+    if foundry.is_document(fields):
+        if foundry.kind_of(sheet) == "vehicle":
+            file.vehicles.append(_found(foundry.vehicle(sheet)))
+        else:
+            file.characters.append(_found(foundry.hero(sheet)))
+        return "foundry"
+    savaged.refuse_save_file(fields)
+    if savaged.is_export(fields):
+        file.characters.append(_found(savaged.hero(sheet)))
+        return "savaged.us"
+    raise Invalid(
+        "bad-roster",
+        "This JSON is neither a savaged.us export nor a Foundry actor. Send one of those, or a "
+        "CSV or XLSX file.",
+    )
+
+
+def _found(fields: dict[str, Any]) -> Found:
+    return Found(None, {name: value for name, value in fields.items() if value is not None})
+
+
+def _require_few(sheets: int) -> None:
+    if sheets > MOST_SHEETS:
+        raise TooLarge(
+            "too-large", "The file has over {most} sheets. Send it in parts.", most=MOST_SHEETS
+        )

@@ -1,0 +1,65 @@
+"""A roster kept as a table: a header, and under it a row for each hero."""
+
+from collections.abc import Sequence
+
+from api.importers import cells, delimited, workbook
+from api.importers.columns import find_header
+from api.importers.grid import Row
+from api.importers.heroes import HeroTable, quoted
+from api.importers.reading import RosterFile
+from api.importers.text import decoded
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
+from domain.model.armies import Army
+
+
+def read(data: bytes, army: Army) -> RosterFile:
+    """The heroes of a CSV file or an XLSX workbook."""
+    if not workbook.is_workbook(data):
+        return _table("csv", delimited.rows_of(decoded(data)), army)
+    sheets = workbook.sheets_of(data)
+    chosen = _only_roster(sheets)
+    roster = _table("xlsx", chosen.rows, army)
+    roster.unused += [f"[{excerpt(sheet.name)}]" for sheet in sheets if sheet is not chosen]
+    return roster
+
+
+def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
+    rosters = [sheet for sheet in sheets if find_header(sheet.rows) is not None]
+    if not rosters:
+        raise _no_header(sheets[0].rows if sheets else [])
+    if hidden := next((sheet for sheet in rosters if sheet.hidden), None):
+        raise Invalid(
+            "bad-roster",
+            'The hidden sheet "{name}" holds a roster. Unhide it, and keep only the sheet to read.',
+            name=excerpt(hidden.name),
+        )
+    if len(rosters) > 1:
+        raise Invalid(
+            "bad-roster",
+            "Several sheets hold a roster: {names}. Keep one, or save each as a file of its own.",
+            names=", ".join(excerpt(sheet.name) for sheet in rosters),
+        )
+    return rosters[0]
+
+
+def _table(format: str, rows: Sequence[Row], army: Army) -> RosterFile:
+    place = find_header(rows)
+    if place is None:
+        raise _no_header(rows)
+    roster = HeroTable(format, rows[place], rows[place + 1 :], army).read()
+    roster.unused += map(quoted, rows[:place])
+    return roster
+
+
+def _no_header(rows: Sequence[Row]) -> Invalid:
+    if not rows:
+        return Invalid("bad-roster", "The file is empty. Choose one with a row for each hero.")
+    # Headings whose letters were lost in saving are refused for that.
+    opening = ", ".join(map(cells.line, rows[0].texts().values()))
+    return Invalid(
+        "bad-roster",
+        'No header was found: the file starts with "{text}". Above the heroes, put a row of '
+        "headings with one called Name, שם or Имя.",
+        text=excerpt(opening),
+    )

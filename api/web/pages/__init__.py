@@ -1,0 +1,1 @@
+"""The pages of a campaign, a module for each subject."""

@@ -1,0 +1,127 @@
+"""The firefight as it is played, and an engagement as it is read afterwards."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from api.web.page import Page, page
+from api.web.pages.missions import Leafing
+from api.web.pages.play import FOR_FORMS, heroes_in_sight, night_of, shown, stands
+from domain.model.state import Character, Sheet
+from domain.moves.choices import offered
+from domain.moves.playbook import MOVES
+from domain.rolls.healing import mendable
+from projections import engagements, sheets
+from projections.base import paging
+from projections.indexes.labels import bearing
+from projections.indexes.scope import basis_of
+from projections.log import LogEntry
+
+LATEST = 8
+LOOK_BACK = 40  # Entries searched for each hero's last move, and for what the GM still owes.
+DEBTS = 4  # Most are answered aloud and never written down, so the older ones drop off.
+STORY_A_PAGE = 200
+_ANSWERS = ("note", "hit", "adjustment")
+
+
+class Playable(NamedTuple):
+    name: str
+    stat: str | None
+    targets: Sequence[Sheet]
+    usual: str | None
+
+
+class Pending(NamedTuple):
+    entry: int
+    hero: str
+    move: str
+    target: str | None
+    picks: int
+    options: list[str]
+
+
+def pending(p: Page) -> list[Pending]:
+    return [
+        Pending(number, c.character, c.move, c.target, c.picks, offered(p.state, c))
+        for number, c in p.state.choices.items()
+    ]
+
+
+def _playbook(p: Page, hero: Character) -> list[Playable]:
+    """The moves that the viewer can make for this hero: none that has nobody to be aimed at."""
+    if not (p.plays(hero.id) and hero.can_act):
+        return []
+    heroes = [other for other in p.state.characters.values() if not other.fate]
+    units = sorted(p.state.units.values(), key=lambda unit: unit.side != "allied")
+    others: list[Sheet] = [*(other for other in heroes if other.id != hero.id), *units]
+    enemy = next(
+        (unit.id for unit in units if unit.side == "enemy" and unit.headcount("fit")), None
+    )
+    vehicles = (vehicle for vehicle in p.state.vehicles.values() if not vehicle.destroyed)
+    aims: dict[str, tuple[Sequence[Sheet], str | None]] = {
+        "strike": ([*reversed(others), *vehicles], enemy),
+        "rally": (units, hero.unit),
+        "help": (others, None),
+        "hinder": (others, enemy),
+        "bandage": ([patient for patient in heroes if mendable(patient)], None),
+    }
+    playbook = (Playable(name, m.stat, *aims.get(name, ((), None))) for name, m in MOVES.items())
+    return [move for move in playbook if move.targets or not MOVES[move.name].aims]
+
+
+def _debts(recent: list[LogEntry]) -> list[LogEntry]:
+    answered = {basis_of(entry["follows"]) for entry in recent if entry["kind"] in _ANSWERS}
+    return [entry for entry in recent if entry["owed"] and entry["number"] not in answered][:DEBTS]
+
+
+@page("/firefight", "firefight.html")
+def firefight(p: Page) -> Mapping[str, object]:
+    state, head = p.state, p.r.head
+    recent = shown(p, range(max(head - LOOK_BACK + 1, _since(p)), head + 1))[::-1]
+    standing = [entry for entry in recent if entry["status"] != "struck"]
+    moves = [entry for entry in standing if entry["kind"] == "move"]
+    last = {entry["events"][0]["character"]: entry for entry in reversed(moves)}
+    living = [hero for hero in state.characters.values() if not hero.fate]
+    return {
+        "fighters": [
+            (hero, _playbook(p, state.characters[hero["id"]]), last.get(hero["id"]))
+            for hero in heroes_in_sight(p)
+        ],
+        "choices": pending(p),
+        "debts": _debts(standing),
+        "moves_made": moves,
+        "standing": [*living, *state.units.values(), *state.vehicles.values()],
+        "exhausted": any("exhausted" in hero.conditions for hero in living),
+        "units": [sheets.unit(p.r, id) for id in state.units],
+        "latest": recent[:LATEST],
+        **FOR_FORMS,
+    }
+
+
+def _since(p: Page) -> int:
+    """The entry at which the fighting began, or else that at which the last fight ended."""
+    if p.state.engagement:
+        return p.state.engagement.born
+    openings = bearing(p.r, ("kind", "engagement"), falling=True)
+    for opening in shown(p, islice((n for n in openings if stands(p, n)), 1)):
+        return engagements.engagement(p.r, opening["events"][0]["id"])["conclusion"] or 1
+    return 1
+
+
+@page("/engagements/{id}", "engagement.html", query=Leafing)
+def engagement(p: Page, id: str) -> Mapping[str, object]:
+    fight, after = engagements.engagement(p.r, id, p.translator), paging.position(p.query.cursor)
+    told = paging.page(
+        (number for number in fight["entries"] if number > after and stands(p, number)),
+        STORY_A_PAGE,
+        lambda numbers: shown(p, numbers),
+    )
+    return {
+        "fight": {**fight, "time": p.r.entry(fight["entry"]).header["time"]},
+        "night": night_of(p, fight["entry"]),
+        "story": [entry for entry in told["items"] if entry["kind"] not in ("dispute", "ruling")],
+        "later": told["next"],
+    }
+
+
+PAGES = (firefight, engagement)

@@ -1,0 +1,1 @@
+"""What every projection is written with: a reading, names, paging and a translator."""

@@ -1,0 +1,46 @@
+"""The language that sentences are made in. None is stored: each is made when it is read."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from gettext import NullTranslations
+
+TERM = "term"  # The context that keeps the edge Luck, or a tag "Log", apart from a page's heading.
+
+_ISOLATE, _END_ISOLATE = "\u2068", "\u2069"
+
+
+@dataclass(frozen=True, slots=True)
+class Translator:
+    """Templates are whole literal sentences, so that they can be extracted and translated.
+
+    Users' text goes in only as a value, where braces mean nothing.
+    """
+
+    code: str = "en"
+    catalogue: NullTranslations = field(default_factory=NullTranslations)
+    isolate: bool = False  # Keep a value's direction of writing from disturbing the sentence's.
+
+    def say(self, template: str, /, **values: object) -> str:
+        return self._fill(self.catalogue.gettext(template), values)
+
+    def count(self, one: str, many: str, n: int, /, **values: object) -> str:
+        return self._fill(self.catalogue.ngettext(one, many, n), {"n": n, **values})
+
+    def term(self, text: str) -> str:
+        """A word of the game, such as a trait or a rank. One of the table's own stays as it is."""
+        return self.catalogue.pgettext(TERM, text)
+
+    def series(self, parts: Iterable[str]) -> str:
+        """Names or whole clauses as one: "A, B and C"."""
+        *others, last = list(parts) or [""]
+        if not others:
+            return last
+        return self.say("{others} and {last}", others=", ".join(others), last=last)
+
+    def _fill(self, template: str, values: dict[str, object]) -> str:
+        if self.isolate:
+            values = {gap: f"{_ISOLATE}{value}{_END_ISOLATE}" for gap, value in values.items()}
+        return template.format_map(values)
+
+
+ENGLISH = Translator()

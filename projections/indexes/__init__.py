@@ -1,0 +1,1 @@
+"""Indexes of the log that several projections share."""

@@ -1,0 +1,119 @@
+"""The index of the log: for each label, the numbers of the entries that bear it, in order."""
+
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from sys import intern
+from typing import Literal
+
+from domain.engine.entries import Entry
+from domain.engine.events import Event
+from domain.engine.revisions import Ruled, rewrites
+from domain.housekeeping.dice_keys import KeyCommitted
+from domain.missions.turns import DeedDone
+from domain.roster.awards import Awarded
+from domain.roster.characters import CharacterEnlisted
+from projections.base.paging import between, holds
+from projections.base.reading import Reading
+from projections.indexes.scope import FARTHEST, Scope, basis_of, changed_sheets, own_scope
+
+Label = tuple[Literal["kind", "sheet", "mission", "status", "holds"], str]
+
+AWARDS: Label = ("holds", "award")
+DEEDS: Label = ("holds", "deed")  # On each turn that has been one, by whichever throw.
+KEYS: Label = ("holds", "key")
+
+_BYTES_AN_ENTRY = 40
+_BYTES_A_LABEL = 300
+
+
+class Labels:
+    """It only grows. A label that an entry came by later is noted with when, for past readings."""
+
+    needs_states = False
+
+    def __init__(self) -> None:
+        self._bearers: dict[Label, array[int]] = {}
+        self._since: dict[tuple[Label, int], int] = {}
+        # By entry number: its own scope, and the entry that it answers.
+        self._sheets: list[frozenset[str]] = [frozenset()]
+        self._missions: list[str | None] = [None]
+        self._bases = array("I", [0])
+        self._parties: dict[frozenset[str], frozenset[str]] = {}
+
+    @property
+    def weight(self) -> int:
+        labels = len(self._bearers) + len(self._since) + len(self._parties)
+        return _BYTES_AN_ENTRY * len(self._bases) + _BYTES_A_LABEL * labels
+
+    def add(self, entry: Entry) -> None:
+        number, header, events = entry
+        sheets, mission = own_scope(events)
+        self._sheets.append(self._parties.setdefault(sheets, sheets))
+        self._missions.append(mission and intern(mission))
+        self._bases.append(basis_of(header["follows"]))
+        sheets, mission = self.scope(number)
+        self._label(("kind", header["kind"]), number, number)
+        if mission:
+            self._label(("mission", mission), number, number)
+        if isinstance(ruled := events[0], Ruled):
+            self._file(number, sheets | changed_sheets(events), (), number)
+            for revision in ruled.revisions:
+                if revision.status != "standing":
+                    self._label(("status", revision.status), revision.entry, number)
+            for rewritten, version in rewrites(entry):
+                self._file(rewritten.entry, own_scope(version).sheets, version, number)
+        else:
+            self._file(number, sheets, events, number)
+
+    def _file(self, number: int, sheets: Iterable[str], events: Sequence[Event], now: int) -> None:
+        for sheet in sheets:
+            self._label(("sheet", sheet), number, now)
+        for event in events:
+            kinds = type(event).__mro__  # Far quicker than asking pydantic's isinstance.
+            if Awarded in kinds or (type(event) is CharacterEnlisted and event.medals):
+                self._label(AWARDS, number, now)
+            elif type(event) is DeedDone:
+                self._label(DEEDS, event.turn, now)
+            elif type(event) is KeyCommitted:
+                self._label(KEYS, number, now)
+
+    def _label(self, label: Label, number: int, now: int) -> None:
+        bearers = self._bearers.get(label) or array("I")
+        last = not bearers or bearers[-1] < number
+        if not last and holds(bearers, number):
+            return
+        if now != number:
+            self._since[label, number] = now
+        if last:
+            bearers.append(number)
+        else:  # Into a copy: a reader may be half way through the array.
+            bearers = bearers[:]
+            bearers.insert(bisect_left(bearers, number), number)
+        self._bearers[label] = bearers
+
+    def scope(self, number: int) -> Scope:
+        scope = Scope(self._sheets[number], self._missions[number])
+        for _ in range(FARTHEST):
+            if scope.whole or not (number := self._bases[number]):
+                break
+            scope = scope.under(Scope(self._sheets[number], self._missions[number]))
+        return scope
+
+    def bearing(
+        self, labels: Sequence[Label], head: int, after: int, last: int, falling: bool
+    ) -> Iterator[int]:
+        fewest, *others = sorted((self._bearers.get(label, ()) for label in labels), key=len)
+        for number in between(fewest, after, min(last, head), falling=falling):
+            if all(holds(bearers, number) for bearers in others) and all(
+                self._since.get((label, number), 0) <= head for label in labels
+            ):
+                yield number
+
+
+def bearing(
+    r: Reading, *labels: Label, after: int = 0, last: int | None = None, falling: bool = False
+) -> Iterator[int]:
+    """The entries above `after` and up to `last` that bore all of the labels by `r.head`."""
+    last = r.head if last is None else last
+    return r.index(Labels).bearing(labels, r.head, after, last, falling)

@@ -1,0 +1,228 @@
+"""Running totals for each hero and each mission, of what stands.
+
+Entries that bear on one another make a thread: a roll or a hit with its rerolls and soaks, or a
+briefing with its withdrawals, casualties and end. A new entry or a ruling has only its own threads
+counted again, and the difference is booked under its number. So any moment is a bisection away.
+"""
+
+from array import array
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from domain.engine.entries import Entry
+from domain.engine.events import Event
+from domain.engine.revisions import Revision, Ruled, rewrites
+from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.missions.turns import DeedDone
+from domain.model.state import Character
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.soaks import WoundsSoaked
+from domain.rolls.trait_rolls import TraitRolled
+from domain.roster.awards import MedalAwarded
+from domain.roster.characters import CharacterEnlisted
+from domain.roster.tracks import TRACKS, WoundsTaken
+from projections.indexes.scope import basis_of
+
+Holder = tuple[Literal["hero", "mission"], str]
+Credit = tuple[Holder, str, int]  # To whom, under which of the figures, and how much.
+
+_BYTES_AN_ENTRY, _BYTES_A_PART, _BYTES_AN_ACCOUNT = 30, 350, 500
+
+
+class Figures(NamedTuple):
+    missions: int = 0
+    heroes: int = 0
+    turns: int = 0
+    successes: int = 0
+    wounds: int = 0
+    deeds: int = 0
+    medals: int = 0
+    casualties: int = 0
+    killed: int = 0
+    closed_by: int = 0  # The entry that concluded or aborted a mission.
+
+
+class _Part(NamedTuple):
+    """What one version of an entry does in its thread."""
+
+    role: Literal["result", "soak", "joining", "leaving", "losses"]
+    heroes: tuple[str, ...] = ()
+    figures: tuple[tuple[str, int], ...] = ()
+    wounds: tuple[tuple[str, int], ...] = ()  # By hero: taken, or for a soak cancelled.
+
+
+class _Account:
+    """One holder's figures after each entry that changed them."""
+
+    __slots__ = ("_entries", "_figures")
+
+    def __init__(self) -> None:
+        self._entries = array("I")
+        self._figures = array("I")
+
+    def at(self, head: int) -> Figures:
+        end = bisect_right(self._entries, head) * len(Figures._fields)
+        return Figures(*self._figures[end - len(Figures._fields) : end]) if end else Figures()
+
+    def book(self, number: int, changes: Counter[str]) -> None:
+        was = self.at(number)._asdict()
+        self._figures.extend(figure + changes[name] for name, figure in was.items())
+        self._entries.append(number)  # Last, so that a reader never finds half a line.
+
+
+class RunningTotals:
+    needs_states = False
+
+    def __init__(self) -> None:
+        self._accounts: dict[Holder, _Account] = {}
+        self._heroes: set[str] = set()
+        self._briefings: dict[str, int] = {}
+        self._missions: list[str | None] = [None]  # By entry: the one that it belongs to.
+        self._roots = array("I", [0])  # By entry: the first of its thread.
+        self._later: dict[int, list[int]] = {}  # By root: the rest of its thread.
+        self._parts: dict[tuple[int, int], _Part] = {}  # By entry and `Revision.source`.
+        self._revisions: dict[int, Revision] = {}
+
+    @property
+    def weight(self) -> int:
+        held = _BYTES_A_PART * len(self._parts) + _BYTES_AN_ACCOUNT * len(self._accounts)
+        return _BYTES_AN_ENTRY * len(self._roots) + held
+
+    def of(self, holder: Holder, head: int) -> Figures:
+        account = self._accounts.get(holder)
+        return account.at(head) if account else Figures()
+
+    def add(self, entry: Entry) -> None:
+        number, header, events = entry
+        lead = events[0]
+        self._heroes.update(event.id for event in events if type(event) is CharacterEnlisted)
+        if type(lead) is MissionBriefed:
+            self._briefings[lead.id] = number
+        mission = lead.id if type(lead) is MissionBriefed else vars(lead).get("mission")
+        self._missions.append(mission or self._missions[basis_of(header["follows"])])
+        self._roots.append(root := self._root(number, lead))
+        if type(lead) is Ruled:
+            roots = {self._roots[revision.entry] for revision in lead.revisions}
+            was = self._credits(roots)
+            for rewritten, version in rewrites(entry):
+                self._file(rewritten.entry, number, version)
+            self._revisions.update((revision.entry, revision) for revision in lead.revisions)
+            self._book(number, was, self._credits(roots))
+        elif root != number:
+            was = self._credits([root])
+            self._later.setdefault(root, []).append(number)
+            self._file(number, 0, events)
+            self._book(number, was, self._credits([root]))
+        elif self._file(number, 0, events):
+            self._book(number, [], self._credits([root]))
+
+    def _root(self, number: int, lead: Event) -> int:
+        if type(lead) is TraitRerolled:
+            return self._roots[lead.of]
+        if type(lead) is TraitRolled and lead.hit:
+            return self._roots[lead.hit]
+        if type(lead) in (HeroWithdrawn, CasualtiesTaken, MissionConcluded, MissionAborted):
+            return self._briefings[vars(lead)["mission"]]
+        return number
+
+    def _file(self, number: int, source: int, events: Sequence[Event]) -> bool:
+        part = _step(number, events[0]) or self._throw(events)
+        if part:
+            self._parts[number, source] = part
+        return part is not None
+
+    def _throw(self, events: Sequence[Event]) -> _Part | None:
+        lead = events[0]
+        if type(lead) is TraitRerolled and not lead.counts:
+            return None
+        purpose = vars(lead).get("purpose")
+        if purpose == "soak":
+            soaked = ((e.target, e.wounds + e.spare) for e in events if type(e) is WoundsSoaked)
+            return _Part("soak", wounds=tuple(soaked))
+        hits = (e for e in events if type(e) is WoundsTaken and e.target in self._heroes)
+        wounds = tuple((hit.target, hit.wounds) for hit in hits)
+        if purpose == "turn":
+            succeeded = vars(lead)["outcome"] in ("success", "raise")
+            deeds = sum(type(event) is DeedDone for event in events)
+            figures = (("turns", 1), ("successes", int(succeeded)), ("deeds", deeds))
+            return _Part("result", (vars(lead)["character"],), figures, wounds)
+        # A reroll that wounds nobody still takes the place of a roll that did.
+        return _Part("result", wounds=wounds) if wounds or type(lead) is TraitRerolled else None
+
+    def _credits(self, roots: Iterable[int]) -> list[Credit]:
+        return [
+            credit
+            for root in roots
+            for credit in _counted(self._standing(root), self._missions[root])
+        ]
+
+    def _standing(self, root: int) -> Iterator[_Part]:
+        for number in (root, *self._later.get(root, ())):
+            revision = self._revisions.get(number)
+            if revision and revision.status == "struck":
+                continue
+            if part := self._parts.get((number, revision.source if revision else 0)):
+                yield part
+
+    def _book(self, number: int, was: list[Credit], now: list[Credit]) -> None:
+        changes: dict[Holder, Counter[str]] = {}
+        for sign, lines in ((-1, was), (1, now)):
+            for holder, figure, amount in lines:
+                changes.setdefault(holder, Counter())[figure] += sign * amount
+        for holder, changed in changes.items():
+            if any(changed.values()):
+                self._accounts.setdefault(holder, _Account()).book(number, changed)
+
+
+def _step(number: int, lead: Event) -> _Part | None:
+    """The part of an entry that throws no hero's dice."""
+    if type(lead) is MissionBriefed:
+        return _Part("joining", lead.heroes)
+    if type(lead) is HeroWithdrawn:
+        return _Part("leaving", (lead.character,))
+    if type(lead) is CasualtiesTaken:
+        killed = sum(casualty.fate == "dead" for casualty in lead.casualties)
+        return _Part("losses", figures=(("casualties", len(lead.casualties)), ("killed", killed)))
+    if type(lead) in (MissionConcluded, MissionAborted):
+        return _Part("result", figures=(("closed_by", number),))
+    if type(lead) is MedalAwarded:
+        return _Part("result", (lead.character,), (("medals", 1),))
+    return None
+
+
+def _counted(thread: Iterable[_Part], mission: str | None) -> Iterator[Credit]:
+    """What a thread comes to. Of its results, and of a hero's soaks, the latest counts."""
+    party: list[str] = []
+    result, losses = _Part("result"), _Part("losses")
+    soaked: dict[str, int] = {}
+    for part in thread:
+        match part.role:
+            case "joining":
+                party = list(part.heroes)
+            case "leaving":
+                party = [hero for hero in party if hero not in part.heroes]
+            case "losses":
+                losses = part
+            case "soak":
+                soaked.update(part.wounds)
+            case "result":
+                result, soaked = part, {}
+
+    def credit(heroes: Iterable[str], figure: str, amount: int) -> Iterator[Credit]:
+        yield from ((("hero", hero), figure, amount) for hero in heroes)
+        if mission:
+            yield ("mission", mission), figure, amount
+
+    yield from ((("hero", hero), "missions", 1) for hero in party)
+    yield from credit((), "heroes", len(party))
+    for figure, amount in losses.figures:
+        yield from credit(party, figure, amount)
+    for figure, amount in result.figures:
+        yield from credit(result.heroes, figure, amount)
+    for hero, wounds in result.wounds:
+        felt = TRACKS[Character]["wounds"].hold(wounds - soaked.get(hero, 0))
+        yield from credit([hero], "wounds", felt)

@@ -1,0 +1,254 @@
+"""The log as it is read: each entry in its current version, with what was ruled on it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from domain.engine.entries import Draw, Entry, Follow
+from domain.engine.events import Event
+from domain.engine.revisions import (
+    Ruled,
+    Ruling,
+    RulingWeighed,
+    Status,
+    Version,
+    current,
+    revised,
+    rewrites,
+)
+from domain.missions.turns import CardsDealt
+from domain.moves.choices import offered
+from domain.rulings.rulings import Preview
+from projections.base.names import is_hero
+from projections.base.paging import Page, page, position
+from projections.base.reading import Reading, picked
+from projections.base.translator import ENGLISH, Translator
+from projections.disputes import Dispute, dispute
+from projections.indexes.labels import Label, bearing
+from projections.indexes.scope import basis_of, changed_sheets, scope_of
+from projections.text import throws
+from projections.text.ruling_reasons import Explained, explained
+from projections.text.summaries import owed, summary
+
+
+class Thrown(TypedDict, total=False):
+    roll: throws.Roll
+    cards: list[str]
+    source: throws.Source
+
+
+class Content(Thrown):
+    status: Status
+    summary: str
+    owed: str | None
+    events: list[dict[str, Any]]
+
+
+class EarlierVersion(Content):
+    ruling: int | None
+
+
+class RulingOn(TypedDict):
+    entry: int
+    about: int
+    ruling: Ruling
+    reason: str | None
+    actor: str
+    time: str
+    status: Status
+
+
+class Change(TypedDict):
+    target: str
+    field: str
+    before: Any
+    after: Any
+
+
+class Weighed(TypedDict, total=False):
+    falls: list[int]
+    fallen: list[Explained]
+    affected: list[Explained]
+    changes: list[Change]
+
+
+class RulingPreview(Weighed):
+    could: bool
+
+
+class LogEntry(Content, Weighed):
+    number: int
+    hash: str
+    kind: str
+    time: str
+    actor: str
+    forced: bool
+    characters: list[str]
+    mission: str | None
+    follows: Sequence[Follow]
+    draws: list[Draw]
+    versions: list[EarlierVersion]
+    rulings: list[RulingOn]
+    disputes: list[Dispute]
+    options: NotRequired[list[str]]
+    picks: NotRequired[int]
+    about: NotRequired[int]
+    ruling: NotRequired[Ruling]
+    reason: NotRequired[str | None]
+
+
+def entry(r: Reading, number: int, translator: Translator = ENGLISH) -> LogEntry:
+    return shown(r, r.entry(number), translator)
+
+
+def entries(
+    r: Reading,
+    translator: Translator,
+    limit: int,
+    cursor: str | None,
+    *,
+    character: str | None = None,
+    mission: str | None = None,
+    kind: str | None = None,
+    status: Status | None = None,
+    after: int | None = None,
+    newest_first: bool = False,
+) -> Page[LogEntry]:
+    after, last = after or 0, r.head
+    if newest_first:
+        last = min(last, position(cursor, last + 1) - 1)
+    else:
+        after = max(after, position(cursor))
+    filters: list[Label] = [
+        ("sheet", character or ""),
+        ("mission", mission or ""),
+        ("kind", kind or ""),
+        ("status", status if status and status != "standing" else ""),
+    ]
+    numbers: Iterator[int]
+    if labels := [label for label in filters if label[1]]:
+        numbers = bearing(r, *labels, after=after, last=last, falling=newest_first)
+    else:
+        numbers = iter(range(last, after, -1) if newest_first else range(after + 1, last + 1))
+    if status:
+        numbers = (number for number in numbers if r.docket.status(number, r.head) == status)
+    return page(numbers, limit, lambda found: _together(r, found, translator))
+
+
+def _together(r: Reading, numbers: list[int], translator: Translator) -> Iterator[LogEntry]:
+    """What they answer and what was ruled on them is mostly among them, or else in one fetch."""
+    at_hand = picked(r, numbers)
+    cited = {basis_of(entry.header["follows"]) for entry in at_hand.values()}
+    cited.update(other for number in numbers for other in r.docket.about(number, r.head))
+    at_hand |= picked(r, cited - at_hand.keys() - {0})
+    return (shown(r, at_hand[number], translator, at_hand) for number in numbers)
+
+
+def preview(r: Reading, preview: Preview, translator: Translator = ENGLISH) -> RulingPreview:
+    return {"could": preview.could, **_weighed(r, preview, translator)}
+
+
+def shown(
+    r: Reading, entry: Entry, translator: Translator, at_hand: Mapping[int, Entry] | None = None
+) -> LogEntry:
+    def other(number: int) -> Entry:
+        return at_hand[number] if at_hand and number in at_hand else r.entry(number)
+
+    number, header, events = entry
+    version = current(r, entry)
+    sheets, mission = scope_of(other, version.events, version.follows)
+    view: LogEntry = {
+        "number": number,
+        "hash": header["hash"],
+        "kind": header["kind"],
+        "time": header["time"],
+        "actor": header["actor"],
+        **_content(r, version, translator),  # type: ignore[typeddict-item]  # Lacks only optional keys.
+        "forced": header["forced"],
+        "characters": sorted(id for id in sheets | changed_sheets(events) if is_hero(r, id)),
+        "mission": mission,
+        "follows": version.follows,
+        "draws": header["draws"],
+        "versions": [],
+        "rulings": [],
+        "disputes": [],
+    }
+    if header["kind"] == "move" and (choice := r.state.choices.get(number)):
+        view["options"], view["picks"] = offered(r.state, choice), choice.picks
+    if about := r.docket.about(number, r.head):
+        _add_docket(r, view, [other(each) for each in about] if at_hand else r.pick(about))
+        view["versions"] = _earlier_versions(r, entry, translator)
+    if type(events[0]) is Ruled:
+        _add_ruling(r, view, entry, events[0], translator)
+    return view
+
+
+def _content(r: Reading, version: Version, translator: Translator) -> Content:
+    return {
+        "status": version.status,
+        "summary": summary(r, version.events, translator),
+        "owed": owed(r, version.events, translator) if version.stands else None,
+        "events": [{"type": type(e).__name__, **e.model_dump()} for e in version.events],
+        **_thrown(r, version.events[0], translator),
+    }
+
+
+def _thrown(r: Reading, lead: Event, translator: Translator) -> Thrown:
+    if type(lead) is CardsDealt:
+        return {"cards": list(lead.cards), "source": throws.source(lead)}
+    roll = throws.roll(r, lead, translator)
+    return {"roll": roll, "source": roll["source"]} if roll else {}
+
+
+def _earlier_versions(r: Reading, entry: Entry, translator: Translator) -> list[EarlierVersion]:
+    revisions = [pair for pair in r.docket.revisions.get(entry.number, ()) if pair[0] <= r.head]
+    return [
+        {"ruling": ruling, **_content(r, revised(r, entry, revision), translator)}
+        for ruling, revision in [(None, None), *revisions][:-1]
+    ]
+
+
+def _add_docket(r: Reading, view: LogEntry, about: list[Entry]) -> None:
+    for other in about:
+        if ruled := r.docket.rulings.get(other.number):
+            view["rulings"].append(
+                {
+                    "entry": other.number,
+                    "about": ruled.entry,
+                    "ruling": ruled.ruling,
+                    "reason": ruled.reason,
+                    "actor": other.header["actor"],
+                    "time": other.header["time"],
+                    "status": r.docket.status(other.number, r.head),
+                }
+            )
+        else:
+            view["disputes"].append(dispute(r, other))
+
+
+def _add_ruling(
+    r: Reading, view: LogEntry, entry: Entry, ruled: Ruled, translator: Translator
+) -> None:
+    view["about"], view["ruling"], view["reason"] = ruled.entry, ruled.ruling, ruled.reason
+    weighed = next((e for e in entry.events if isinstance(e, RulingWeighed)), RulingWeighed())
+    told: Any = _weighed(r, weighed, translator)
+    # The new throw is shown here too, beside the draws that made it.
+    for rewritten, events in rewrites(entry):
+        if rewritten.entry == ruled.entry:
+            told |= _thrown(r, events[0], translator)
+    view.update(told)
+
+
+def _weighed(r: Reading, result: Preview | RulingWeighed, translator: Translator) -> Weighed:
+    weighed: Weighed = {
+        "falls": [fall.entry for fall in result.falls],
+        "fallen": explained(r, result.falls, translator),
+        "affected": explained(r, result.affected, translator),
+    }
+    if result.changes is not None:
+        weighed["changes"] = [
+            {"target": c.target, "field": c.field, "before": c.before, "after": c.after}
+            for c in result.changes
+        ]
+    return weighed

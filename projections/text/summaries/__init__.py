@@ -1,0 +1,32 @@
+"""One sentence for each entry, made when it is read. Every event type has a clause here."""
+
+from collections.abc import Sequence
+
+from domain.engine.events import Event
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+from projections.text.summaries import housekeeping, missions, moves, rolls, roster, rulings, tracks
+from projections.text.summaries.telling import Telling
+
+__all__ = [
+    "housekeeping",
+    "missions",
+    "moves",
+    "owed",
+    "rolls",
+    "roster",
+    "rulings",
+    "summary",
+    "tracks",
+]
+
+
+def summary(r: Reading, events: Sequence[Event], translator: Translator) -> str:
+    telling = Telling(r, events, translator)
+    told, debt = telling.told() + ".", moves.owed(events[0], telling)
+    return f"{told} {debt}" if debt else told
+
+
+def owed(r: Reading, events: Sequence[Event], translator: Translator) -> str | None:
+    """The end of the summary, if it says what the GM owes the table."""
+    return moves.owed(events[0], Telling(r, events, translator))

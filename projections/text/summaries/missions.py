@@ -1,0 +1,145 @@
+"""Clauses about the steps of a narrative mission, and the awards that come of it."""
+
+from domain.base.inputs import EXTRAS
+from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.cards import turn_order
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded, Resupplied
+from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone
+from domain.roster.awards import MedalAwarded, Promoted, RankSet
+from projections.text.summaries.telling import Telling, brief, tells
+
+
+@tells(MissionBriefed)
+def _briefed(event: MissionBriefed, telling: Telling) -> str:
+    gaps = {"title": event.title, "heroes": telling.names(event.heroes)}
+    if extras := sum(escort.count for escort in event.extras):
+        return telling.count(
+            "The mission “{title}” is given to {heroes}, with {n} Extra",
+            "The mission “{title}” is given to {heroes}, with {n} Extras",
+            extras,
+            **gaps,
+        )
+    return telling.say("The mission “{title}” is given to {heroes}", **gaps)
+
+
+@tells(HeroWithdrawn)
+def _withdrawn(event: HeroWithdrawn, telling: Telling) -> str:
+    return telling.say(
+        "{name} is withdrawn from the mission ({reason})",
+        name=telling.name(event.character),
+        reason=brief(event.reason),
+    )
+
+
+@tells(CardsDealt)
+def _dealt(event: CardsDealt, telling: Telling) -> str:
+    cards = telling.series(map(telling.card, event.cards))
+    return telling.count(
+        "One card is dealt: {cards}", "{n} cards are dealt: {cards}", len(event.cards), cards=cards
+    )
+
+
+@tells(CardsAssigned)
+def _assigned(event: CardsAssigned, telling: Telling) -> str:
+    hands = telling.series(
+        telling.say("the Extras take the {card}", card=telling.card(card))
+        if holder == EXTRAS
+        else telling.say(
+            "{name} takes the {card}", name=telling.name(holder), card=telling.card(card)
+        )
+        for holder, card in sorted(event.hands.items(), key=lambda hand: turn_order(hand[1]))
+    )
+    if event.discards:
+        discards = telling.series(map(telling.card, event.discards))
+        return telling.say(
+            "The cards are handed out: {hands}, leaving the {discards}",
+            hands=hands,
+            discards=discards,
+        )
+    return telling.say("The cards are handed out: {hands}", hands=hands)
+
+
+@tells(DeedDone)
+def _deed(event: DeedDone, telling: Telling) -> str:
+    return telling.say("it is a deed that earns a promotion or a medal")
+
+
+@tells(CasualtiesTaken)
+def _casualties(event: CasualtiesTaken, telling: Telling) -> str:
+    card = telling.card(event.card)
+    if not event.casualties:
+        return telling.say("The Extras come through the {card} without a loss", card=card)
+    return telling.count(
+        "The {card} costs the Extras one casualty out of {went}",
+        "The {card} costs the Extras {n} casualties out of {went}",
+        len(event.casualties),
+        card=card,
+        went=event.went,
+    )
+
+
+@tells(MissionConcluded)
+def _concluded(event: MissionConcluded, telling: Telling) -> str:
+    match event.verdict:
+        case "success":
+            ending = telling.say("The mission “{title}” ends in success", title=event.title)
+        case "partial":
+            ending = telling.say(
+                "The mission “{title}” ends in a narrow success", title=event.title
+            )
+        case "failure":
+            ending = telling.say("The mission “{title}” ends in failure", title=event.title)
+        case None:
+            ending = telling.say("The mission “{title}” ends with no verdict", title=event.title)
+    if event.overruled and event.reason:
+        return telling.say(
+            "{ending}, on the GM's word ({reason})", ending=ending, reason=brief(event.reason)
+        )
+    return ending
+
+
+@tells(Resupplied)
+def _resupplied(event: Resupplied, telling: Telling) -> str:
+    return telling.say("the party is resupplied")
+
+
+@tells(MissionAborted)
+def _aborted(event: MissionAborted, telling: Telling) -> str:
+    return telling.say(
+        "The mission “{title}” is called off ({reason})",
+        title=event.title,
+        reason=brief(event.reason),
+    )
+
+
+@tells(MedalAwarded)
+def _decorated(event: MedalAwarded, telling: Telling) -> str:
+    gaps = {"name": telling.name(event.character), "medal": telling.term(event.medal)}
+    if event.deed:
+        return telling.say(
+            "{name} is awarded the {medal} for the deed of #{deed}", deed=event.deed, **gaps
+        )
+    citation = brief(event.citation or "")
+    return telling.say("{name} is awarded the {medal} ({citation})", citation=citation, **gaps)
+
+
+@tells(Promoted)
+def _promoted(event: Promoted, telling: Telling) -> str:
+    gaps = {"name": telling.name(event.character), "rank": telling.term(event.rank)}
+    if event.deed:
+        return telling.say(
+            "{name} is promoted to {rank} for the deed of #{deed}", deed=event.deed, **gaps
+        )
+    citation = brief(event.citation or "")
+    return telling.say("{name} is promoted to {rank} ({citation})", citation=citation, **gaps)
+
+
+@tells(RankSet)
+def _ranked(event: RankSet, telling: Telling) -> str:
+    return telling.say(
+        "{name} is given the rank of {rank} ({citation})",
+        name=telling.name(event.character),
+        rank=telling.term(event.rank),
+        citation=brief(event.citation or ""),
+    )

@@ -1,0 +1,87 @@
+"""What a clause is made from, and the registry of the functions that make them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from domain.engine.events import Event
+from domain.missions import cards
+from projections.base.names import name_of
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+
+Teller = Callable[[Any, "Telling"], str]
+F = TypeVar("F", bound=Teller)
+
+CLAUSES: dict[type[Event], Teller] = {}
+PREDICATES: dict[type[Event], Teller] = {}
+ALONE: set[type[Event]] = set()
+_LONGEST_QUOTE = 200
+
+
+def tells(kind: type[Event], *, alone: bool = False) -> Callable[[F], F]:
+    """Register an event's clause, which is empty if it adds nothing to the sentence.
+
+    `alone` marks one that, leading an entry, says all that is worth saying of the rest.
+    """
+
+    def register(teller: F) -> F:
+        CLAUSES[kind] = teller
+        if alone:
+            ALONE.add(kind)
+        return teller
+
+    return register
+
+
+def befalls(kind: type[Event]) -> Callable[[F], F]:
+    """Register the clause with no subject, for when it happens to the hero who acted."""
+
+    def register(teller: F) -> F:
+        PREDICATES[kind] = teller
+        return teller
+
+    return register
+
+
+class Telling:
+    """The events of one entry, with the words and names to tell them in."""
+
+    __slots__ = ("count", "events", "r", "say", "series", "term", "translator")
+
+    def __init__(self, r: Reading, events: Sequence[Event], translator: Translator) -> None:
+        self.r, self.events, self.translator = r, events, translator
+        self.say, self.count = translator.say, translator.count
+        self.term, self.series = translator.term, translator.series
+
+    def told(self) -> str:
+        """What was done, then what came of it: first to the hero who did it, then to others."""
+        lead, *consequences = self.events
+        own, others = [self.clause(lead)], []
+        hero = getattr(lead, "character", None)
+        for event in () if type(lead) in ALONE else consequences:
+            if type(event) in PREDICATES and getattr(event, "target", None) == hero:
+                own.append(PREDICATES[type(event)](event, self))
+            else:
+                others.append(self.clause(event))
+        return "; ".join(filter(None, (self.series(filter(None, own)), *others)))
+
+    def clause(self, event: Event) -> str:
+        return CLAUSES[type(event)](event, self)
+
+    def name(self, id: str | None) -> str:
+        return name_of(self.r, id or "")
+
+    def names(self, ids: Iterable[str]) -> str:
+        return self.series(map(self.name, ids))
+
+    def trait(self, key: str) -> str:
+        return self.term(key[:1].upper() + key[1:])
+
+    def card(self, card: str) -> str:
+        return self.term(cards.pretty(card))
+
+
+def brief(text: str) -> str:
+    """Users' prose cut down to fit in a sentence. The whole of it is in the entry's events."""
+    line = " ".join(text.split()).removesuffix(".")
+    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1].rstrip() + "…"

@@ -1,0 +1,1 @@
+"""Whole campaigns and databases, out and in again."""

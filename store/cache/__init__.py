@@ -1,0 +1,1 @@
+"""Campaigns held in memory, and their past."""

@@ -1,0 +1,1 @@
+"""Where rows are read and written, on SQLite or PostgreSQL."""

@@ -1,0 +1,1 @@
+"""What each stream holds, and how its rows are read back."""

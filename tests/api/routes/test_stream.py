@@ -1,0 +1,71 @@
+"""Server-sent events, from a real server."""
+
+import json
+from contextlib import contextmanager
+
+import httpx2
+import pytest
+
+from tests.api.serving import serving
+from tests.table import Server, problem
+
+
+@pytest.fixture
+def live(database_url):
+    with Server(database_url) as server, serving(server) as origin:
+        yield server.found(), origin
+
+
+@contextmanager
+def listening(seat, origin, query="", **headers):
+    url = f"{origin}{seat.url}/stream{query}"
+    with httpx2.stream("GET", url, headers=seat.headers | headers, timeout=30) as response:
+        assert response.headers["content-type"].startswith("text/event-stream")
+        lines = response.iter_lines()
+        next(lines)
+        yield events(lines)
+
+
+def events(lines):
+    for line in lines:
+        if line.startswith("id: "):
+            entry = json.loads(next(lines).removeprefix("data: "))
+            assert line == f"id: {entry['number']}"
+            yield entry
+
+
+def test_a_listener_gets_each_new_entry_as_it_was_answered(live):
+    table, origin = live
+    table.post("/notes", text="Before anyone listened.")
+    with listening(table.member("viewer"), origin) as heard:
+        notes = [table.post("/notes", text=f"Line\ndata: {n}") for n in range(3)]
+        assert [next(heard) for _ in notes] == notes
+
+
+def test_a_stream_resumes_after_the_last_event_id(live):
+    table, origin = live
+    for n in range(4):
+        table.post("/notes", text=str(n))
+    with listening(table, origin, "?after=1", **{"Last-Event-ID": "3"}) as heard:
+        assert [next(heard)["number"] for _ in range(2)] == [4, 5]
+
+
+def test_a_write_on_another_server_is_heard(live):
+    table, origin = live
+    with listening(table, origin) as heard, Server(table.server.database_url) as other:
+        note = other.table(table.id).post("/notes", text="From the other room.")
+        assert next(heard) == note
+
+
+def test_revoking_a_token_ends_its_stream_before_the_next_entry(live):
+    table, origin = live
+    viewer = table.member("viewer")
+    with listening(viewer, origin) as heard:
+        table.request("DELETE", f"/members/{viewer.member_id}")
+        table.post("/notes", text="Not for them.")
+        assert list(heard) == []
+
+
+def test_a_stream_is_refused_before_it_begins(table):
+    problem(table.client.get(f"{table.url}/stream"), 401)
+    problem(table.request("GET", "/stream", headers={"Last-Event-ID": "soon"}), 422)

@@ -1,0 +1,50 @@
+"""A phone on bad Wi-Fi."""
+
+from playwright.sync_api import expect
+
+from tests.api.web.conftest import PHONE
+from tests.api.web.filling import press
+
+
+def test_a_phone_says_that_it_is_offline_and_catches_up_by_itself(room):
+    table = room.server.found()
+    phone = room.enter(table.member("player"), viewport=PHONE)
+    banner, dice = phone.get_by_text("Offline."), phone.get_by_label("Any dice")
+    dice.fill("3d")
+    expect(banner).to_be_hidden()
+
+    phone.context.set_offline(True)
+    expect(banner).to_be_in_viewport()
+    table.post("/notes", text="While it was away")
+    phone.context.set_offline(False)
+    expect(phone.locator("#latest")).to_contain_text("While it was away")
+    expect(banner).to_be_hidden()
+
+    table.post("/notes", text="Live again")
+    expect(phone.locator("#latest")).to_contain_text("Live again")
+    expect(dice).to_have_value("3d")
+    expect(dice).to_be_focused()
+
+
+def test_a_second_press_after_a_lost_answer_rolls_nothing_more(room):
+    table = room.server.found()
+    phone, head = room.enter(table.member("player"), viewport=PHONE), table.head
+    form, dice = phone.locator("#quick-dice"), phone.get_by_label("Any dice")
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    phone.route("**/rolls", lose_the_answer, times=1)
+    dice.fill("2d6")
+    press(form, "Throw")
+    expect(form.get_by_role("alert")).to_contain_text("nothing will be done twice")
+    expect(phone.locator(f"#entry-{head + 1}")).to_be_visible()
+
+    press(form, "Throw")
+    expect(dice).to_be_empty()
+    assert table.head == head + 1
+
+    dice.fill("2d6")  # The same words, once answered, are a new roll.
+    press(form, "Throw")
+    expect(phone.locator(f"#entry-{head + 2}")).to_be_visible()

@@ -1,0 +1,213 @@
+"""What holds for every page: it fits a phone, reads aloud, shows text as text, and is guarded."""
+
+import re
+from urllib.parse import unquote
+
+import pytest
+from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import expect
+from pydantic import ValidationError
+
+from api.demo import add_demo
+from api.directory import DIRECTORY
+from api.routes.commands import COMMANDS
+from api.web.routes import PAGE_ROUTES
+from tests.api.web.conftest import PHONE
+from tests.table import bearer
+
+HOSTILE = "<script>alert(1)</script>"
+UNBROKEN = "Ш" * 60
+UNFOLD_AND_LOOK = """() => {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+  const { body, documentElement: { scrollWidth, clientWidth, dir } } = document;
+  return [scrollWidth > clientWidth, body.querySelectorAll("script").length, dir, body.innerText];
+}"""
+
+# For speed: sifted in the page, and without `region`, whose findings are never serious.
+SERIOUS_FINDINGS = """async () => {
+  const rules = { region: { enabled: false } };
+  const { violations } = await axe.run({ resultTypes: ["violations"], selectors: false, rules });
+  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  return serious.map(({ id, nodes }) => [id, nodes[0].html]);
+}"""
+
+
+def crowd(table):
+    """Put something of each kind in mid-play, under awkward names. Gives every page's path."""
+    post = table.post
+    post("/settings", name=HOSTILE)
+    post("/units", id="u", name=HOSTILE, extras=[HOSTILE, UNBROKEN], tags=[HOSTILE], morale=-1)
+    traits = {HOSTILE: "d8", "notice": "d6"}
+    post("/characters", id="x", name=HOSTILE, traits=traits, edges=[HOSTILE], unit="u")
+    post("/characters", id="גלעד", name="גלעד", rank="Major", injuries=[UNBROKEN])
+    post("/vehicles", id="v", name=HOSTILE, crew={"x": "driver"})
+    post("/game-nights", title=HOSTILE, date_in_game=HOSTILE)
+    for id in ("briefed", "dealt", "played"):
+        post("/missions", id=id, title=HOSTILE, heroes=["x", "גלעד"], extras=["u"])
+    for id in ("dealt", "played"):
+        post(f"/missions/{id}/deal", cards=["2C", "RJ", "10H"])
+    post("/missions/played/assignment", cards={"x": "2C", "גלעד": "RJ", "extras": "10H"})
+    turn = post(
+        "/missions/played/rolls", character="x", trait=HOSTILE, story=HOSTILE, force=True,
+        modifiers=[{"value": 1, "reason": HOSTILE}], dice={"trait": [8, 8, 3], "wild": [2]},
+    )["number"]  # fmt: skip
+    award = post("/awards", character="x", medal="VC", citation=HOSTILE)["number"]
+    post(f"/entries/{turn}/disputes", reason=HOSTILE)
+    table.rule(post("/notes", text=HOSTILE + UNBROKEN)["number"], reason=HOSTILE)
+    post("/engagements", id="e", title=HOSTILE)
+    post("/moves", move="strike", character="x", target="u", dice={"move": [4, 4]})
+    table.member("player", ["x"], name=HOSTILE)
+    return [
+        "", "/firefight", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
+        "/missions/played", "/missions/patrol", "/log", f"/entries/{turn}",
+        f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
+        "/roster", "/characters/x", "/characters/גלעד", "/vehicles/v", "/units/u", "/settings",
+    ]  # fmt: skip
+
+
+@pytest.fixture
+def crowded(room):
+    table = room.demo()
+    return table, [f"/c/{table.id}{path}" for path in crowd(table)]
+
+
+# Loading the pages is what takes the time, so one walk serves every check.
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize(
+    ("language", "scheme", "with_axe"),
+    [("en", "light", True), ("he", "dark", True), ("ru", "light", False)],
+)
+def test_every_page_fits_a_phone_shows_names_as_text_and_passes_axe(
+    room, crowded, language, scheme, with_axe
+):
+    table, paths = crowded
+    page = room.enter(table, viewport=PHONE, locale=language, color_scheme=scheme)
+    if with_axe:
+        page.add_init_script(AXE_SCRIPT)
+    for path in ("/", "/sign-in", *paths):
+        assert page.goto(path).ok, path
+        too_wide, scripts, direction, text = page.evaluate(UNFOLD_AND_LOOK)
+        assert (too_wide, scripts) == (False, 0), path
+        assert direction == ("rtl" if language == "he" else "ltr"), path
+        assert (HOSTILE in text) == (path != "/sign-in"), path
+        if with_axe:
+            assert page.evaluate(SERIOUS_FINDINGS) == [], path
+
+    if with_axe:  # It does find what is there to find.
+        page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+        assert page.evaluate(SERIOUS_FINDINGS) == [["button-name", "<button></button>"]]
+
+
+def test_a_roll_is_made_and_undone_by_keyboard_alone(room):
+    table = room.demo()
+    page, head = room.enter(table, "/characters/lucas"), table.head
+
+    def press(name):
+        for _ in range(200):
+            page.keyboard.press("Tab")
+            if re.search(
+                name, page.evaluate("document.activeElement.closest('button, a')?.innerText ?? ''")
+            ):
+                return page.keyboard.press("Enter")
+        pytest.fail(f"Tab never reaches {name}")
+
+    press("Notice")
+    expect(page.locator("body")).to_have_attribute("data-head", str(head + 1))
+    press("^Log$")
+    page.wait_for_url("**/log")
+    press("Undo")
+    expect(page.locator(f"#entry-{head + 1} del")).to_be_visible()
+
+
+def test_every_page_with_every_kind_of_token(table):
+    table.post("/characters", id="x", name="Ada")
+    seats = {role: table.member(role) for role in ("viewer", "player", "gm")} | {"admin": table}
+    stranger = table.another().member("gm")
+    for route in PAGE_ROUTES:
+        url = route.path.format(campaign=table.id, id="x", n=2)
+        for_gm = route.method == "POST" or route.path.endswith("/settings")
+
+        def status(headers, method=route.method, url=url):
+            return table.client.request(method, url, headers=headers, content=b"{").status_code
+
+        assert [status(h) for h in ({}, bearer("wrong"), stranger.headers)] == [401, 401, 404], url
+        for role, seat in seats.items():
+            allowed = role in ("gm", "admin") or not for_gm
+            assert status(seat.headers) in ((200, 404, 422) if allowed else (403,)), (url, role)
+
+
+def test_no_page_has_a_form_that_its_reader_could_not_send(table):
+    table = table.server.table(add_demo(table.server.diary).id)
+    paths = [path for path in crowd(table) if path != "/settings"]
+    readers = {"viewer": table.member("viewer"), "player": table.member("player", ["x"])}
+
+    def posts(seat, path):
+        page = table.client.get(f"/c/{table.id}{path}", headers=seat.headers)
+        assert page.status_code == 200, path
+        forms = re.findall(r'<form [^>]*method="post" action="([^"]+)"', page.text)
+        return {*forms, *re.findall(r'formaction="([^"]+)"', page.text)} - {"/sign-out"}
+
+    for path in paths:
+        assert posts(readers["viewer"], path) == set(), path
+        if "?" not in path:
+            assert posts(table, f"{path}?at={table.head}") == set(), path
+        for action in posts(readers["player"], path):
+            answer = table.client.post(action, headers=readers["player"].headers, content=b"{")
+            assert answer.status_code == 422, (path, action)
+
+
+# Fills in every field, presses every button, and notes what would have been sent.
+PRESS_EVERYTHING = """async () => {
+  const sent = [];
+  window.confirm = () => true;
+  window.fetch = async (address, { method, body }) => {
+    sent.push([method, address, body]);
+    return Response.json({ detail: "Noted." }, { status: 409 });
+  };
+  for (const form of document.querySelectorAll("form[method=post]:not(#sign-out)")) {
+    form.noValidate = true;
+    const typed = "input:not([type=hidden], [type=file]), textarea, select";
+    for (const field of form.querySelectorAll(typed)) {
+      if (field.options) field.selectedIndex = field.options.length - 1;
+      else if (field.type === "checkbox" || field.type === "radio") field.checked = true;
+      else field.value = "1";
+    }
+    for (const button of form.querySelectorAll("button:not([type=button])")) {
+      form.requestSubmit(button);
+      while (form.ariaBusy) await new Promise((done) => setTimeout(done));
+    }
+  }
+  return sent;
+}"""
+
+
+def test_every_form_sends_what_its_route_takes_and_every_command_has_a_form(room, crowded):
+    table, paths = crowded
+    page, reached, misfits = room.enter(table), set(), []
+
+    def press_everything(paths):
+        for path in paths:
+            page.goto(path)
+            for method, address, body in page.evaluate(PRESS_EVERYTHING):
+                route = DIRECTORY.find(unquote(address.partition("?")[0]))[0][method]
+                reached.add(route.path)
+                try:
+                    if route.body:
+                        route.body.model_validate_json(body)
+                except ValidationError as error:
+                    # Values that clash are the filler's doing; a wrong name or type is the form's.
+                    faults = [e for e in error.errors() if e["type"] != "value_error"]
+                    misfits.extend((path, address, e["loc"], e["type"]) for e in faults)
+
+    press_everything(paths)
+    # What is only offered at other moments of play.
+    table.post("/missions/played/rolls", character="גלעד", trait="notice")
+    table.post("/missions/played/casualties", count=1, dice={"aftermath": [4]})
+    table.post("/hits", target="bell", wounds=4, reason="A shell")
+    table.post("/engagements/e/conclusion")
+    table.post("/characters/lucas/changes", conditions=["pinned"])
+    more = ("", "/firefight", "/characters/bell", "/units/u", "/vehicles/car")
+    press_everything(f"/c/{table.id}{path}" for path in more)
+
+    assert misfits == []
+    assert {route.path for route in COMMANDS} - reached == set()

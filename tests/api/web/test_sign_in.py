@@ -1,0 +1,68 @@
+"""Signing in by link, cookies, and requests from other sites."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.api.web.conftest import OWN_PAGE
+from tests.table import ADMIN_TOKEN, answered, problem
+
+
+def sign_in(seat, token=None):
+    return seat.client.post("/sign-in", json={"token": token or seat.token}, headers=OWN_PAGE)
+
+
+def test_a_link_leaves_its_token_only_in_a_cookie_that_scripts_cannot_read(room):
+    page, asked = room.visit(), []
+    page.on("request", lambda request: asked.append(request.url.partition("#")[0]))
+    page.goto(f"/sign-in#{ADMIN_TOKEN}")
+    expect(page.get_by_role("heading", name="Campaigns")).to_be_visible()
+    expect(page.get_by_text("wardiary serve --host 0.0.0.0")).to_be_visible()
+    assert ADMIN_TOKEN not in "".join([*asked, page.url, page.evaluate("document.cookie")])
+    [cookie] = page.context.cookies()
+    assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
+
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    assert page.context.cookies() == []
+
+
+def test_a_bad_link_says_what_to_do(room):
+    page = room.visit()
+    page.goto("/sign-in#nonsense")
+    expect(page.get_by_role("alert")).to_contain_text("Ask the GM for a new link")
+    assert "nonsense" not in page.url
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{}, OWN_PAGE | {"Sec-Fetch-Site": "cross-site"}, OWN_PAGE | {"Sec-Fetch-Site": "same-site"}],
+)
+def test_a_cookie_writes_nothing_for_another_site(table, headers):
+    answered(sign_in(table), 200)
+    for path, body in ((f"{table.url}/notes", {"text": "Hi"}), ("/sign-in", {"token": "x"})):
+        refusal = problem(table.client.post(path, json=body, headers=headers), 403)
+        assert refusal["type"].endswith("cross-site")
+    assert table.head == 1
+    answered(table.client.post(f"{table.url}/notes", json={"text": "Hi"}, headers=OWN_PAGE), 201)
+
+
+def test_one_browser_holds_a_seat_in_each_of_two_campaigns(table):
+    seats = [table.member("player", name="Dana"), table.another(name="Kursk").member("viewer")]
+    for seat in seats:
+        assert answered(sign_in(seat), 200) == {"page": f"/c/{seat.id}"}
+    front = table.client.get("/")
+    assert all(f"/c/{seat.id}" in front.text for seat in seats)
+    assert "default-src 'none'" in front.headers["content-security-policy"]
+    statuses = [
+        table.client.post(f"{seat.url}/notes", json={"text": "Hi"}, headers=OWN_PAGE).status_code
+        for seat in seats
+    ]
+    assert statuses == [201, 403]
+
+
+def test_a_revoked_cookie_gets_the_sign_in_page(table):
+    player = table.member("player")
+    sign_in(player)
+    table.request("DELETE", f"/members/{player.member_id}")
+    page = table.client.get(f"/c/{table.id}/log")
+    assert (page.status_code, "<h1>Sign in</h1>" in page.text) == (401, True)
