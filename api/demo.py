@@ -5,9 +5,10 @@ The dice and cards are entered as from the table, so that the story is always th
 
 from typing import Any
 
-from api.directory import DIRECTORY
-from api.http.dependencies import CAMPAIGNS
-from api.http.switchboard import subject_of
+from starlette.routing import compile_path
+
+from api.routes.commands import COMMANDS
+from domain.engine.context import Order
 from domain.housekeeping.settings import FoundCampaign
 from domain.model.access import ADMIN
 from store.application import Diary, Receipt
@@ -147,14 +148,19 @@ def add_demo(diary: Diary) -> View:
     """
     view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
     for number, (path, body) in enumerate(SCRIPT, 1):
-        routes, names = DIRECTORY.find(f"{CAMPAIGNS}/{view.id}{path.format(last=view.head)}")
-        order = routes["POST"].order
-        assert order is not None
-        command = order.body.model_validate(body)
-        view = diary.submit(
-            diary.open(view.id), ADMIN, order, command, subject_of(names), receipt=_receipt(number)
-        )
+        order, subject = _command_at(path.format(last=view.head))
+        command, receipt = order.body.model_validate(body), _receipt(number)
+        view = diary.submit(diary.open(view.id), ADMIN, order, command, subject, receipt=receipt)
     return view
+
+
+def _command_at(path: str) -> tuple[Order[Any], list[str | int]]:
+    for route in COMMANDS:
+        if found := compile_path(route.path)[0].match(path):
+            return route.order, [
+                int(v) if name == "n" else v for name, v in found.groupdict().items()
+            ]
+    raise LookupError(path)
 
 
 def _receipt(step: int) -> Receipt:

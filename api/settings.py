@@ -1,6 +1,7 @@
 """What the environment says, and where Wardiary keeps its files when it says nothing."""
 
 import os
+import re
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +12,23 @@ from platformdirs import user_data_path
 from pydantic import SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from api.http.cors import origins_in
 from domain.base.refusals import Invalid
 from store.application import Diary
+
+_ORIGIN = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?/?")
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
+
+
+def origins_in(setting: str) -> tuple[str, ...]:
+    """Each as a browser would write it, since they are compared letter by letter."""
+    return tuple(_origin(given.strip()) for given in setting.split(",") if given.strip())
+
+
+def _origin(given: str) -> str:
+    if not (found := _ORIGIN.fullmatch(given.lower())):
+        raise ValueError("name each origin like https://board.example.org, with commas between")
+    scheme, host, port = found.groups("")
+    return f"{scheme}://{host}{'' if port == _USUAL_PORTS[scheme] else port}"
 
 
 class Settings(BaseSettings):

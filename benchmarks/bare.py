@@ -8,7 +8,7 @@ from fastapi import FastAPI, Response
 from pydantic import BaseModel
 
 from api.monitoring.logs import log_request
-from api.monitoring.timing import Stopwatch
+from api.monitoring.timing import TimeRequests
 from api.serve import serve
 from api.settings import read_settings
 
@@ -29,7 +29,7 @@ def create_app() -> FastAPI:
         insert(text)
         return Response(text, 201, media_type="application/json")
 
-    app.add_middleware(Stopwatch, [log_request])
+    app.add_middleware(TimeRequests, [log_request])
 
     @app.get("/")
     def nothing() -> Response:

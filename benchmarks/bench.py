@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from api.http.dependencies import CAMPAIGNS
+from api.http.addresses import CAMPAIGNS
 from api.web.page import PAGES
 from benchmarks import campaigns, databases
 from benchmarks.client import Client

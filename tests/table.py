@@ -1,13 +1,29 @@
 """A table of players who drive one campaign over HTTP, on the real app and a real database."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from itertools import count
 
 import pytest
 from starlette.testclient import TestClient
 
+from api.app import create_app
+from api.settings import Settings
+from store.application import Diary
+
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
+
+
+_idle_apps = []
+
+
+@contextmanager
+def app_on(diary):
+    """Building the routes takes longer than most tests. The rest is made anew at each start."""
+    app = _idle_apps.pop() if _idle_apps else create_app(Settings(admin_token=ADMIN_TOKEN), diary)
+    app.state.diary = diary
+    yield app
+    _idle_apps.append(app)
 
 
 class Server:
@@ -20,15 +36,10 @@ class Server:
         self._running = ExitStack()
 
     def __enter__(self):
-        # Imported here so that a fault in api/ does not stop the other packages' tests.
-        from api.app import create_app
-        from api.settings import Settings
-        from store.application import Diary
-
         self.diary = Diary(self.database_url, **self._diary_options)
         self._running.callback(self.diary.close)
-        settings = Settings(database_url=self.database_url, admin_token=ADMIN_TOKEN)
-        self.client = self._running.enter_context(TestClient(create_app(settings, self.diary)))
+        app = self._running.enter_context(app_on(self.diary))
+        self.client = self._running.enter_context(TestClient(app))
         return self
 
     def __exit__(self, *_):

@@ -18,13 +18,13 @@ import pytest
 import typer
 
 from api.cli import cli
-from api.directory import ROUTES
-from api.http.dependencies import CAMPAIGN
+from api.http.addresses import CAMPAIGN
 from api.settings import Settings
 from domain.base import refusals
 from domain.engine.entries import GENESIS, canonical, digest
 from domain.moves.playbook import MOVES
 from domain.registry import EVENT_TYPES
+from tests.api.route_list import ROUTES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

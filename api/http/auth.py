@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastapi import Request
 
-from api.http.wrong_tokens import Strikes
+from api.http.wrong_tokens import WrongTokens
 from domain.base.refusals import Forbidden, TooMany, Unidentified
 from domain.model.access import ADMIN, Actor
 from store.application import Diary, campaign_of
@@ -44,21 +44,21 @@ def require_own_page(request: Request) -> None:
         )
 
 
-def credential(request: Request, token_in_query: str | None) -> Credential:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and token.strip():
-        return Credential(token.strip(), client_of(request))
-    if token_in_query:
-        return Credential(token_in_query, client_of(request), in_address=True)
+def credential(request: Request, bearer: str | None) -> Credential:
+    """The token in the header, else the one in the address, else a page's cookie."""
+    if bearer:
+        return Credential(bearer, client_of(request))
+    if in_address := request.query_params.get("token"):
+        return Credential(in_address, client_of(request), in_address=True)
     own = request.cookies.get(cookie_name(request.path_params.get("campaign", "admin")))
     if kept := own or request.cookies.get(ADMIN_COOKIE):
-        if request.method not in ("GET", "HEAD"):
+        if request.method != "GET":
             require_own_page(request)
         return Credential(kept, client_of(request))
     raise Unidentified("unidentified", "Send your token as `Authorization: Bearer TOKEN`.")
 
 
-class Gate:
+class Authenticator:
     """A whole table shares one address, so a client that is shut out keeps its valid tokens.
 
     That would leave the guessing of a short admin token as fast as ever. So such a token
@@ -70,7 +70,7 @@ class Gate:
         self._admin_token = admin_token.encode(errors="surrogateescape")
         self._guessable = len(admin_token) < SAFE_LENGTH
         self._admins_clients: deque[str] = deque(maxlen=100)
-        self._strikes = Strikes()
+        self._wrong_tokens = WrongTokens()
 
     def admit(self, shown: Credential, campaign: str | None) -> tuple[Actor, View | None]:
         """The caller and the campaign addressed. Where none is, a member gets their own."""
@@ -80,8 +80,8 @@ class Gate:
         try:
             actor, view = self._diary.admit(shown.token, campaign or campaign_of(shown.token) or "")
         except Unidentified:
-            self._strikes.add(shown.client, shown.token)
-            if wait := self._strikes.wait(shown.client):
+            self._wrong_tokens.add(shown.client, shown.token)
+            if wait := self._wrong_tokens.wait(shown.client):
                 raise _shut_out(wait) from None
             raise
         _require_header(shown, actor)
@@ -91,7 +91,7 @@ class Gate:
         if not compare_digest(shown.token.encode("latin-1", "replace"), self._admin_token):
             return False
         if self._guessable and shown.client not in self._admins_clients:
-            if self._strikes.wait(shown.client):
+            if self._wrong_tokens.wait(shown.client):
                 return False  # It is answered just as a wrong guess is.
             self._admins_clients.append(shown.client)
         return True

@@ -16,7 +16,7 @@ MOST_STREAMS_A_TOKEN = 500
 
 
 @dataclass(slots=True)
-class Post:
+class Channel:
     """What is known of one campaign that someone listens to."""
 
     head: int = 0
@@ -32,12 +32,12 @@ class Post:
         self.news = asyncio.Event()
 
 
-class Herald:
+class Broadcaster:
     """One query watches all the campaigns that have listeners, however many those are."""
 
     def __init__(self, diary: Diary) -> None:
         self._diary = diary
-        self._posts: dict[str, Post] = {}
+        self._channels: dict[str, Channel] = {}
         self._places: Counter[str | None] = Counter()  # By member; None is the admin.
         self._watching: asyncio.Task[None] | None = None
         self._written = asyncio.Event()
@@ -46,13 +46,13 @@ class Herald:
 
     @property
     def listeners(self) -> int:
-        return sum(post.listeners for post in self._posts.copy().values())
+        return sum(channel.listeners for channel in self._channels.copy().values())
 
     def close(self) -> None:
         """End every stream. Call it on the event loop."""
         self.closed = True
-        for post in self._posts.values():
-            post.announce()
+        for channel in self._channels.values():
+            channel.announce()
 
     @contextmanager
     def place_for(self, member: str | None) -> Iterator[None]:
@@ -74,32 +74,35 @@ class Herald:
                 del self._places[member]
 
     @contextmanager
-    def listen(self, campaign: str) -> Iterator[Post]:
-        post = self._posts.setdefault(campaign, Post())
-        post.listeners += 1
+    def listen(self, campaign: str) -> Iterator[Channel]:
+        channel = self._channels.setdefault(campaign, Channel())
+        channel.listeners += 1
         if self._watching is None or self._watching.done():
             self._written = asyncio.Event()
             self._watching = asyncio.create_task(self._watch())
         try:
-            yield post
+            yield channel
         finally:
-            post.listeners -= 1
-            if not post.listeners:
-                del self._posts[campaign]
+            channel.listeners -= 1
+            if not channel.listeners:
+                del self._channels[campaign]
 
     def _on_append(self, campaign: str, *_: object) -> None:
-        if self._watching and campaign in self._posts:
+        if self._watching and campaign in self._channels:
             self._watching.get_loop().call_soon_threadsafe(self._written.set)
 
     async def _watch(self) -> None:
-        while self._posts and not self.closed:
+        while self._channels and not self.closed:
             self._written.clear()
             with suppress(Unavailable):  # Streams stay open, and go on when the database is back.
-                heads = await asyncio.to_thread(self._diary.heads, list(self._posts))
+                heads = await asyncio.to_thread(self._diary.heads, list(self._channels))
                 for campaign, latest in heads.items():
-                    if (post := self._posts.get(campaign)) and (post.head, post.members) != latest:
-                        post.head, post.members = latest
-                        post.announce()
+                    if (channel := self._channels.get(campaign)) and (
+                        channel.head,
+                        channel.members,
+                    ) != latest:
+                        channel.head, channel.members = latest
+                        channel.announce()
             with suppress(TimeoutError):
                 async with asyncio.timeout(LOOK_EVERY):
                     await self._written.wait()

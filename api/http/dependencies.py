@@ -1,135 +1,88 @@
-"""A route, and a call to one: a request that has been admitted and read."""
+"""Who may call a route. Its first parameter says so: `caller: Gm`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from hashlib import sha256
-from typing import Any, BinaryIO, NamedTuple
+from dataclasses import dataclass
+from typing import Annotated, cast
 
-import orjson
-from fastapi import Request, Response
-from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
+from fastapi import Depends, Request, Security
+from fastapi.security import APIKeyQuery, HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
-from api.http import etags
-from api.http.language import translator_for
-from api.http.queries import Language, Query
-from domain.base.refusals import Invalid, Stale
-from domain.engine.context import Order
-from domain.engine.entries import canonical
+from api.http.addresses import CampaignId
+from api.http.auth import Authenticator, Credential, credential
+from api.http.language import language_of, translator_for
+from api.http.queries import AsOf, Language, require_each_once
+from api.http.queueing import Queues
 from domain.model.access import Actor, Role
 from projections.base.translator import Translator
-from store.application import Diary, Receipt
+from store.application import Diary
 from store.cache.view import View
 
-CAMPAIGNS = "/api/v1/campaigns"
-CAMPAIGN = CAMPAIGNS + "/{campaign}"
+_BEARER = HTTPBearer(
+    scheme_name="bearer", description="The admin's or a member's.", auto_error=False
+)
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 
-JSON = "application/json"
-CSV = "text/csv"
-JSON_LINES = "application/x-ndjson"
-LONGEST_KEY = 255
-
-
-class Upload(NamedTuple):
-    file: BinaryIO
-    digest: str
+# For the routes that a viewer's link opens. `credential` looks for it on all, to say what is wrong.
+TOKEN_IN_ADDRESS = Depends(
+    APIKeyQuery(name="token", scheme_name="viewer", description="A viewer's.", auto_error=False)
+)
 
 
 @dataclass(slots=True)
-class Call:
+class Caller:
     request: Request
-    diary: Diary
+    credential: Credential
     actor: Actor
-    campaign: View | None
-    subject: tuple[str | int, ...]  # What the path names within the campaign.
-    query: Any  # The route's `query`, filled in.
-    body: Any  # The route's `body`, filled in, or its `Upload`.
-    language: Language
+    campaign: View | None  # Where the path names none: a member's own, and None for the admin.
 
     @property
     def view(self) -> View:
+        """The campaign as it was when the caller was let in."""
         assert self.campaign is not None, "only a route under a campaign has a view"
         return self.campaign
+
+    def view_at(self, query: AsOf) -> View:
+        if query.at is None:
+            return self.view
+        return self.view.at(query.at) if isinstance(query.at, int) else self.view.at_time(query.at)
+
+    @property
+    def diary(self) -> Diary:
+        return cast(Diary, self.request.app.state.diary)
+
+    @property
+    def queues(self) -> Queues:
+        return cast(Queues, self.request.app.state.queues)
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.request)
 
     @property
     def translator(self) -> Translator:
         return translator_for(self.language)
 
-    @property
-    def if_match(self) -> str | None:
-        given = self.request.headers.getlist("if-match")
-        return etags.moments(",".join(given)) if given else None
 
-    @property
-    def receipt(self) -> Receipt | None:
-        key = self.request.headers.get("idempotency-key")
-        if key is None:
-            return None
-        if not 0 < len(key) <= LONGEST_KEY or not (key.isascii() and key.isprintable()):
-            raise Invalid(
-                "bad-idempotency-key",
-                "Make the Idempotency-Key of 1 to {most} printable ASCII characters.",
-                most=LONGEST_KEY,
-            )
-        # A retry may order or space its JSON differently, and still be the same request.
-        body = self.body
-        if isinstance(body, BaseModel):
-            body = body.model_dump(mode="json", exclude_unset=True)
-        elif isinstance(body, Upload):
-            body = body.digest
-        asked = [self.request.method, self.request.scope["route"].path, self.subject, body]
-        return Receipt(key, sha256(canonical(asked)).hexdigest())
-
-    def address(self, view: View, path: str = "") -> str:
-        return f"{self.request.scope.get('root_path', '')}{CAMPAIGNS}/{view.id}{path}"
+async def _admit(request: Request, role: SecurityScopes, bearer: Bearer) -> Caller:
+    state, campaign = request.app.state, request.path_params.get("campaign")
+    authenticator: Authenticator = state.authenticator
+    shown = credential(request, bearer.credentials if bearer else None)
+    actor, view = await state.queues.run(lambda: authenticator.admit(shown, campaign))
+    request.scope["admitted"] = (view.id if view else None, actor.role)  # For the log.
+    actor.require(cast(Role, role.scope_str))
+    require_each_once(request.query_params.multi_items())
+    return Caller(request, shown, actor, view)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Route:
-    """All that serves and documents one method at one path."""
-
-    method: str
-    path: str  # {n} is an entry's number; any other {name} is an id.
-    role: Role
-    summary: str
-    answer: Callable[[Call], Response]  # Runs in a worker thread, so it may block.
-    returns: Mapping[int, Any]  # The type of the answer by status, or the media type of a file.
-    query: type[Query] = Query
-    body: type[BaseModel] | None = None
-    example: Mapping[str, Any] = field(default_factory=dict)
-    largest_upload: int = 0  # In bytes, for a route whose body is a file.
-    order: Order[Any] | None = None
-    queued: bool = True  # Whether it waits its turn among a campaign's writers before it is read.
+async def _admit_to(
+    campaign: CampaignId, request: Request, role: SecurityScopes, bearer: Bearer
+) -> Caller:
+    return await _admit(request, role, bearer)
 
 
-def require_unchanged(call: Call) -> None:
-    """Honour If-Match where no entry is written. The diary does so for those that are."""
-    if call.if_match is not None and not etags.among(call.view.etag, call.if_match):
-        raise Stale("stale", "Something has happened since you last looked. Read again first.")
-
-
-def json_answer(
-    content: object, status: int = 200, headers: Mapping[str, str] | None = None
-) -> Response:
-    return Response(orjson.dumps(content), status, headers, JSON)
-
-
-def streamed(
-    call: Call, chunks: Iterable[bytes], media_type: str, headers: Mapping[str, str]
-) -> Response:
-    """A HEAD, with which a spreadsheet begins an import, does not have the chunks made."""
-    wanted = () if call.request.method == "HEAD" else chunks
-    return StreamingResponse(wanted, 200, headers, media_type)
-
-
-def unless_cached(call: Call, tag: str, build: Callable[[dict[str, str]], Response]) -> Response:
-    """Answer a read: `build` is given its headers, and is not called if the caller has it."""
-    headers = {"ETag": tag, "Cache-Control": "private, no-cache", "Vary": "Accept-Language"}
-    if etags.is_cached(tag, call.request.headers.get("if-none-match")):
-        return Response(status_code=304, headers=headers)
-    return build(headers)
-
-
-def fingerprint(content: object) -> str:
-    """The variant in the tag of what changes without an entry."""
-    return sha256(orjson.dumps(content)).hexdigest()[:16]
+# Under /campaigns/{campaign}, by the least role that will do...
+Viewer = Annotated[Caller, Security(_admit_to, scopes=["viewer"])]
+Player = Annotated[Caller, Security(_admit_to, scopes=["player"])]
+Gm = Annotated[Caller, Security(_admit_to, scopes=["gm"])]
+# ...and outside any campaign.
+AnyRole = Annotated[Caller, Security(_admit, scopes=["viewer"])]
+Admin = Annotated[Caller, Security(_admit, scopes=["admin"])]

@@ -36,8 +36,9 @@ def translator_for(language: Language, *, isolate: bool = False) -> Translator:
     return Translator(language, GNUTranslations(compiled))
 
 
-def language_of(request: Request, asked: str | None) -> Language:
-    """The `?lang=` that is `asked` for, else the choice made on a page, else the browser's."""
+def language_of(request: Request) -> Language:
+    """The `?lang=`, else the choice made on a page, else the browser's."""
+    asked = request.query_params.get("lang")
     if asked not in LANGUAGES and "cookie" in request.headers:
         asked = request.cookies.get(LANGUAGE_COOKIE)
     return LANGUAGES.get(asked or "") or _preferred(request.headers.get("accept-language", ""))

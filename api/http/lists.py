@@ -1,18 +1,23 @@
 """The answer of every list: one page of it as JSON, or all of it as CSV."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, get_args, get_origin
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar, get_args, get_origin
 from urllib.parse import quote
 
-from fastapi import Response
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
 
-from api.http import csv_cells, etags
-from api.http.dependencies import CAMPAIGN, CSV, Call, json_answer, streamed, unless_cached
+from api.http import csv_cells
+from api.http.addresses import CAMPAIGN, is_head
+from api.http.etags import CACHEABLE, Validator
+from api.http.queries import Paging
 from projections.base.paging import Page
 
-Fetch = Callable[[int, str | None], Page[Any]]  # From a limit and a cursor, always of one moment.
+T = TypeVar("T")
+Fetch = Callable[[int, str | None], Page[T]]  # From a limit and a cursor, always of one moment.
 
+CSV = "text/csv"
 ROWS_AT_A_TIME = 200
 
 
@@ -21,26 +26,37 @@ def item_of(returned: Any) -> Any:
     return get_args(returned)[0] if get_origin(returned) is Page else None
 
 
-def list_answer(call: Call, moment: str, variant: str, fetch: Fetch) -> Response:
-    """Nothing is fetched for a caller who has the answer already."""
-    query = call.query
+def read_returning(returned: Any) -> dict[str, Any]:
+    """The options of a read's route. A list also documents its CSV, with the columns."""
+    responses = dict(CACHEABLE)
+    if item := item_of(returned):
+        heading = csv_cells.heading(csv_cells.columns_of(item)).decode("utf-8-sig")
+        responses[200] = {"content": {CSV: {"schema": {"type": "string"}, "example": heading}}}
+    return {"response_model": returned, "responses": responses}
 
-    def one_page(headers: dict[str, str]) -> Response:
-        return json_answer(fetch(query.limit, query.cursor), headers=headers)
 
-    def whole(headers: dict[str, str]) -> Response:
-        columns = csv_cells.columns_of(item_of(call.request.scope["route"].returns[200]))
-        first = fetch(ROWS_AT_A_TIME, None)  # Now, while a refusal can still be the answer.
-        headers["Content-Disposition"] = _attachment(call)
-        return streamed(call, _chunks(columns, first, fetch), CSV, headers)
+def list_answer(
+    request: Request, query: Paging, cache: Validator, tag: tuple[str, str], fetch: Fetch[T]
+) -> Page[T] | Response:
+    moment, variant = tag
+    if query.format == "json":
+        cache.tag(moment, variant)
+        return fetch(query.limit, query.cursor)
+    cache.tag(moment, f"{variant}.csv")
+    columns = csv_cells.columns_of(item_of(request.scope["route"].response_model))
+    first = fetch(ROWS_AT_A_TIME, None)  # Now, while a refusal can still be the answer.
+    return download(request, cache, _chunks(columns, first, fetch), CSV, _attachment(request))
 
-    if query.format == "csv":
-        return unless_cached(call, etags.tag(moment, f"{variant}.csv"), whole)
-    return unless_cached(call, etags.tag(moment, variant), one_page)
+
+def download(
+    request: Request, cache: Validator, chunks: Iterable[bytes], media_type: str, disposition: str
+) -> Response:
+    headers = {**cache.response.headers, "Content-Disposition": disposition}
+    return StreamingResponse(() if is_head(request) else chunks, 200, headers, media_type)
 
 
 def _chunks(
-    columns: tuple[csv_cells.Column, ...], found: Page[Any], fetch: Fetch
+    columns: tuple[csv_cells.Column, ...], found: Page[T], fetch: Fetch[T]
 ) -> Iterator[bytes]:
     yield csv_cells.heading(columns) + csv_cells.rows(columns, found["items"])
     while found["next"]:
@@ -48,10 +64,10 @@ def _chunks(
         yield csv_cells.rows(columns, found["items"])
 
 
-def _attachment(call: Call) -> str:
+def _attachment(request: Request) -> str:
     """Named after its path, with a plain name for a client that knows no other scripts."""
-    path = call.request.scope["route"].path
+    path = request.scope["route"].path
     within = path.removeprefix(CAMPAIGN) if path.startswith(CAMPAIGN) else "/campaigns"
-    name = "wardiary" + within.format_map(call.request.path_params).replace("/", "-") + ".csv"
+    name = "wardiary" + within.format_map(request.path_params).replace("/", "-") + ".csv"
     plain = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
     return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

@@ -4,20 +4,27 @@ import logging
 from collections.abc import Mapping
 from functools import partial
 from http import HTTPStatus
-from typing import NotRequired
+from typing import Any, NotRequired
 
 import orjson
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import iter_route_contexts
 from pydantic import ConfigDict, with_config
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
+from starlette.requests import ClientDisconnect
+from starlette.types import Scope
 from typing_extensions import TypedDict
 
 from api.http.language import language_of, translator_for
+from api.http.validation import refusal_of
 from domain.base import refusals
-from domain.base.refusals import Refusal
+from domain.base.refusals import Refusal, TooLarge
 from projections.base.translator import Translator
 
 MEDIA_TYPE = "application/problem+json"
+CALLER_LEFT = 499  # Before any answer. The number is nginx's, which dashboards know.
 
 STATUSES: dict[type[Refusal], int] = {
     refusals.Unidentified: 401,
@@ -30,6 +37,18 @@ STATUSES: dict[type[Refusal], int] = {
     refusals.TooMany: 429,
     refusals.Damaged: 500,
     refusals.Unavailable: 503,
+}
+_MEANINGS = {
+    401: "No valid token.",
+    403: "Not this role's to do.",
+    404: "Unknown in the path, or a campaign that is not the caller's.",
+    409: "The rules or the state of the campaign forbid it.",
+    412: "Something has happened since the ETag in If-Match.",
+    413: "The body is too large.",
+    422: "Malformed, an unknown field, or an unknown name.",
+    429: "Too many wrong tokens or open streams. See Retry-After.",
+    500: "What is stored cannot be read.",
+    503: "The database is away. See Retry-After.",
 }
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
@@ -60,8 +79,18 @@ class Problem(TypedDict):
     retry_after: NotRequired[int]
 
 
-async def answer_problem(request: Request, error: Exception) -> Response:
-    translator = translator_for(language_of(request, request.query_params.get("lang")))
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """Problems among a route's `responses`. The health check's `model` gives them their schema."""
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
+
+
+def answer_problem(request: Request, error: Exception) -> Response:
+    translator = translator_for(language_of(request))
+    if isinstance(error, RequestValidationError):
+        error = refusal_of(request, error)
+    if isinstance(error, ClientDisconnect):
+        return Response(status_code=CALLER_LEFT)
     if isinstance(error, Refusal):
         status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
         if isinstance(error, refusals.Damaged):
@@ -71,19 +100,39 @@ async def answer_problem(request: Request, error: Exception) -> Response:
             headers = {"Retry-After": str(seconds)}
         return _document(translator, status, error, headers)
     if isinstance(error, HTTPException):
-        return _document(translator, error.status_code, _unrouted(request, error), error.headers)
+        if error.status_code == 304:
+            return Response(None, 304, error.headers)
+        headers = _allowed(request) if error.status_code == 405 else None
+        return _document(translator, error.status_code, _unrouted(request, error), headers)
     fault = Refusal("server-error", "Wardiary has met a fault of its own. See the server's log.")
     return _document(translator, 500, fault)
 
 
+def _allowed(request: Request) -> dict[str, str]:
+    """Starlette would name the methods of only the first route that has the path."""
+    path = getattr(request.scope.get("route"), "path", None)
+    routes = (route for route in iter_route_contexts(request.app.routes) if route.path == path)
+    methods = {method for route in routes for method in route.methods or ()}
+    return {"Allow": ", ".join(sorted(methods)) or "GET"}
+
+
+def too_large(scope: Scope) -> TooLarge:
+    if megabytes := scope[MAX_BODY_SIZE_SCOPE_KEY] // 2**20:
+        return TooLarge("too-large", "The body is over {most} MB. Send less.", most=megabytes)
+    # Only the sign-in takes less.
+    return TooLarge("too-large", "That is too long for a token. Paste only the link.")
+
+
 def _unrouted(request: Request, error: HTTPException) -> Refusal:
+    if error.status_code == 413:
+        return too_large(request.scope)
     if error.status_code == 404:
         return Refusal("not-found", "Nothing is at this address. /docs lists the routes.")
     if error.status_code == 405:
         return Refusal(
             "method-not-allowed",
             "This address does not take {method}. /docs lists what it takes.",
-            method=request.method,
+            method=request.scope["method_sent"],
         )
     return Refusal("bad-request", "The request is refused: {cause}.", cause=error.detail)
 

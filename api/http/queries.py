@@ -1,9 +1,9 @@
 """What may follow the `?` of an address. An unknown parameter is a slip, as in a body."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import parse_qsl
 
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
@@ -48,27 +48,33 @@ def _instant(text: str) -> int:
 
 
 Moment = Annotated[int | datetime, PlainValidator(_moment), WithJsonSchema({"type": "string"})]
+Cursor = Annotated[str, Field(max_length=200)]
 Instant = Annotated[int, PlainValidator(_instant), WithJsonSchema({"type": "string"})]
 
 
-class Query(Form):
+class Parameters(Form):
     lang: Language | None = None
     """The language of the sentences. Field names and codes never change with it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_the_token(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if name != "token"}
 
     def wishes(self) -> dict[str, Any]:
         """The parameters that are for the projection: those of paging and filtering."""
         return {name: value for name, value in vars(self).items() if name not in _NOT_WISHES}
 
 
-class Paging(Query):
+class Paging(Parameters):
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
-    cursor: Annotated[str, Field(max_length=200)] | None = None
+    cursor: Cursor | None = None
     """The `next` of the page before."""
     format: Literal["json", "csv"] = "json"
     """CSV is the whole list, flat, whatever `limit` and `cursor` say."""
 
 
-class AsOf(Query):
+class AsOf(Parameters):
     at: Moment | None = None
     """An entry's number or an ISO 8601 time (UTC unless it says): what the table saw then."""
 
@@ -113,7 +119,7 @@ class EntryListing(Listing):
 Commas = Annotated[
     list[Name],
     Field(max_length=20),
-    BeforeValidator(lambda text: text.split(",") if text else []),
+    BeforeValidator(lambda given: given[-1].split(",") if given[-1] else []),
     WithJsonSchema({"type": "string"}),
 ]
 _OF_A_TRAIT = ("trait", "card", "mission", "unskilled", "opposed", "wild_card")
@@ -151,18 +157,14 @@ class Chances(AsOf):
         return self
 
 
-class Previewing(Query):
+class Previewing(Parameters):
     preview: bool = False
     """Answer 200 with what would happen, and record nothing."""
 
 
-def parameters(query_string: bytes) -> list[tuple[str, str]]:
-    return parse_qsl(query_string.decode(errors="replace"), keep_blank_values=True)
-
-
-def each_once(pairs: list[tuple[str, str]]) -> dict[str, str]:
+def require_each_once(parameters: Iterable[tuple[str, str]]) -> None:
+    """FastAPI would take the last value, and say nothing."""
     given: dict[str, str] = {}
-    for name, value in pairs:
-        if given.setdefault(name, value) != value:
+    for name, value in parameters:
+        if given.setdefault(name, value) != value and name != "token":
             raise Invalid("invalid", "`{field}` is given twice. Give it once.", field=excerpt(name))
-    return given

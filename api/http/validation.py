@@ -1,49 +1,39 @@
-"""Reading a body or a query into its form, and naming each slip in it."""
+"""From the faults that FastAPI finds in a query or a body to a refusal that names each slip."""
 
-import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from typing import Any, TypeVar, get_args
 
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails, from_json
+from pydantic_core import ErrorDetails
 
+from api.http.bodies import json_object
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, nearest
 
 F = TypeVar("F", bound=BaseModel)
 Place = tuple[str | int, ...]
 
-MOST_KEYS = 5000
 _MOST_NAMED = 10
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
-def read_body(form: type[F], body: bytes) -> F:
-    text = body.removeprefix(BOM_UTF8).strip() or b"{}"
-    # Pydantic would find fault with every key of a huge object before it counted them.
-    if text.count(b":") > MOST_KEYS and _STRING.sub(b"", text).count(b":") > MOST_KEYS:
-        raise Invalid("bad-json", "The body has over {most} keys. Send fewer.", most=MOST_KEYS)
+def refusal_of(request: Request, error: RequestValidationError) -> Invalid:
+    """Its forms are those of the endpoint's parameters `query` and `body`."""
+    part = error.errors()[0]["loc"][0]
     try:
-        return form.model_validate_json(text)
-    except ValidationError as error:
-        faults = error.errors(include_url=False, include_input=False)
-    if faults[0]["type"] == "json_invalid":
-        if faults[0]["ctx"]["error"].startswith("recursion limit"):
-            raise Invalid("bad-json", "The body is nested too deeply. Send a flatter one.")
-        raise Invalid(
-            "bad-json",
-            "The body is not JSON: {fault}. Send one JSON object, in UTF-8.",
-            fault=faults[0]["ctx"]["error"],
-        )
-    given = from_json(text)
-    if not isinstance(given, dict):
-        raise Invalid("bad-json", "The body must be one JSON object, in braces.")
-    raise _refusal(form, given, faults)
+        given = request.query_params if part == "query" else error.body
+        given = json_object(given) if isinstance(given, bytes) else dict(given)
+    except Invalid as not_json:
+        return not_json
+    form = next(_forms_in(request.scope["route"].endpoint.__annotations__[part]))
+    faults = [f | {"loc": f["loc"][1:]} for f in error.errors() if f["loc"][0] == part]
+    return _refusal(form, given, faults)
 
 
-def read_query(form: type[F], given: Mapping[str, object]) -> F:
+def validated(form: type[F], given: Mapping[str, object]) -> F:
+    """For fields that come from a file, and so past FastAPI."""
     try:
         return form.model_validate(given)
     except ValidationError as error:
@@ -116,6 +106,10 @@ def _wording(fault: ErrorDetails) -> Invalid:
             return Invalid("invalid", "give a whole number")
         case "string_type":
             return Invalid("invalid", "give text")
+        case "list_type" | "tuple_type":
+            return Invalid("invalid", "give a list, in square brackets")
+        case "dict_type" | "model_type" | "model_attributes_type":
+            return Invalid("invalid", "give an object, in braces")
         case "string_too_short" | "too_short" if limits["min_length"] == 1:
             return Invalid("invalid", "it cannot be empty")
         case "string_too_long":

@@ -20,7 +20,7 @@ class _Tally:
     wrong: set[int] = field(default_factory=set)
 
 
-class Strikes:
+class WrongTokens:
     """One worker's count. It forgets the clients that it has heard from least lately."""
 
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote, unquote
 
-from api.monitoring.timing import Visit
+from api.monitoring.timing import Timed
 from api.settings import admin_token, read_settings
 
 HIDDEN = "[hidden]"
@@ -38,22 +38,22 @@ _requests = logging.getLogger("wardiary.requests")
 _uncaught = logging.getLogger("wardiary.uncaught")
 
 
-def log_request(visit: Visit) -> None:
+def log_request(timed: Timed) -> None:
     if not _requests.isEnabledFor(logging.INFO):
         return
-    campaign, role = visit.scope.get("admitted", (None, None))
+    campaign, role = timed.scope.get("admitted", (None, None))
     # Made by hand, to spare each request the search for the line that logged it.
     record = logging.LogRecord(_requests.name, logging.INFO, "", 0, "request", None, None)
     record.request = {
-        "method": visit.method,
-        "route": visit.route,
-        "status": visit.status,
-        "ms": round(visit.seconds * 1000, 2),
+        "method": timed.method,
+        "route": timed.route,
+        "status": timed.status,
+        "ms": round(timed.seconds * 1000, 2),
         "campaign": campaign,
         "role": role,
     }
-    if visit.route is None:
-        record.stray_path = visit.scope["path"]
+    if timed.route is None:
+        record.stray_path = timed.scope["path"]
     _requests.handle(record)
 
 

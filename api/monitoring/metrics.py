@@ -6,13 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from fastapi import Response
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
-from api.http.broadcaster import Herald
-from api.http.dependencies import Call, Route
-from api.monitoring.timing import Visit
+from api.http.broadcaster import Broadcaster
+from api.monitoring.timing import Timed
 from store.application import Diary
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # Where workers keep figures that any can add up.
@@ -21,11 +19,11 @@ SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 READ_GAUGES_EVERY = 1  # Seconds.
 
 
-class Meters:
+class Metrics:
     """One app's figures, in a registry of its own."""
 
-    def __init__(self, diary: Diary, herald: Herald) -> None:
-        self._diary, self._herald = diary, herald
+    def __init__(self, diary: Diary, broadcaster: Broadcaster) -> None:
+        self._diary, self._broadcaster = diary, broadcaster
         self._folder = os.environ.get(SHARED_FOLDER)
         self._registry = registry = CollectorRegistry()
 
@@ -56,17 +54,17 @@ class Meters:
         self._series: dict[tuple[str | None, str, int], tuple[Counter, Histogram]] = {}
         diary.on_append.append(self._count_entry)
 
-    def count_request(self, visit: Visit) -> None:
-        key = visit.route, visit.method, visit.status
+    def count_request(self, timed: Timed) -> None:
+        key = timed.route, timed.method, timed.status
         if key not in self._series:
-            labels = visit.route or "unmatched", visit.method
+            labels = timed.route or "unmatched", timed.method
             self._series[key] = (
-                self._requests.labels(*labels, visit.status),
+                self._requests.labels(*labels, timed.status),
                 self._seconds.labels(*labels),
             )
         requests, seconds = self._series[key]
         requests.inc()
-        seconds.observe(visit.seconds)
+        seconds.observe(timed.seconds)
 
     async def keep_gauges_fresh(self) -> None:
         """A scrape reaches one worker, which can only add up what the others last wrote."""
@@ -87,10 +85,14 @@ class Meters:
         self._entries.labels(kind).inc()
 
     def _read_gauges(self) -> None:
-        self._streams.set(self._herald.listeners)
+        self._streams.set(self._broadcaster.listeners)
         self._campaigns.set(self._diary.held_open)
         self._memory.set(psutil.Process().memory_info().rss)
         self._workers.set(1)
+
+
+def count_request(timed: Timed) -> None:
+    timed.scope["app"].state.metrics.count_request(timed)
 
 
 def _forget_dead_workers(folder: str) -> None:
@@ -100,18 +102,3 @@ def _forget_dead_workers(folder: str) -> None:
         if not psutil.pid_exists(pid):
             with suppress(FileNotFoundError):  # Another scrape got there first.
                 mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
-
-
-def _report(call: Call) -> Response:
-    meters: Meters = call.request.app.state.meters
-    return Response(meters.report(), 200, {"Cache-Control": "no-store"}, MEDIA_TYPE)
-
-
-METRICS = Route(
-    method="GET",
-    path="/metrics",
-    role="admin",
-    summary="Read the server's metrics, for Prometheus",
-    answer=_report,
-    returns={200: "text/plain"},
-)

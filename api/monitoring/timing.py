@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-CALLER_LEFT = 499  # No answer was sent. The number is nginx's, which dashboards know.
+from api.http.problems import CALLER_LEFT
 
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 
 
-class Visit(NamedTuple):
+class Timed(NamedTuple):
     """Only the scope holds anything that the caller wrote."""
 
     method: str
@@ -21,10 +21,10 @@ class Visit(NamedTuple):
     scope: Scope
 
 
-class Stopwatch:
+class TimeRequests:
     """Stops when the answer begins, so a stream that lasts all night is not a slow request."""
 
-    def __init__(self, app: ASGIApp, listeners: Sequence[Callable[[Visit], None]]) -> None:
+    def __init__(self, app: ASGIApp, listeners: Sequence[Callable[[Timed], None]]) -> None:
         self._app = app
         self._listeners = listeners
 
@@ -50,15 +50,19 @@ class Stopwatch:
                 self._tell(scope, ending, began)
 
     def _tell(self, scope: Scope, status: int, began: float) -> None:
-        method = scope["method"] if scope["method"] in _METHODS else "other"
-        visit = Visit(method, _template(scope), status, perf_counter() - began, scope)
+        method = scope.get("method_sent", scope["method"])
+        timed = Timed(
+            method if method in _METHODS else "other",
+            _template(scope),
+            status,
+            perf_counter() - began,
+            scope,
+        )
         for listener in self._listeners:
-            listener(visit)
+            listener(timed)
 
 
 def _template(scope: Scope) -> str | None:
     if "app_root_path" in scope:  # It went to a mounted folder of files.
         return f"{scope['root_path'].removeprefix(scope['app_root_path'])}/{{file}}"
-    # The switchboard knows a path's routes even when none of them takes the method.
-    route = next(iter(scope["routes"].values())) if "routes" in scope else scope.get("route")
-    return getattr(route, "path", None)
+    return getattr(scope.get("route"), "path", None)

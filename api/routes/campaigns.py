@@ -1,25 +1,21 @@
 """Campaigns as wholes: founding, listing, importing and exporting them."""
 
 from collections.abc import Iterable, Iterator
+from typing import Annotated
 
-from fastapi import Response
+from fastapi import Body, Query, Response
+from fastapi.responses import StreamingResponse
 from typing_extensions import TypedDict
 
 from api.http import etags
-from api.http.dependencies import (
-    CAMPAIGN,
-    CAMPAIGNS,
-    JSON_LINES,
-    Call,
-    Route,
-    fingerprint,
-    json_answer,
-    streamed,
-    unless_cached,
-)
-from api.http.lists import list_answer
-from api.http.queries import AsOf, Paging
-from api.routes.reads import view_asked_for
+from api.http.addresses import CAMPAIGN, CAMPAIGNS, address
+from api.http.bodies import TAKES_A_FILE, Upload
+from api.http.dependencies import TOKEN_IN_ADDRESS, Admin, AnyRole, Caller, Player
+from api.http.etags import CACHEABLE, Cache
+from api.http.idempotency import IdempotencyKey, receipt_for
+from api.http.lists import download, list_answer, read_returning
+from api.http.queries import AsOf, Paging, Parameters
+from api.http.routing import new_router
 from domain.base.refusals import Damaged
 from domain.housekeeping import settings
 from projections import sheets
@@ -29,7 +25,12 @@ from store.application import Diary
 from store.cache.view import View
 
 LARGEST_IMPORT = 2**32
+JSON_LINES = "application/x-ndjson"
 _CHUNK = 2**16
+_EXAMPLE = {"name": "The Western Desert", "army": "british-ww1"}
+_FILE = {"schema": {"type": "string", "format": "binary"}}
+
+router = new_router(tags=["campaigns"])
 
 
 class Unreadable(TypedDict):
@@ -39,38 +40,69 @@ class Unreadable(TypedDict):
     damaged: str
 
 
-def _found(call: Call) -> Response:
-    return _created(call, call.diary.found(call.actor, call.body, call.receipt))
+@router.post(CAMPAIGNS, status_code=201, summary="Found a campaign")
+def found(
+    caller: Admin,
+    query: Annotated[Parameters, Query()],
+    body: Annotated[settings.FoundCampaign, Body(examples=[_EXAMPLE])],
+    response: Response,
+    key: IdempotencyKey = None,
+) -> sheets.Campaign:
+    view = caller.diary.found(caller.actor, body, receipt_for(caller, key, body))
+    return _created(caller, view, response)
 
 
-def _import(call: Call) -> Response:
-    view = import_export.import_campaign(call.diary, call.body.file, call.actor, call.receipt)
-    return _created(call, view)
+@router.post(
+    "/api/v1/imports",
+    status_code=201,
+    summary="Import a campaign from its export",
+    max_body_size=LARGEST_IMPORT,
+    openapi_extra=TAKES_A_FILE,
+)
+def import_(
+    caller: Admin,
+    file: Upload,
+    query: Annotated[Parameters, Query()],
+    response: Response,
+    key: IdempotencyKey = None,
+) -> sheets.Campaign:
+    receipt = receipt_for(caller, key, file)
+    view = import_export.import_campaign(caller.diary, file.content, caller.actor, receipt)
+    return _created(caller, view, response)
 
 
-def _created(call: Call, view: View) -> Response:
-    headers = {"Location": call.address(view), "ETag": etags.tag(view.etag, call.language)}
-    return json_answer(sheets.campaign(view), 201, headers)
+def _created(caller: Caller, view: View, response: Response) -> sheets.Campaign:
+    response.headers["Location"] = address(caller.request, view.id)
+    response.headers["ETag"] = etags.tag(view.etag, caller.language)
+    return sheets.campaign(view)
 
 
-def _list(call: Call) -> Response:
-    ids = call.diary.campaigns() if call.campaign is None else [call.campaign.id]
-    query = call.query
+@router.get(
+    CAMPAIGNS,
+    summary="List the caller's campaigns",
+    dependencies=[TOKEN_IN_ADDRESS],
+    **read_returning(Page[sheets.Campaign | Unreadable]),
+)
+def list_(
+    caller: AnyRole, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[sheets.Campaign | Unreadable] | Response:
+    ids = caller.diary.campaigns() if caller.campaign is None else [caller.campaign.id]
     start = 0 if query.format == "csv" else position(query.cursor)
     asked = ids if query.format == "csv" else ids[start : start + query.limit]
     # Heads and not views, which would keep every campaign in memory until the last is sent.
-    heads = {id: _head(call.diary, id) for id in asked}
+    heads = {id: _head(caller.diary, id) for id in asked}
 
     def shown(place: int) -> sheets.Campaign | Unreadable:
         id = ids[place - 1]
         head = heads[id]
-        return as_listed(call.diary, id, head[0]) if isinstance(head, tuple) else head
+        return as_listed(caller.diary, id, head[0]) if isinstance(head, tuple) else head
 
     def fetch(limit: int, cursor: str | None) -> Page[sheets.Campaign | Unreadable]:
         places = range(position(cursor) + 1, len(ids) + 1)
         return page(places, limit, lambda found: map(shown, found))
 
-    return list_answer(call, '"server"', fingerprint([heads, len(ids)]), fetch)
+    tag = '"server"', etags.fingerprint([heads, len(ids)])
+    return list_answer(caller.request, query, cache, tag, fetch)
 
 
 def _head(diary: Diary, id: str) -> tuple[int, str] | Unreadable:
@@ -89,17 +121,25 @@ def as_listed(diary: Diary, id: str, head: int | None = None) -> sheets.Campaign
         return Unreadable(id=id, damaged=str(damage))
 
 
-def _export(call: Call) -> Response:
-    view = view_asked_for(call)
+@router.get(
+    CAMPAIGN + "/export",
+    summary="Export the whole log as JSON Lines",
+    response_class=StreamingResponse,
+    # The generators of clients know no JSON Lines, but can hand over bytes.
+    responses={
+        200: {"content": dict.fromkeys((JSON_LINES, "application/octet-stream"), _FILE)},
+        **CACHEABLE,
+    },
+)
+def export(caller: Player, query: Annotated[AsOf, Query()], cache: Cache) -> Response:
+    view = caller.view_at(query)
+    cache.tag(view.etag, "export")
+    disposition = f'attachment; filename="wardiary-{view.id}.jsonl"'
+    chunks = _in_chunks(import_export.export(view))
+    return download(caller.request, cache, chunks, JSON_LINES, disposition)
 
-    def build(headers: dict[str, str]) -> Response:
-        headers["Content-Disposition"] = f'attachment; filename="wardiary-{view.id}.jsonl"'
-        return streamed(call, in_chunks(import_export.export(view)), JSON_LINES, headers)
 
-    return unless_cached(call, etags.tag(view.etag, "export"), build)
-
-
-def in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
+def _in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Each piece of a stream costs a visit to a thread, so lines travel together."""
     chunk = bytearray()
     for line in lines:
@@ -108,44 +148,3 @@ def in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
             yield bytes(chunk)
             chunk.clear()
     yield bytes(chunk)
-
-
-CAMPAIGN_ROUTES = (
-    Route(
-        method="POST",
-        path=CAMPAIGNS,
-        role=settings.found.role,
-        summary="Found a campaign",
-        answer=_found,
-        returns={201: sheets.Campaign},
-        body=settings.found.body,
-        example={"name": "The Western Desert", "army": "british-ww1"},
-    ),
-    Route(
-        method="GET",
-        path=CAMPAIGNS,
-        role="viewer",
-        summary="List the caller's campaigns",
-        answer=_list,
-        returns={200: Page[sheets.Campaign | Unreadable]},
-        query=Paging,
-    ),
-    Route(
-        method="POST",
-        path="/api/v1/imports",
-        role="admin",
-        summary="Import a campaign from its export",
-        answer=_import,
-        returns={201: sheets.Campaign},
-        largest_upload=LARGEST_IMPORT,
-    ),
-    Route(
-        method="GET",
-        path=CAMPAIGN + "/export",
-        role="player",
-        summary="Export the whole log as JSON Lines",
-        answer=_export,
-        returns={200: JSON_LINES},
-        query=AsOf,
-    ),
-)

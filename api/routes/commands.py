@@ -1,14 +1,18 @@
 """The commands of a campaign: each records one entry, and answers with it."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
-from fastapi import Response
+from fastapi import Body, Query, Response
+from fastapi.responses import JSONResponse
 
 from api.http import etags
-from api.http.dependencies import CAMPAIGN, Call, Route, json_answer, require_unchanged
-from api.http.queries import Previewing
+from api.http.addresses import CAMPAIGN, EntryNumber, Subject, address, subject_in
+from api.http.dependencies import Caller, Gm, Player
+from api.http.etags import CONDITIONAL, Expected
+from api.http.idempotency import IdempotencyKey, receipt_for
+from api.http.queries import Parameters, Previewing
+from api.http.routing import new_router, topic_of
 from domain.base.inputs import Command
 from domain.engine.context import Order
 from domain.engine.decide import trial
@@ -19,60 +23,26 @@ from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
 from projections import log
+from store.application import Receipt
+
+router = new_router(CAMPAIGN)
 
 
-def command(path: str, order: Order[Any], summary: str, /, **example: Any) -> Route:
-    return Route(
-        method="POST",
-        path=CAMPAIGN + path,
-        role=order.role,
-        summary=summary,
-        answer=lambda call: record(order, call, call.body),
-        returns={201: log.LogEntry},
-        body=order.body,
-        example=example,
-        order=order,
-    )
+class CommandRoute(NamedTuple):
+    path: str
+    order: Order[Any]
+    summary: str
+    example: dict[str, Any]
 
 
-def with_preview(route: Route, preview: Callable[[Call], object], returns: Any) -> Route:
-    def answer(call: Call) -> Response:
-        if not call.query.preview:
-            return route.answer(call)
-        require_unchanged(call)
-        # With this tag in If-Match, the command does just what was previewed, or nothing.
-        tag = etags.tag(call.view.etag, call.language)
-        return json_answer(preview(call), headers={"ETag": tag})
-
-    # Unqueued, a preview holds up no one, and a ruling knows what had happened when it was given.
-    returns = {200: returns, **route.returns}
-    return replace(route, answer=answer, query=Previewing, returns=returns, queued=False)
-
-
-def record(order: Order[Any], call: Call, body: Command) -> Response:
-    view = call.diary.submit(
-        call.view,
-        call.actor,
-        order,
-        body,
-        call.subject,
-        receipt=call.receipt,
-        if_match=call.if_match,
-    )
-    headers = {
-        "Location": call.address(view, f"/entries/{view.head}"),
-        "ETag": etags.tag(view.etag, call.language),
-    }
-    return json_answer(log.entry(view, view.head, call.translator), 201, headers)
-
-
-def _preview_ruling(call: Call) -> object:
-    found = rulings.preview(trial(call.view, call.actor), call.body, int(call.subject[0]))
-    return log.preview(call.view, found, call.translator)
+def command(path: str, order: Order[Any], summary: str, /, **example: Any) -> CommandRoute:
+    return CommandRoute(path, order, summary, example)
 
 
 # The keywords of each are the example that /docs shows.
 # fmt: off
+RULING = command("/entries/{n}/rulings", rulings.rule, "Uphold, undo, amend or replay an entry",
+                 ruling="undo", reason="It was not his turn.")
 COMMANDS = (
     command("/settings", settings.change_settings, "Change the campaign's settings",
             table_dice="everyone"),
@@ -133,10 +103,106 @@ COMMANDS = (
 
     command("/entries/{n}/disputes", rulings.dispute, "Dispute an entry",
             reason="The wound penalty was forgotten."),
-    with_preview(
-        command("/entries/{n}/rulings", rulings.rule, "Uphold, undo, amend or replay an entry",
-                ruling="undo", reason="It was not his turn."),
-        _preview_ruling, log.RulingPreview,
-    ),
+    RULING,
 )
 # fmt: on
+
+
+async def record(
+    caller: Caller,
+    order: Order[Any],
+    body: Command,
+    subject: Subject,
+    receipt: Receipt | None,
+    expected: set[str] | None,
+    response: Response,
+) -> log.LogEntry:
+    """The one way from a route to the log."""
+
+    def submit() -> log.LogEntry:
+        view = caller.diary.submit(
+            caller.view,
+            caller.actor,
+            order,
+            body,
+            subject,
+            receipt=receipt,
+            if_match=None if expected is None else ",".join(expected),
+        )
+        response.headers["Location"] = address(caller.request, view.id, f"/entries/{view.head}")
+        response.headers["ETag"] = etags.tag(view.etag, caller.language)
+        return log.entry(view, view.head, caller.translator)
+
+    return await caller.queues.run_in_turn(caller.view.id, submit)
+
+
+async def previewed(
+    caller: Caller, expected: set[str] | None, preview: Callable[[], object]
+) -> Response:
+    """With its tag in If-Match, the command does just what was previewed, or nothing."""
+
+    def answer() -> Response:
+        etags.require_unchanged(caller.view, expected)
+        return JSONResponse(
+            preview(), headers={"ETag": etags.tag(caller.view.etag, caller.language)}
+        )
+
+    return await caller.queues.run(answer)
+
+
+def _add(route: CommandRoute) -> None:
+    path, order, _, example = route
+    role = {"player": Player, "gm": Gm}[order.role]
+
+    @router.post(path, **_options(route), responses=CONDITIONAL)
+    async def give(
+        caller: role,  # type: ignore[valid-type]
+        subject: subject_in(path),  # type: ignore[valid-type]
+        query: Annotated[Parameters, Query()],
+        body: Annotated[order.body, Body(examples=[example])],  # type: ignore[name-defined]
+        expected: Expected,
+        response: Response,
+        key: IdempotencyKey = None,
+    ) -> log.LogEntry:
+        receipt = receipt_for(caller, key, body, subject)
+        return await record(caller, order, body, subject, receipt, expected, response)
+
+
+def _options(route: CommandRoute) -> dict[str, Any]:
+    needed = any(field.is_required() for field in route.order.body.model_fields.values())
+    return {
+        "status_code": 201,
+        "summary": route.summary,
+        "tags": [topic_of(route.path)],
+        "openapi_extra": {"requestBody": {"required": needed}},
+    }
+
+
+for _route in COMMANDS:
+    if _route is not RULING:
+        _add(_route)
+
+
+@router.post(
+    RULING.path,
+    **_options(RULING),
+    response_model=log.LogEntry,
+    responses={200: {"model": log.RulingPreview}, **CONDITIONAL},
+)
+async def rule(
+    caller: Gm,
+    n: EntryNumber,
+    query: Annotated[Previewing, Query()],
+    body: Annotated[rulings.Rule, Body(examples=[RULING.example])],
+    expected: Expected,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> log.LogEntry | Response:
+    def preview() -> log.RulingPreview:
+        found = rulings.preview(trial(caller.view, caller.actor), body, n)
+        return log.preview(caller.view, found, caller.translator)
+
+    if query.preview:
+        return await previewed(caller, expected, preview)
+    receipt = receipt_for(caller, key, body, (n,))
+    return await record(caller, rulings.rule, body, (n,), receipt, expected, response)

@@ -1,34 +1,31 @@
 """The members of a campaign and their tokens, which are kept outside the log."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
-from fastapi import Response
+from fastapi import Body, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from api.http import etags
-from api.http.dependencies import (
-    CAMPAIGN,
-    Call,
-    Route,
-    fingerprint,
-    json_answer,
-    require_unchanged,
-    unless_cached,
-)
-from api.http.lists import list_answer
-from api.http.queries import Paging
+from api.http.addresses import CAMPAIGN, Id, address
+from api.http.dependencies import Caller, Gm
+from api.http.etags import CONDITIONAL, Cache, Expected, fingerprint, require_unchanged
+from api.http.idempotency import IdempotencyKey, receipt_for
+from api.http.lists import list_answer, read_returning
+from api.http.queries import Paging, Parameters
+from api.http.routing import new_router
 from domain.base.inputs import Form, Name, Names
 from domain.engine.context import addressed
 from projections.base.paging import Page, page, position
+from store.application import Receipt
 from store.members import Member
 from store.streams.idempotency import Slip
 
 MemberRole = Literal["gm", "player", "viewer"]
 
-_SECRET = {"Cache-Control": "no-store"}
+_EXAMPLE = {"name": "Dana", "role": "player", "characters": ["lucas"]}
+
+router = new_router(CAMPAIGN + "/members", tags=["members"])
 
 
 class AddMember(Form):
@@ -64,82 +61,97 @@ def _shown(member: Member) -> MemberShown:
     )
 
 
-def _with_token(call: Call, member: Member, token: str) -> Response:
-    headers = {"Location": call.address(call.view, f"/members/{member.id}"), **_SECRET}
-    return json_answer(MemberWithToken(**_shown(member), token=token), 201, headers)
-
-
-def _list(call: Call) -> Response:
-    members = [_shown(member) for member in call.diary.members.list(call.view.id)]
+@router.get("", summary="List the members", **read_returning(Page[MemberShown]))
+def list_(
+    caller: Gm, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[MemberShown] | Response:
+    members = [_shown(member) for member in caller.diary.members.list(caller.view.id)]
 
     def fetch(limit: int, cursor: str | None) -> Page[MemberShown]:
         places = range(position(cursor) + 1, len(members) + 1)
         return page(places, limit, lambda found: [members[place - 1] for place in found])
 
-    return list_answer(call, call.view.etag, fingerprint(members), fetch)
-
-
-def _read(call: Call) -> Response:
-    members = {member.id: member for member in call.diary.members.list(call.view.id)}
-    member = _shown(addressed(members, _id(call)))
-    tag = etags.tag(call.view.etag, fingerprint(member))
-    return unless_cached(call, tag, lambda headers: json_answer(member, headers=headers))
-
-
-def _add(call: Call) -> Response:
-    _require_unchanged_or_repeated(call)
-    new, members = call.body, call.diary.members
-    added = members.add(
-        call.view.id, new.name, new.role, new.characters, call.receipt, by=call.actor
+    return list_answer(
+        caller.request, query, cache, (caller.view.etag, fingerprint(members)), fetch
     )
-    return _with_token(call, *added)
 
 
-def _renew(call: Call) -> Response:
-    _require_unchanged_or_repeated(call)
-    renewed = call.diary.members.renew(call.view.id, _id(call), call.receipt, by=call.actor)
-    return _with_token(call, *renewed)
+@router.post("", status_code=201, summary="Add a member", responses=CONDITIONAL)
+def add(
+    caller: Gm,
+    query: Annotated[Parameters, Query()],
+    body: Annotated[AddMember, Body(examples=[_EXAMPLE])],
+    expected: Expected,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> MemberWithToken:
+    receipt = receipt_for(caller, key, body)
+    _require_unchanged_or_repeated(caller, expected, receipt)
+    added = caller.diary.members.add(
+        caller.view.id, body.name, body.role, body.characters, receipt, by=caller.actor
+    )
+    return _with_token(caller, response, *added)
 
 
-def _change(call: Call) -> Response:
-    require_unchanged(call)
-    changed = call.diary.members.change(call.view.id, _id(call), **call.body.model_dump())
-    return json_answer(_shown(changed))
+@router.get("/{id}", summary="Read a member", **read_returning(MemberShown))
+def read(caller: Gm, id: Id, query: Annotated[Parameters, Query()], cache: Cache) -> MemberShown:
+    members = {member.id: member for member in caller.diary.members.list(caller.view.id)}
+    member = _shown(addressed(members, id))
+    cache.tag(caller.view.etag, fingerprint(member))
+    return member
 
 
-def _revoke(call: Call) -> Response:
-    require_unchanged(call)
-    call.diary.members.revoke(call.view.id, _id(call))
-    return Response(status_code=204)
+@router.patch("/{id}", summary="Change a member", responses=CONDITIONAL)
+def change(
+    caller: Gm,
+    id: Id,
+    query: Annotated[Parameters, Query()],
+    body: Annotated[ChangeMember, Body(examples=[{"characters": ["lucas"]}])],
+    expected: Expected,
+) -> MemberShown:
+    require_unchanged(caller.view, expected)
+    return _shown(caller.diary.members.change(caller.view.id, id, **body.model_dump()))
 
 
-def _id(call: Call) -> str:
-    return str(call.subject[0])
-
-
-def _require_unchanged_or_repeated(call: Call) -> None:
-    """A repeat is told that it is one, however stale its If-Match has become."""
-    if not Slip(UUID(call.view.id), call.actor, call.receipt).answer(call.diary.archive):
-        require_unchanged(call)
-
-
-def _route(
-    method: str, path: str, answer: Callable[[Call], Response], summary: str, **rest: Any
-) -> Route:
-    path = f"{CAMPAIGN}/members{path}"
-    return Route(method=method, path=path, role="gm", summary=summary, answer=answer, **rest)
-
-
-# fmt: off
-MEMBER_ROUTES = (
-    _route("GET", "", _list, "List the members", returns={200: Page[MemberShown]}, query=Paging),
-    _route("POST", "", _add, "Add a member", returns={201: MemberWithToken},
-           body=AddMember, example={"name": "Dana", "role": "player", "characters": ["lucas"]}),
-    _route("GET", "/{id}", _read, "Read a member", returns={200: MemberShown}),
-    _route("PATCH", "/{id}", _change, "Change a member", returns={200: MemberShown},
-           body=ChangeMember, example={"characters": ["lucas"]}),
-    _route("DELETE", "/{id}", _revoke, "Remove a member and their token", returns={204: None}),
-    _route("POST", "/{id}/token", _renew, "Replace a member's token",
-           returns={201: MemberWithToken}, body=Form),
+@router.delete(
+    "/{id}", status_code=204, summary="Remove a member and their token", responses=CONDITIONAL
 )
-# fmt: on
+def revoke(caller: Gm, id: Id, query: Annotated[Parameters, Query()], expected: Expected) -> None:
+    require_unchanged(caller.view, expected)
+    caller.diary.members.revoke(caller.view.id, id)
+
+
+@router.post(
+    "/{id}/token",
+    status_code=201,
+    summary="Replace a member's token",
+    responses=CONDITIONAL,
+    openapi_extra={"requestBody": {"required": False}},
+)
+def renew(
+    caller: Gm,
+    id: Id,
+    query: Annotated[Parameters, Query()],
+    body: Annotated[Form, Body(examples=[{}])],
+    expected: Expected,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> MemberWithToken:
+    receipt = receipt_for(caller, key, body, (id,))
+    _require_unchanged_or_repeated(caller, expected, receipt)
+    renewed = caller.diary.members.renew(caller.view.id, id, receipt, by=caller.actor)
+    return _with_token(caller, response, *renewed)
+
+
+def _with_token(caller: Caller, response: Response, member: Member, token: str) -> MemberWithToken:
+    response.headers["Location"] = address(caller.request, caller.view.id, f"/members/{member.id}")
+    response.headers["Cache-Control"] = "no-store"
+    return MemberWithToken(**_shown(member), token=token)
+
+
+def _require_unchanged_or_repeated(
+    caller: Caller, expected: set[str] | None, receipt: Receipt | None
+) -> None:
+    """A repeat is told that it is one, however stale its If-Match has become."""
+    if not Slip(UUID(caller.view.id), caller.actor, receipt).answer(caller.diary.archive):
+        require_unchanged(caller.view, expected)

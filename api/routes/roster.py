@@ -1,14 +1,21 @@
 """POST /roster: from an uploaded file to its one entry, or to a preview of it."""
 
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from fastapi import Response
+from fastapi import Query, Response
+from fastapi.concurrency import run_in_threadpool
 
-from api.http.dependencies import CAMPAIGN, Call, Route
-from api.http.validation import read_query
+from api.http.addresses import CAMPAIGN
+from api.http.bodies import TAKES_A_FILE, File, Upload
+from api.http.dependencies import Caller, Gm
+from api.http.etags import CONDITIONAL, Expected
+from api.http.idempotency import IdempotencyKey, receipt_for
+from api.http.queries import Previewing
+from api.http.routing import new_router
+from api.http.validation import validated
 from api.importers import recognise
 from api.importers.reading import Found
-from api.routes.commands import record, with_preview
+from api.routes.commands import previewed, record
 from domain.engine.decide import trial
 from domain.roster.bulk_import import (
     ImportRoster,
@@ -31,43 +38,50 @@ class RosterPreview(sheets.Newcomers):
     unused: list[str]
 
 
-def preview(call: Call) -> RosterPreview:
-    command, unused = _read(call)
-    table = trial(call.view, call.actor)
-    newcomers = sheets.newcomers(call.view, import_roster.decide(table, command))
+router = new_router(CAMPAIGN, tags=["roster"])
+
+
+@router.post(
+    "/roster",
+    status_code=201,
+    summary="Import heroes from a CSV, XLSX, savaged.us or Foundry file",
+    response_model=log.LogEntry,
+    responses={200: {"model": RosterPreview}, **CONDITIONAL},
+    max_body_size=LARGEST_ROSTER,
+    openapi_extra=TAKES_A_FILE,
+)
+async def import_file(
+    caller: Gm,
+    file: Upload,
+    query: Annotated[Previewing, Query()],
+    expected: Expected,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> log.LogEntry | Response:
+    if query.preview:
+        return await previewed(caller, expected, lambda: preview(caller, file))
+    command, _ = await run_in_threadpool(_read, caller, file)
+    receipt = receipt_for(caller, key, file)
+    return await record(caller, import_roster, command, (), receipt, expected, response)
+
+
+def preview(caller: Caller, file: File) -> RosterPreview:
+    command, unused = _read(caller, file)
+    table = trial(caller.view, caller.actor)
+    newcomers = sheets.newcomers(caller.view, import_roster.decide(table, command))
     return {"format": command.format, **newcomers, "unused": unused}
 
 
-def _import(call: Call) -> Response:
-    command, _ = _read(call)
-    return record(import_roster, call, command)
-
-
-def _read(call: Call) -> tuple[ImportRoster, list[str]]:
-    file = recognise.read(call.body.file.read(), call.view.state.army)
+def _read(caller: Caller, file: File) -> tuple[ImportRoster, list[str]]:
+    roster = recognise.read(file.content.read(), caller.view.state.army)
     command = ImportRoster(
-        format=file.format,
-        characters=[_checked(ListedHero, found) for found in file.characters],
-        vehicles=[_checked(ListedVehicle, found) for found in file.vehicles],
+        format=roster.format,
+        characters=[_checked(ListedHero, found) for found in roster.characters],
+        vehicles=[_checked(ListedVehicle, found) for found in roster.vehicles],
     )
-    return command, file.unused
+    return command, roster.unused
 
 
 def _checked(form: type[L], found: Found) -> L:
     with located(found.row, str(found.fields.get("name"))):
-        return read_query(form, found.fields | {"row": found.row})
-
-
-IMPORT_ROSTER = with_preview(
-    Route(
-        method="POST",
-        path=CAMPAIGN + "/roster",
-        role=import_roster.role,
-        summary="Import heroes from a CSV, XLSX, savaged.us or Foundry file",
-        answer=_import,
-        returns={201: log.LogEntry},
-        largest_upload=LARGEST_ROSTER,
-    ),
-    preview,
-    RosterPreview,
-)
+        return validated(form, found.fields | {"row": found.row})

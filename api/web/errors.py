@@ -9,11 +9,11 @@ from api.web.page import PAGES
 from api.web.rendering import render
 
 
-async def answer_trouble(request: Request, error: Exception) -> Response:
-    problem = await answer_problem(request, error)
+async def answer_error(request: Request, error: Exception) -> Response:
+    problem = answer_problem(request, error)
     if request.method != "GET" or not f"{request.scope['path']}/".startswith((f"{PAGES}/", "//")):
         return problem
-    language, status = language_of(request, request.query_params.get("lang")), problem.status_code
+    language, status = language_of(request), problem.status_code
     detail = orjson.loads(problem.body)["detail"]
     page = render(
         "sign_in.html" if status == 401 else "error.html", language, status, detail=detail

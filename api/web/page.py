@@ -1,36 +1,49 @@
 """A page of one campaign: who looks at it, at which moment, and what they may do there."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Annotated
 from urllib.parse import quote, urlencode
 
-from fastapi import Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Query
+from fastapi.responses import HTMLResponse
 
-from api.http.dependencies import CAMPAIGNS, Call, Route
+from api.http.addresses import CAMPAIGNS
+from api.http.dependencies import Caller
 from api.http.language import translator_for
-from api.http.queries import AsOf
-from api.routes.reads import view_asked_for
+from api.http.queries import AsOf, Cursor
+from api.http.routing import new_router
 from api.web.rendering import render
 from domain.model.access import Role
 from projections.base.names import name_of
 
 PAGES = "/c"
 
-Gather = Callable[..., Mapping[str, object]]
+
+class Leafing(AsOf):
+    cursor: Cursor | None = None
 
 
-class Page:
+AtMoment = Annotated[AsOf, Query()]
+AtCursor = Annotated[Leafing, Query()]
+
+
+def page_router() -> APIRouter:
+    return new_router(PAGES + "/{campaign}", include_in_schema=False)
+
+
+class PageContext:
     """What every template is given, as `p`."""
 
-    def __init__(self, call: Call) -> None:
-        self.call, self.actor, self.query = call, call.actor, call.query
-        self.r = view_asked_for(call)
+    def __init__(self, caller: Caller, query: AsOf) -> None:
+        self.actor, self.language, self.query = caller.actor, caller.language, query
+        self.r = caller.view_at(query)
         self.state = self.r.state
-        self.head = call.view.head
-        self.past = self.query.at is not None  # The past is only looked at: it has no controls.
-        self.translator = translator_for(call.language, isolate=True)
-        self.path: str = call.request.scope["path"].removeprefix(f"{PAGES}/{self.r.id}")
+        self.head = caller.view.head
+        self.past = query.at is not None  # The past is only looked at: it has no controls.
+        self.translator = translator_for(self.language, isolate=True)
+        self.path: str = caller.request.scope["path"].removeprefix(f"{PAGES}/{self.r.id}")
+
+    def render(self, template: str, /, **context: object) -> HTMLResponse:
+        return render(template, self.language, p=self, **context)
 
     def may(self, role: Role) -> bool:
         return not self.past and self.actor.is_at_least(role)
@@ -50,7 +63,7 @@ class Page:
 
     def csv(self, *segments: object, **query: object) -> str:
         """A whole list for a spreadsheet, at the page's moment and in its language."""
-        query = {"format": "csv", "lang": self.call.language, **query}
+        query = {"format": "csv", "lang": self.language, **query}
         return self.api(*segments) + self._asking(query)
 
     def link(self, *segments: object, **query: object) -> str:
@@ -74,38 +87,3 @@ class Page:
 
 def _address(root: str, campaign: str, segments: tuple[object, ...]) -> str:
     return "/".join((root, campaign, *(quote(str(segment), safe="") for segment in segments)))
-
-
-def page(
-    path: str,
-    template: str,
-    *,
-    role: Role = "viewer",
-    query: type[AsOf] = AsOf,
-    body: type[BaseModel] | None = None,
-    **more: Any,
-) -> Callable[[Gather], Route]:
-    """A route that shows `template`, with what the function gathers from a `Page` and the path.
-
-    With a `body` or an upload it answers a form's POST with a fragment to show beside it.
-    """
-
-    def route(gather: Gather) -> Route:
-        def answer(call: Call) -> Response:
-            p = Page(call)
-            return render(template, call.language, 200, p=p, **gather(p, *call.subject))
-
-        return Route(
-            method="POST" if body or more.get("largest_upload") else "GET",
-            path=f"{PAGES}/{{campaign}}{path}",
-            role=role,
-            summary=gather.__name__,
-            answer=answer,
-            returns={200: "text/html"},
-            query=query,
-            body=body,
-            queued=False,
-            **more,
-        )
-
-    return route

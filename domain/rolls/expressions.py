@@ -53,7 +53,7 @@ class DiceRolled(Rolled):
         return _throw(table, expression, self.character, own, corrections)
 
 
-class Roll(Throwing):
+class MakeRoll(Throwing):
     """A hero's trait, or a dice expression."""
 
     character: Name | None = None
@@ -112,7 +112,7 @@ def _throw(
 
 
 @order("roll", "player")
-def roll(table: Table, command: Roll) -> list[Event]:
+def roll(table: Table, command: MakeRoll) -> list[Event]:
     if command.character and command.trait:
         table.acting_hero(command.character)
         of_trait = RollTrait.model_construct(**vars(command))

@@ -80,7 +80,7 @@ class RankSet(Awarded):
         state.change(self.character, rank=self.rank)
 
 
-class Award(Command):
+class GiveAward(Command):
     character: Name
     medal: Name | None = None
     promotion: StrictBool = False
@@ -124,7 +124,7 @@ def _deed(table: Table, hero: Character, mission: str) -> int:
 
 
 @order("award", "gm")
-def award(table: Table, command: Award) -> list[Event]:
+def award(table: Table, command: GiveAward) -> list[Event]:
     army, hero = table.state.army, table.hero(command.character)
     medal = army.find_medal(command.medal) if command.medal else None
     rank = army.find_rank(command.rank) if command.rank else None

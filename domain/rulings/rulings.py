@@ -32,7 +32,7 @@ CORRECTIONS = frozenset(Corrections.model_fields) - {"force", "salt"}
 NAMED_IN_REFUSAL = 10
 
 
-class Dispute(Command):
+class RaiseDispute(Command):
     reason: Text
 
 
@@ -52,7 +52,7 @@ class Preview(NamedTuple):
 
 
 @order("dispute", "player")
-def dispute(table: Table, command: Dispute, number: int) -> list[Event]:
+def dispute(table: Table, command: RaiseDispute, number: int) -> list[Event]:
     table.standing(number)
     table.follow(number, "subject")
     return [Disputed(entry=number, reason=command.reason)]

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Generic, TypeVar
 
+from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
 from domain.base.refusals import Invalid
@@ -18,6 +19,8 @@ TWINS = 2**20  # More than an entry can hold events.
 _LONGEST_CURSOR = 20
 
 
+# Every kind of page would have the one title, and a generated client names its classes by that.
+@with_config(ConfigDict(json_schema_extra=lambda schema: schema.pop("title")))
 class Page(TypedDict, Generic[T]):
     items: list[T]
     next: str | None

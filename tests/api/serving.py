@@ -7,21 +7,17 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from api.app import create_app
 from api.http.header_limit import BoundedHttp
-from api.settings import Settings
-from tests.table import ADMIN_TOKEN
+from tests.table import app_on
 
 
 @contextmanager
 def serving(server):
     """Yields the address. The app shares the diary of `server`, whose seats work beside it."""
-    settings = Settings(database_url=server.database_url, admin_token=ADMIN_TOKEN)
-    app = create_app(settings, server.diary)
-    running = uvicorn.Server(
-        uvicorn.Config(app, http=BoundedHttp, log_level="error", timeout_graceful_shutdown=1)
-    )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with app_on(server.diary) as app, socket.create_server(("127.0.0.1", 0)) as listener:
+        running = uvicorn.Server(
+            uvicorn.Config(app, http=BoundedHttp, log_level="error", timeout_graceful_shutdown=1)
+        )
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from api import demo
-from api.directory import ROUTES
-from api.http.dependencies import CAMPAIGN
+from api.http.addresses import CAMPAIGN
 from store.application import Diary
+from tests.api.route_list import ROUTES
 from tests.table import ADMIN_TOKEN, Server, answered, bearer, problem
 
 

@@ -10,7 +10,7 @@ from functools import partial
 import psycopg
 import pytest
 
-from api.http.switchboard import THREADS
+from tests.api.route_list import THREADS
 from tests.faults.load import PROMISED, STRESS, Campaign, assert_refused_in_time, health
 from tests.faults.relay import Relay
 from tests.faults.servers import PATIENCE, Server, until

@@ -1,1 +1,7 @@
 """The pages of a campaign, a module for each subject."""
+
+from api.web.pages import dice, firefight, honours, log, missions, roster, settings, table
+
+ROUTERS = [
+    each.router for each in (table, missions, firefight, roster, log, honours, dice, settings)
+]

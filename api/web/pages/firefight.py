@@ -1,11 +1,14 @@
 """The firefight as it is played, and an engagement as it is read afterwards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from api.web.page import Page, page
-from api.web.pages.missions import Leafing
+from fastapi.responses import HTMLResponse
+
+from api.http.addresses import Id
+from api.http.dependencies import Viewer
+from api.web.page import AtCursor, AtMoment, PageContext, page_router
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, night_of, shown, stands
 from domain.model.state import Character, Sheet
 from domain.moves.choices import offered
@@ -22,6 +25,8 @@ LOOK_BACK = 40  # Entries searched for each hero's last move, and for what the G
 DEBTS = 4  # Most are answered aloud and never written down, so the older ones drop off.
 STORY_A_PAGE = 200
 _ANSWERS = ("note", "hit", "adjustment")
+
+router = page_router()
 
 
 class Playable(NamedTuple):
@@ -40,14 +45,14 @@ class Pending(NamedTuple):
     options: list[str]
 
 
-def pending(p: Page) -> list[Pending]:
+def pending(p: PageContext) -> list[Pending]:
     return [
         Pending(number, c.character, c.move, c.target, c.picks, offered(p.state, c))
         for number, c in p.state.choices.items()
     ]
 
 
-def _playbook(p: Page, hero: Character) -> list[Playable]:
+def _playbook(p: PageContext, hero: Character) -> list[Playable]:
     """The moves that the viewer can make for this hero: none that has nobody to be aimed at."""
     if not (p.plays(hero.id) and hero.can_act):
         return []
@@ -74,31 +79,33 @@ def _debts(recent: list[LogEntry]) -> list[LogEntry]:
     return [entry for entry in recent if entry["owed"] and entry["number"] not in answered][:DEBTS]
 
 
-@page("/firefight", "firefight.html")
-def firefight(p: Page) -> Mapping[str, object]:
+@router.get("/firefight")
+def firefight(caller: Viewer, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
     state, head = p.state, p.r.head
     recent = shown(p, range(max(head - LOOK_BACK + 1, _since(p)), head + 1))[::-1]
     standing = [entry for entry in recent if entry["status"] != "struck"]
     moves = [entry for entry in standing if entry["kind"] == "move"]
     last = {entry["events"][0]["character"]: entry for entry in reversed(moves)}
     living = [hero for hero in state.characters.values() if not hero.fate]
-    return {
-        "fighters": [
+    return p.render(
+        "firefight.html",
+        fighters=[
             (hero, _playbook(p, state.characters[hero["id"]]), last.get(hero["id"]))
             for hero in heroes_in_sight(p)
         ],
-        "choices": pending(p),
-        "debts": _debts(standing),
-        "moves_made": moves,
-        "standing": [*living, *state.units.values(), *state.vehicles.values()],
-        "exhausted": any("exhausted" in hero.conditions for hero in living),
-        "units": [sheets.unit(p.r, id) for id in state.units],
-        "latest": recent[:LATEST],
+        choices=pending(p),
+        debts=_debts(standing),
+        moves_made=moves,
+        standing=[*living, *state.units.values(), *state.vehicles.values()],
+        exhausted=any("exhausted" in hero.conditions for hero in living),
+        units=[sheets.unit(p.r, id) for id in state.units],
+        latest=recent[:LATEST],
         **FOR_FORMS,
-    }
+    )
 
 
-def _since(p: Page) -> int:
+def _since(p: PageContext) -> int:
     """The entry at which the fighting began, or else that at which the last fight ended."""
     if p.state.engagement:
         return p.state.engagement.born
@@ -108,20 +115,19 @@ def _since(p: Page) -> int:
     return 1
 
 
-@page("/engagements/{id}", "engagement.html", query=Leafing)
-def engagement(p: Page, id: str) -> Mapping[str, object]:
-    fight, after = engagements.engagement(p.r, id, p.translator), paging.position(p.query.cursor)
+@router.get("/engagements/{id}")
+def engagement(caller: Viewer, id: Id, query: AtCursor) -> HTMLResponse:
+    p = PageContext(caller, query)
+    fight, after = engagements.engagement(p.r, id, p.translator), paging.position(query.cursor)
     told = paging.page(
         (number for number in fight["entries"] if number > after and stands(p, number)),
         STORY_A_PAGE,
         lambda numbers: shown(p, numbers),
     )
-    return {
-        "fight": {**fight, "time": p.r.entry(fight["entry"]).header["time"]},
-        "night": night_of(p, fight["entry"]),
-        "story": [entry for entry in told["items"] if entry["kind"] not in ("dispute", "ruling")],
-        "later": told["next"],
-    }
-
-
-PAGES = (firefight, engagement)
+    return p.render(
+        "engagement.html",
+        fight={**fight, "time": p.r.entry(fight["entry"]).header["time"]},
+        night=night_of(p, fight["entry"]),
+        story=[entry for entry in told["items"] if entry["kind"] not in ("dispute", "ruling")],
+        later=told["next"],
+    )

@@ -1,16 +1,22 @@
 """The roll of honour, and the evidence for each award."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from api.web.page import Page, page
+from fastapi.responses import HTMLResponse
+
+from api.http.addresses import EntryNumber
+from api.http.dependencies import Viewer
+from api.web.page import AtMoment, PageContext, page_router
 from api.web.ribbons import ribbon
 from domain.model.state import Character
 from projections import awards, log
 from projections.base.reading import Reading
 
 _AWARDS_A_FETCH = 500
+
+router = page_router()
 
 
 class Honoured(NamedTuple):
@@ -19,8 +25,9 @@ class Honoured(NamedTuple):
     awards: list[awards.Award]
 
 
-@page("/honours", "honours.html")
-def honours(p: Page) -> Mapping[str, object]:
+@router.get("/honours")
+def honours(caller: Viewer, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
     army, heroes = p.state.army, p.state.characters
     standing: dict[str, list[awards.Award]] = {}
     struck = []
@@ -37,21 +44,24 @@ def honours(p: Page) -> Mapping[str, object]:
         Honoured(heroes[id], Counter(sorted(heroes[id].medals, key=army.precedence)), held)
         for id, held in standing.items()
     )
-    return {
-        "roll": sorted(roll, key=distinction),
-        "fallen": [hero for hero in heroes.values() if hero.fate == "dead"],
-        "struck": {entry["number"]: entry for entry in struck}.values(),
-        "ribbon": ribbon,
-    }
+    return p.render(
+        "honours.html",
+        roll=sorted(roll, key=distinction),
+        fallen=[hero for hero in heroes.values() if hero.fate == "dead"],
+        struck={entry["number"]: entry for entry in struck}.values(),
+        ribbon=ribbon,
+    )
 
 
-@page("/awards/{n}", "award.html")
-def award(p: Page, number: int) -> Mapping[str, object]:
-    return {
-        "award": awards.award(p.r, number, p.translator),
-        "e": log.entry(p.r, number, p.translator),
-        "ribbon": ribbon,
-    }
+@router.get("/awards/{n}")
+def award(caller: Viewer, n: EntryNumber, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
+    return p.render(
+        "award.html",
+        award=awards.award(p.r, n, p.translator),
+        e=log.entry(p.r, n, p.translator),
+        ribbon=ribbon,
+    )
 
 
 def _all_awards(r: Reading) -> Iterator[awards.Award]:
@@ -60,6 +70,3 @@ def _all_awards(r: Reading) -> Iterator[awards.Award]:
     while found["next"]:
         found = awards.awards(r, _AWARDS_A_FETCH, found["next"])
         yield from found["items"]
-
-
-PAGES = (honours, award)

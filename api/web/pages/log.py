@@ -1,14 +1,18 @@
 """The log, each entry with the GM's ruling on it, and the way into the past."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from fastapi import Query
+from fastapi.responses import HTMLResponse
+from pydantic import model_validator
 
+from api.http.addresses import EntryNumber
+from api.http.dependencies import Gm, Viewer
 from api.http.problems import worded
 from api.http.queries import AsOf
-from api.web.page import Page, page
+from api.web.page import AtCursor, AtMoment, Leafing, PageContext, page_router
 from domain.base.inputs import Name
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.decide import trial
@@ -34,9 +38,7 @@ NIGHTS_A_PAGE = 30
 DISPUTES_ON_TOP = 5
 MISSIONS_OFFERED = 30
 
-
-class Leafing(AsOf):
-    cursor: Annotated[str, Field(max_length=200)] | None = None
+router = page_router()
 
 
 class Filters(Leafing):
@@ -56,61 +58,66 @@ class Considering(AsOf):
     ruling: Ruling | None = None
 
 
-@page("/log", "log.html", query=Filters)
-def log_page(p: Page) -> Mapping[str, object]:
-    filters = p.query.wishes()
+@router.get("/log")
+def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> HTMLResponse:
+    p = PageContext(caller, query)
+    filters = query.wishes()
     cursor = filters.pop("cursor")
     waiting = open_disputes(p.r)
     disputes = [dispute(p.r, entry) for entry in p.r.pick(waiting[:DISPUTES_ON_TOP])]
     briefings = p.r.landmarks(MissionBriefed)[-MISSIONS_OFFERED:]
-    return {
-        "found": log.entries(
-            p.r, p.translator, ENTRIES_A_PAGE, cursor, newest_first=True, **filters
-        ),
-        "filters": filters,
-        "disputes": [(each, log.entry(p.r, each["about"], p.translator)) for each in disputes],
-        "more_disputes": len(waiting) - len(disputes),
-        "missions": {briefing.id: briefing.title for _, briefing in reversed(briefings)},
-    }
+    return p.render(
+        "log.html",
+        found=log.entries(p.r, p.translator, ENTRIES_A_PAGE, cursor, newest_first=True, **filters),
+        filters=filters,
+        disputes=[(each, log.entry(p.r, each["about"], p.translator)) for each in disputes],
+        more_disputes=len(waiting) - len(disputes),
+        missions={briefing.id: briefing.title for _, briefing in reversed(briefings)},
+    )
 
 
-@page("/entries/{n}", "entry.html", query=Considering)
-def entry(p: Page, number: int) -> Mapping[str, object]:
-    shown = log.entry(p.r, number, p.translator)
-    version = current(p.r, p.r.entry(number))
+@router.get("/entries/{n}")
+def entry(caller: Viewer, n: EntryNumber, query: Annotated[Considering, Query()]) -> HTMLResponse:
+    p = PageContext(caller, query)
+    shown = log.entry(p.r, n, p.translator)
+    version = current(p.r, p.r.entry(n))
     possible = _possible_rulings(version) if p.may("gm") else ()
-    chosen = p.query.ruling if p.query.ruling in possible else None
+    chosen = query.ruling if query.ruling in possible else None
     grounds = sorted({follow["entry"] for follow in shown["follows"]})
-    return {
-        "e": shown,
-        "grounds": [log.shown(p.r, each, p.translator) for each in p.r.pick(grounds)],
-        "possible": possible,
-        "correctable": version.events[0].correctable() or (),
-        "pools": _pools(version.events[0], chosen),
-        "stats": STATS.names,
-        "summarised": partial(_summarised, p),
-        "ruling": chosen,
-        **(_weighing(p, number, rulings.Rule(ruling=chosen)) if chosen else {}),
-    }
+    return p.render(
+        "entry.html",
+        e=shown,
+        grounds=[log.shown(p.r, each, p.translator) for each in p.r.pick(grounds)],
+        possible=possible,
+        correctable=version.events[0].correctable() or (),
+        pools=_pools(version.events[0], chosen),
+        stats=STATS.names,
+        summarised=partial(_summarised, p),
+        **(_weighing(p, n, rulings.Rule(ruling=chosen)) if chosen else {"ruling": None}),
+    )
 
 
-@page("/entries/{n}/preview", "ruling_preview.html", role="gm", body=rulings.Rule)
-def preview(p: Page, number: int) -> Mapping[str, object]:
-    return {**_weighing(p, number, p.call.body), "summarised": partial(_summarised, p)}
+@router.post("/entries/{n}/preview")
+def preview(caller: Gm, n: EntryNumber, query: AtMoment, body: rulings.Rule) -> HTMLResponse:
+    p = PageContext(caller, query)
+    return p.render(
+        "ruling_preview.html", **_weighing(p, n, body), summarised=partial(_summarised, p)
+    )
 
 
-@page("/past", "past.html", query=Leafing)
-def past(p: Page) -> Mapping[str, object]:
-    present = p.call.view  # From the past too, the choice is of all the nights there have been.
+@router.get("/past")
+def past(caller: Viewer, query: AtCursor) -> HTMLResponse:
+    p = PageContext(caller, query)
+    present = caller.view  # From the past too, the choice is of all the nights there have been.
 
     def with_their_ends(starts: list[int]) -> Iterator[tuple[log.LogEntry, int]]:
         for start in present.pick(starts):
             following = next(_nights(present, after=start.number), present.head + 1)
             yield log.shown(present, start, p.translator), following - 1
 
-    last = paging.position(p.query.cursor, present.head + 1) - 1
+    last = paging.position(query.cursor, present.head + 1) - 1
     nights = _nights(present, last=last, falling=True)
-    return {"nights": paging.page(nights, NIGHTS_A_PAGE, with_their_ends)}
+    return p.render("past.html", nights=paging.page(nights, NIGHTS_A_PAGE, with_their_ends))
 
 
 def _nights(r: Reading, **span: Any) -> Iterator[int]:
@@ -139,13 +146,13 @@ def _pools(lead: Event, ruling: Ruling | None) -> list[str]:
     return [pool for pool in dict.fromkeys(pools) if pool not in drawn]
 
 
-def _summarised(p: Page, findings: list[Explained]) -> Iterator[tuple[Explained, str]]:
+def _summarised(p: PageContext, findings: list[Explained]) -> Iterator[tuple[Explained, str]]:
     found = p.r.pick(finding["entry"] for finding in findings)
     for finding, each in zip(findings, found, strict=True):
         yield finding, summary(p.r, current(p.r, each).events, p.translator)
 
 
-def _weighing(p: Page, number: int, rule: rulings.Rule) -> dict[str, object]:
+def _weighing(p: PageContext, number: int, rule: rulings.Rule) -> dict[str, object]:
     """What the ruling would do, or why it cannot be made."""
     try:
         found = rulings.preview(trial(p.r, p.actor), rule, number)
@@ -153,6 +160,3 @@ def _weighing(p: Page, number: int, rule: rulings.Rule) -> dict[str, object]:
         said = worded(p.translator, refusal)
         return {"ruling": rule.ruling, "preview": None, "refusal": said}
     return {"ruling": rule.ruling, "preview": log.preview(p.r, found, p.translator)}
-
-
-PAGES = (log_page, entry, preview, past)

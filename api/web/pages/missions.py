@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from heapq import merge
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from pydantic import Field
+from fastapi.responses import HTMLResponse
 
-from api.http.queries import AsOf
-from api.web.page import Page, page
+from api.http.addresses import Id
+from api.http.dependencies import Viewer
+from api.web.page import AtCursor, AtMoment, PageContext, page_router
 from api.web.pages.play import FOR_FORMS, night_of, shown, stands
 from domain.base.inputs import EXTRAS
 from domain.housekeeping.game_nights import GameNightStarted
@@ -28,6 +29,8 @@ ACTIONS_A_PAGE = 10
 MOVES_TOLD = 6
 SKILLS_FOR_A_JOKER = 6
 _NOT_STORY = ("briefing", "deal", "assignment", "dispute", "ruling")
+
+router = page_router()
 
 
 class Skill(NamedTuple):
@@ -72,11 +75,7 @@ class Action(NamedTuple):
     told: list[str]
 
 
-class Leafing(AsOf):
-    cursor: Annotated[str, Field(max_length=200)] | None = None
-
-
-def baize(p: Page, id: str) -> Baize:
+def baize(p: PageContext, id: str) -> Baize:
     history = missions.mission(p.r, id, p.translator)
     entries = shown(p, history["entries"])
     stories, remarks = _stories(history, entries)
@@ -131,7 +130,7 @@ def _stories(
     return stories, remarks
 
 
-def _skills(p: Page, mission: str, hero: str, card: str) -> list[Skill]:
+def _skills(p: PageContext, mission: str, hero: str, card: str) -> list[Skill]:
     def weigh(trait: str) -> Skill:
         found = odds.odds(p.r, character=hero, trait=trait, mission=mission)
         return Skill(trait, found["dice"], found["modifier"], found["success"]["probability"])
@@ -146,7 +145,7 @@ def _skills(p: Page, mission: str, hero: str, card: str) -> list[Skill]:
     return sorted(known, key=lambda skill: -skill.chance)[:SKILLS_FOR_A_JOKER]
 
 
-def _prospects(p: Page, mission: str) -> dict[tuple[str, str], Skill]:
+def _prospects(p: PageContext, mission: str) -> dict[tuple[str, str], Skill]:
     return {
         (hero["character"], on["card"]): Skill(
             best["trait"], best["dice"], best["modifier"], best["success"]["probability"]
@@ -157,15 +156,17 @@ def _prospects(p: Page, mission: str) -> dict[tuple[str, str], Skill]:
     }
 
 
-@page("/missions/{id}", "mission.html")
-def mission(p: Page, id: str) -> Mapping[str, object]:
+@router.get("/missions/{id}")
+def mission(caller: Viewer, id: Id, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
     laid = baize(p, id)
-    return {"b": laid, "night": night_of(p, laid.history["entry"]), **FOR_FORMS}
+    return p.render("mission.html", b=laid, night=night_of(p, laid.history["entry"]), **FOR_FORMS)
 
 
-@page("/diary", "diary.html", query=Leafing)
-def diary(p: Page) -> Mapping[str, object]:
-    last = paging.position(p.query.cursor, p.r.head + 1) - 1
+@router.get("/diary")
+def diary(caller: Viewer, query: AtCursor) -> HTMLResponse:
+    p = PageContext(caller, query)
+    last = paging.position(query.cursor, p.r.head + 1) - 1
     openings = merge(
         bearing(p.r, ("kind", "briefing"), last=last, falling=True),
         bearing(p.r, ("kind", "engagement"), last=last, falling=True),
@@ -176,10 +177,10 @@ def diary(p: Page) -> Mapping[str, object]:
         ACTIONS_A_PAGE,
         lambda numbers: (_action(p, opening) for opening in reversed(shown(p, numbers))),
     )
-    return {"actions": found["items"], "older": found["next"]}
+    return p.render("diary.html", actions=found["items"], older=found["next"])
 
 
-def _action(p: Page, opening: LogEntry) -> Action:
+def _action(p: PageContext, opening: LogEntry) -> Action:
     id, night = opening["events"][0]["id"], night_of(p, opening["number"])
     if opening["kind"] == "engagement":
         fight = engagements.engagement(p.r, id, p.translator)
@@ -191,6 +192,3 @@ def _action(p: Page, opening: LogEntry) -> Action:
     numbers = (n for kind in kinds for n in bearing(p.r, ("kind", kind), ("mission", id)))
     told = [entry["summary"] for entry in shown(p, (n for n in numbers if stands(p, n)))]
     return Action("missions", missions.mission(p.r, id, p.translator), night, told)
-
-
-PAGES = (mission, diary)

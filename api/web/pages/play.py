@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import cast
 
-from api.web.page import Page
+from api.web.page import PageContext
 from domain.engine.revisions import current
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.model.state import Sheet
@@ -24,22 +24,22 @@ def _pairs(listed: Iterable[Sheet | CharacterSheet]) -> list[tuple[str, str]]:
 FOR_FORMS = {"pairs": _pairs, "standard_traits": (*ATTRIBUTES, *SKILLS), "factors": FACTORS}
 
 
-def shown(p: Page, numbers: Iterable[int]) -> list[LogEntry]:
+def shown(p: PageContext, numbers: Iterable[int]) -> list[LogEntry]:
     return [log.shown(p.r, entry, p.translator) for entry in picked(p.r, numbers).values()]
 
 
-def stands(p: Page, number: int) -> bool:
+def stands(p: PageContext, number: int) -> bool:
     return p.r.docket.status(number, p.r.head) != "struck"
 
 
-def night_of(p: Page, number: int) -> GameNightStarted | None:
+def night_of(p: PageContext, number: int) -> GameNightStarted | None:
     """The game night on which an entry was made."""
     nights = bearing(p.r, ("kind", "game_night"), last=number, falling=True)
     latest = next((night for night in nights if stands(p, night)), None)
     return cast(GameNightStarted, current(p.r, p.r.entry(latest)).events[0]) if latest else None
 
 
-def heroes_in_sight(p: Page) -> list[CharacterSheet]:
+def heroes_in_sight(p: PageContext) -> list[CharacterSheet]:
     """A player's own living heroes. Whoever has none sees them all."""
     living = [hero.id for hero in p.state.characters.values() if not hero.fate]
     own = [] if p.actor.is_gm else [id for id in living if id in p.actor.characters]

@@ -1,14 +1,17 @@
 """The roster, and the sheet of each hero, vehicle and unit on it."""
 
-from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import Field
+from fastapi import Query
+from fastapi.responses import HTMLResponse
 
-from api.http.queries import AsOf
+from api.http.addresses import Id
+from api.http.bodies import Upload
+from api.http.dependencies import Gm, Viewer
+from api.http.queries import AsOf, Cursor
 from api.routes import roster
 from api.web import charts
-from api.web.page import Page, page
+from api.web.page import AtMoment, PageContext, page_router
 from api.web.ribbons import ribbon
 from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.rolls.healing import mendable
@@ -20,7 +23,8 @@ CHANGES_A_CHART = 60
 
 _LISTS = {"attributes": ATTRIBUTES, "skills": SKILLS, "stats": STATS.names, "edges": EDGES.names}
 
-Cursor = Annotated[str, Field(max_length=200)]
+
+router = page_router()
 
 
 class LookingBack(AsOf):
@@ -30,58 +34,66 @@ class LookingBack(AsOf):
     """Into the changes to its tracks."""
 
 
-@page("/roster", "roster.html")
-def roster_page(p: Page) -> Mapping[str, object]:
+@router.get("/roster")
+def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
     heroes = [sheets.character(p.r, id) for id in p.state.characters]
     ladder = {rank.name: place for place, rank in enumerate(p.state.army.ranks)}
     heroes.sort(key=lambda hero: (hero["id"] not in p.actor.characters, -ladder[hero["rank"]]))
-    return {
-        "heroes": heroes,
-        "vehicles": [sheets.vehicle(p.r, id) for id in p.state.vehicles],
-        "units": [sheets.unit(p.r, id) for id in p.state.units],
-        "lists": _LISTS,
-    }
+    return p.render(
+        "roster.html",
+        heroes=heroes,
+        vehicles=[sheets.vehicle(p.r, id) for id in p.state.vehicles],
+        units=[sheets.unit(p.r, id) for id in p.state.units],
+        lists=_LISTS,
+    )
 
 
-@page("/roster/preview", "roster_preview.html", role="gm", largest_upload=roster.LARGEST_ROSTER)
-def roster_preview(p: Page) -> Mapping[str, object]:
-    found = roster.preview(p.call)
+@router.post("/roster/preview", max_body_size=roster.LARGEST_ROSTER)
+def roster_preview(caller: Gm, file: Upload, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
+    found = roster.preview(caller, file)
     names = {id: sheet.name for id, sheet in p.state.sheets().items()}
     names |= {hero["id"]: hero["name"] for hero in found["characters"]}
     names |= {unit["id"]: unit["name"] for unit in found["units"]}
-    return {"found": found, "names": names}
+    return p.render("roster_preview.html", found=found, names=names)
 
 
-@page("/characters/{id}", "hero.html", query=LookingBack)
-def hero(p: Page, id: str) -> Mapping[str, object]:
+@router.get("/characters/{id}")
+def hero(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTMLResponse:
+    p = PageContext(caller, query)
     sheet, hero = sheets.character(p.r, id), p.state.characters[id]
     able = {"mendable": mendable(hero), "can_act": hero.can_act}
-    return {"sheet": sheet, "ribbon": ribbon, **able, **_record(p, id)}
+    return p.render("hero.html", sheet=sheet, ribbon=ribbon, **able, **_record(p, id, query))
 
 
-@page("/vehicles/{id}", "vehicle.html", query=LookingBack)
-def vehicle(p: Page, id: str) -> Mapping[str, object]:
+@router.get("/vehicles/{id}")
+def vehicle(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTMLResponse:
+    p = PageContext(caller, query)
     sheet = sheets.vehicle(p.r, id)
-    return {"sheet": sheet, "mendable": mendable(p.state.vehicles[id]), **_record(p, id)}
+    return p.render(
+        "vehicle.html",
+        sheet=sheet,
+        mendable=mendable(p.state.vehicles[id]),
+        **_record(p, id, query),
+    )
 
 
-@page("/units/{id}", "unit.html", query=LookingBack)
-def unit(p: Page, id: str) -> Mapping[str, object]:
-    return {"sheet": sheets.unit(p.r, id), **_record(p, id)}
+@router.get("/units/{id}")
+def unit(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTMLResponse:
+    p = PageContext(caller, query)
+    return p.render("unit.html", sheet=sheets.unit(p.r, id), **_record(p, id, query))
 
 
-def _record(p: Page, id: str) -> dict[str, object]:
+def _record(p: PageContext, id: str, query: LookingBack) -> dict[str, object]:
     """What every kind of sheet shows: its tracks, their course, and its entries."""
-    changes = track_history.latest(p.r, id, CHANGES_A_CHART, p.query.changes)
+    changes = track_history.latest(p.r, id, CHANGES_A_CHART, query.changes)
     return {
         "tracks": TRACKS[type(p.state.sheets()[id])],
         "changes": changes,
         "lines": charts.lines(changes["items"][::-1]),
         "history": log.entries(
-            p.r, p.translator, ENTRIES_A_PAGE, p.query.cursor, character=id, newest_first=True
+            p.r, p.translator, ENTRIES_A_PAGE, query.cursor, character=id, newest_first=True
         ),
         "lists": _LISTS,
     }
-
-
-PAGES = (roster_page, roster_preview, hero, vehicle, unit)

@@ -1,51 +1,63 @@
 """The GM's page: the campaign's settings, its members, and the links that let them in."""
 
-from collections.abc import Mapping
-
 import segno
+from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from api.http.addresses import Id
+from api.http.dependencies import Gm
+from api.http.idempotency import IdempotencyKey, receipt_for
 from api.routes.members import AddMember
-from api.web.lan_address import reach_of
-from api.web.page import Page, page
+from api.web.lan_address import Reach, reach_of
+from api.web.page import AtMoment, PageContext, page_router
 from domain.base.inputs import Form
 from projections import sheets
 from store.members import Member
 
-
-@page("/settings", "settings.html", role="gm")
-def settings(p: Page) -> Mapping[str, object]:
-    return {
-        "campaign": sheets.campaign(p.r),
-        "members": p.call.diary.members.list(p.r.id),
-        "reach": reach_of(p.call.request),
-    }
+router = page_router()
 
 
-@page("/invitations", "invitation.html", role="gm", body=AddMember)
-def invite(p: Page) -> Mapping[str, object]:
-    new, members = p.call.body, p.call.diary.members
-    added = members.add(p.r.id, new.name, new.role, new.characters, p.call.receipt, by=p.actor)
-    return _invitation(p, *added)
+@router.get("/settings")
+def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
+    return p.render(
+        "settings.html",
+        campaign=sheets.campaign(p.r),
+        members=caller.diary.members.list(p.r.id),
+        reach=reach_of(caller.request),
+    )
 
 
-@page("/invitations/{id}", "invitation.html", role="gm", body=Form)
-def invite_again(p: Page, id: str) -> Mapping[str, object]:
-    return _invitation(p, *p.call.diary.members.renew(p.r.id, id, p.call.receipt, by=p.actor))
+@router.post("/invitations")
+def invite(
+    caller: Gm, query: AtMoment, body: AddMember, key: IdempotencyKey = None
+) -> HTMLResponse:
+    p, receipt = PageContext(caller, query), receipt_for(caller, key, body)
+    added = caller.diary.members.add(
+        p.r.id, body.name, body.role, body.characters, receipt, by=p.actor
+    )
+    return _invitation(p, reach_of(caller.request), *added)
 
 
-def _invitation(p: Page, member: Member, token: str) -> Mapping[str, object]:
-    reach = reach_of(p.call.request)
+@router.post("/invitations/{id}")
+def invite_again(
+    caller: Gm, id: Id, query: AtMoment, body: Form, key: IdempotencyKey = None
+) -> HTMLResponse:
+    p, receipt = PageContext(caller, query), receipt_for(caller, key, body, (id,))
+    renewed = caller.diary.members.renew(p.r.id, id, receipt, by=p.actor)
+    return _invitation(p, reach_of(caller.request), *renewed)
+
+
+def _invitation(p: PageContext, reach: Reach, member: Member, token: str) -> HTMLResponse:
     link = f"{reach.origin}/sign-in#{token}"
     # Dark on white in either theme: not every camera reads a code the other way round.
     drawing = segno.make_qr(link).svg_inline(dark="#000", light="#fff", omitsize=True)
-    return {
-        "member": member,
-        "link": link,
-        "code": Markup(drawing),
-        "reach": reach,
-        "readers_token": token if member.role == "viewer" else None,  # No other works in a URL.
-    }
-
-
-PAGES = (settings, invite, invite_again)
+    readers_token = token if member.role == "viewer" else None  # No other works in a URL.
+    return p.render(
+        "invitation.html",
+        member=member,
+        link=link,
+        code=Markup(drawing),
+        reach=reach,
+        readers_token=readers_token,
+    )

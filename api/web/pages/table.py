@@ -1,8 +1,9 @@
 """The table: what is going on in a campaign now, and what the viewer can do about it."""
 
-from collections.abc import Mapping
+from fastapi.responses import HTMLResponse
 
-from api.web.page import Page, page
+from api.http.dependencies import Viewer
+from api.web.page import AtMoment, PageContext, page_router
 from api.web.pages.firefight import pending
 from api.web.pages.missions import baize
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, night_of, shown
@@ -11,29 +12,30 @@ from projections.sheets import CharacterSheet
 
 LATEST = 5
 
+router = page_router()
 
-@page("", "table.html")
-def table(p: Page) -> Mapping[str, object]:
+
+@router.get("")
+def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
     heroes = heroes_in_sight(p)
     played = [hero for hero in heroes if p.plays(hero["id"])]
-    return {
-        "night": night_of(p, p.r.head),
-        "missions": [baize(p, id) for id in p.state.missions],
-        "choices": pending(p),
-        "heroes": heroes,
-        "played": played,
-        "able": [hero for hero in played if p.state.characters[hero["id"]].can_act],
-        "at_stake": {hero["id"]: _at_stake(p, hero) for hero in played},
-        "latest": entries(p.r, p.translator, LATEST, None, newest_first=True)["items"],
+    return p.render(
+        "table.html",
+        night=night_of(p, p.r.head),
+        missions=[baize(p, id) for id in p.state.missions],
+        choices=pending(p),
+        heroes=heroes,
+        played=played,
+        able=[hero for hero in played if p.state.characters[hero["id"]].can_act],
+        at_stake={hero["id"]: _at_stake(p, hero) for hero in played},
+        latest=entries(p.r, p.translator, LATEST, None, newest_first=True)["items"],
         **FOR_FORMS,
-    }
+    )
 
 
-def _at_stake(p: Page, hero: CharacterSheet) -> list[LogEntry]:
+def _at_stake(p: PageContext, hero: CharacterSheet) -> list[LogEntry]:
     """What a benny could be spent on, unless its buttons are already beside the hero's card."""
     numbers = {number for number in (hero["reroll"], hero["soak"]) if number}
     turns = {turn.entry for mission in p.state.missions.values() for turn in mission.turns.values()}
     return [] if numbers <= turns else shown(p, numbers)
-
-
-PAGES = (table,)

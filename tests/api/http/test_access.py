@@ -2,9 +2,8 @@
 
 import pytest
 
-from api.directory import ROUTES
-from api.http.dependencies import CAMPAIGN
-from api.routes.stream import STREAM
+from api.http.addresses import CAMPAIGN
+from tests.api.route_list import ROUTES, STREAM
 from tests.table import Table, answered, bearer, problem
 
 ROLES = ("viewer", "player", "gm", "admin")

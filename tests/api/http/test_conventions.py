@@ -9,7 +9,8 @@ from threading import Event
 import pytest
 from starlette.testclient import TestClient
 
-from api.http.switchboard import LARGEST_BODY, THREADS
+from api.http.body_limit import LARGEST_BODY
+from tests.api.route_list import THREADS
 from tests.table import ADMIN_TOKEN, Server, answered, bearer, problem
 
 ROLL = {"character": "lucas", "trait": "notice"}
@@ -253,7 +254,7 @@ def test_the_past_is_read_by_number_or_by_time(sqlite_url):
 
 
 def test_a_stuck_campaign_holds_no_threads_and_turns_its_writers_away(table, monkeypatch):
-    monkeypatch.setattr("api.http.switchboard.PATIENCE", 0.2)
+    monkeypatch.setattr("api.http.queueing.PATIENCE", 0.2)
     other, stuck, release = table.another(), Event(), Event()
 
     def stall(campaign, *_):

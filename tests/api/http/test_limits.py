@@ -12,7 +12,7 @@ from starlette.testclient import TestClient
 from api.app import create_app
 from api.http import broadcaster, wrong_tokens
 from api.http.header_limit import LARGEST_HEAD
-from api.http.wrong_tokens import MOST_CLIENTS, MOST_WRONG, WINDOW, Strikes
+from api.http.wrong_tokens import MOST_CLIENTS, MOST_WRONG, WINDOW, WrongTokens
 from api.settings import Settings
 from tests.api.serving import serving
 from tests.table import ADMIN_TOKEN, answered, bearer, problem
@@ -87,7 +87,7 @@ def shut_out(count, client):
 
 def test_being_shut_out_ends_with_its_minute_however_many_more_are_tried():
     now = 0
-    count = Strikes(lambda: now)
+    count = WrongTokens(lambda: now)
     shut_out(count, "192.0.2.1")
     now = WINDOW - 1
     count.add("192.0.2.1", "late")
@@ -99,7 +99,7 @@ def test_being_shut_out_ends_with_its_minute_however_many_more_are_tried():
 
 
 def test_an_ipv6_network_is_one_client_and_old_clients_are_forgotten():
-    count = Strikes(lambda: 0)
+    count = WrongTokens(lambda: 0)
     shut_out(count, "2001:db8::1")
     shut_out(count, "::ffff:192.0.2.1")
     clients = ("2001:db8::2", "2001:db8:0:1::1", "192.0.2.1", "::ffff:192.0.2.2")

@@ -6,16 +6,17 @@ import json
 
 import pytest
 
-from api.directory import ROUTES
 from api.http import lists
+from api.http.etags import Validator
 from domain.base.refusals import Unavailable
 from domain.model.traits import STATS
 from projections import track_history
 from store.cache.view import View
+from tests.api.route_list import ROUTES
 from tests.projections.play import HEROIC, muster, patrol, set_out, turn
 from tests.table import problem
 
-LISTS = [route.path for route in ROUTES if lists.item_of(route.returns.get(200))]
+LISTS = [route.path for route in ROUTES if lists.item_of(route.returns)]
 SHEETS = {"characters": "gunner", "vehicles": "car", "units": "escort"}
 
 
@@ -107,10 +108,11 @@ def test_a_poll_with_a_matching_tag_builds_no_answer(played, monkeypatch):
     polls = [(path, format) for path in LISTS for format in ("json", "csv")]
     tags = [fetch(played, path, format=format).headers["etag"] for path, format in polls]
     built = []
-    answer = lists.unless_cached
+    unless_held = Validator.tag
 
-    def watched(call, tag, build):
-        return answer(call, tag, lambda headers: built.append(tag) or build(headers))
+    def watched(cache, *tag):
+        unless_held(cache, *tag)
+        built.append(tag)
 
     def poll():
         return {
@@ -119,7 +121,7 @@ def test_a_poll_with_a_matching_tag_builds_no_answer(played, monkeypatch):
         }
 
     with monkeypatch.context() as patch:
-        patch.setattr(lists, "unless_cached", watched)
+        patch.setattr(Validator, "tag", watched)
         for reader in ("index", "pick", "entries"):
             patch.delattr(View, reader)
         assert (poll(), built) == ({304}, [])

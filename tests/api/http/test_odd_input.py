@@ -4,9 +4,7 @@ import json
 from urllib.parse import quote
 
 from api.demo import add_demo
-from api.directory import ROUTES
-from api.routes.stream import STREAM
-from api.web.routes import PAGE_ROUTES
+from tests.api.route_list import PAGE_ROUTES, ROUTES, STREAM
 from tests.table import Server
 
 TEXTS = ("a\x00b", "\ud800")

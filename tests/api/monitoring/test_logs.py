@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from api.http.dependencies import CAMPAIGN, CAMPAIGNS
+from api.http.addresses import CAMPAIGN, CAMPAIGNS
 from api.monitoring.logs import JsonLines, passwords_in
 from tests.api.watched import WARDIARY, eventually, serving
 from tests.table import ADMIN_TOKEN, bearer
@@ -16,10 +16,10 @@ FORGERY = 'x"}\n{"level": "forged"}\u2028\x1b[2J Иван'
 # Wardiary with a fault in it, in which every way of reporting one quotes secrets and users' text.
 FAULTY = f"""
 import logging, os, threading, warnings
-from api.app import open_routes
+from api.routes.server import open_router
 from fastapi import Request
 
-@open_routes.get("/fault")
+@open_router.get("/fault")
 def fault(request: Request):
     told = f"{{dict(request.headers)}} {{request.url}} {{request.query_params['text']}}"
     told += os.environ["WARDIARY_DATABASE_URL"]

@@ -5,7 +5,7 @@ import signal
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from api.http.dependencies import CAMPAIGN, CAMPAIGNS
+from api.http.addresses import CAMPAIGN, CAMPAIGNS
 from tests.api.watched import eventually, serving
 from tests.table import ADMIN_TOKEN, Server, bearer
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from api.directory import ROUTES
+from tests.api.route_list import ROUTES
 
 
 @pytest.mark.parametrize("route", [r for r in ROUTES if r.body], ids=lambda route: route.summary)

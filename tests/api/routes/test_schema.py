@@ -21,11 +21,10 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from api.demo import add_demo
-from api.directory import ROUTES
-from api.routes.stream import STREAM
 from domain.model.traits import STATS
 from domain.moves.playbook import FACTORS, MOVES
 from domain.roster.tracks import CHANGES
+from tests.api.route_list import ROUTES, STREAM
 from tests.api.serving import serving
 from tests.table import Server
 

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from pydantic import ValidationError
 
 from api.demo import add_demo
-from api.directory import DIRECTORY
+from api.http.addresses import CAMPAIGN
 from api.routes.commands import COMMANDS
-from api.web.routes import PAGE_ROUTES
+from tests.api.route_list import PAGE_ROUTES, route_at
 from tests.api.web.conftest import PHONE
 from tests.table import bearer
 
@@ -189,7 +189,7 @@ def test_every_form_sends_what_its_route_takes_and_every_command_has_a_form(room
         for path in paths:
             page.goto(path)
             for method, address, body in page.evaluate(PRESS_EVERYTHING):
-                route = DIRECTORY.find(unquote(address.partition("?")[0]))[0][method]
+                route = route_at(method, unquote(address.partition("?")[0]))
                 reached.add(route.path)
                 try:
                     if route.body:
@@ -210,4 +210,4 @@ def test_every_form_sends_what_its_route_takes_and_every_command_has_a_form(room
     press_everything(f"/c/{table.id}{path}" for path in more)
 
     assert misfits == []
-    assert {route.path for route in COMMANDS} - reached == set()
+    assert {CAMPAIGN + route.path for route in COMMANDS} - reached == set()

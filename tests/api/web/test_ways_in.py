@@ -1,12 +1,12 @@
-"""Nothing that is served escapes the gate: by any method, in any format, with any credential."""
+"""Nothing escapes the check of its token: by any method, in any format, with any credential."""
 
-from api.directory import DIRECTORY, ROUTES
-from api.http.dependencies import CAMPAIGN
+from fastapi.routing import iter_route_contexts
+
+from api.http.addresses import CAMPAIGN
 from api.http.lists import item_of
-from api.routes.stream import STREAM
 from api.web.page import PAGES
-from api.web.routes import PAGE_ROUTES
 from tests.api.http.test_access import LEAST_ROLE
+from tests.api.route_list import PAGE_ROUTES, ROUTES, STREAM
 
 OWN_PAGE = {"X-Wardiary-Page": "1"}
 SECRET = "Operation Crusader"
@@ -17,22 +17,10 @@ def cookies(**tokens):
     return {"Cookie": kept, **OWN_PAGE}
 
 
-def served(routes):
-    for route in routes:
-        included = getattr(route, "original_router", None)
-        yield from served(included.routes) if included else [getattr(route, "path", "switchboard")]
-
-
-def listed(directory):
-    yield from directory.here.values()
-    for below in (*directory.below.values(), *(directory.named or ())[1:]):
-        yield from listed(below)
-
-
 def test_the_walks_of_routes_and_pages_leave_out_only_what_is_public(table):
-    assert sorted(map(id, listed(DIRECTORY))) == sorted(map(id, (*ROUTES, *PAGE_ROUTES)))
-    assert set(served(table.client.app.routes)) == {
-        "switchboard", "/", "/sign-in", "/sign-out", "/healthz", "/static",
+    served = {route.path for route in iter_route_contexts(table.client.app.routes)}
+    assert served - {route.path for route in (*ROUTES, *PAGE_ROUTES)} == {
+        "/", "/sign-in", "/sign-out", "/healthz", "/static",
         "/openapi.json", "/docs", "/docs/oauth2-redirect", "/static-offline-docs",
     }  # fmt: skip
 
@@ -53,7 +41,7 @@ def test_every_route_and_page_by_cookie_address_head_and_csv(table):
             for_viewer = route.method == "GET" and name not in LEAST_ROLE
         forms = [("HEAD", {})] if route.method == "GET" else []
         forms += [] if route is STREAM else [(route.method, {})]
-        forms += [("GET", {"format": "csv"})] if item_of(route.returns.get(200)) else []
+        forms += [("GET", {"format": "csv"})] if item_of(route.returns) else []
 
         own = table.id if within else "admin"
         expected = [
@@ -72,7 +60,7 @@ def test_every_route_and_page_by_cookie_address_head_and_csv(table):
             expected.append(({"Cookie": cookies(admin=table.token)["Cookie"]}, None, 403))
 
         for method, query in forms:
-            # The other forms pass the same gate, so a few of the credentials will do for them.
+            # The other forms pass the same check, so a few of the credentials will do for them.
             usual = (method, query) == (route.method, {}) or route is STREAM
             for headers, token, refusal in expected if usual else (expected[0], expected[-1]):
                 params = query | ({"token": token} if token else {})
