@@ -10,7 +10,7 @@ from domain.missions import cards
 from domain.missions.briefings import not_on_mission
 from domain.model.values import Modifier
 from domain.moves import moves
-from domain.moves.playbook import Hit, hit_of
+from domain.moves.declaration import Hit, hit_of
 from domain.rolls import trait_rolls
 from domain.rolls.probability import trait_chances
 

@@ -10,9 +10,9 @@ from typing_extensions import TypedDict
 from domain.engine.context import absent
 from domain.engine.revisions import current
 from domain.moves.choices import ChoiceMade
+from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.moves.moves import MoveMade
-from domain.moves.playbook import Hit
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
@@ -71,11 +71,11 @@ def _conclusion(r: Reading, opening: int) -> int | None:
 
 
 def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> dict[int, list[str]]:
-    """What was picked after each move. All but contact's may be picked once the fight is over."""
+    """What was picked after each move. Most options may be picked once the fight is over."""
     during = picked(r, unstruck(r, bearing(r, ("kind", "choice"), after=first, last=last)))
     leads = (current(r, entry).events[0] for entry in during.values())
     made = {lead.of: list(lead.choices) for lead in leads if type(lead) is ChoiceMade}
-    late = {n for n, move in moves.items() if move.picks and move.move != "contact"}
+    late = {n for n, m in moves.items() if m.picks and not EngagementClosed.ends_choice_of(m.move)}
     late -= made.keys() | r.state.choices.keys()
     later = unstruck(r, bearing(r, ("kind", "choice"), after=last))
     while late and (number := next(later, None)):

@@ -13,6 +13,8 @@ from jinja2 import Environment, nodes
 from api.locales.terms import terms
 from api.web.rendering import TEMPLATES
 from domain.base.refusals import Refusal
+from domain.moves.checks import file_of, sentences
+from domain.moves.playbook import MOVES
 from projections.base.translator import TERM
 
 Wording = tuple[str, ...]  # A sentence, or its singular and its plural.
@@ -30,16 +32,23 @@ _JINJA = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
 
 def extract() -> Catalog:
     found = Catalog()
-    sources = [file for package in _PACKAGES for file in (_ROOT / package).rglob("*.py")]
-    for file in sorted([*sources, *TEMPLATES.glob("*.html")]):
-        place, text = file.relative_to(_ROOT).as_posix(), file.read_text(encoding="utf-8")
-        for wording in _in_python(text, place) if file.suffix == ".py" else _in_template(text):
-            message = found.add(wording if wording[1:] else wording[0])
-            message.locations = sorted({*message.locations, (place, 0)})
+    for wording, place in _wordings():
+        message = found.add(wording if wording[1:] else wording[0])
+        message.locations = sorted({*message.locations, (place, 0)})
     for kind, words in terms().items():
         for word in words:
             found.add(word, context=TERM, auto_comments=[kind])
     return found
+
+
+def _wordings() -> Iterator[tuple[Wording, str]]:
+    sources = [file for package in _PACKAGES for file in (_ROOT / package).rglob("*.py")]
+    for file in sorted([*sources, *TEMPLATES.glob("*.html")]):
+        place, text = file.relative_to(_ROOT).as_posix(), file.read_text(encoding="utf-8")
+        for wording in _in_python(text, place) if file.suffix == ".py" else _in_template(text):
+            yield wording, place
+    for move in MOVES.values():
+        yield from (((text,), file_of(move)) for _, text, _ in sentences(move))
 
 
 def _in_python(source: str, place: str) -> Iterator[Wording]:

@@ -10,7 +10,8 @@ from domain.missions.conclusions import Verdict
 from domain.model import state
 from domain.model.presets import PRESETS
 from domain.model.traits import EDGES, STATS, TRAITS
-from domain.moves.playbook import FACTORS, MOVES, Hit
+from domain.moves.declaration import Hit
+from domain.moves.playbook import FACTORS, MOVES
 from domain.rolls.incapacitation import INJURIES
 from domain.roster.tracks import TRACKS
 from projections.missions import MissionHistory
@@ -20,6 +21,7 @@ from projections.sheets import CharacterSheet, UnitSheet, VehicleSheet
 def terms() -> dict[str, list[str]]:
     """Each kind of word, as a translator should know it, with the words of that kind."""
     armies = PRESETS.values()
+    conditions = [c for m in MOVES.values() for c in (*m.fight_conditions, *m.lasting_conditions)]
     return {
         "trait, to be typed back": [name.capitalize() for name in TRAITS.names],
         "stat, to be typed back": list(STATS.names),
@@ -44,8 +46,8 @@ def terms() -> dict[str, list[str]]:
         "pool of dice": [*_choices(PoolName), "cards"],
         "modifier of a roll": ["wounds", "fatigue", "exhausted", "unskilled", "pinned"],
         "option of a move": _words(name for move in MOVES.values() for name in move.options),
-        "factor of a contact": _words(FACTORS),
-        "condition": [*state.VITALS, "panicking"],
+        "factor of a move": list(FACTORS),
+        "condition": [*state.VITALS, "panicking", *conditions],
         "injury": [name for _, name in INJURIES.values()],
         "field of a sheet": _words(_fields()),
     }

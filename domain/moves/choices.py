@@ -1,9 +1,9 @@
 """The choice that some moves leave to the player, which is an entry of its own."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from domain.base.inputs import Corrections, Name, Throwing
 from domain.base.refusals import Conflict, Invalid
@@ -12,11 +12,12 @@ from domain.engine.context import Table, order
 from domain.engine.events import Event, Rolled
 from domain.model.state import Choice, State
 from domain.model.values import STEP_TAKEN, Reason
-from domain.moves.moves import DamageDealt, MoveMade, deal_damage
-from domain.moves.playbook import MOVES, Scene
+from domain.moves.declaration import Scene
+from domain.moves.moves import DamageDealt, MoveMade, deal_damage, only_for
+from domain.moves.playbook import MOVES
 
 OPTION_NAMES = {normalise(name): name for move in MOVES.values() for name in move.options}
-DETAILS = {"tag": "lost_gear", "payer": "more_bandages", "injury": "lasting_injury"}
+_ASKED = [(n, o.detail) for m in MOVES.values() for n, o in m.options.items() if o.detail]
 
 
 class ChoiceMade(Rolled):
@@ -45,28 +46,33 @@ class ChoiceMade(Rolled):
         return Reason("not_offered", self.character)
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
-        scene = _scene(table.state, table.state.choices[self.of])
+        scene = scene_of(table.state, table.state.choices[self.of])
         return _settle(table, self.of, scene, self.choices, corrections)
 
 
 class Choose(Throwing):
     choices: Annotated[list[Name], Field(max_length=20)]
-    tag: Name | None = None
-    """For `lost_gear`."""
-    payer: Name | None = None
-    """For `more_bandages`: the medic, if they can, or the patient."""
-    injury: Name | None = None
-    """For `lasting_injury`."""
 
 
-def _scene(state: State, choice: Choice) -> Scene:
+def _about(field: str) -> str:
+    return " ".join(f"For `{n}`. {d.about}".strip() for n, d in _ASKED if d.field == field)
+
+
+# The options add their details to the body, which a type checker cannot follow.
+if not TYPE_CHECKING:
+    _fields = {d.field: (Name | None, Field(None, description=_about(d.field))) for _, d in _ASKED}
+    Choose = create_model("Choose", __base__=Choose, **_fields)
+
+
+def scene_of(state: State, choice: Choice) -> Scene:
     return Scene(state, state.characters[choice.character], state.find(choice.target))
 
 
 def offered(state: State, choice: Choice) -> list[str]:
     """The move's options that can be paid for now."""
-    scene = _scene(state, choice)
-    return [name for name, option in MOVES[choice.move].options.items() if option.payable(scene)]
+    scene = scene_of(state, choice)
+    options = MOVES[choice.move].options.items()
+    return [name for name, option in options if not option.payable or option.payable(scene)]
 
 
 def _settle(
@@ -109,13 +115,11 @@ def choose(table: Table, command: Choose, number: int) -> list[Event]:
             else Invalid("not-offered", "Choose exactly {picks} of these: {options}.", **facts)
         ).adding(options=options)
     # A form sends the details of all its move's options, picked or not, so those may be spare.
-    for field, option in DETAILS.items():
-        if getattr(command, field) and option not in MOVES[choice.move].options:
-            raise Invalid(
-                "invalid", "`{field}` is only for {move}. Leave it out.", field=field, move=option
-            )
+    taken = {o.detail.field for o in MOVES[choice.move].options.values() if o.detail}
+    details = {d.field: text for _, d in _ASKED if (text := getattr(command, d.field))}
+    for field in details:
+        if field not in taken:
+            raise only_for(field, (name for name, d in _ASKED if d.field == field))
     table.follow(number, "cause", version.mark("cause"))
-    scene = _scene(table.state, choice)._replace(
-        tag=command.tag, payer=command.payer, injury=command.injury
-    )
+    scene = scene_of(table.state, choice)._replace(details=details)
     return _settle(table, number, scene, picked, command)

@@ -8,9 +8,9 @@ from domain.engine.context import Table, absent, order
 from domain.engine.events import Event
 from domain.model.state import Character, Engagement, State, Unit
 from domain.model.values import STEP_TAKEN, Reason
-from domain.moves.playbook import Contact
+from domain.moves.playbook import MOVES
 
-ENDS_WITH_THE_FIGHT = ("spotted", "pinned", *Contact.options)
+ENDS_WITH_THE_FIGHT = tuple(dict.fromkeys(c for m in MOVES.values() for c in m.fight_conditions))
 
 
 class EngagementOpened(Event):
@@ -29,9 +29,14 @@ class EngagementClosed(Event):
     title: str
     lifted: tuple[str, ...]  # Conditions, cleared from whoever has them when this is folded.
 
+    @staticmethod
+    def ends_choice_of(move: str) -> bool:
+        """A constant of the format: the event does not store it, and the fold may ask no move."""
+        return move == "contact"
+
     def evolve(self, state: State, entry: int) -> None:
         state.engagement = None
-        state.choices = {n: c for n, c in state.choices.items() if c.move != "contact"}
+        state.choices = {n: c for n, c in state.choices.items() if not self.ends_choice_of(c.move)}
         sheets: list[Character | Unit] = [*state.characters.values(), *state.units.values()]
         for sheet in sheets:
             if sheet.aid or sheet.conditions:

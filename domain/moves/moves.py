@@ -12,16 +12,22 @@ from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled
 from domain.model.limits import require_room_for_choice
-from domain.model.state import Character, Choice, Sheet, State, Unit
+from domain.model.state import Character, Choice, Sheet, State
 from domain.model.traits import find_stat
 from domain.model.values import Modifier, Reason, Value
-from domain.moves.playbook import FACTORS, MOVE_NAMES, MOVES, Damage, Hit, Scene, hit_of
+from domain.moves.declaration import Damage, Hit, Move, Scene, hit_of
+from domain.moves.playbook import MOVE_NAMES, MOVES
 from domain.rolls.trait_rolls import other_modifiers, own_modifiers, total_of
 from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
 from domain.roster.tracks import Targeted, wound
 
 CONDITION_PENALTIES = (Modifier(value=-2, kind="pinned"), Modifier(value=-1, kind="exhausted"))
-FACTOR_NAMES = Vocabulary(dict.fromkeys(FACTORS, ()))
+# The fields of the command that only some moves take, with those moves.
+_TAKEN_BY = {
+    "factors": [name for name, move in MOVES.items() if move.factors],
+    "damage_dice": [name for name, move in MOVES.items() if move.deals_damage],
+    "wounding_on": [name for name, move in MOVES.items() if move.deals_damage],
+}
 
 
 class DamageDealt(Value):
@@ -48,7 +54,7 @@ class Plan(Event, abstract=True):
         return self.target if self.on_roster else None
 
     def scene(self, state: State) -> Scene:
-        return Scene(state, state.characters[self.character], state.find(self.sheet), self.factors)
+        return Scene(state, state.characters[self.character], state.find(self.sheet))
 
 
 class MoveMade(Plan, Rolled):
@@ -62,7 +68,8 @@ class MoveMade(Plan, Rolled):
         return (self.character, self.sheet)
 
     def stakes(self) -> Iterable[str | None]:
-        return (self.sheet,) if self.move in ("strike", "bandage") else ()
+        move = MOVES[self.move]
+        return (self.sheet,) if move.deals_damage or move.changes_wounds else ()
 
     def evolve(self, state: State, entry: int) -> None:
         # Whatever help and pinning there is when the move is folded, it uses up.
@@ -120,7 +127,7 @@ class MakeMove(Throwing):
     move: Name
     character: Name
     stat: Name | None = None
-    """For `act`, `help` and `hinder`, which take any."""
+    """For a move that takes any, such as `act`."""
     target: Name | None = None
     modifiers: Modifiers = Field(default_factory=list)
     factors: Annotated[list[Name], Field(max_length=20)] = Field(default_factory=list)
@@ -137,14 +144,15 @@ def pending(state: State, hero: str) -> int | None:
 
 
 def modifiers(state: State, plan: Plan) -> list[Modifier]:
-    scene = plan.scene(state)
+    move, scene = MOVES[plan.move], plan.scene(state)
     hero = scene.hero
     aid = (*hero.aid, *(state.units[hero.unit].aid if hero.unit else ()))
     return [
         Modifier(value=hero.stats.get(plan.stat, 0), kind="stat", detail=plan.stat),
         *(Modifier(value=v, kind="help" if v > 0 else "hinder", detail=giver) for giver, v in aid),
         *(penalty for penalty in CONDITION_PENALTIES if penalty.kind in hero.conditions),
-        *MOVES[plan.move].modifiers(scene),
+        *(Modifier(value=move.factors[n].value, kind="factor", detail=n) for n in plan.factors),
+        *move.modifiers(scene),
     ]
 
 
@@ -155,8 +163,8 @@ def deal_damage(cup: Cup, damage: Damage, target: Sheet | None) -> tuple[DamageD
 
 
 def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str, object]:
-    aims = MOVES[name].aims
-    text = text or (hero.unit if aims == (Unit,) else None)
+    move = MOVES[name]
+    aims, text = move.aims, text or move.implied_target(hero)
     target = table.state.called(text) if text else None
     if aims and not (target and isinstance(target, aims)):
         fitting = [id for id, sheet in table.state.sheets().items() if isinstance(sheet, aims)]
@@ -168,7 +176,7 @@ def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str
             move=name,
             targets=", ".join(fitting[:20]) or "—",
         )
-    if target is hero and name != "bandage":
+    if target is hero and not move.aims_at_self:
         raise Invalid(
             "unknown-target", "A hero cannot be the target of their own {move}.", move=name
         )
@@ -187,10 +195,19 @@ def _require_present(table: Table, text: str) -> None:
         )
 
 
-def _factor(text: str) -> str:
-    if (name := FACTOR_NAMES.find(text)) is None:
-        raise unknown("unknown-name", text, FACTOR_NAMES)
+def _factor(move: Move, text: str) -> str:
+    if (name := Vocabulary(dict.fromkeys(move.factors, ())).find(text)) is None:
+        raise unknown("unknown-name", text, move.factors)
     return name
+
+
+def only_for(field: str, takers: Iterable[str]) -> Invalid:
+    return Invalid(
+        "invalid",
+        "`{field}` is only for {move}. Leave it out.",
+        field=field,
+        move=", ".join(takers),
+    )
 
 
 def plan_of(table: Table, command: MakeMove) -> Plan:
@@ -204,21 +221,15 @@ def plan_of(table: Table, command: MakeMove) -> Plan:
         raise Invalid(
             "unknown-stat", "The move {move} is always made with {stat}.", move=name, stat=move.stat
         )
-    for field, owner in (
-        ("factors", "contact"),
-        ("damage_dice", "strike"),
-        ("wounding_on", "strike"),
-    ):
-        if name != owner and getattr(command, field) not in (None, []):
-            raise Invalid(
-                "invalid", "`{field}` is only for {move}. Leave it out.", field=field, move=owner
-            )
+    for field, takers in _TAKEN_BY.items():
+        if name not in takers and getattr(command, field) not in (None, []):
+            raise only_for(field, takers)
     return Plan.model_validate(
         command.model_dump(include={"character", "question", "damage_dice", "wounding_on"})
         | {
             "move": name,
             "stat": stat,
-            "factors": tuple(dict.fromkeys(map(_factor, command.factors))),
+            "factors": tuple(dict.fromkeys(_factor(move, text) for text in command.factors)),
         }
         | _aim(table, name, hero, command.target)
     )

@@ -296,8 +296,9 @@ def choose(s):
     number, choice = s.one(s.state.choices.items())
     offered = choices.offered(s.state, choice)
     picked = s.some(offered, len(offered))[: choice.picks]
-    injury = "A limp" if "lasting_injury" in picked else None
-    return propose(choices.choose, number, choices=picked, injury=injury)
+    details = (MOVES[choice.move].options[name].detail for name in picked)
+    typed = {detail.field: "A limp" for detail in details if detail and not detail.among}
+    return propose(choices.choose, number, choices=picked, **typed)
 
 
 @often(4)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from api.web.page import Page, page
 from api.web.pages.missions import Leafing
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, night_of, shown, stands
-from domain.model.state import Character, Sheet
-from domain.moves.choices import offered
+from domain.model.state import Character, Choice, Sheet
+from domain.moves.choices import offered, scene_of
+from domain.moves.declaration import Move, Option, Scene
 from domain.moves.playbook import MOVES
-from domain.rolls.healing import mendable
 from projections import engagements, sheets
 from projections.base import paging
 from projections.indexes.labels import bearing
@@ -25,8 +25,7 @@ _ANSWERS = ("note", "hit", "adjustment")
 
 
 class Playable(NamedTuple):
-    name: str
-    stat: str | None
+    move: Move
     targets: Sequence[Sheet]
     usual: str | None
 
@@ -35,38 +34,29 @@ class Pending(NamedTuple):
     entry: int
     hero: str
     move: str
-    target: str | None
     picks: int
-    options: list[str]
+    options: dict[str, Option]
+    scene: Scene
 
 
 def pending(p: Page) -> list[Pending]:
-    return [
-        Pending(number, c.character, c.move, c.target, c.picks, offered(p.state, c))
-        for number, c in p.state.choices.items()
-    ]
+    return [_pending(p, number, choice) for number, choice in p.state.choices.items()]
+
+
+def _pending(p: Page, number: int, c: Choice) -> Pending:
+    options = {name: MOVES[c.move].options[name] for name in offered(p.state, c)}
+    return Pending(number, c.character, c.move, c.picks, options, scene_of(p.state, c))
 
 
 def _playbook(p: Page, hero: Character) -> list[Playable]:
     """The moves that the viewer can make for this hero: none that has nobody to be aimed at."""
     if not (p.plays(hero.id) and hero.can_act):
         return []
-    heroes = [other for other in p.state.characters.values() if not other.fate]
-    units = sorted(p.state.units.values(), key=lambda unit: unit.side != "allied")
-    others: list[Sheet] = [*(other for other in heroes if other.id != hero.id), *units]
-    enemy = next(
-        (unit.id for unit in units if unit.side == "enemy" and unit.headcount("fit")), None
+    playbook = (
+        Playable(move, move.targets(p.state, hero), move.usual_target(p.state, hero))
+        for move in MOVES.values()
     )
-    vehicles = (vehicle for vehicle in p.state.vehicles.values() if not vehicle.destroyed)
-    aims: dict[str, tuple[Sequence[Sheet], str | None]] = {
-        "strike": ([*reversed(others), *vehicles], enemy),
-        "rally": (units, hero.unit),
-        "help": (others, None),
-        "hinder": (others, enemy),
-        "bandage": ([patient for patient in heroes if mendable(patient)], None),
-    }
-    playbook = (Playable(name, m.stat, *aims.get(name, ((), None))) for name, m in MOVES.items())
-    return [move for move in playbook if move.targets or not MOVES[move.name].aims]
+    return [each for each in playbook if each.targets or not each.move.aims]
 
 
 def _debts(recent: list[LogEntry]) -> list[LogEntry]:

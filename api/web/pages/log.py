@@ -17,6 +17,7 @@ from domain.engine.revisions import Ruling, Status, Version, current
 from domain.missions.briefings import MissionBriefed
 from domain.model.traits import STATS
 from domain.moves.moves import MoveMade
+from domain.moves.playbook import MOVES
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import STAKES, TraitRolled
 from domain.rulings import rulings
@@ -133,7 +134,7 @@ def _pools(lead: Event, ruling: Ruling | None) -> list[str]:
     pools = [each.pool for each in thrown]
     if isinstance(lead, TraitRolled | TraitRerolled):
         pools += STAKES[lead.purpose].shapes()
-    elif isinstance(lead, MoveMade) and lead.move == "strike":
+    elif isinstance(lead, MoveMade) and MOVES[lead.move].deals_damage:
         pools.append("damage")
     drawn = {each.pool for each in thrown if ruling == "amend" and not each.table}
     return [pool for pool in dict.fromkeys(pools) if pool not in drawn]

@@ -8,7 +8,6 @@ from domain.engine.revisions import current
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.model.state import Sheet
 from domain.model.traits import ATTRIBUTES, SKILLS
-from domain.moves.playbook import FACTORS
 from projections import log, sheets
 from projections.base.reading import picked
 from projections.indexes.labels import bearing
@@ -21,7 +20,7 @@ def _pairs(listed: Iterable[Sheet | CharacterSheet]) -> list[tuple[str, str]]:
     return [(s["id"], s["name"]) if isinstance(s, dict) else (s.id, s.name) for s in listed]
 
 
-FOR_FORMS = {"pairs": _pairs, "standard_traits": (*ATTRIBUTES, *SKILLS), "factors": FACTORS}
+FOR_FORMS = {"pairs": _pairs, "standard_traits": (*ATTRIBUTES, *SKILLS)}
 
 
 def shown(p: Page, numbers: Iterable[int]) -> list[LogEntry]:

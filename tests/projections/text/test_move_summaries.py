@@ -3,7 +3,9 @@
 import pytest
 
 from domain.moves.playbook import MOVES
+from tests.domain.moves.test_moves import RULEBOOK
 
+# A move that is not in the RULEBOOK has a test of its own.
 FACES = {"full": [5, 5], "partial": [3, 4], "miss": [3, 3]}
 NEEDS = {
     "act": {"stat": "steadfast"},
@@ -75,7 +77,7 @@ def make(table, move, hit, damage=(1, 1, 1), **more):
     return table.post("/moves", move=move, character="lucas", dice=dice, **NEEDS.get(move, more))
 
 
-@pytest.mark.parametrize("move", MOVES)
+@pytest.mark.parametrize("move", RULEBOOK)
 def test_each_result_has_its_own_words_and_says_what_is_owed(fight, move):
     openings = set()
     for hit in FACES:
@@ -97,7 +99,7 @@ def test_each_result_has_its_own_words_and_says_what_is_owed(fight, move):
     assert len(openings) == len(FACES)
 
 
-@pytest.mark.parametrize("move", [name for name, move in MOVES.items() if move.options])
+@pytest.mark.parametrize("move", [name for name in RULEBOOK if MOVES[name].options])
 def test_each_option(fight, move):
     number = make(fight, move, "partial")["number"]
     for option in MOVES[move].options:
