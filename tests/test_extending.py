@@ -33,6 +33,7 @@ def cannot_be_repeated(kinds):
 
 
 def test_an_event_that_a_ruling_can_decide_again_says_how():
+    modules()
     missing = cannot_be_repeated(EVENT_TYPES.values())
     assert not missing, (
         f"Give {', '.join(missing)} an `again`: it has dice, is `correctable` or can be `stale`. "

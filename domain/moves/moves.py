@@ -134,7 +134,7 @@ class MakeMove(Throwing):
     """Contact's: support, intelligence, prepared; shortages, conditions, shaken, shelled."""
     question: Text | None = None
     damage_dice: DamageDice | None = None
-    """A strike's, in place of the weapon's and the size of the unit attacked."""
+    """For a move that deals damage: in place of the weapon's, and the attacked unit's size."""
     wounding_on: WoundingOn | None = None
 
 

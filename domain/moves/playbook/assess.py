@@ -2,9 +2,7 @@
 
 from typing import ClassVar
 
-from domain.moves.declaration import (
-    Move,
-)
+from domain.moves.declaration import Move
 
 
 class Assess(Move):

@@ -10,13 +10,7 @@ from domain.engine.events import Event
 from domain.model.limits import require_room_for_injury
 from domain.model.state import Character, Sheet, State
 from domain.model.values import Reason
-from domain.moves.declaration import (
-    Detail,
-    Hit,
-    Move,
-    Option,
-    Scene,
-)
+from domain.moves.declaration import Detail, Hit, Move, Option, Scene
 from domain.rolls.healing import mendable, require_mendable
 from domain.roster.characters import ConditionsChanged, InjuriesChanged
 from domain.roster.tracks import SuppliesChanged, WoundsChanged, spend

@@ -2,11 +2,7 @@
 
 from typing import ClassVar
 
-from domain.moves.declaration import (
-    Move,
-    Option,
-    gains,
-)
+from domain.moves.declaration import Move, Option, gains
 
 
 class FogOfWar(Move):
