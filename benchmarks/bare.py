@@ -7,6 +7,7 @@ import psycopg
 from fastapi import FastAPI, Response
 from pydantic import BaseModel
 
+from api.http.addresses import NormaliseRequest
 from api.monitoring.logs import log_request
 from api.monitoring.timing import TimeRequests
 from api.serve import serve
@@ -30,6 +31,7 @@ def create_app() -> FastAPI:
         return Response(text, 201, media_type="application/json")
 
     app.add_middleware(TimeRequests, [log_request])
+    app.add_middleware(NormaliseRequest)
 
     @app.get("/")
     def nothing() -> Response:

@@ -47,10 +47,6 @@ def subject_in(path: str) -> object:
     ]
 
 
-def address(request: Request, campaign: str, path: str = "") -> str:
-    return f"{request.scope.get('root_path', '')}{CAMPAIGNS}/{campaign}{path}"
-
-
 class NormaliseRequest:
     """FastAPI would redirect a closing slash and refuse a HEAD, which not every client forgives."""
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, cast
 
-from fastapi import Depends, Request, Security
+from fastapi import Depends, Request, Response, Security
 from fastapi.security import APIKeyQuery, HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
-from api.http.addresses import CampaignId
+from api.http.addresses import CAMPAIGNS, CampaignId
 from api.http.auth import Authenticator, Credential, credential
 from api.http.language import language_of, translator_for
 from api.http.queries import AsOf, Language, require_each_once
@@ -30,6 +30,7 @@ TOKEN_IN_ADDRESS = Depends(
 @dataclass(slots=True)
 class Caller:
     request: Request
+    response: Response  # For the answer's headers.
     credential: Credential
     actor: Actor
     campaign: View | None  # Where the path names none: a member's own, and None for the admin.
@@ -44,6 +45,11 @@ class Caller:
         if query.at is None:
             return self.view
         return self.view.at(query.at) if isinstance(query.at, int) else self.view.at_time(query.at)
+
+    def created(self, view: View, path: str = "") -> None:
+        """Say in the answer where the new thing is, within its campaign."""
+        root = self.request.scope.get("root_path", "")
+        self.response.headers["Location"] = f"{root}{CAMPAIGNS}/{view.id}{path}"
 
     @property
     def diary(self) -> Diary:
@@ -62,7 +68,9 @@ class Caller:
         return translator_for(self.language)
 
 
-async def _admit(request: Request, role: SecurityScopes, bearer: Bearer) -> Caller:
+async def _admit(
+    request: Request, response: Response, role: SecurityScopes, bearer: Bearer
+) -> Caller:
     state, campaign = request.app.state, request.path_params.get("campaign")
     authenticator: Authenticator = state.authenticator
     shown = credential(request, bearer.credentials if bearer else None)
@@ -70,13 +78,13 @@ async def _admit(request: Request, role: SecurityScopes, bearer: Bearer) -> Call
     request.scope["admitted"] = (view.id if view else None, actor.role)  # For the log.
     actor.require(cast(Role, role.scope_str))
     require_each_once(request.query_params.multi_items())
-    return Caller(request, shown, actor, view)
+    return Caller(request, response, shown, actor, view)
 
 
 async def _admit_to(
-    campaign: CampaignId, request: Request, role: SecurityScopes, bearer: Bearer
+    campaign: CampaignId, request: Request, response: Response, role: SecurityScopes, bearer: Bearer
 ) -> Caller:
-    return await _admit(request, role, bearer)
+    return await _admit(request, response, role, bearer)
 
 
 # Under /campaigns/{campaign}, by the least role that will do...

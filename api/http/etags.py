@@ -1,4 +1,4 @@
-"""Entity tags, and the headers that make a request conditional on one.
+"""Entity tags, by which a caller says what it has seen.
 
 A tag names a moment of a campaign and, after a tilde, the variant of the answer, such as its
 language. A cache needs both; a command asks only whether anything has happened since the moment.
@@ -9,14 +9,9 @@ from hashlib import sha256
 from typing import Annotated, Any, NamedTuple
 
 import orjson
-from fastapi import Depends, Header, HTTPException, Request, Response
-
-from api.http.problems import documented
-from domain.base.refusals import Stale
-from store.cache.view import View
+from fastapi import Depends, Header, HTTPException, Response
 
 CACHEABLE: dict[int | str, dict[str, Any]] = {304: {"description": "Not Modified"}}
-CONDITIONAL = documented(412)
 
 _VARIANT = re.compile(r'~[^",]*"')
 
@@ -28,6 +23,12 @@ def tag(moment: str, variant: str) -> str:
 def fingerprint(content: object) -> str:
     """The variant of what changes without an entry."""
     return sha256(orjson.dumps(content)).hexdigest()[:16]
+
+
+def moments(if_match: str) -> set[str] | None:
+    """The header's tags, each cut down to its moment; None if any will do."""
+    given = _listed(_VARIANT.sub('"', if_match))
+    return None if "*" in given else given
 
 
 def _listed(header: str) -> set[str]:
@@ -57,28 +58,4 @@ async def _validator(
     return Validator(response, _listed(held.replace('W/"', '"')))
 
 
-async def _expected(
-    request: Request,
-    given: Annotated[
-        str | None,
-        Header(
-            alias="If-Match", description="Any read's ETag: only if nothing has happened since."
-        ),
-    ] = None,
-) -> set[str] | None:
-    if given is None:
-        return None
-    moments = _listed(_VARIANT.sub('"', ",".join(request.headers.getlist("if-match"))))
-    return None if "*" in moments else moments
-
-
 Cache = Annotated[Validator, Depends(_validator)]
-Expected = Annotated[
-    set[str] | None, Depends(_expected)
-]  # The moments to go ahead at; None is any.
-
-
-def require_unchanged(view: View, expected: set[str] | None) -> None:
-    """Honour If-Match where no entry is written. The diary does so for those that are."""
-    if expected is not None and view.etag not in expected:
-        raise Stale("stale", "Something has happened since you last looked. Read again first.")

@@ -102,8 +102,9 @@ def answer_problem(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         if error.status_code == 304:
             return Response(None, 304, error.headers)
-        headers = _allowed(request) if error.status_code == 405 else None
-        return _document(translator, error.status_code, _unrouted(request, error), headers)
+        allowed = error.status_code == 405 and _allowed(request)
+        refusal = _unrouted(request, error)
+        return _document(translator, error.status_code, refusal, allowed or error.headers)
     fault = Refusal("server-error", "Wardiary has met a fault of its own. See the server's log.")
     return _document(translator, 500, fault)
 
@@ -113,7 +114,7 @@ def _allowed(request: Request) -> dict[str, str]:
     path = getattr(request.scope.get("route"), "path", None)
     routes = (route for route in iter_route_contexts(request.app.routes) if route.path == path)
     methods = {method for route in routes for method in route.methods or ()}
-    return {"Allow": ", ".join(sorted(methods)) or "GET"}
+    return {"Allow": ", ".join(sorted(methods))} if methods else {}
 
 
 def too_large(scope: Scope) -> TooLarge:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
+from fastapi import Query
 from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
 
 from domain.base.inputs import MAX_ENTRY, Form, Name
@@ -160,6 +161,9 @@ class Chances(AsOf):
 class Previewing(Parameters):
     preview: bool = False
     """Answer 200 with what would happen, and record nothing."""
+
+
+NoQuery = Annotated[Parameters, Query()]
 
 
 def require_each_once(parameters: Iterable[tuple[str, str]]) -> None:

@@ -50,21 +50,12 @@ class Metrics:
         self._campaigns = gauge("wardiary_open_campaigns", "Campaigns held in workers' memory.")
         self._memory = gauge("wardiary_resident_memory_bytes", "The workers' resident memory.")
         self._workers = gauge("wardiary_workers", "Worker processes that are running.")
-        # Finding a series by its labels costs more than counting in it.
-        self._series: dict[tuple[str | None, str, int], tuple[Counter, Histogram]] = {}
         diary.on_append.append(self._count_entry)
 
     def count_request(self, timed: Timed) -> None:
-        key = timed.route, timed.method, timed.status
-        if key not in self._series:
-            labels = timed.route or "unmatched", timed.method
-            self._series[key] = (
-                self._requests.labels(*labels, timed.status),
-                self._seconds.labels(*labels),
-            )
-        requests, seconds = self._series[key]
-        requests.inc()
-        seconds.observe(timed.seconds)
+        labels = timed.route or "unmatched", timed.method
+        self._requests.labels(*labels, timed.status).inc()
+        self._seconds.labels(*labels).observe(timed.seconds)
 
     async def keep_gauges_fresh(self) -> None:
         """A scrape reaches one worker, which can only add up what the others last wrote."""

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.http.problems import CALLER_LEFT
-
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 
 
@@ -41,23 +39,15 @@ class TimeRequests:
                 self._tell(scope, message["status"], began)
             await send(message)
 
-        ending = 500  # A fault is answered further out, once it has passed through here.
         try:
             await self._app(scope, receive, watched)
-            ending = CALLER_LEFT
         finally:
-            if not answered:
-                self._tell(scope, ending, began)
+            if not answered:  # A fault is answered further out, once it has passed through here.
+                self._tell(scope, 500, began)
 
     def _tell(self, scope: Scope, status: int, began: float) -> None:
-        method = scope.get("method_sent", scope["method"])
-        timed = Timed(
-            method if method in _METHODS else "other",
-            _template(scope),
-            status,
-            perf_counter() - began,
-            scope,
-        )
+        method = scope["method_sent"] if scope["method_sent"] in _METHODS else "other"
+        timed = Timed(method, _template(scope), status, perf_counter() - began, scope)
         for listener in self._listeners:
             listener(timed)
 

@@ -8,14 +8,14 @@ from fastapi.responses import StreamingResponse
 from typing_extensions import TypedDict
 
 from api.http import etags
-from api.http.addresses import CAMPAIGN, CAMPAIGNS, address
+from api.http.addresses import CAMPAIGN, CAMPAIGNS
 from api.http.bodies import TAKES_A_FILE, Upload
 from api.http.dependencies import TOKEN_IN_ADDRESS, Admin, AnyRole, Caller, Player
 from api.http.etags import CACHEABLE, Cache
-from api.http.idempotency import IdempotencyKey, receipt_for
 from api.http.lists import download, list_answer, read_returning
-from api.http.queries import AsOf, Paging, Parameters
+from api.http.queries import AsOf, NoQuery, Paging
 from api.http.routing import new_router
+from api.http.writes import Write
 from domain.base.refusals import Damaged
 from domain.housekeeping import settings
 from projections import sheets
@@ -43,13 +43,12 @@ class Unreadable(TypedDict):
 @router.post(CAMPAIGNS, status_code=201, summary="Found a campaign")
 def found(
     caller: Admin,
-    query: Annotated[Parameters, Query()],
+    query: NoQuery,
     body: Annotated[settings.FoundCampaign, Body(examples=[_EXAMPLE])],
-    response: Response,
-    key: IdempotencyKey = None,
+    write: Write,
 ) -> sheets.Campaign:
-    view = caller.diary.found(caller.actor, body, receipt_for(caller, key, body))
-    return _created(caller, view, response)
+    view = caller.diary.found(caller.actor, body, write.receipt(body))
+    return _created(caller, view)
 
 
 @router.post(
@@ -59,21 +58,15 @@ def found(
     max_body_size=LARGEST_IMPORT,
     openapi_extra=TAKES_A_FILE,
 )
-def import_(
-    caller: Admin,
-    file: Upload,
-    query: Annotated[Parameters, Query()],
-    response: Response,
-    key: IdempotencyKey = None,
-) -> sheets.Campaign:
-    receipt = receipt_for(caller, key, file)
+def import_(caller: Admin, file: Upload, query: NoQuery, write: Write) -> sheets.Campaign:
+    receipt = write.receipt(file)
     view = import_export.import_campaign(caller.diary, file.content, caller.actor, receipt)
-    return _created(caller, view, response)
+    return _created(caller, view)
 
 
-def _created(caller: Caller, view: View, response: Response) -> sheets.Campaign:
-    response.headers["Location"] = address(caller.request, view.id)
-    response.headers["ETag"] = etags.tag(view.etag, caller.language)
+def _created(caller: Caller, view: View) -> sheets.Campaign:
+    caller.created(view)
+    caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)
     return sheets.campaign(view)
 
 

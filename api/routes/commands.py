@@ -7,12 +7,12 @@ from fastapi import Body, Query, Response
 from fastapi.responses import JSONResponse
 
 from api.http import etags
-from api.http.addresses import CAMPAIGN, EntryNumber, Subject, address, subject_in
+from api.http.addresses import CAMPAIGN, EntryNumber, Subject, subject_in
+from api.http.bodies import File
 from api.http.dependencies import Caller, Gm, Player
-from api.http.etags import CONDITIONAL, Expected
-from api.http.idempotency import IdempotencyKey, receipt_for
-from api.http.queries import Parameters, Previewing
+from api.http.queries import NoQuery, Previewing
 from api.http.routing import new_router, topic_of
+from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
 from domain.engine.context import Order
 from domain.engine.decide import trial
@@ -23,7 +23,6 @@ from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
 from projections import log
-from store.application import Receipt
 
 router = new_router(CAMPAIGN)
 
@@ -110,14 +109,14 @@ COMMANDS = (
 
 async def record(
     caller: Caller,
+    write: WriteHeaders,
     order: Order[Any],
     body: Command,
-    subject: Subject,
-    receipt: Receipt | None,
-    expected: set[str] | None,
-    response: Response,
+    subject: Subject = (),
+    sent: File | None = None,
 ) -> log.LogEntry:
-    """The one way from a route to the log."""
+    """The one way from a route to the log. `sent` is the file that the body was read from."""
+    receipt = write.receipt(sent or body, subject)
 
     def submit() -> log.LogEntry:
         view = caller.diary.submit(
@@ -127,27 +126,20 @@ async def record(
             body,
             subject,
             receipt=receipt,
-            if_match=None if expected is None else ",".join(expected),
+            if_match=None if write.expected is None else ",".join(write.expected),
         )
-        response.headers["Location"] = address(caller.request, view.id, f"/entries/{view.head}")
-        response.headers["ETag"] = etags.tag(view.etag, caller.language)
+        caller.created(view, f"/entries/{view.head}")
+        caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)
         return log.entry(view, view.head, caller.translator)
 
     return await caller.queues.run_in_turn(caller.view.id, submit)
 
 
-async def previewed(
-    caller: Caller, expected: set[str] | None, preview: Callable[[], object]
-) -> Response:
+async def previewed(caller: Caller, write: WriteHeaders, preview: Callable[[], object]) -> Response:
     """With its tag in If-Match, the command does just what was previewed, or nothing."""
-
-    def answer() -> Response:
-        etags.require_unchanged(caller.view, expected)
-        return JSONResponse(
-            preview(), headers={"ETag": etags.tag(caller.view.etag, caller.language)}
-        )
-
-    return await caller.queues.run(answer)
+    write.require_unchanged(caller.view)
+    tag = etags.tag(caller.view.etag, caller.language)
+    return JSONResponse(await caller.queues.run(preview), headers={"ETag": tag})
 
 
 def _add(route: CommandRoute) -> None:
@@ -158,14 +150,11 @@ def _add(route: CommandRoute) -> None:
     async def give(
         caller: role,  # type: ignore[valid-type]
         subject: subject_in(path),  # type: ignore[valid-type]
-        query: Annotated[Parameters, Query()],
+        query: NoQuery,
         body: Annotated[order.body, Body(examples=[example])],  # type: ignore[name-defined]
-        expected: Expected,
-        response: Response,
-        key: IdempotencyKey = None,
+        write: Write,
     ) -> log.LogEntry:
-        receipt = receipt_for(caller, key, body, subject)
-        return await record(caller, order, body, subject, receipt, expected, response)
+        return await record(caller, write, order, body, subject)
 
 
 def _options(route: CommandRoute) -> dict[str, Any]:
@@ -194,15 +183,12 @@ async def rule(
     n: EntryNumber,
     query: Annotated[Previewing, Query()],
     body: Annotated[rulings.Rule, Body(examples=[RULING.example])],
-    expected: Expected,
-    response: Response,
-    key: IdempotencyKey = None,
+    write: Write,
 ) -> log.LogEntry | Response:
     def preview() -> log.RulingPreview:
         found = rulings.preview(trial(caller.view, caller.actor), body, n)
         return log.preview(caller.view, found, caller.translator)
 
     if query.preview:
-        return await previewed(caller, expected, preview)
-    receipt = receipt_for(caller, key, body, (n,))
-    return await record(caller, rulings.rule, body, (n,), receipt, expected, response)
+        return await previewed(caller, write, preview)
+    return await record(caller, write, rulings.rule, body, (n,))

@@ -7,13 +7,13 @@ from fastapi import Body, Query, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from api.http.addresses import CAMPAIGN, Id, address
+from api.http.addresses import CAMPAIGN, Id, Subject
 from api.http.dependencies import Caller, Gm
-from api.http.etags import CONDITIONAL, Cache, Expected, fingerprint, require_unchanged
-from api.http.idempotency import IdempotencyKey, receipt_for
+from api.http.etags import Cache, fingerprint
 from api.http.lists import list_answer, read_returning
-from api.http.queries import Paging, Parameters
+from api.http.queries import NoQuery, Paging
 from api.http.routing import new_router
+from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Form, Name, Names
 from domain.engine.context import addressed
 from projections.base.paging import Page, page, position
@@ -78,23 +78,17 @@ def list_(
 
 @router.post("", status_code=201, summary="Add a member", responses=CONDITIONAL)
 def add(
-    caller: Gm,
-    query: Annotated[Parameters, Query()],
-    body: Annotated[AddMember, Body(examples=[_EXAMPLE])],
-    expected: Expected,
-    response: Response,
-    key: IdempotencyKey = None,
+    caller: Gm, query: NoQuery, body: Annotated[AddMember, Body(examples=[_EXAMPLE])], write: Write
 ) -> MemberWithToken:
-    receipt = receipt_for(caller, key, body)
-    _require_unchanged_or_repeated(caller, expected, receipt)
+    receipt = _receipt_unless_stale(caller, write, body)
     added = caller.diary.members.add(
         caller.view.id, body.name, body.role, body.characters, receipt, by=caller.actor
     )
-    return _with_token(caller, response, *added)
+    return _with_token(caller, *added)
 
 
 @router.get("/{id}", summary="Read a member", **read_returning(MemberShown))
-def read(caller: Gm, id: Id, query: Annotated[Parameters, Query()], cache: Cache) -> MemberShown:
+def read(caller: Gm, id: Id, query: NoQuery, cache: Cache) -> MemberShown:
     members = {member.id: member for member in caller.diary.members.list(caller.view.id)}
     member = _shown(addressed(members, id))
     cache.tag(caller.view.etag, fingerprint(member))
@@ -105,19 +99,19 @@ def read(caller: Gm, id: Id, query: Annotated[Parameters, Query()], cache: Cache
 def change(
     caller: Gm,
     id: Id,
-    query: Annotated[Parameters, Query()],
+    query: NoQuery,
     body: Annotated[ChangeMember, Body(examples=[{"characters": ["lucas"]}])],
-    expected: Expected,
+    write: Write,
 ) -> MemberShown:
-    require_unchanged(caller.view, expected)
+    write.require_unchanged(caller.view)
     return _shown(caller.diary.members.change(caller.view.id, id, **body.model_dump()))
 
 
 @router.delete(
     "/{id}", status_code=204, summary="Remove a member and their token", responses=CONDITIONAL
 )
-def revoke(caller: Gm, id: Id, query: Annotated[Parameters, Query()], expected: Expected) -> None:
-    require_unchanged(caller.view, expected)
+def revoke(caller: Gm, id: Id, query: NoQuery, write: Write) -> None:
+    write.require_unchanged(caller.view)
     caller.diary.members.revoke(caller.view.id, id)
 
 
@@ -129,29 +123,24 @@ def revoke(caller: Gm, id: Id, query: Annotated[Parameters, Query()], expected: 
     openapi_extra={"requestBody": {"required": False}},
 )
 def renew(
-    caller: Gm,
-    id: Id,
-    query: Annotated[Parameters, Query()],
-    body: Annotated[Form, Body(examples=[{}])],
-    expected: Expected,
-    response: Response,
-    key: IdempotencyKey = None,
+    caller: Gm, id: Id, query: NoQuery, body: Annotated[Form, Body(examples=[{}])], write: Write
 ) -> MemberWithToken:
-    receipt = receipt_for(caller, key, body, (id,))
-    _require_unchanged_or_repeated(caller, expected, receipt)
+    receipt = _receipt_unless_stale(caller, write, body, (id,))
     renewed = caller.diary.members.renew(caller.view.id, id, receipt, by=caller.actor)
-    return _with_token(caller, response, *renewed)
+    return _with_token(caller, *renewed)
 
 
-def _with_token(caller: Caller, response: Response, member: Member, token: str) -> MemberWithToken:
-    response.headers["Location"] = address(caller.request, caller.view.id, f"/members/{member.id}")
-    response.headers["Cache-Control"] = "no-store"
+def _with_token(caller: Caller, member: Member, token: str) -> MemberWithToken:
+    caller.created(caller.view, f"/members/{member.id}")
+    caller.response.headers["Cache-Control"] = "no-store"
     return MemberWithToken(**_shown(member), token=token)
 
 
-def _require_unchanged_or_repeated(
-    caller: Caller, expected: set[str] | None, receipt: Receipt | None
-) -> None:
+def _receipt_unless_stale(
+    caller: Caller, write: WriteHeaders, body: Form, subject: Subject = ()
+) -> Receipt | None:
     """A repeat is told that it is one, however stale its If-Match has become."""
+    receipt = write.receipt(body, subject)
     if not Slip(UUID(caller.view.id), caller.actor, receipt).answer(caller.diary.archive):
-        require_unchanged(caller.view, expected)
+        write.require_unchanged(caller.view)
+    return receipt

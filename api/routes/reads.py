@@ -6,20 +6,11 @@ from typing import Annotated, Any, get_type_hints
 
 from fastapi import Query
 
+from api.http import queries
 from api.http.addresses import CAMPAIGN, subject_in
 from api.http.dependencies import TOKEN_IN_ADDRESS, Viewer
 from api.http.etags import Cache
 from api.http.lists import list_answer, read_returning
-from api.http.queries import (
-    AsOf,
-    AwardListing,
-    Chances,
-    EntryListing,
-    Listing,
-    OneAward,
-    Paging,
-    TimedListing,
-)
 from api.http.routing import new_router, topic_of
 from projections import (
     awards,
@@ -43,7 +34,7 @@ def read(
     path: str,
     projection: Callable[..., Any],
     summary: str,
-    parameters: type[AsOf] = AsOf,
+    parameters: type[queries.AsOf] = queries.AsOf,
     *,
     of: tuple[str, ...] = (),
 ) -> None:
@@ -59,46 +50,46 @@ def read(
         cache: Cache,
     ) -> Any:
         view = caller.view_at(query)
-        wishes = AsOf.wishes(query) | ({"translator": caller.translator} if speaks else {})
+        wishes = queries.AsOf.wishes(query) | ({"translator": caller.translator} if speaks else {})
 
         def fetch(limit: int, cursor: str | None) -> Any:
             return projection(view, *of, *subject, **wishes | {"limit": limit, "cursor": cursor})
 
-        if isinstance(query, Paging):
+        if isinstance(query, queries.Paging):
             return list_answer(caller.request, query, cache, (view.etag, caller.language), fetch)
         cache.tag(view.etag, caller.language)
         return projection(view, *of, *subject, **wishes)
 
 
 def _history(kind: str, summary: str) -> None:
-    read(f"/{kind}/{{id}}/history", track_history.history, summary, Listing, of=(kind,))
+    read(f"/{kind}/{{id}}/history", track_history.history, summary, queries.Listing, of=(kind,))
 
 
 read("", sheets.campaign, "Read a campaign")
-read("/characters", sheets.characters, "List the heroes", Listing)
+read("/characters", sheets.characters, "List the heroes", queries.Listing)
 read("/characters/{id}", sheets.character, "Read a hero's sheet")
 _history("characters", "List the changes to a hero's tracks")
-read("/vehicles", sheets.vehicles, "List the vehicles", Listing)
+read("/vehicles", sheets.vehicles, "List the vehicles", queries.Listing)
 read("/vehicles/{id}", sheets.vehicle, "Read a vehicle's sheet")
 _history("vehicles", "List the changes to a vehicle's tracks")
-read("/units", sheets.units, "List the units", Listing)
+read("/units", sheets.units, "List the units", queries.Listing)
 read("/units/{id}", sheets.unit, "Read a unit's sheet")
 _history("units", "List the changes to a unit's tracks")
-read("/missions", missions.missions, "List the missions", Listing)
+read("/missions", missions.missions, "List the missions", queries.Listing)
 read("/missions/{id}", missions.mission, "Read a mission's history")
 read("/missions/{id}/odds", odds.mission_odds, "Read each hero's chances on each dealt card")
-read("/engagements", engagements.engagements, "List the engagements", Listing)
+read("/engagements", engagements.engagements, "List the engagements", queries.Listing)
 read("/engagements/{id}", engagements.engagement, "Read an engagement's history")
-read("/odds", odds.odds, "Read the exact chances of a roll or a move", Chances)
-read("/deeds", awards.deeds, "List the deeds, settled and not", Listing)
-read("/awards", awards.awards, "List the medals and promotions", AwardListing)
-read("/awards/{n}", awards.award, "Read an award with its evidence", OneAward)
-read("/changes", track_history.changes, "List the changes to every track", TimedListing)
-read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", TimedListing)
-read("/totals/characters", totals.characters, "List the totals by hero", Listing)
-read("/totals/missions", totals.missions, "List the totals by mission", Listing)
-read("/entries", log.entries, "List the entries of the log", EntryListing)
+read("/odds", odds.odds, "Read the exact chances of a roll or a move", queries.Chances)
+read("/deeds", awards.deeds, "List the deeds, settled and not", queries.Listing)
+read("/awards", awards.awards, "List the medals and promotions", queries.AwardListing)
+read("/awards/{n}", awards.award, "Read an award with its evidence", queries.OneAward)
+read("/changes", track_history.changes, "List the changes to every track", queries.TimedListing)
+read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", queries.TimedListing)
+read("/totals/characters", totals.characters, "List the totals by hero", queries.Listing)
+read("/totals/missions", totals.missions, "List the totals by mission", queries.Listing)
+read("/entries", log.entries, "List the entries of the log", queries.EntryListing)
 read("/entries/{n}", log.entry, "Read an entry")
-read("/disputes", disputes.disputes, "List the disputes, open and settled", Listing)
-read("/dice/keys", dice_keys.keys, "List the dice keys and their commitments", Listing)
+read("/disputes", disputes.disputes, "List the disputes, open and settled", queries.Listing)
+read("/dice/keys", dice_keys.keys, "List the dice keys and their commitments", queries.Listing)
 read("/dice/stats", dice_stats.stats, "Compare the faces thrown, and luck, with the odds")

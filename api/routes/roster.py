@@ -8,11 +8,10 @@ from fastapi.concurrency import run_in_threadpool
 from api.http.addresses import CAMPAIGN
 from api.http.bodies import TAKES_A_FILE, File, Upload
 from api.http.dependencies import Caller, Gm
-from api.http.etags import CONDITIONAL, Expected
-from api.http.idempotency import IdempotencyKey, receipt_for
 from api.http.queries import Previewing
 from api.http.routing import new_router
 from api.http.validation import validated
+from api.http.writes import CONDITIONAL, Write
 from api.importers import recognise
 from api.importers.reading import Found
 from api.routes.commands import previewed, record
@@ -51,18 +50,12 @@ router = new_router(CAMPAIGN, tags=["roster"])
     openapi_extra=TAKES_A_FILE,
 )
 async def import_file(
-    caller: Gm,
-    file: Upload,
-    query: Annotated[Previewing, Query()],
-    expected: Expected,
-    response: Response,
-    key: IdempotencyKey = None,
+    caller: Gm, file: Upload, query: Annotated[Previewing, Query()], write: Write
 ) -> log.LogEntry | Response:
     if query.preview:
-        return await previewed(caller, expected, lambda: preview(caller, file))
+        return await previewed(caller, write, lambda: preview(caller, file))
     command, _ = await run_in_threadpool(_read, caller, file)
-    receipt = receipt_for(caller, key, file)
-    return await record(caller, import_roster, command, (), receipt, expected, response)
+    return await record(caller, write, import_roster, command, sent=file)
 
 
 def preview(caller: Caller, file: File) -> RosterPreview:

@@ -1,15 +1,15 @@
 """What the server says of itself."""
 
 import asyncio
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from typing_extensions import TypedDict
 
 from api.http.dependencies import Admin
 from api.http.problems import Problem, documented
-from api.http.queries import Parameters
+from api.http.queries import NoQuery
 from api.http.routing import new_router
 from api.monitoring.metrics import MEDIA_TYPE, Metrics
 
@@ -41,6 +41,6 @@ async def health(request: Request) -> Health:
     summary="Read the server's metrics, for Prometheus",
     response_class=PlainTextResponse,
 )
-def metrics(caller: Admin, query: Annotated[Parameters, Query()]) -> Response:
+def metrics(caller: Admin, query: NoQuery) -> Response:
     kept: Metrics = caller.request.app.state.metrics
     return Response(kept.report(), 200, {"Cache-Control": "no-store"}, MEDIA_TYPE)

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from api.http.addresses import Id
 from api.http.dependencies import Gm
-from api.http.idempotency import IdempotencyKey, receipt_for
+from api.http.writes import Write
 from api.routes.members import AddMember
 from api.web.lan_address import Reach, reach_of
 from api.web.page import AtMoment, PageContext, page_router
@@ -29,10 +29,8 @@ def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
 
 
 @router.post("/invitations")
-def invite(
-    caller: Gm, query: AtMoment, body: AddMember, key: IdempotencyKey = None
-) -> HTMLResponse:
-    p, receipt = PageContext(caller, query), receipt_for(caller, key, body)
+def invite(caller: Gm, query: AtMoment, body: AddMember, write: Write) -> HTMLResponse:
+    p, receipt = PageContext(caller, query), write.receipt(body)
     added = caller.diary.members.add(
         p.r.id, body.name, body.role, body.characters, receipt, by=p.actor
     )
@@ -40,10 +38,8 @@ def invite(
 
 
 @router.post("/invitations/{id}")
-def invite_again(
-    caller: Gm, id: Id, query: AtMoment, body: Form, key: IdempotencyKey = None
-) -> HTMLResponse:
-    p, receipt = PageContext(caller, query), receipt_for(caller, key, body, (id,))
+def invite_again(caller: Gm, id: Id, query: AtMoment, body: Form, write: Write) -> HTMLResponse:
+    p, receipt = PageContext(caller, query), write.receipt(body, (id,))
     renewed = caller.diary.members.renew(p.r.id, id, receipt, by=p.actor)
     return _invitation(p, reach_of(caller.request), *renewed)
 
