@@ -25,8 +25,7 @@ from domain.rolls.notation import parse_expression
 from domain.rolls.probability import trait_chances
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled, total_of
-from projections.base.names import name_of
-from projections.base.reading import Reading
+from projections.base.reading import Reading, name_of
 
 Whose = Literal["server", "table"]
 

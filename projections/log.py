@@ -20,13 +20,11 @@ from domain.engine.revisions import (
 from domain.missions.turns import CardsDealt
 from domain.moves.choices import offered
 from domain.rulings.rulings import Preview
-from projections.base.names import is_hero
 from projections.base.paging import Page, page, position
-from projections.base.reading import Reading, picked
+from projections.base.reading import Reading, is_hero, picked
 from projections.base.translator import ENGLISH, Translator
 from projections.disputes import Dispute, dispute
-from projections.indexes.labels import Label, bearing
-from projections.indexes.scope import basis_of, changed_sheets, scope_of
+from projections.indexes.labels import Label, basis_of, bearing, changed_sheets, scope_of
 from projections.text import throws
 from projections.text.ruling_reasons import Explained, explained
 from projections.text.summaries import owed, summary

@@ -14,10 +14,8 @@ from domain.moves.moves import MoveMade
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled, total_of
-from projections.base.names import name_of
-from projections.base.paging import Page, page, position
-from projections.base.reading import Reading
-from projections.base.times import Times
+from projections.base.paging import Page, Times, page, position
+from projections.base.reading import Reading, name_of
 from projections.text import throws
 
 Kind = Literal["roll", "reroll", "move", "expression"]

@@ -16,10 +16,8 @@ from domain.engine.entries import Entry
 from domain.engine.revisions import Status
 from domain.model.state import Sheet, State
 from domain.roster.tracks import TRACKS, reading
-from projections.base.names import name_of
-from projections.base.paging import Page, between, page, position
-from projections.base.reading import Reading, picked
-from projections.base.times import Times
+from projections.base.paging import Page, Times, between, page, position
+from projections.base.reading import Reading, name_of, picked
 
 _TRACKS = tuple(dict.fromkeys(track for tracks in TRACKS.values() for track in tracks))
 _CODES = {track: code for code, track in enumerate(_TRACKS)}

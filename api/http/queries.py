@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, mod
 from domain.base.inputs import MAX_ENTRY, Form, Name
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
-from projections.base.times import milliseconds
+from projections.base.paging import milliseconds
 
 Language = Literal["en", "he", "ru"]
 

@@ -13,7 +13,7 @@ from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
 from api.web.rendering import render
 from domain.model.access import Role
-from projections.base.names import name_of
+from projections.base.reading import name_of
 
 PAGES = "/c"
 

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from domain.audit.export_format import Place, Written, newer, read_export
-from domain.audit.sense import Sense
 from domain.base.refusals import Damaged, Invalid
 from domain.engine.dice import commitment, face_drawn
-from domain.engine.entries import Draw, Entry, canonical
+from domain.engine.entries import Draw, Entry, Follow, canonical
 from domain.engine.events import Event
-from domain.engine.revisions import EntryRewritten, Ruled, rewrites
+from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, rewrites
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.settings import CampaignFounded
 from domain.registry import decoder
@@ -51,10 +50,10 @@ def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -
             hash=sought[0],
         )
 
-    sense, dice, campaign = Sense(), _Dice(rewritten), ""
+    structure, dice, campaign = _Structure(), _Dice(rewritten), ""
     for written in read_export(lines()):
         entry = Entry(written.place.entry, written.header, tuple(_events(written, "", Event)))
-        if fault := sense.fault(entry):
+        if fault := structure.fault(entry):
             raise written.place.malformed(fault)
         keys.recompute(entry.header["draws"], written.place)
         dice.match(entry, written.place)
@@ -237,3 +236,60 @@ def _server_faces(events: Sequence[Event]) -> Pools:
             if not thrown.table:
                 pools.setdefault(thrown.pool, []).append((thrown.sides, thrown.face))
     return pools
+
+
+class _Structure:
+    """That each entry, given in order, makes sense where it stands. Anyone can chain hashes."""
+
+    def __init__(self) -> None:
+        self._stored: set[tuple[int, int]] = set()  # Each ruling, with each entry that it rewrote.
+
+    def fault(self, entry: Entry) -> str | None:
+        """The name of the first part of the entry that no command could have recorded."""
+        first, *rest = entry.events
+        if isinstance(first, CampaignFounded) != (entry.number == 1):
+            return first.topic()
+        if isinstance(first, Disputed | Ruled) and not 1 <= first.entry < entry.number:
+            return first.topic()
+        if not _all_earlier(entry.header["follows"], entry.number):
+            return "follows"
+        for event in rest:
+            if isinstance(event, CampaignFounded | Disputed | Ruled):
+                return event.topic()
+        if isinstance(first, Ruled):
+            return self._fault_of_ruling(entry, first)
+        strays = (e for e in entry.events if isinstance(e, EntryRewritten | RulingWeighed))
+        return next((event.topic() for event in strays), None)
+
+    def _fault_of_ruling(self, entry: Entry, ruled: Ruled) -> str | None:
+        sources = {revision.entry: revision.source for revision in ruled.revisions}
+        unaccounted = len(entry.events) - 1
+        for rewrite, events in rewrites(entry):
+            if (
+                sources.get(rewrite.entry) != entry.number
+                or not 1 <= len(events) == rewrite.events
+                or any(event.permanent or isinstance(event, EntryRewritten) for event in events)
+                or not _all_earlier(rewrite.follows, entry.number)
+            ):
+                return rewrite.topic()
+            self._stored.add((entry.number, rewrite.entry))
+            unaccounted -= 1 + len(events)
+        for weighed in entry.events:
+            if isinstance(weighed, RulingWeighed):
+                unaccounted -= 1
+                if not all(0 < f.entry < entry.number for f in weighed.falls + weighed.affected):
+                    return weighed.topic()
+        if unaccounted:
+            return "events"
+        for revision in ruled.revisions:
+            if (
+                not 1 < revision.entry < entry.number
+                or not all(0 <= by <= entry.number for by in (revision.by, revision.throw))
+                or (revision.source and (revision.source, revision.entry) not in self._stored)
+            ):
+                return "revisions"
+        return None
+
+
+def _all_earlier(follows: Iterable[Follow], number: int) -> bool:
+    return all(1 <= follow["entry"] < number for follow in follows)

@@ -1,1 +1,1 @@
-"""What every projection is written with: a reading, names, paging and a translator."""
+"""What every projection is written with: a reading, paging and a translator."""

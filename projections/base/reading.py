@@ -5,8 +5,12 @@ from typing import Protocol, TypeVar
 
 from domain.engine.entries import Entry, Header
 from domain.engine.revisions import Past
+from domain.roster.characters import CharacterEnlisted
+from domain.roster.units import UnitFormed
+from domain.roster.vehicles import VehicleAdded
 
 Index = TypeVar("Index")
+Creation = CharacterEnlisted | VehicleAdded | UnitFormed
 
 
 class Reading(Past, Protocol):
@@ -39,3 +43,24 @@ def unstruck(r: Reading, numbers: Iterable[int]) -> Iterator[int]:
 def picked(r: Reading, numbers: Iterable[int]) -> dict[int, Entry]:
     wanted = sorted(set(numbers))
     return {entry.number: entry for entry in r.pick(wanted)} if wanted else {}
+
+
+def _creation(r: Reading, id: str) -> Creation | None:
+    creations: list[tuple[int, Creation]] = [
+        *r.landmarks(CharacterEnlisted),
+        *r.landmarks(VehicleAdded),
+        *r.landmarks(UnitFormed),
+    ]
+    return next((event for _, event in creations if event.id == id), None)
+
+
+def name_of(r: Reading, id: str) -> str:
+    """Even if the entry that made the sheet is struck. An id that never had one is just a name."""
+    named = r.state.find(id) or _creation(r, id)
+    return named.name if named else id
+
+
+def is_hero(r: Reading, id: str) -> bool:
+    if r.state.find(id):
+        return id in r.state.characters
+    return isinstance(_creation(r, id), CharacterEnlisted)

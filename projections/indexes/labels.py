@@ -2,20 +2,20 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from sys import intern
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from domain.engine.entries import Entry
+from domain.engine.entries import Entry, Follow
 from domain.engine.events import Event
-from domain.engine.revisions import Ruled, rewrites
+from domain.engine.revisions import Ruled, RulingWeighed, rewrites
 from domain.housekeeping.dice_keys import KeyCommitted
+from domain.missions.briefings import MissionBriefed
 from domain.missions.turns import DeedDone
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
 from projections.base.paging import between, holds
 from projections.base.reading import Reading
-from projections.indexes.scope import FARTHEST, Scope, basis_of, changed_sheets, own_scope
 
 Label = tuple[Literal["kind", "sheet", "mission", "status", "holds"], str]
 
@@ -25,6 +25,56 @@ KEYS: Label = ("holds", "key")
 
 _BYTES_AN_ENTRY = 40
 _BYTES_A_LABEL = 300
+
+# A soak, a note or a ruling belongs where the entry that it answers does. A chain of answers is
+# followed only so far, so that no entry can be made costly to read.
+_FARTHEST = 8
+_ANSWERS = ("hit", "cause", "subject", "roll")
+
+
+class Scope(NamedTuple):
+    """Whom and which mission an entry concerns: what the log is filtered by."""
+
+    sheets: frozenset[str]
+    mission: str | None
+
+    def under(self, basis: "Scope") -> "Scope":
+        return Scope(self.sheets or basis.sheets, self.mission or basis.mission)
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.sheets and self.mission)
+
+
+def own_scope(events: Sequence[Event]) -> Scope:
+    lead = events[0]
+    if isinstance(lead, Ruled):  # Its other events belong to the entries that it rewrites.
+        return Scope(frozenset(), None)
+    sheets = frozenset(id for event in events for id in event.touches() if id)
+    mission = lead.id if isinstance(lead, MissionBriefed) else vars(lead).get("mission")
+    return Scope(sheets, mission)
+
+
+def changed_sheets(events: Sequence[Event]) -> set[str]:
+    """Those that a ruling changed, whoever its entry was about."""
+    return {c.target for e in events if type(e) is RulingWeighed for c in e.changes}
+
+
+def basis_of(follows: Iterable[Follow]) -> int:
+    """The entry that one answers; 0 if none."""
+    return next((follow["entry"] for follow in follows if follow["how"] in _ANSWERS), 0)
+
+
+def scope_of(
+    entry: Callable[[int], Entry], events: Sequence[Event], follows: Iterable[Follow]
+) -> Scope:
+    scope = own_scope(events)
+    for _ in range(_FARTHEST):
+        if scope.whole or not (number := basis_of(follows)):
+            break
+        basis = entry(number)
+        scope, follows = scope.under(own_scope(basis.events)), basis.header["follows"]
+    return scope
 
 
 class Labels:
@@ -94,7 +144,7 @@ class Labels:
 
     def scope(self, number: int) -> Scope:
         scope = Scope(self._sheets[number], self._missions[number])
-        for _ in range(FARTHEST):
+        for _ in range(_FARTHEST):
             if scope.whole or not (number := self._bases[number]):
                 break
             scope = scope.under(Scope(self._sheets[number], self._missions[number]))

@@ -25,7 +25,7 @@ from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import MedalAwarded
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.tracks import TRACKS, WoundsTaken
-from projections.indexes.scope import basis_of
+from projections.indexes.labels import basis_of
 
 Holder = tuple[Literal["hero", "mission"], str]
 Credit = tuple[Holder, str, int]  # To whom, under which of the figures, and how much.

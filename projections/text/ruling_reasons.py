@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from typing_extensions import TypedDict
 
 from domain.engine.revisions import Finding
-from projections.base.names import name_of
-from projections.base.reading import Reading
+from projections.base.reading import Reading, name_of
 from projections.base.translator import Translator
 
 

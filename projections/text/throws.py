@@ -9,8 +9,7 @@ from domain.engine.events import Event, Rolled
 from domain.missions import cards
 from domain.model.values import Modifier, ModifierKind
 from domain.rolls.expressions import DiceRolled
-from projections.base.names import name_of
-from projections.base.reading import Reading
+from projections.base.reading import Reading, name_of
 from projections.base.translator import Translator
 
 Source = Literal["server", "table", "mixed"]

@@ -16,8 +16,7 @@ from domain.moves.declaration import Move, Option, Scene
 from domain.moves.playbook import MOVES
 from projections import engagements, sheets
 from projections.base import paging
-from projections.indexes.labels import bearing
-from projections.indexes.scope import basis_of
+from projections.indexes.labels import basis_of, bearing
 from projections.log import LogEntry
 
 LATEST = 8

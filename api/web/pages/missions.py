@@ -19,8 +19,7 @@ from domain.model.state import WRECKED_AT
 from domain.model.traits import ATTRIBUTES
 from projections import engagements, missions, odds, sheets
 from projections.base import paging
-from projections.indexes.labels import bearing
-from projections.indexes.scope import basis_of
+from projections.indexes.labels import basis_of, bearing
 from projections.log import LogEntry
 from projections.missions import MissionHistory, TurnTaken
 from projections.sheets import CharacterSheet

@@ -5,8 +5,7 @@ from typing import Any, TypeVar
 
 from domain.engine.events import Event
 from domain.missions import cards
-from projections.base.names import name_of
-from projections.base.reading import Reading
+from projections.base.reading import Reading, name_of
 from projections.base.translator import Translator
 
 Teller = Callable[[Any, "Telling"], str]
