@@ -1,8 +1,9 @@
 """The medal audit: deeds, awards with their basis, and the evidence for each."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
@@ -10,7 +11,7 @@ from domain.base.refusals import Missing
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status, current
 from domain.missions.turns import CardsAssigned, CardsDealt
-from domain.model.state import Outcome
+from domain.model.state import Character, Outcome
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
@@ -18,9 +19,11 @@ from projections.base.paging import TWINS, Page, among_twins, page_of, position
 from projections.base.reading import Reading
 from projections.base.translator import ENGLISH, Translator
 from projections.indexes.labels import AWARDS, DEEDS, Label, bearing
-from projections.log import LogEntry, shown
+from projections.log import LogEntry, numbered
 from projections.missions import entries_beside
 from projections.turns import turns_in
+
+_ENTRIES_A_FETCH = 500
 
 
 class Award(TypedDict):
@@ -52,22 +55,50 @@ class Deed(TypedDict):
     outcome: Outcome
 
 
+class Honoured(NamedTuple):
+    hero: Character
+    medals: Counter[str]  # In order of precedence. Each repeat is a bar.
+    awards: list[Award]
+
+
 def awards(
     r: Reading, limit: int, cursor: str | None, *, character: str | None = None
 ) -> Page[Award]:
-    after = position(cursor)
+    return page_of(_keyed(r, position(cursor), limit + 2, character), limit)
+
+
+def _keyed(
+    r: Reading, after: int, at_a_time: int, character: str | None
+) -> Iterator[tuple[int, Award]]:
     labels: list[Label] = [AWARDS, ("sheet", character)] if character else [AWARDS]
     numbers = bearing(r, *labels, after=after // TWINS - 1)
+    while batch := list(islice(numbers, at_a_time)):
+        for entry in r.pick(batch):
+            for place, award in enumerate(_awards_in(r, entry)):
+                key = among_twins(entry.number, place)
+                if key > after and character in (None, award["character"]):
+                    yield key, award
 
-    def keyed() -> Iterator[tuple[int, Award]]:
-        while batch := list(islice(numbers, limit + 2)):
-            for entry in r.pick(batch):
-                for place, award in enumerate(_awards_in(r, entry)):
-                    key = among_twins(entry.number, place)
-                    if key > after and character in (None, award["character"]):
-                        yield key, award
 
-    return page_of(keyed(), limit)
+def roll_of_honour(r: Reading) -> tuple[list[Honoured], list[int]]:
+    """Who holds awards, the most distinguished first; and the entries of those that are struck."""
+    army, heroes = r.state.army, r.state.characters
+    standing: dict[str, list[Award]] = {}
+    struck = []
+    for _, each in _keyed(r, 0, _ENTRIES_A_FETCH, None):
+        if each["status"] == "struck":
+            struck.append(each["entry"])
+        else:
+            standing.setdefault(each["character"], []).append(each)
+
+    def distinction(honoured: Honoured) -> list[int]:
+        return [*map(army.precedence, honoured.medals.elements()), len(army.medals) + 1]
+
+    roll = (
+        Honoured(heroes[id], Counter(sorted(heroes[id].medals, key=army.precedence)), held)
+        for id, held in standing.items()
+    )
+    return sorted(roll, key=distinction), struck
 
 
 def award(
@@ -98,10 +129,7 @@ def award(
     evidence = {*grounds, *_contested(r, [*grounds, number])}
     if found["basis"] == "carried_over":
         evidence.add(number)
-    return {
-        **found,
-        "evidence": [shown(r, entry, translator) for entry in r.pick(sorted(evidence))],
-    }
+    return {**found, "evidence": numbered(r, evidence, translator)}
 
 
 def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:

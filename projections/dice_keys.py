@@ -1,14 +1,13 @@
 """The campaign's dice keys: each commitment, and the key itself once it is revealed."""
 
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, starmap, zip_longest
 from typing import Literal
 
 from typing_extensions import TypedDict
 
 from domain.engine.entries import Entry
 from domain.housekeeping.dice_keys import KeyCommitted, KeyRevealed
-from projections.base.paging import Page, page, position
+from projections.base.paging import Page, last_before, page, position
 from projections.base.reading import Reading
 from projections.indexes.labels import KEYS, bearing
 
@@ -23,15 +22,19 @@ class DiceKey(TypedDict):
 
 
 def keys(r: Reading, limit: int, cursor: str | None) -> Page[DiceKey]:
-    def show(numbers: list[int]) -> Iterator[DiceKey]:
-        # The entry that commits to a key closes the one before, whether or not it stands.
-        following = islice(bearing(r, KEYS, after=max(numbers, default=r.head)), 1)
-        entries: list[Entry | None] = [*r.pick([*numbers, *following]), None]
-        for opening, closing in islice(pairwise(entries), len(numbers)):
-            assert opening is not None
-            yield _key(opening, closing)
+    return page(bearing(r, KEYS, after=position(cursor)), limit, lambda found: _keys(r, found))
 
-    return page(bearing(r, KEYS, after=position(cursor)), limit, show)
+
+def newest(r: Reading, limit: int, cursor: str | None) -> Page[DiceKey]:
+    numbers = bearing(r, KEYS, last=last_before(cursor, r.head), falling=True)
+    return page(numbers, limit, lambda found: reversed(_keys(r, sorted(found))))
+
+
+def _keys(r: Reading, numbers: list[int]) -> list[DiceKey]:
+    # The entry that commits to a key closes the one before, whether or not it stands.
+    following = islice(bearing(r, KEYS, after=max(numbers, default=r.head)), 1)
+    entries = r.pick([*numbers, *following])
+    return list(starmap(_key, zip_longest(entries[: len(numbers)], entries[1:])))
 
 
 def _key(opening: Entry, closing: Entry | None) -> DiceKey:

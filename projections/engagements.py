@@ -3,7 +3,8 @@
 A move does not name its engagement, so that undoing the opening fells none of them.
 """
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
@@ -13,11 +14,15 @@ from domain.moves.choices import ChoiceMade
 from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.moves.moves import MoveMade
-from projections.base.paging import Page, page, position
+from projections.base.paging import Page, between, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
-from projections.indexes.labels import bearing
+from projections.indexes.labels import basis_of, bearing
+from projections.log import LogEntry, numbered
 from projections.text.summaries import summary
+
+_LOOK_BACK = 40  # Entries searched for each hero's last move, and for what the GM still owes.
+_ANSWERS = ("note", "hit", "adjustment")
 
 
 class MoveInFight(TypedDict):
@@ -41,6 +46,15 @@ class EngagementHistory(TypedDict):
     entries: list[int]
 
 
+class RecentPlay(NamedTuple):
+    """The latest of the present fight, or of the lull since the last one. All is newest first."""
+
+    entries: list[LogEntry]
+    moves: list[LogEntry]  # Those that stand.
+    last_moves: dict[str, LogEntry]  # By hero.
+    debts: list[LogEntry]  # The GM owes something for each, and no entry has answered it.
+
+
 def engagement(r: Reading, id: str, translator: Translator = ENGLISH) -> EngagementHistory:
     for number, opened in _openings(r).items():
         if opened.id == id:
@@ -57,6 +71,37 @@ def engagements(
         limit,
         lambda found: (_history(r, number, openings[number], translator) for number in found),
     )
+
+
+def story(
+    r: Reading, fight: EngagementHistory, translator: Translator, limit: int, cursor: str | None
+) -> Page[LogEntry]:
+    """What happened in it and stands, without the disputes and rulings."""
+
+    def show(numbers: list[int]) -> Iterator[LogEntry]:
+        told = numbered(r, numbers, translator)
+        return (entry for entry in told if entry["kind"] not in ("dispute", "ruling"))
+
+    return page(unstruck(r, between(fight["entries"], position(cursor), r.head)), limit, show)
+
+
+def recent_play(r: Reading, translator: Translator) -> RecentPlay:
+    first = max(r.head - _LOOK_BACK + 1, _since(r))
+    recent = numbered(r, range(first, r.head + 1), translator)[::-1]
+    standing = [entry for entry in recent if entry["status"] != "struck"]
+    moves = [entry for entry in standing if entry["kind"] == "move"]
+    last_moves = {entry["events"][0]["character"]: entry for entry in reversed(moves)}
+    answered = {basis_of(entry["follows"]) for entry in standing if entry["kind"] in _ANSWERS}
+    debts = [entry for entry in standing if entry["owed"] and entry["number"] not in answered]
+    return RecentPlay(recent, moves, last_moves, debts)
+
+
+def _since(r: Reading) -> int:
+    """The entry at which the fighting began, or else that at which the last fight ended."""
+    if r.state.engagement:
+        return r.state.engagement.born
+    opening = max(_openings(r), default=None)
+    return (opening and _conclusion(r, opening)) or 1
 
 
 def _openings(r: Reading) -> dict[int, EngagementOpened]:

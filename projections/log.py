@@ -1,6 +1,6 @@
 """The log as it is read: each entry in its current version, with what was ruled on it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
@@ -20,7 +20,7 @@ from domain.engine.revisions import (
 from domain.missions.turns import CardsDealt
 from domain.moves.choices import offered
 from domain.rulings.rulings import Preview
-from projections.base.paging import Page, page, position
+from projections.base.paging import Page, last_before, page, position
 from projections.base.reading import Reading, is_hero, picked
 from projections.base.translator import ENGLISH, Translator
 from projections.disputes import Dispute, dispute
@@ -115,7 +115,7 @@ def entries(
 ) -> Page[LogEntry]:
     after, last = after or 0, r.head
     if newest_first:
-        last = min(last, position(cursor, last + 1) - 1)
+        last = last_before(cursor, last)
     else:
         after = max(after, position(cursor))
     filters: list[Label] = [
@@ -132,6 +132,11 @@ def entries(
     if status:
         numbers = (number for number in numbers if r.docket.status(number, r.head) == status)
     return page(numbers, limit, lambda found: _together(r, found, translator))
+
+
+def numbered(r: Reading, numbers: Iterable[int], translator: Translator) -> list[LogEntry]:
+    """These entries, in the order of the log."""
+    return list(_together(r, sorted(set(numbers)), translator))
 
 
 def _together(r: Reading, numbers: list[int], translator: Translator) -> Iterator[LogEntry]:

@@ -115,6 +115,11 @@ def missions(
     return page(unstruck(r, briefings), limit, show)
 
 
+def latest_titles(r: Reading, limit: int) -> dict[str, str]:
+    """By id and newest first, whether or not their briefings stand."""
+    return {each.id: each.title for _, each in reversed(r.landmarks(MissionBriefed)[-limit:])}
+
+
 def entries_beside(r: Reading, number: int) -> list[int]:
     """All the entries of the mission that this one belongs to, struck or not."""
     return list(bearing(r, ("mission", r.index(Labels).scope(number).mission or "")))

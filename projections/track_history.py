@@ -16,7 +16,7 @@ from domain.engine.entries import Entry
 from domain.engine.revisions import Status
 from domain.model.state import Sheet, State
 from domain.roster.tracks import TRACKS, reading
-from projections.base.paging import Page, Times, between, page, position
+from projections.base.paging import Page, Times, between, last_before, page, position
 from projections.base.reading import Reading, name_of, picked
 
 _TRACKS = tuple(dict.fromkeys(track for tracks in TRACKS.values() for track in tracks))
@@ -94,10 +94,10 @@ class TrackHistory:
 def changes(
     r: Reading, limit: int, cursor: str | None, since: int | None = None, until: int | None = None
 ) -> Page[TrackChange]:
-    after, ledger = position(cursor, -1), r.index(TrackHistory)
-    places = range(after + 1, bisect_right(ledger.entries, r.head))
-    places = ledger.times.within(places, since, until)
-    return page(places, limit, lambda found: ledger.rows(r, found))
+    after, index = position(cursor, -1), r.index(TrackHistory)
+    places = range(after + 1, bisect_right(index.entries, r.head))
+    places = index.times.within(places, since, until)
+    return page(places, limit, lambda found: index.rows(r, found))
 
 
 def history(
@@ -108,16 +108,15 @@ def history(
     cursor: str | None,
 ) -> Page[TrackChange]:
     addressed(getattr(r.state, kind), id)
-    after, ledger = position(cursor, -1), r.index(TrackHistory)
-    last = bisect_right(ledger.entries, r.head) - 1
-    places = between(ledger.rows_of.get(id, ()), after, last)
-    return page(places, limit, lambda found: ledger.rows(r, found))
+    after, index = position(cursor, -1), r.index(TrackHistory)
+    last = bisect_right(index.entries, r.head) - 1
+    places = between(index.rows_of.get(id, ()), after, last)
+    return page(places, limit, lambda found: index.rows(r, found))
 
 
 def latest(r: Reading, id: str, limit: int, cursor: str | None) -> Page[TrackChange]:
     """A sheet's history from the other end: the newest change first."""
-    ledger = r.index(TrackHistory)
-    end = bisect_right(ledger.entries, r.head)
-    last = min(end, position(cursor, end)) - 1
-    places = between(ledger.rows_of.get(id, ()), -1, last, falling=True)
-    return page(places, limit, lambda found: ledger.rows(r, found))
+    index = r.index(TrackHistory)
+    last = last_before(cursor, bisect_right(index.entries, r.head) - 1)
+    places = between(index.rows_of.get(id, ()), -1, last, falling=True)
+    return page(places, limit, lambda found: index.rows(r, found))

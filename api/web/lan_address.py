@@ -8,22 +8,21 @@ import ifaddr
 from fastapi import Request
 
 
-class Reach(NamedTuple):
+class LanAddress(NamedTuple):
     origin: str  # What an invitation's link starts with.
-    shut_in: bool  # That address works only on this machine.
+    local_only: bool  # That address works only on this machine.
 
 
-def reach_of(request: Request) -> Reach:
-    url = request.url
-    if not _is_loopback(url.hostname or ""):
-        return Reach(f"{url.scheme}://{url.netloc}", shut_in=False)
-    # The GM is at the server itself, by an address that means nothing to a phone.
-    host = request.app.state.settings.listening_on
-    if host in ("0.0.0.0", "::", ""):
-        host = _address_in_the_room() or "localhost"
-    if _is_loopback(host):
-        return Reach(f"{url.scheme}://{url.netloc}", shut_in=True)
-    return Reach(f"{url.scheme}://{url.replace(hostname=host).netloc}", shut_in=False)
+def lan_address(request: Request) -> LanAddress:
+    url, local_only = request.url, False
+    if _is_loopback(url.hostname or ""):
+        # The GM is at the server itself, by an address that means nothing to a phone.
+        host = request.app.state.settings.listening_on
+        if host in ("0.0.0.0", "::", ""):
+            host = _address_in_the_room() or "localhost"
+        local_only = _is_loopback(host)
+        url = url if local_only else url.replace(hostname=host)
+    return LanAddress(f"{url.scheme}://{url.netloc}", local_only)
 
 
 def _is_loopback(host: str) -> bool:

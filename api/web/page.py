@@ -18,12 +18,12 @@ from projections.base.reading import name_of
 PAGES = "/c"
 
 
-class Leafing(AsOf):
+class Paging(AsOf):
     cursor: Cursor | None = None
 
 
 AtMoment = Annotated[AsOf, Query()]
-AtCursor = Annotated[Leafing, Query()]
+AtCursor = Annotated[Paging, Query()]
 
 
 def page_router() -> APIRouter:
@@ -48,8 +48,9 @@ class PageContext:
     def may(self, role: Role) -> bool:
         return not self.past and self.actor.is_at_least(role)
 
-    def plays(self, hero: str) -> bool:
-        return not self.past and self.actor.plays(hero)
+    def plays(self, *heroes: str) -> bool:
+        """Whether the viewer can act for any of them."""
+        return not self.past and any(map(self.actor.plays, heroes))
 
     @property
     def enters_dice(self) -> bool:

@@ -20,7 +20,7 @@ from api.http.language import language_of
 from api.http.queries import number_in
 from api.http.routing import new_router
 from api.routes.campaigns import as_listed
-from api.web.lan_address import reach_of
+from api.web.lan_address import lan_address
 from api.web.page import PAGES
 from api.web.rendering import render
 from domain.base.inputs import Form
@@ -49,32 +49,32 @@ class SignOut(Form):
     campaign: UUID | None = None
 
 
-def _seats(request: Request) -> list[tuple[Actor, View | None]]:
+def _sessions(request: Request) -> list[tuple[Actor, View | None]]:
     """Whom each of the browser's cookies still admits."""
     authenticator: Authenticator = request.app.state.authenticator
-    seats = []
+    sessions = []
     for name, token in request.cookies.items():
         if name.startswith(cookie_name("")):
             with suppress(Unidentified, TooMany, Damaged):
-                seats.append(authenticator.admit(Credential(token, client_of(request)), None))
-    return seats
+                sessions.append(authenticator.admit(Credential(token, client_of(request)), None))
+    return sessions
 
 
 @router.get("/")
 def front_page(request: Request, skip: Skipped = 0) -> Response:
-    language, seats = language_of(request), _seats(request)
-    if not seats:
+    language, sessions = language_of(request), _sessions(request)
+    if not sessions:
         return render("sign_in.html", language)
     diary: Diary = request.app.state.diary
-    admin = any(view is None for _, view in seats)
-    ids = diary.campaigns()[::-1] if admin else [view.id for _, view in seats if view]
+    admin = any(view is None for _, view in sessions)
+    ids = diary.campaigns()[::-1] if admin else [view.id for _, view in sessions if view]
     return render(
         "campaigns.html",
         language,
         admin=admin,
         campaigns=[as_listed(diary, id) for id in ids[skip : skip + CAMPAIGNS_A_PAGE]],
         older=skip + CAMPAIGNS_A_PAGE if skip + CAMPAIGNS_A_PAGE < len(ids) else None,
-        reach=reach_of(request),
+        address=lan_address(request),
     )
 
 

@@ -51,7 +51,7 @@ class MissionConcluded(MissionClosed):
         return self.outcomes
 
     def stale(self, state: State) -> bool:
-        now = _outcomes(state.missions[self.mission]), _wrecks(state, self.condemned)
+        now = _outcomes(state.missions[self.mission]), wrecks_among(state, self.condemned)
         return now != (self.outcomes, self.wrecks)
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
@@ -95,7 +95,7 @@ def _outcomes(mission: Mission) -> dict[str, Outcome]:
     return {hero: turn.outcome for hero, turn in mission.turns.items()}
 
 
-def _wrecks(state: State, vehicles: Iterable[str]) -> tuple[str, ...]:
+def wrecks_among(state: State, vehicles: Iterable[str]) -> tuple[str, ...]:
     return tuple(id for id in vehicles if state.vehicles[id].wounds >= WRECKED_AT)
 
 
@@ -113,7 +113,7 @@ def verdict_of(outcomes: Iterable[Outcome]) -> Verdict | None:
 def _work_out(state: State, said: MissionConcluded) -> list[Event]:
     """The conclusion that follows from the GM's word and the turns that stand."""
     mission = state.missions[said.mission]
-    outcomes, wrecks = _outcomes(mission), _wrecks(state, said.condemned)
+    outcomes, wrecks = _outcomes(mission), wrecks_among(state, said.condemned)
     verdict = said.verdict if said.overruled else verdict_of(outcomes.values())
     events: list[Event] = [
         said.model_copy(update={"verdict": verdict, "outcomes": outcomes, "wrecks": wrecks}),

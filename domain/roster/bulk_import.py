@@ -52,7 +52,7 @@ def located(row: int | None, name: str) -> Iterator[None]:
         raise refusal.adding(**cause.facts | {"row": row}) from None
 
 
-class _Register:
+class _Lookup:
     """Finds the sheet that a file means, by its id or else by its name."""
 
     def __init__(self, sheets: Iterable[Sheet]) -> None:
@@ -89,16 +89,16 @@ def import_roster(table: Table, command: ImportRoster) -> list[Event]:
     _require_new(command.vehicles, state.vehicles)
 
     ids = _claim_ids(table, heroes)
-    units = _Register(state.units.values())
-    comrades = _Register([*state.characters.values(), *state.units.values()])
+    units = _Lookup(state.units.values())
+    comrades = _Lookup([*state.characters.values(), *state.units.values()])
     events: list[Event] = [RosterImported(format=command.format)]
     for id, hero in zip(ids, heroes, strict=True):
         comrades.add(id, hero.id, hero.name)
         with located(hero.row, hero.name):
             if hero.unit and not units.find(hero.unit):
                 (formed,) = form_unit.decide(table, FormUnit(name=hero.unit))
-                for register in (units, comrades):
-                    register.add(vars(formed)["id"], None, hero.unit)
+                for lookup in (units, comrades):
+                    lookup.add(vars(formed)["id"], None, hero.unit)
                 events.append(formed)
     for id, hero in zip(ids, heroes, strict=True):
         with located(hero.row, hero.name):
@@ -149,7 +149,7 @@ def _claim_ids(table: Table, heroes: Sequence[ListedHero]) -> list[str]:
 
 
 def _enlisted(
-    table: Table, hero: ListedHero, id: str, units: _Register, comrades: _Register
+    table: Table, hero: ListedHero, id: str, units: _Lookup, comrades: _Lookup
 ) -> CharacterEnlisted:
     bonds: dict[str, int] = {}
     for written, count in hero.bonds.items():

@@ -40,6 +40,11 @@ def position(cursor: str | None, start: int = 0) -> int:
     return int(cursor)
 
 
+def last_before(cursor: str | None, last: int) -> int:
+    """Where a page starts in a list that runs backwards from `last`."""
+    return min(last, position(cursor, last + 1) - 1)
+
+
 def between(keys: Sequence[int], after: int, last: int, *, falling: bool = False) -> Iterator[int]:
     """Those of the sorted `keys` above `after` and up to `last`, found without a scan."""
     places = range(bisect_right(keys, after), bisect_right(keys, last))

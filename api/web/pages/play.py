@@ -1,17 +1,15 @@
 """What the pages of play have in common."""
 
 from collections.abc import Iterable
-from typing import cast
+from typing import NamedTuple
 
 from api.web.page import PageContext
-from domain.engine.revisions import current
-from domain.housekeeping.game_nights import GameNightStarted
-from domain.model.state import Sheet
+from domain.model.state import Choice, Sheet
 from domain.model.traits import ATTRIBUTES, SKILLS
-from projections import log, sheets
-from projections.base.reading import picked
-from projections.indexes.labels import bearing
-from projections.log import LogEntry
+from domain.moves.choices import offered, scene_of
+from domain.moves.declaration import Option, Scene
+from domain.moves.playbook import MOVES
+from projections import sheets
 from projections.sheets import CharacterSheet
 
 
@@ -23,19 +21,22 @@ def _pairs(listed: Iterable[Sheet | CharacterSheet]) -> list[tuple[str, str]]:
 FOR_FORMS = {"pairs": _pairs, "standard_traits": (*ATTRIBUTES, *SKILLS)}
 
 
-def shown(p: PageContext, numbers: Iterable[int]) -> list[LogEntry]:
-    return [log.shown(p.r, entry, p.translator) for entry in picked(p.r, numbers).values()]
+class Pending(NamedTuple):
+    entry: int
+    hero: str
+    move: str
+    picks: int
+    options: dict[str, Option]
+    scene: Scene
 
 
-def stands(p: PageContext, number: int) -> bool:
-    return p.r.docket.status(number, p.r.head) != "struck"
+def pending(p: PageContext) -> list[Pending]:
+    return [_pending(p, number, choice) for number, choice in p.state.choices.items()]
 
 
-def night_of(p: PageContext, number: int) -> GameNightStarted | None:
-    """The game night on which an entry was made."""
-    nights = bearing(p.r, ("kind", "game_night"), last=number, falling=True)
-    latest = next((night for night in nights if stands(p, night)), None)
-    return cast(GameNightStarted, current(p.r, p.r.entry(latest)).events[0]) if latest else None
+def _pending(p: PageContext, number: int, c: Choice) -> Pending:
+    options = {name: MOVES[c.move].options[name] for name in offered(p.state, c)}
+    return Pending(number, c.character, c.move, c.picks, options, scene_of(p.state, c))
 
 
 def heroes_in_sight(p: PageContext) -> list[CharacterSheet]:

@@ -8,10 +8,10 @@ from fastapi.responses import HTMLResponse
 from api.http.addresses import Id
 from api.http.bodies import Upload
 from api.http.dependencies import Gm, Viewer
-from api.http.queries import AsOf, Cursor
+from api.http.queries import Cursor
 from api.routes import roster
 from api.web import charts
-from api.web.page import AtMoment, PageContext, page_router
+from api.web.page import AtMoment, PageContext, Paging, page_router
 from api.web.ribbons import ribbon
 from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.rolls.healing import mendable
@@ -27,11 +27,9 @@ _LISTS = {"attributes": ATTRIBUTES, "skills": SKILLS, "stats": STATS.names, "edg
 router = page_router()
 
 
-class LookingBack(AsOf):
-    cursor: Cursor | None = None
-    """Into the sheet's entries."""
+class SheetPaging(Paging):
     changes: Cursor | None = None
-    """Into the changes to its tracks."""
+    """Into the changes to the sheet's tracks, as `cursor` is into its entries."""
 
 
 @router.get("/roster")
@@ -60,7 +58,7 @@ def roster_preview(caller: Gm, file: Upload, query: AtMoment) -> HTMLResponse:
 
 
 @router.get("/characters/{id}")
-def hero(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTMLResponse:
+def hero(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
     sheet, hero = sheets.character(p.r, id), p.state.characters[id]
     able = {"mendable": mendable(hero), "can_act": hero.can_act}
@@ -68,7 +66,7 @@ def hero(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTML
 
 
 @router.get("/vehicles/{id}")
-def vehicle(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTMLResponse:
+def vehicle(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
     sheet = sheets.vehicle(p.r, id)
     return p.render(
@@ -80,12 +78,12 @@ def vehicle(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> H
 
 
 @router.get("/units/{id}")
-def unit(caller: Viewer, id: Id, query: Annotated[LookingBack, Query()]) -> HTMLResponse:
+def unit(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
     return p.render("unit.html", sheet=sheets.unit(p.r, id), **_record(p, id, query))
 
 
-def _record(p: PageContext, id: str, query: LookingBack) -> dict[str, object]:
+def _record(p: PageContext, id: str, query: SheetPaging) -> dict[str, object]:
     """What every kind of sheet shows: its tracks, their course, and its entries."""
     changes = track_history.latest(p.r, id, CHANGES_A_CHART, query.changes)
     return {

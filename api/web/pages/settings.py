@@ -8,7 +8,7 @@ from api.http.addresses import Id
 from api.http.dependencies import Gm
 from api.http.idempotency import IdempotencyKey, receipt_for
 from api.routes.members import AddMember
-from api.web.lan_address import Reach, reach_of
+from api.web.lan_address import LanAddress, lan_address
 from api.web.page import AtMoment, PageContext, page_router
 from domain.base.inputs import Form
 from projections import sheets
@@ -24,7 +24,7 @@ def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
         "settings.html",
         campaign=sheets.campaign(p.r),
         members=caller.diary.members.list(p.r.id),
-        reach=reach_of(caller.request),
+        address=lan_address(caller.request),
     )
 
 
@@ -36,7 +36,7 @@ def invite(
     added = caller.diary.members.add(
         p.r.id, body.name, body.role, body.characters, receipt, by=p.actor
     )
-    return _invitation(p, reach_of(caller.request), *added)
+    return _invitation(p, lan_address(caller.request), *added)
 
 
 @router.post("/invitations/{id}")
@@ -45,11 +45,11 @@ def invite_again(
 ) -> HTMLResponse:
     p, receipt = PageContext(caller, query), receipt_for(caller, key, body, (id,))
     renewed = caller.diary.members.renew(p.r.id, id, receipt, by=p.actor)
-    return _invitation(p, reach_of(caller.request), *renewed)
+    return _invitation(p, lan_address(caller.request), *renewed)
 
 
-def _invitation(p: PageContext, reach: Reach, member: Member, token: str) -> HTMLResponse:
-    link = f"{reach.origin}/sign-in#{token}"
+def _invitation(p: PageContext, address: LanAddress, member: Member, token: str) -> HTMLResponse:
+    link = f"{address.origin}/sign-in#{token}"
     # Dark on white in either theme: not every camera reads a code the other way round.
     drawing = segno.make_qr(link).svg_inline(dark="#000", light="#fff", omitsize=True)
     readers_token = token if member.role == "viewer" else None  # No other works in a URL.
@@ -58,6 +58,6 @@ def _invitation(p: PageContext, reach: Reach, member: Member, token: str) -> HTM
         member=member,
         link=link,
         code=Markup(drawing),
-        reach=reach,
+        address=address,
         readers_token=readers_token,
     )

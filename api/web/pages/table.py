@@ -4,10 +4,10 @@ from fastapi.responses import HTMLResponse
 
 from api.http.dependencies import Viewer
 from api.web.page import AtMoment, PageContext, page_router
-from api.web.pages.firefight import pending
-from api.web.pages.missions import baize
-from api.web.pages.play import FOR_FORMS, heroes_in_sight, night_of, shown
-from projections.log import LogEntry, entries
+from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
+from projections.diary import night_of
+from projections.log import LogEntry, entries, numbered
+from projections.mission_board import board
 from projections.sheets import CharacterSheet
 
 LATEST = 5
@@ -22,8 +22,8 @@ def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
     played = [hero for hero in heroes if p.plays(hero["id"])]
     return p.render(
         "table.html",
-        night=night_of(p, p.r.head),
-        missions=[baize(p, id) for id in p.state.missions],
+        night=night_of(p.r, p.r.head),
+        missions=[board(p.r, id, p.translator) for id in p.state.missions],
         choices=pending(p),
         heroes=heroes,
         played=played,
@@ -38,4 +38,4 @@ def _at_stake(p: PageContext, hero: CharacterSheet) -> list[LogEntry]:
     """What a benny could be spent on, unless its buttons are already beside the hero's card."""
     numbers = {number for number in (hero["reroll"], hero["soak"]) if number}
     turns = {turn.entry for mission in p.state.missions.values() for turn in mission.turns.values()}
-    return [] if numbers <= turns else shown(p, numbers)
+    return [] if numbers <= turns else numbered(p.r, numbers, p.translator)

@@ -1,0 +1,131 @@
+"""A mission as cards on the table: who holds each, their chances, and what has come of it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from domain.base.inputs import EXTRAS
+from domain.missions import cards
+from domain.missions.conclusions import Verdict, verdict_of, wrecks_among
+from domain.missions.turns import cards_due, holders
+from domain.model.traits import ATTRIBUTES
+from projections import missions, odds, sheets
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+from projections.indexes.labels import basis_of
+from projections.log import LogEntry, numbered
+from projections.missions import MissionHistory, TurnTaken
+from projections.sheets import CharacterSheet
+
+_SKILLS_FOR_A_JOKER = 6
+_NOT_STORY = ("briefing", "deal", "assignment", "dispute", "ruling")
+
+
+class Skill(NamedTuple):
+    trait: str
+    die: str
+    modifier: int
+    chance: float
+
+
+class Place(NamedTuple):
+    """One card on the table, with its holder and what has come of it."""
+
+    holder: str
+    card: str
+    hero: CharacterSheet | None
+    turn: TurnTaken | None
+    entries: list[LogEntry]
+    skills: list[Skill]
+
+
+class Board(NamedTuple):
+    history: MissionHistory
+    entries: list[LogEntry]
+    places: list[Place]
+    remarks: list[LogEntry]  # What the story needs that belongs to no card.
+    # The rest is only for an open mission.
+    cards_due: int = 0
+    holders: tuple[str, ...] = ()
+    seniors: Sequence[str] = ()  # The player of any of them hands out the cards.
+    prospects: Mapping[tuple[str, str], Skill] = {}
+    verdict: Verdict | None = None
+    wrecks: tuple[str, ...] = ()
+
+
+def board(r: Reading, id: str, translator: Translator) -> Board:
+    history = missions.mission(r, id, translator)
+    entries = numbered(r, history["entries"], translator)
+    stories, remarks = _stories(history, entries)
+    turns = {turn["character"]: turn for turn in history["turns"]}
+    hands = sorted(history["assignment"].items(), key=lambda hand: cards.turn_order(hand[1]))
+    to_roll = {hero["character"] for hero in history["waiting"]}
+    places = [
+        Place(
+            holder,
+            card,
+            hero=None if holder == EXTRAS else sheets.character(r, holder),
+            turn=turns.get(holder),
+            entries=stories.get(holder, []),
+            skills=_skills(r, id, holder, card) if holder in to_roll else [],
+        )
+        for holder, card in hands
+        if holder == EXTRAS or holder in history["heroes"]
+    ]
+    laid = Board(history, entries, places, remarks)
+    if (live := r.state.missions.get(id)) is None:
+        return laid
+    vehicles = dict.fromkeys(vehicle for vehicle, _ in live.seats.values())
+    return laid._replace(
+        cards_due=cards_due(r.state, live),
+        holders=holders(live),
+        seniors=r.state.seniors(live.heroes),
+        prospects=_prospects(r, id) if history["step"] == "assignment" else {},
+        verdict=verdict_of(turn.outcome for turn in live.turns.values()),
+        wrecks=wrecks_among(r.state, vehicles),
+    )
+
+
+def _stories(
+    history: MissionHistory, entries: Iterable[LogEntry]
+) -> tuple[dict[str, list[LogEntry]], list[LogEntry]]:
+    """Each holder's roll with the entries that answer it; and those that are nobody's."""
+    about = {turn["entry"]: turn["character"] for turn in history["turns"]}
+    stories: dict[str, list[LogEntry]] = {}
+    remarks: list[LogEntry] = []
+    for entry in entries:
+        number, kind = entry["number"], entry["kind"]
+        if entry["status"] == "struck" or kind in _NOT_STORY:
+            continue
+        holder = about.get(number) or about.get(basis_of(entry["follows"]))
+        if holder := EXTRAS if kind == "casualties" else holder:
+            about[number] = holder
+            stories.setdefault(holder, []).append(entry)
+        else:
+            remarks.append(entry)
+    return stories, remarks
+
+
+def _skills(r: Reading, mission: str, hero: str, card: str) -> list[Skill]:
+    def weigh(trait: str) -> Skill:
+        found = odds.odds(r, character=hero, trait=trait, mission=mission)
+        return Skill(trait, found["dice"], found["modifier"], found["success"]["probability"])
+
+    sheet = r.state.characters[hero]
+    if not sheet.can_act:
+        return []
+    if suited := cards.skills(card):
+        return [weigh(trait) for trait in suited]
+    # A joker suggests nothing, so it offers what the hero is best at.
+    known = map(weigh, dict.fromkeys((*sheet.traits, *ATTRIBUTES)))
+    return sorted(known, key=lambda skill: -skill.chance)[:_SKILLS_FOR_A_JOKER]
+
+
+def _prospects(r: Reading, mission: str) -> dict[tuple[str, str], Skill]:
+    return {
+        (hero["character"], on["card"]): Skill(
+            best["trait"], best["dice"], best["modifier"], best["success"]["probability"]
+        )
+        for hero in odds.mission_odds(r, mission)["heroes"]
+        for on in hero["cards"]
+        for best in [on["suited"]]
+    }

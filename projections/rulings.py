@@ -1,0 +1,56 @@
+"""What a GM rules by: the disputes that wait, and the rulings and dice that an entry can take."""
+
+from collections.abc import Iterator
+
+from domain.engine.events import Event
+from domain.engine.revisions import Ruling, Version, current
+from domain.moves.moves import MoveMade
+from domain.moves.playbook import MOVES
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import STAKES, TraitRolled
+from projections import log
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+from projections.disputes import Dispute, dispute
+from projections.indexes.open_disputes import open_disputes
+from projections.text.ruling_reasons import Explained
+from projections.text.summaries import summary
+
+
+def waiting_disputes(
+    r: Reading, translator: Translator, limit: int
+) -> tuple[list[tuple[Dispute, log.LogEntry]], int]:
+    """The oldest, each with the entry that it is about; and how many more there are."""
+    waiting = open_disputes(r)
+    oldest = [dispute(r, entry) for entry in r.pick(waiting[:limit])]
+    return [(d, log.entry(r, d["about"], translator)) for d in oldest], len(waiting) - len(oldest)
+
+
+def possible_rulings(version: Version) -> tuple[Ruling, ...]:
+    lead = version.events[0]
+    if lead.permanent or not version.stands:
+        return ("uphold",)
+    if lead.correctable() is None:
+        return ("undo", "uphold")
+    return ("replay", "amend", "undo", "uphold")
+
+
+def open_pools(lead: Event, ruling: Ruling | None) -> list[str]:
+    """Those for which real dice can be given. An amend cannot touch what the server drew."""
+    thrown = list(lead.faces())
+    pools = [each.pool for each in thrown]
+    if isinstance(lead, TraitRolled | TraitRerolled):
+        pools += STAKES[lead.purpose].shapes()
+    elif isinstance(lead, MoveMade) and MOVES[lead.move].deals_damage:
+        pools.append("damage")
+    drawn = {each.pool for each in thrown if ruling == "amend" and not each.table}
+    return [pool for pool in dict.fromkeys(pools) if pool not in drawn]
+
+
+def summarised(
+    r: Reading, translator: Translator, findings: list[Explained]
+) -> Iterator[tuple[Explained, str]]:
+    """Each with the summary of the entry that it is about."""
+    found = r.pick(finding["entry"] for finding in findings)
+    for finding, each in zip(findings, found, strict=True):
+        yield finding, summary(r, current(r, each).events, translator)
