@@ -4,7 +4,7 @@ Syntax trees are read, and not tokens, since sentences are often made inside oth
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -23,10 +23,13 @@ _ROOT = Path(__file__).parents[2]
 _PACKAGES = ("api", "domain", "projections", "store")
 _REFUSALS: list[type[Refusal]] = [Refusal, *Refusal.__subclasses__()]
 # Which arguments of a call are its wording.
-_SPEAKERS = {"say": slice(1), "count": slice(2)} | {
-    kind.__name__: slice(1, 2) for kind in _REFUSALS
+_SPEAKERS = {
+    **dict.fromkeys(("say", "Sentence"), slice(0, 1)),
+    **dict.fromkeys(("count", "Plural"), slice(0, 2)),
+    **dict.fromkeys(("invalid", *(kind.__name__ for kind in _REFUSALS)), slice(1, 2)),
+    "_require_room": slice(2, 3),
 }
-_VALIDATORS = ("api/http/queries.py", "domain/")  # Their ValueErrors are slips in a form.
+_VALIDATORS = ("api/http/queries.py", "domain/")  # Their ValueErrors are shown to users.
 _JINJA = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
 
 
@@ -52,22 +55,22 @@ def _wordings() -> Iterator[tuple[Wording, str]]:
 
 
 def _in_python(source: str, place: str) -> Iterator[Wording]:
-    speakers = _SPEAKERS | ({"ValueError": slice(1)} if place.startswith(_VALIDATORS) else {})
+    speakers = _SPEAKERS | ({"ValueError": slice(0, 1)} if place.startswith(_VALIDATORS) else {})
     for call in ast.walk(ast.parse(source)):
         match call:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name), args) if name in speakers:
                 given = [a.value if isinstance(a, ast.Constant) else a for a in args]
-                yield from _wording(name, [*given[speakers[name]]])
+                yield from _wording(given, speakers[name])
 
 
 def _in_template(source: str) -> Iterator[Wording]:
     for call in _JINJA.parse(source).find_all(nodes.Call):
         if isinstance(call.node, nodes.Name) and (name := call.node.name) in _SPEAKERS:
             given = [a.value if isinstance(a, nodes.Const) else a for a in call.args]
-            yield from _wording(name, given[_SPEAKERS[name]])
+            yield from _wording(given, _SPEAKERS[name])
 
 
-def _wording(speaker: str, given: list[object]) -> Iterator[Wording]:
-    literals = tuple(each for each in given if isinstance(each, str))
-    if len(literals) == (2 if speaker == "count" else 1):  # Lists and strings have a `count` too.
+def _wording(arguments: Sequence[object], places: slice) -> Iterator[Wording]:
+    literals = tuple(each for each in arguments[places] if isinstance(each, str))
+    if len(literals) == places.stop - places.start:  # Lists and strings have a `count` too.
         yield literals

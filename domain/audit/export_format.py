@@ -46,19 +46,16 @@ class Place(NamedTuple):
     line: int
     entry: int
 
-    def locating(self, refusal: Invalid) -> Invalid:
-        """Give programs the place too. The sentence has it in its `line` and `entry` gaps."""
-        return refusal.adding(**self._asdict())
+    def invalid(self, problem: str, template: str, /, **values: object) -> Invalid:
+        """The place fills the sentence's `line` and `entry` gaps, and is given to programs too."""
+        return Invalid(problem, template, **values, **self._asdict()).adding(**self._asdict())
 
     def malformed(self, field: str) -> Invalid:
-        return self.locating(
-            Invalid(
-                "bad-export",
-                "Line {line} (entry #{entry}) is not as Wardiary writes it: see {field}. Export "
-                "the campaign again.",
-                field=repr(field[:100]),
-                **self._asdict(),
-            )
+        return self.invalid(
+            "bad-export",
+            "Line {line} (entry #{entry}) is not as Wardiary writes it: see {field}. Export "
+            "the campaign again.",
+            field=repr(field[:100]),
         )
 
 
@@ -100,26 +97,20 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
 
 def _parse(line: bytes, place: Place) -> dict[str, Any]:
     if len(line) > LONGEST_LINE:
-        raise place.locating(
-            Invalid(
-                "bad-export",
-                "Line {line} (entry #{entry}) is over {limit} MB long. Give a campaign's export.",
-                limit=LONGEST_LINE // 2**20,
-                **place._asdict(),
-            )
+        raise place.invalid(
+            "bad-export",
+            "Line {line} (entry #{entry}) is over {limit} MB long. Give a campaign's export.",
+            limit=LONGEST_LINE // 2**20,
         )
     try:
         form = orjson.loads(line)
     except orjson.JSONDecodeError:
         form = None
     if not isinstance(form, dict):
-        raise place.locating(
-            Invalid(
-                "bad-export",
-                "Line {line} (entry #{entry}) is not a whole JSON object: the file is cut off, "
-                "damaged or no export. Export the campaign again.",
-                **place._asdict(),
-            )
+        raise place.invalid(
+            "bad-export",
+            "Line {line} (entry #{entry}) is not a whole JSON object: the file is cut off, "
+            "damaged or no export. Export the campaign again.",
         )
     if isinstance(form.get("format"), int) and form["format"] > FORMAT:
         raise newer(place)
@@ -129,35 +120,26 @@ def _parse(line: bytes, place: Place) -> dict[str, Any]:
 def _entry(form: dict[str, Any], previous: str, place: Place) -> Written:
     _require_shape(_ENTRY, form, place)
     if form["number"] != place.entry:
-        raise place.locating(
-            Invalid(
-                "broken-chain",
-                "Line {line} should hold entry #{entry}, but holds #{found}: entries are missing "
-                "or out of order.",
-                found=form["number"],
-                **place._asdict(),
-            )
+        raise place.invalid(
+            "broken-chain",
+            "Line {line} should hold entry #{entry}, but holds #{found}: entries are missing "
+            "or out of order.",
+            found=form["number"],
         )
     try:
         hash = digest(form)
     except orjson.JSONEncodeError:  # Nested more deeply than any event is.
         raise place.malformed("events") from None
     if hash != form["hash"]:
-        raise place.locating(
-            Invalid(
-                "broken-chain",
-                "Line {line}: entry #{entry} does not match its hash, so it has been changed.",
-                **place._asdict(),
-            )
+        raise place.invalid(
+            "broken-chain",
+            "Line {line}: entry #{entry} does not match its hash, so it has been changed.",
         )
     if form["previous"] != previous:
-        raise place.locating(
-            Invalid(
-                "broken-chain",
-                "Line {line}: entry #{entry} does not follow from the entry before it, so one of "
-                "the two has been replaced.",
-                **place._asdict(),
-            )
+        raise place.invalid(
+            "broken-chain",
+            "Line {line}: entry #{entry} does not follow from the entry before it, so one of "
+            "the two has been replaced.",
         )
     if form["format"] < 1:
         raise place.malformed("format")
@@ -180,13 +162,10 @@ def _time(written: Written) -> datetime:
 def _check_trailer(form: dict[str, Any], expected: Trailer, place: Place) -> None:
     _require_shape(_TRAILER, form, place)
     if not expected["entries"] or {**form, "format": FORMAT} != expected:
-        raise place.locating(
-            Invalid(
-                "broken-chain",
-                "Line {line} closes the export before entry #{entry}, but does not match the "
-                "entries above it: the log has been cut short or changed.",
-                **place._asdict(),
-            )
+        raise place.invalid(
+            "broken-chain",
+            "Line {line} closes the export before entry #{entry}, but does not match the "
+            "entries above it: the log has been cut short or changed.",
         )
 
 
@@ -198,22 +177,16 @@ def _require_shape(shape: TypeAdapter[Any], form: dict[str, Any], place: Place) 
 
 
 def _unclosed(place: Place) -> Invalid:
-    return place.locating(
-        Invalid(
-            "broken-chain",
-            "Line {line} is not the export's closing line, yet the log ends before entry #{entry}: "
-            "the file has been cut off or added to.",
-            **place._asdict(),
-        )
+    return place.invalid(
+        "broken-chain",
+        "Line {line} is not the export's closing line, yet the log ends before entry #{entry}: "
+        "the file has been cut off or added to.",
     )
 
 
 def newer(place: Place) -> Invalid:
-    return place.locating(
-        Invalid(
-            "newer-format",
-            "Line {line} (entry #{entry}) was written by a newer Wardiary. Upgrade Wardiary to "
-            "read this export.",
-            **place._asdict(),
-        )
+    return place.invalid(
+        "newer-format",
+        "Line {line} (entry #{entry}) was written by a newer Wardiary. Upgrade Wardiary to "
+        "read this export.",
     )

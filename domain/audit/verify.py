@@ -123,13 +123,10 @@ class _Keys:
                     raise place.malformed(event.topic())
                 secret = bytes.fromhex(event.key)
                 if commitment(secret) != self._commitment:
-                    raise place.locating(
-                        Invalid(
-                            "broken-chain",
-                            "Line {line}: the key that entry #{entry} reveals is not the one that "
-                            "the log committed to.",
-                            **place._asdict(),
-                        )
+                    raise place.invalid(
+                        "broken-chain",
+                        "Line {line}: the key that entry #{entry} reveals is not the one that "
+                        "the log committed to.",
                     )
                 self._revealed[self._number], self._commitment = secret, None
             case _:
@@ -142,16 +139,13 @@ class _Keys:
                 continue
             face = face_drawn(secret, draw["salt"], draw["index"], draw["sides"])
             if face != draw["face"]:
-                raise place.locating(
-                    Invalid(
-                        "broken-chain",
-                        "Line {line}: entry #{entry} records {recorded} for draw {index}, but "
-                        "its key gives {face}.",
-                        recorded=draw["face"],
-                        index=draw["index"],
-                        face=face,
-                        **place._asdict(),
-                    )
+                raise place.invalid(
+                    "broken-chain",
+                    "Line {line}: entry #{entry} records {recorded} for draw {index}, but "
+                    "its key gives {face}.",
+                    recorded=draw["face"],
+                    index=draw["index"],
+                    face=face,
                 )
 
     def tally(self) -> dict[str, int]:
@@ -162,12 +156,8 @@ class _Keys:
 
 
 def _skipped(place: Place) -> Invalid:
-    return place.locating(
-        Invalid(
-            "broken-chain",
-            "Line {line}: entry #{entry} skips or repeats a draw or a dice key.",
-            **place._asdict(),
-        )
+    return place.invalid(
+        "broken-chain", "Line {line}: entry #{entry} skips or repeats a draw or a dice key."
     )
 
 
@@ -192,12 +182,9 @@ class _Dice:
             if entry.number in self._rewritten:
                 self._thrown[entry.number, 0] = drawn
         if not honest:
-            raise place.locating(
-                Invalid(
-                    "broken-chain",
-                    "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
-                    **place._asdict(),
-                )
+            raise place.invalid(
+                "broken-chain",
+                "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
             )
 
     def _match_ruling(self, entry: Entry, ruled: Ruled, drawn: Pools) -> bool:

@@ -87,23 +87,31 @@ def nearest(text: str, candidates: Iterable[str]) -> str | None:
     return _vocabulary(candidates).nearest(text)
 
 
+def known(problem: str, text: str, candidates: Iterable[str] | Vocabulary) -> str:
+    """The candidate that the text spells. Any other text is refused."""
+    vocabulary = _vocabulary(candidates)
+    if (name := vocabulary.find(text)) is None:
+        raise unknown(problem, text, vocabulary)
+    return name
+
+
 def unknown(problem: str, text: str, candidates: Iterable[str] | Vocabulary) -> Invalid:
     """The refusal of a name that is none of the candidates, for the caller to raise."""
-    known, text_shown = _vocabulary(candidates), excerpt(text)
-    if near := known.nearest(text):
+    vocabulary, text_shown = _vocabulary(candidates), excerpt(text)
+    if near := vocabulary.nearest(text):
         return Invalid(
             problem, '"{text}" is not known here. Did you mean {near}?', text=text_shown, near=near
         )
-    if not known.names:
+    if not vocabulary.names:
         return Invalid(
             problem, '"{text}" is not known here: there are none to choose from.', text=text_shown
         )
-    more = ", …" if len(known.names) > _MOST_LISTED else ""
+    more = ", …" if len(vocabulary.names) > _MOST_LISTED else ""
     return Invalid(
         problem,
         '"{text}" is not known here. Choose from: {names}.',
         text=text_shown,
-        names=", ".join(known.names[:_MOST_LISTED]) + more,
+        names=", ".join(vocabulary.names[:_MOST_LISTED]) + more,
     )
 
 

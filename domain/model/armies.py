@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from domain.base.text import Vocabulary, normalise, unknown
+from domain.base.text import Vocabulary, known, normalise
 from domain.model.values import Value
 
 
@@ -32,17 +32,11 @@ class Army(Value):
 
     def find_rank(self, text: str) -> str:
         """The name of the rank, given in any language or by an abbreviation."""
-        ladder = vocabulary(self.ranks)
-        if rank := ladder.find(text):
-            return rank
-        raise unknown("unknown-rank", text, ladder)
+        return known("unknown-rank", text, vocabulary(self.ranks))
 
     def find_medal(self, text: str) -> str:
         """The name of the medal, given in any language or by an abbreviation."""
-        medals = vocabulary(self.medals)
-        if medal := medals.find(text):
-            return medal
-        raise unknown("unknown-medal", text, medals)
+        return known("unknown-medal", text, vocabulary(self.medals))
 
     def seniority(self, rank: str) -> int:
         """The rank's place on the ladder, from 0; -1 if it is not on it."""

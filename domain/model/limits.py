@@ -19,32 +19,30 @@ MOST_AID = 100
 MOST_NAMED_EXTRAS = 5000
 
 
+def _require_room(held: int, most: int, template: str, **values: object) -> None:
+    if held >= most:
+        raise Conflict("no-more-room", template, most=most, **values)
+
+
 def require_room_for_sheet(sheets: int) -> None:
-    if sheets >= MOST_SHEETS:
-        raise Conflict(
-            "no-more-room",
-            "A campaign has at most {most} heroes, vehicles and units. Carry the roster over to a "
-            "new campaign.",
-            most=MOST_SHEETS,
-        )
+    _require_room(
+        sheets,
+        MOST_SHEETS,
+        "A campaign has at most {most} heroes, vehicles and units. Carry the roster over to a "
+        "new campaign.",
+    )
 
 
 def require_room_for_member(members: int) -> None:
-    if members >= MOST_MEMBERS:
-        raise Conflict(
-            "no-more-room",
-            "A campaign has at most {most} members. Remove one first.",
-            most=MOST_MEMBERS,
-        )
+    _require_room(members, MOST_MEMBERS, "A campaign has at most {most} members. Remove one first.")
 
 
 def require_room_for_mission(open_missions: int) -> None:
-    if open_missions >= MOST_OPEN_MISSIONS:
-        raise Conflict(
-            "no-more-room",
-            "At most {most} missions are open at once. Conclude or abort one first.",
-            most=MOST_OPEN_MISSIONS,
-        )
+    _require_room(
+        open_missions,
+        MOST_OPEN_MISSIONS,
+        "At most {most} missions are open at once. Conclude or abort one first.",
+    )
 
 
 def require_room_on(sheet: Character | Unit, field: str, held: int, wanted: int, most: int) -> None:
@@ -64,30 +62,27 @@ def require_room_for_injury(hero: Character) -> None:
 
 
 def require_room_for_medal(hero: Character) -> None:
-    if len(hero.medals) >= MOST_MEDALS:
-        raise Conflict(
-            "no-more-room",
-            "{name} can hold at most {most} medals. Undo an award first.",
-            name=hero.name,
-            most=MOST_MEDALS,
-        )
+    _require_room(
+        len(hero.medals),
+        MOST_MEDALS,
+        "{name} can hold at most {most} medals. Undo an award first.",
+        name=hero.name,
+    )
 
 
 def require_room_for_choice(hero: Character, waiting: int) -> None:
-    if waiting >= MOST_CHOICES:
-        raise Conflict(
-            "no-more-room",
-            "{name} has {most} moves that wait for a choice. Choose for one of them first.",
-            name=hero.name,
-            most=MOST_CHOICES,
-        )
+    _require_room(
+        waiting,
+        MOST_CHOICES,
+        "{name} has {most} moves that wait for a choice. Choose for one of them first.",
+        name=hero.name,
+    )
 
 
 def require_room_for_aid(sheet: Character | Unit) -> None:
-    if len(sheet.aid) >= MOST_AID:
-        raise Conflict(
-            "no-more-room",
-            "{name} has been helped or hindered {most} times without moving. Let them move first.",
-            name=sheet.name,
-            most=MOST_AID,
-        )
+    _require_room(
+        len(sheet.aid),
+        MOST_AID,
+        "{name} has been helped or hindered {most} times without moving. Let them move first.",
+        name=sheet.name,
+    )

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from domain.base.refusals import Invalid
-from domain.base.text import Vocabulary, excerpt, normalise, plain, unknown
+from domain.base.text import Vocabulary, excerpt, known, normalise, plain
 
 _ATTRIBUTES = {
     "agility": ("זריזות", "Ловкость"),
@@ -188,9 +188,7 @@ def _unknown_trait(sheet: Mapping[str, str], name: str) -> Invalid:
 
 def find_stat(name: str) -> str:
     """The canonical name of a move stat."""
-    if stat := STATS.find(name):
-        return stat
-    raise unknown("unknown-stat", name, STATS)
+    return known("unknown-stat", name, STATS)
 
 
 def edge_name(text: str) -> str:

@@ -1,13 +1,13 @@
 """Making a 2d6 move: the roll, its modifiers and its damage. The moves are in the playbook."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from domain.base.inputs import Command, Corrections, Modifiers, Name, Text, Throwing
 from domain.base.refusals import Conflict, Invalid
-from domain.base.text import Vocabulary, unknown
+from domain.base.text import known, unknown
 from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled
@@ -15,7 +15,7 @@ from domain.model.limits import require_room_for_choice
 from domain.model.state import Character, Choice, Sheet, State
 from domain.model.traits import find_stat
 from domain.model.values import Modifier, Reason, Value
-from domain.moves.declaration import Damage, Hit, Move, Scene, hit_of
+from domain.moves.declaration import Damage, Hit, Scene, hit_of
 from domain.moves.playbook import MOVE_NAMES, MOVES
 from domain.rolls.trait_rolls import other_modifiers, own_modifiers, total_of
 from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
@@ -91,13 +91,12 @@ class MoveMade(Plan, Rolled):
 
     def doubt(self, state: State) -> Reason | None:
         now = (*modifiers(state, self), *self.own())
+        waits = pending(state, self.character)
         return (
             unable(state, self.character)
             or MOVES[self.move].doubt(self.scene(state))
             or other_modifiers(self.character, self.modifiers, now)
-            or (
-                Reason("choice_pending", self.character) if pending(state, self.character) else None
-            )
+            or (Reason("choice_pending", self.character) if waits else None)
         )
 
     def correctable(self) -> frozenset[str] | None:
@@ -162,7 +161,7 @@ def deal_damage(cup: Cup, damage: Damage, target: Sheet | None) -> tuple[DamageD
     return dealt, [wound(target, wounds)] if target and wounds else []
 
 
-def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str, object]:
+def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str, Any]:
     move = MOVES[name]
     aims, text = move.aims, text or move.implied_target(hero)
     target = table.state.called(text) if text else None
@@ -195,12 +194,6 @@ def _require_present(table: Table, text: str) -> None:
         )
 
 
-def _factor(move: Move, text: str) -> str:
-    if (name := Vocabulary(dict.fromkeys(move.factors, ())).find(text)) is None:
-        raise unknown("unknown-name", text, move.factors)
-    return name
-
-
 def only_for(field: str, takers: Iterable[str]) -> Invalid:
     return Invalid(
         "invalid",
@@ -211,8 +204,7 @@ def only_for(field: str, takers: Iterable[str]) -> Invalid:
 
 
 def plan_of(table: Table, command: MakeMove) -> Plan:
-    if (name := MOVE_NAMES.find(command.move)) is None:
-        raise unknown("unknown-move", command.move, MOVE_NAMES)
+    name = known("unknown-move", command.move, MOVE_NAMES)
     move, hero = MOVES[name], table.hero(command.character)
     stat = find_stat(command.stat) if command.stat else move.stat
     if stat is None:
@@ -224,15 +216,10 @@ def plan_of(table: Table, command: MakeMove) -> Plan:
     for field, takers in _TAKEN_BY.items():
         if name not in takers and getattr(command, field) not in (None, []):
             raise only_for(field, takers)
-    return Plan.model_validate(
-        command.model_dump(include={"character", "question", "damage_dice", "wounding_on"})
-        | {
-            "move": name,
-            "stat": stat,
-            "factors": tuple(dict.fromkeys(_factor(move, text) for text in command.factors)),
-        }
-        | _aim(table, name, hero, command.target)
-    )
+    factors = (known("unknown-name", text, move.factors) for text in command.factors)
+    given = command.model_dump(include={"character", "question", "damage_dice", "wounding_on"})
+    given |= {"move": name, "stat": stat, "factors": tuple(dict.fromkeys(factors))}
+    return Plan(**given, **_aim(table, name, hero, command.target))
 
 
 def _throw(table: Table, plan: Plan, own: Iterable[Modifier], command: Throwing) -> list[Event]:

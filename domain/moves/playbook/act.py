@@ -1,7 +1,5 @@
 """Any dangerous action that no other move covers."""
 
-from typing import ClassVar
-
 from domain.moves.declaration import Move
 
 
@@ -11,9 +9,9 @@ class Act(Move):
     place = 10
 
     label = "Do something dangerous."
-    told: ClassVar = {
+    told = {
         "full": "{name} takes the risk and pulls it off ({score})",
         "partial": "{name} gets it done, but not for free ({score})",
         "miss": "{name} takes the risk and it goes wrong ({score})",
     }
-    owed: ClassVar = {"partial": "The GM names the price, or offers a hard choice."}
+    owed = {"partial": "The GM names the price, or offers a hard choice."}

@@ -1,7 +1,5 @@
 """Asking the GM about the situation."""
 
-from typing import ClassVar
-
 from domain.moves.declaration import Move
 
 
@@ -13,12 +11,12 @@ class Assess(Move):
     asks_question = True
 
     label = "Ask the GM about the situation."
-    told: ClassVar = {
+    told = {
         "full": "{name} reads the situation well ({score})",
         "partial": "{name} gets one look at the situation ({score})",
         "miss": "{name} misreads the situation ({score})",
     }
-    owed: ClassVar = {
+    owed = {
         "full": "The GM answers honestly, and takes follow-up questions.",
         "partial": "The GM answers honestly, with no follow-up questions.",
         "miss": "The GM gives an answer that is only partly true, and makes a hard move.",

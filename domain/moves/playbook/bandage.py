@@ -1,7 +1,6 @@
 """Spending a supply to take a wound off a hero."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from domain.base.refusals import Invalid
 from domain.base.text import unknown
@@ -41,10 +40,7 @@ def _lasting_injury(scene: Scene) -> Iterable[Event]:
     if not (injury := scene.details.get("injury")):
         raise Invalid("invalid", "The patient names the lasting injury: give it as `injury`.")
     require_room_for_injury(scene.patient)
-    return [
-        InjuriesChanged(target=scene.patient.id, gained=(injury,)),
-        _one_wound_less(scene),
-    ]
+    return [InjuriesChanged(target=scene.patient.id, gained=(injury,)), _one_wound_less(scene)]
 
 
 class Bandage(Move):
@@ -58,14 +54,14 @@ class Bandage(Move):
     lasting_conditions = ("stable",)
 
     label = "Spend a supply to take a wound off a hero."
-    told: ClassVar = {
+    told = {
         "full": "{name} bandages {target} ({score})",
         "partial": "{name} struggles to bandage {target} ({score})",
         "miss": "{name} fails to bandage {target} ({score})",
     }
 
-    picks: ClassVar = {"partial": 1}
-    options: ClassVar = {
+    picks = {"partial": 1}
+    options = {
         "more_bandages": Option(
             label="One more supply, and one wound less.",
             told="{name} uses more bandages on {target}",

@@ -1,7 +1,5 @@
 """Meeting the enemy, as a fight begins."""
 
-from typing import ClassVar
-
 from domain.base.refusals import Conflict
 from domain.engine.context import Table
 from domain.model.values import Reason
@@ -14,7 +12,7 @@ class Contact(Move):
     place = 90
     stat = "smart"
     fight_conditions = ("initiative", "coordination", "advantage")
-    factors: ClassVar = {
+    factors = {
         "support": Factor(1, "Support from off the field"),
         "intelligence": Factor(1, "Useful intelligence"),
         "prepared": Factor(1, "A prepared position"),
@@ -25,14 +23,14 @@ class Contact(Move):
     }
 
     label = "The senior hero rolls as the fight begins."
-    told: ClassVar = {
+    told = {
         "full": "{name} meets the enemy well prepared ({score})",
         "partial": "{name} meets the enemy with a slim edge ({score})",
         "miss": "{name} meets the enemy on the enemy's terms ({score})",
     }
 
-    picks: ClassVar = {"full": 2, "partial": 1}
-    options: ClassVar = {
+    picks = {"full": 2, "partial": 1}
+    options = {
         "initiative": Option(
             label="Your side acts first.",
             told="{name} seizes the initiative",

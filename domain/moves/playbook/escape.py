@@ -1,7 +1,5 @@
 """Getting out of danger."""
 
-from typing import ClassVar
-
 from domain.moves.declaration import Move
 
 
@@ -12,9 +10,9 @@ class Escape(Move):
     stat = "agile"
 
     label = "Get out of danger."
-    told: ClassVar = {
+    told = {
         "full": "{name} gets clear of the danger ({score})",
         "partial": "{name} runs from one danger into another ({score})",
         "miss": "{name} cannot get away ({score})",
     }
-    owed: ClassVar = {"partial": "The GM tells the new danger, or has the player do so."}
+    owed = {"partial": "The GM tells the new danger, or has the player do so."}

@@ -1,7 +1,5 @@
 """Finding the way back when cut off."""
 
-from typing import ClassVar
-
 from domain.moves.declaration import Move, Option, gains
 
 
@@ -13,14 +11,14 @@ class FogOfWar(Move):
     lasting_conditions = ("exhausted",)
 
     label = "Cut off, find the way back to your own side."
-    told: ClassVar = {
+    told = {
         "full": "{name} finds the way back to friends ({score})",
         "partial": "{name} finds the way back, at a cost ({score})",
         "miss": "{name} stays lost in the fog of war ({score})",
     }
 
-    picks: ClassVar = {"partial": 1}
-    options: ClassVar = {
+    picks = {"partial": 1}
+    options = {
         "tail": Option(
             label="You are followed, and do not know it.",
             told="{name} is followed back, and does not know it",

@@ -41,12 +41,12 @@ class Help(_Aiding):
     value = 1
 
     label = "Give +1 on their next move. Bonds add to your roll."
-    told: ClassVar = {
+    told = {
         "full": "{name} helps {target} ({score})",
         "partial": "{name} helps {target}, with a snag ({score})",
         "miss": "{name} fails to help {target} ({score})",
     }
-    owed: ClassVar = {"partial": "The GM names the problem that comes of helping."}
+    owed = {"partial": "The GM names the problem that comes of helping."}
 
     def modifiers(self, scene: Scene) -> Iterable[Modifier]:
         if scene.target and (bonds := scene.hero.bonds.get(scene.target.id)):
@@ -60,12 +60,12 @@ class Hinder(_Aiding):
     value = -2
 
     label = "Give −2 on their next move."
-    told: ClassVar = {
+    told = {
         "full": "{name} hinders {target} ({score})",
         "partial": "{name} hinders {target}, with a snag ({score})",
         "miss": "{name} fails to hinder {target} ({score})",
     }
-    owed: ClassVar = {"partial": "The GM names the problem that comes of hindering."}
+    owed = {"partial": "The GM names the problem that comes of hindering."}
 
     def usual_target(self, state: State, hero: Character) -> str | None:
         return first_enemy(state)

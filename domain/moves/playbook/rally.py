@@ -1,10 +1,9 @@
 """Restoring a shaken unit's morale."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
 from domain.base.refusals import Conflict, Invalid
-from domain.base.text import Vocabulary, unknown
+from domain.base.text import known
 from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.state import Character, Unit
@@ -18,9 +17,7 @@ def _lose_gear(scene: Scene) -> Iterable[Event]:
     tags, named = scene.unit.tags, scene.details.get("tag")
     if named is None and len(tags) > 1:
         raise Invalid("invalid", "Name the tag that is lost: {tags}.", tags=", ".join(tags))
-    tag = Vocabulary(dict.fromkeys(tags, ())).find(named or tags[0])
-    if tag is None:
-        raise unknown("unknown-name", named or "", tags)
+    tag = known("unknown-name", named or tags[0], tags)
     return [TagsChanged(target=scene.unit.id, lost=(tag,))]
 
 
@@ -32,14 +29,14 @@ class Rally(Move):
     aims = (Unit,)
 
     label = "Raise a shaken unit's morale by 2."
-    told: ClassVar = {
+    told = {
         "full": "{name} rallies {target} ({score})",
         "partial": "{name} rallies {target} at a cost ({score})",
         "miss": "{name} fails to rally {target} ({score})",
     }
 
-    picks: ClassVar = {"partial": 1}
-    options: ClassVar = {
+    picks = {"partial": 1}
+    options = {
         "desertion": Option(
             label="The unit loses 1 readiness, and gains 1 more morale.",
             told="{name} lets the faint-hearted of {target} desert",

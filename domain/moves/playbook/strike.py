@@ -1,7 +1,6 @@
 """Attacking a hero, a unit, a vehicle, or something that is just a name."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from domain.model.state import Character, Sheet, State, Unit
 from domain.moves.declaration import (
@@ -29,14 +28,14 @@ class Strike(Move):
     fight_conditions = ("spotted", "pinned")
 
     label = "Attack, and deal damage on a hit."
-    told: ClassVar = {
+    told = {
         "full": "{name} strikes {target} cleanly ({score})",
         "partial": "{name} strikes {target} at a cost ({score})",
         "miss": "{name} attacks {target} in vain ({score})",
     }
 
-    picks: ClassVar = {"partial": 1}
-    options: ClassVar = {
+    picks = {"partial": 1}
+    options = {
         "spotted": Option(
             label="The enemy knows where you are.",
             told="{name} is spotted by the enemy",

@@ -240,7 +240,7 @@ def domain(tmp_path_factory):
         (r" +told=.*\n", "", "add the `told` of the option exposed"),
         (r" +label=.*\n", "", "add the `label` of the option exposed"),
         (r" +spellings = .*\n", "", "add its `spellings`"),
-        (r" +picks: .*\n", "", "add `picks`"),
+        (r" +picks = .*\n", "", "add `picks`"),
         ("{name} breaks", "{hero} breaks", "`told` of the option exposed has a gap"),
         ('"steadfast"', '"brave"', "make its `stat` one of brutal"),
         (
