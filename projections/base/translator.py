@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from gettext import NullTranslations
+from typing import NamedTuple
 
 TERM = "term"  # The context that keeps the edge Luck, or a tag "Log", apart from a page's heading.
 
@@ -44,3 +45,22 @@ class Translator:
 
 
 ENGLISH = Translator()
+
+
+class Sentence(NamedTuple):
+    """A template that waits in a table. Being one of these has it extracted."""
+
+    template: str
+
+    def __call__(self, translator: Translator, /, **values: object) -> str:
+        return translator.say(self.template, **values)
+
+
+class Plural(NamedTuple):
+    """The same, for a template that depends on a number."""
+
+    one: str
+    many: str
+
+    def __call__(self, translator: Translator, n: int, /, **values: object) -> str:
+        return translator.count(self.one, self.many, n, **values)

@@ -1,12 +1,12 @@
 """Why a ruling fells or affects a later entry, in words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from typing_extensions import TypedDict
 
 from domain.engine.revisions import Finding
 from projections.base.reading import Reading, name_of
-from projections.base.translator import Translator
+from projections.base.translator import Sentence, Translator
 
 
 class Explained(TypedDict):
@@ -16,44 +16,42 @@ class Explained(TypedDict):
 
 
 # Each is given the finding's subject as `name`, and its `was` and `now`.
-WORDINGS: dict[str, Callable[..., str]] = {
-    "basis_changed": lambda t, **g: t.say(
-        "It relies on #{was}, which is no longer as it was.", **g
+WORDINGS: dict[str, Sentence] = {
+    "basis_changed": Sentence("It relies on #{was}, which is no longer as it was."),
+    "basis_struck": Sentence("It follows from #{was}, which is struck."),
+    "sheet_gone": Sentence("It needs the sheet made in #{was}, which is struck."),
+    "hit_gone": Sentence("The hit that it soaks is gone."),
+    "no_deed": Sentence("There is no longer a deed for it to reward."),
+    "step_taken": Sentence("That step is already taken, or no longer open."),
+    "too_late": Sentence("It would now come too late."),
+    "mission_closed": Sentence("The mission is not open at that point."),
+    "party_changed": Sentence("Other heroes are on the mission at that point."),
+    "last_hero": Sentence("{name} would be the last hero on the mission."),
+    "could_fall": Sentence("It could fall, depending on the new dice."),
+    "cannot_act": Sentence("{name} would not have been able to act."),
+    "critical_stands": Sentence("The critical failure of {name} would stand."),
+    "nothing_to_heal": Sentence("{name} would have had no wound to mend."),
+    "not_eligible": Sentence("{name} would not have had the rank for it."),
+    "other_die": Sentence("{name} would have rolled a d{now}, not a d{was}."),
+    "other_modifiers": Sentence(
+        "{name} would have had other modifiers: {now} in all, where it was {was}."
     ),
-    "basis_struck": lambda t, **g: t.say("It follows from #{was}, which is struck.", **g),
-    "sheet_gone": lambda t, **g: t.say("It needs the sheet made in #{was}, which is struck.", **g),
-    "hit_gone": lambda t, **g: t.say("The hit that it soaks is gone."),
-    "no_deed": lambda t, **g: t.say("There is no longer a deed for it to reward."),
-    "step_taken": lambda t, **g: t.say("That step is already taken, or no longer open."),
-    "too_late": lambda t, **g: t.say("It would now come too late."),
-    "mission_closed": lambda t, **g: t.say("The mission is not open at that point."),
-    "party_changed": lambda t, **g: t.say("Other heroes are on the mission at that point."),
-    "last_hero": lambda t, **g: t.say("{name} would be the last hero on the mission.", **g),
-    "could_fall": lambda t, **g: t.say("It could fall, depending on the new dice."),
-    "cannot_act": lambda t, **g: t.say("{name} would not have been able to act.", **g),
-    "critical_stands": lambda t, **g: t.say("The critical failure of {name} would stand.", **g),
-    "nothing_to_heal": lambda t, **g: t.say("{name} would have had no wound to mend.", **g),
-    "not_eligible": lambda t, **g: t.say("{name} would not have had the rank for it.", **g),
-    "other_die": lambda t, **g: t.say("{name} would have rolled a d{now}, not a d{was}.", **g),
-    "other_modifiers": lambda t, **g: t.say(
-        "{name} would have had other modifiers: {now} in all, where it was {was}.", **g
-    ),
-    "other_deal": lambda t, **g: t.say("The number of cards would be {now}, not {was}.", **g),
-    "other_strength": lambda t, **g: t.say("The fit Extras would number {now}, not {was}.", **g),
-    "too_few_extras": lambda t, **g: t.say("{name} would have had too few fit Extras.", **g),
-    "vehicle_destroyed": lambda t, **g: t.say("{name} would already have been destroyed.", **g),
-    "not_down": lambda t, **g: t.say("{name} is no longer down.", **g),
-    "not_offered": lambda t, **g: t.say("{name} could not have paid for that choice.", **g),
-    "not_senior": lambda t, **g: t.say("{name} would not have been the senior hero.", **g),
-    "choice_pending": lambda t, **g: t.say("{name} would have had a choice to make first.", **g),
-    "no_need_to_rally": lambda t, **g: t.say("{name} would not have needed rallying.", **g),
-    "not_pinned": lambda t, **g: t.say("{name} would not have been pinned.", **g),
-    "no_medic": lambda t, **g: t.say("No medic would have been within reach of {name}.", **g),
-    "too_few_of_them": lambda t, **g: t.say("{name} would have had too few such Extras.", **g),
-    "no_bennies": lambda t, **g: t.say("{name} would not have had the bennies.", **g),
-    "no_supplies": lambda t, **g: t.say("{name} would not have had the supplies.", **g),
-    "no_power_points": lambda t, **g: t.say("{name} would not have had the power points.", **g),
-    "no_readiness": lambda t, **g: t.say("{name} would not have had the readiness.", **g),
+    "other_deal": Sentence("The number of cards would be {now}, not {was}."),
+    "other_strength": Sentence("The fit Extras would number {now}, not {was}."),
+    "too_few_extras": Sentence("{name} would have had too few fit Extras."),
+    "vehicle_destroyed": Sentence("{name} would already have been destroyed."),
+    "not_down": Sentence("{name} is no longer down."),
+    "not_offered": Sentence("{name} could not have paid for that choice."),
+    "not_senior": Sentence("{name} would not have been the senior hero."),
+    "choice_pending": Sentence("{name} would have had a choice to make first."),
+    "no_need_to_rally": Sentence("{name} would not have needed rallying."),
+    "not_pinned": Sentence("{name} would not have been pinned."),
+    "no_medic": Sentence("No medic would have been within reach of {name}."),
+    "too_few_of_them": Sentence("{name} would have had too few such Extras."),
+    "no_bennies": Sentence("{name} would not have had the bennies."),
+    "no_supplies": Sentence("{name} would not have had the supplies."),
+    "no_power_points": Sentence("{name} would not have had the power points."),
+    "no_readiness": Sentence("{name} would not have had the readiness."),
 }
 
 

@@ -8,17 +8,7 @@ from projections.base.translator import Translator
 from projections.text.summaries import housekeeping, missions, moves, rolls, roster, rulings, tracks
 from projections.text.summaries.telling import Telling
 
-__all__ = [
-    "housekeeping",
-    "missions",
-    "moves",
-    "owed",
-    "rolls",
-    "roster",
-    "rulings",
-    "summary",
-    "tracks",
-]
+SUBJECTS = (housekeeping, missions, moves, rolls, roster, rulings, tracks)  # They register clauses.
 
 
 def summary(r: Reading, events: Sequence[Event], translator: Translator) -> str:

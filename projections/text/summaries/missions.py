@@ -4,10 +4,18 @@ from domain.base.inputs import EXTRAS
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
 from domain.missions.cards import turn_order
 from domain.missions.casualties import CasualtiesTaken
-from domain.missions.conclusions import MissionAborted, MissionConcluded, Resupplied
+from domain.missions.conclusions import MissionAborted, MissionConcluded, Resupplied, Verdict
 from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone
 from domain.roster.awards import MedalAwarded, Promoted, RankSet
+from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, brief, tells
+
+_ENDINGS: dict[Verdict | None, Sentence] = {
+    "success": Sentence("The mission “{title}” ends in success"),
+    "partial": Sentence("The mission “{title}” ends in a narrow success"),
+    "failure": Sentence("The mission “{title}” ends in failure"),
+    None: Sentence("The mission “{title}” ends with no verdict"),
+}
 
 
 @tells(MissionBriefed)
@@ -81,17 +89,7 @@ def _casualties(event: CasualtiesTaken, telling: Telling) -> str:
 
 @tells(MissionConcluded)
 def _concluded(event: MissionConcluded, telling: Telling) -> str:
-    match event.verdict:
-        case "success":
-            ending = telling.say("The mission “{title}” ends in success", title=event.title)
-        case "partial":
-            ending = telling.say(
-                "The mission “{title}” ends in a narrow success", title=event.title
-            )
-        case "failure":
-            ending = telling.say("The mission “{title}” ends in failure", title=event.title)
-        case None:
-            ending = telling.say("The mission “{title}” ends with no verdict", title=event.title)
+    ending = _ENDINGS[event.verdict](telling.translator, title=event.title)
     if event.overruled and event.reason:
         return telling.say(
             "{ending}, on the GM's word ({reason})", ending=ending, reason=brief(event.reason)

@@ -2,13 +2,21 @@
 
 from domain.engine.events import Event
 from domain.moves.choices import ChoiceMade
+from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.moves.moves import MoveMade, SatOut
 from domain.moves.playbook import MOVES
 from domain.moves.playbook.help_and_hinder import AidGiven
 from domain.rolls.expressions import DiceRolled
 from domain.roster.characters import ConditionsChanged
+from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, brief, tells
+
+_SCORES: dict[Hit, Sentence] = {
+    "full": Sentence("a full hit, {total} with {stat}"),
+    "partial": Sentence("a partial hit, {total} with {stat}"),
+    "miss": Sentence("a miss, {total} with {stat}"),
+}
 
 
 def _say(telling: Telling, declared: str, **gaps: str) -> str:
@@ -28,24 +36,14 @@ def owed(lead: Event, telling: Telling) -> str | None:
     return telling.say("The GM makes a hard move.") if lead.outcome == "miss" else None
 
 
-def _score(event: MoveMade, telling: Telling) -> str:
-    gaps = {"total": event.total, "stat": telling.term(event.stat)}
-    match event.outcome:
-        case "full":
-            return telling.say("a full hit, {total} with {stat}", **gaps)
-        case "partial":
-            return telling.say("a partial hit, {total} with {stat}", **gaps)
-        case "miss":
-            return telling.say("a miss, {total} with {stat}", **gaps)
-
-
 @tells(MoveMade)
 def _moved(event: MoveMade, telling: Telling) -> str:
     target = telling.name(event.target) if event.on_roster else event.target
+    stat = telling.term(event.stat)
     gaps = {
         "name": telling.name(event.character),
         "target": target or telling.say("the enemy"),
-        "score": _score(event, telling),
+        "score": _SCORES[event.outcome](telling.translator, total=event.total, stat=stat),
     }
     clauses = [_say(telling, MOVES[event.move].told[event.outcome], **gaps)]
     if event.question:
@@ -105,7 +103,7 @@ def _closed(event: EngagementClosed, telling: Telling) -> str:
 def _rolled(event: DiceRolled, telling: Telling) -> str:
     result = str(event.total)
     if event.outcome:
-        outcome = telling.term(event.outcome.replace("_", " "))
+        outcome = telling.word(event.outcome)
         result = telling.say("{total} ({outcome})", total=event.total, outcome=outcome)
     gaps = {"dice": event.expression, "result": result}
     if event.character:

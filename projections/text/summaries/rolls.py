@@ -1,9 +1,31 @@
 """Clauses about trait rolls: turns, rerolls, soaks, healing and repair."""
 
+from domain.model.state import Outcome, Purpose
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import TARGET_NUMBER, TraitRolled
+from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, befalls, tells
+
+_PLAIN: dict[Outcome, Sentence] = {
+    "critical_failure": Sentence("{name} critically fails {trait} (two ones)"),
+    "failure": Sentence("{name} fails {trait} ({score})"),
+    "success": Sentence("{name} succeeds at {trait} ({score})"),
+    "raise": Sentence("{name} gets a raise at {trait} ({score})"),
+}
+_ON_A_CARD: dict[Outcome, Sentence] = {
+    "critical_failure": Sentence("{name} critically fails {trait} on the {card} (two ones)"),
+    "failure": Sentence("{name} fails {trait} on the {card} ({score})"),
+    "success": Sentence("{name} succeeds at {trait} on the {card} ({score})"),
+    "raise": Sentence("{name} gets a raise at {trait} on the {card} ({score})"),
+}
+_FOR_A_PURPOSE: dict[Purpose, Sentence] = {
+    "soak": Sentence("{name} spends a benny to soak ({outcome}, {score})"),
+    "healing": Sentence("{name} treats {patient} ({outcome}, {score})"),
+    "repair": Sentence("{name} works on {vehicle} ({outcome}, {score})"),
+    "natural_healing": Sentence("{name} rolls {trait} to heal ({outcome}, {score})"),
+    "incapacitation": Sentence("{name} rolls {trait} to stay alive ({outcome}, {score})"),
+}
 
 
 def _score(event: TraitRolled | TraitRerolled, telling: Telling) -> str:
@@ -14,69 +36,29 @@ def _score(event: TraitRolled | TraitRerolled, telling: Telling) -> str:
     )
 
 
-@tells(TraitRolled)
-def _rolled(event: TraitRolled, telling: Telling) -> str:
-    gaps = {
+def _gaps(event: TraitRolled | TraitRerolled, telling: Telling) -> dict[str, str]:
+    return {
         "name": telling.name(event.character),
         "trait": telling.trait(event.trait),
+        "outcome": telling.word(event.outcome),
         "score": _score(event, telling),
     }
+
+
+@tells(TraitRolled)
+def _rolled(event: TraitRolled, telling: Telling) -> str:
+    gaps = _gaps(event, telling)
     if event.card:
-        return _turn(event, telling, gaps | {"card": telling.card(event.card)})
-    if event.purpose == "trait":
-        return _plain(event, telling, gaps)
-    gaps["outcome"] = telling.term(event.outcome.replace("_", " "))
-    match event.purpose:
-        case "soak":
-            return telling.say("{name} spends a benny to soak ({outcome}, {score})", **gaps)
-        case "healing":
-            patient = telling.name(event.target)
-            return telling.say(
-                "{name} treats {patient} ({outcome}, {score})", patient=patient, **gaps
-            )
-        case "repair":
-            vehicle = telling.name(event.target)
-            return telling.say(
-                "{name} works on {vehicle} ({outcome}, {score})", vehicle=vehicle, **gaps
-            )
-        case "natural_healing":
-            return telling.say("{name} rolls {trait} to heal ({outcome}, {score})", **gaps)
-        case _:
-            return telling.say("{name} rolls {trait} to stay alive ({outcome}, {score})", **gaps)
-
-
-def _turn(event: TraitRolled, telling: Telling, gaps: dict[str, str]) -> str:
-    match event.outcome:
-        case "critical_failure":
-            return telling.say("{name} critically fails {trait} on the {card} (two ones)", **gaps)
-        case "failure":
-            return telling.say("{name} fails {trait} on the {card} ({score})", **gaps)
-        case "success":
-            return telling.say("{name} succeeds at {trait} on the {card} ({score})", **gaps)
-        case "raise":
-            return telling.say("{name} gets a raise at {trait} on the {card} ({score})", **gaps)
-
-
-def _plain(event: TraitRolled, telling: Telling, gaps: dict[str, str]) -> str:
-    match event.outcome:
-        case "critical_failure":
-            return telling.say("{name} critically fails {trait} (two ones)", **gaps)
-        case "failure":
-            return telling.say("{name} fails {trait} ({score})", **gaps)
-        case "success":
-            return telling.say("{name} succeeds at {trait} ({score})", **gaps)
-        case "raise":
-            return telling.say("{name} gets a raise at {trait} ({score})", **gaps)
+        return _ON_A_CARD[event.outcome](telling.translator, card=telling.card(event.card), **gaps)
+    if sentence := _FOR_A_PURPOSE.get(event.purpose):
+        target = event.target and telling.name(event.target)
+        return sentence(telling.translator, patient=target, vehicle=target, **gaps)
+    return _PLAIN[event.outcome](telling.translator, **gaps)
 
 
 @tells(TraitRerolled)
 def _rerolled(event: TraitRerolled, telling: Telling) -> str:
-    gaps = {
-        "name": telling.name(event.character),
-        "trait": telling.trait(event.trait),
-        "outcome": telling.term(event.outcome.replace("_", " ")),
-        "score": _score(event, telling),
-    }
+    gaps = _gaps(event, telling)
     if event.counts:
         return telling.say("{name} spends a benny to reroll {trait} ({outcome}, {score})", **gaps)
     return telling.say(

@@ -1,7 +1,5 @@
 """Clauses about who and what is on the roster."""
 
-from collections.abc import Iterable
-
 from domain.roster.bulk_import import RosterImported
 from domain.roster.characters import (
     CharacterChanged,
@@ -10,14 +8,41 @@ from domain.roster.characters import (
     EdgesChanged,
     FateMet,
     InjuriesChanged,
+    ListChanged,
     ReturnedToDuty,
     Transferred,
 )
 from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
 from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
+from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, tells
 
 _MOST_NAMED = 6
+# What a change to each list is called: with gains only, with losses only, and with both.
+_GAINS = (
+    Sentence("{name} gains {gained}"),
+    Sentence("{name} loses {lost}"),
+    Sentence("{name} gains {gained} for {lost}"),
+)
+_LISTS: dict[type[ListChanged], tuple[Sentence, Sentence, Sentence]] = {
+    EdgesChanged: _GAINS,
+    TagsChanged: _GAINS,
+    ConditionsChanged: (
+        Sentence("{name} is {gained}"),
+        Sentence("{name} is no longer {lost}"),
+        Sentence("{name} is {gained} and no longer {lost}"),
+    ),
+    InjuriesChanged: (
+        Sentence("{name} is injured ({gained})"),
+        Sentence("{name} is rid of {lost}"),
+        Sentence("{name} is injured ({gained}) and rid of {lost}"),
+    ),
+    ExtrasNamed: (
+        Sentence("{name} takes on {gained}"),
+        Sentence("{name} parts with {lost}"),
+        Sentence("{name} takes on {gained} in place of {lost}"),
+    ),
+}
 
 
 @tells(RosterImported, alone=True)
@@ -52,46 +77,13 @@ def _changed(event: CharacterChanged, telling: Telling) -> str:
     return telling.say("The sheet of {name} changes", name=name) if given else ""
 
 
-def _terms(names: Iterable[str], telling: Telling) -> str:
-    return telling.series(map(telling.term, names))
-
-
-@tells(EdgesChanged)
-@tells(TagsChanged)
-def _gains_and_losses(event: EdgesChanged | TagsChanged, telling: Telling) -> str:
-    name = telling.name(event.target)
-    gained, lost = _terms(event.gained, telling), _terms(event.lost, telling)
-    if gained and lost:
-        return telling.say("{name} gains {gained} for {lost}", name=name, gained=gained, lost=lost)
-    if gained:
-        return telling.say("{name} gains {gained}", name=name, gained=gained)
-    return telling.say("{name} loses {lost}", name=name, lost=lost)
-
-
-@tells(ConditionsChanged)
-def _conditions(event: ConditionsChanged, telling: Telling) -> str:
-    name = telling.name(event.target)
-    gained, lost = _terms(event.gained, telling), _terms(event.lost, telling)
-    if gained and lost:
-        return telling.say(
-            "{name} is {gained} and no longer {lost}", name=name, gained=gained, lost=lost
-        )
-    if gained:
-        return telling.say("{name} is {gained}", name=name, gained=gained)
-    return telling.say("{name} is no longer {lost}", name=name, lost=lost)
-
-
-@tells(InjuriesChanged)
-def _injuries(event: InjuriesChanged, telling: Telling) -> str:
-    name = telling.name(event.target)
-    gained, lost = _terms(event.gained, telling), _terms(event.lost, telling)
-    if gained and lost:
-        return telling.say(
-            "{name} is injured ({gained}) and rid of {lost}", name=name, gained=gained, lost=lost
-        )
-    if gained:
-        return telling.say("{name} is injured ({gained})", name=name, gained=gained)
-    return telling.say("{name} is rid of {lost}", name=name, lost=lost)
+@tells(*_LISTS)
+def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
+    word = str if type(event) is ExtrasNamed else telling.term  # Names are not translated.
+    gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, event.lost))
+    gains, losses, both = _LISTS[type(event)]
+    sentence = both if gained and lost else gains if gained else losses
+    return sentence(telling.translator, name=telling.name(event.target), gained=gained, lost=lost)
 
 
 @tells(Transferred)
@@ -169,16 +161,3 @@ def _unit_changed(event: UnitChanged, telling: Telling) -> str:
     return (
         telling.say("The sheet of {name} changes", name=telling.name(event.target)) if given else ""
     )
-
-
-@tells(ExtrasNamed)
-def _named(event: ExtrasNamed, telling: Telling) -> str:
-    name = telling.name(event.target)
-    gained, lost = telling.series(event.gained), telling.series(event.lost)
-    if gained and lost:
-        return telling.say(
-            "{name} takes on {gained} in place of {lost}", name=name, gained=gained, lost=lost
-        )
-    if gained:
-        return telling.say("{name} takes on {gained}", name=name, gained=gained)
-    return telling.say("{name} parts with {lost}", name=name, lost=lost)

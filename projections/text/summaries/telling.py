@@ -17,16 +17,16 @@ ALONE: set[type[Event]] = set()
 _LONGEST_QUOTE = 200
 
 
-def tells(kind: type[Event], *, alone: bool = False) -> Callable[[F], F]:
+def tells(*kinds: type[Event], alone: bool = False) -> Callable[[F], F]:
     """Register an event's clause, which is empty if it adds nothing to the sentence.
 
     `alone` marks one that, leading an entry, says all that is worth saying of the rest.
     """
 
     def register(teller: F) -> F:
-        CLAUSES[kind] = teller
+        CLAUSES.update(dict.fromkeys(kinds, teller))
         if alone:
-            ALONE.add(kind)
+            ALONE.update(kinds)
         return teller
 
     return register
@@ -72,6 +72,9 @@ class Telling:
 
     def names(self, ids: Iterable[str]) -> str:
         return self.series(map(self.name, ids))
+
+    def word(self, code: str) -> str:
+        return self.term(code.replace("_", " "))
 
     def trait(self, key: str) -> str:
         return self.term(key[:1].upper() + key[1:])

@@ -53,6 +53,8 @@ def test_every_template_is_a_literal_whose_gaps_are_named():
     ]
     # The gaps in a move's own sentences are checked when the playbook is imported.
     calls = [call for call in calls if ast.unparse(call) != "telling.say(declared, **gaps)"]
+    # A Sentence or a Plural passes on the literals that it was made with.
+    calls = [call for call in calls if not ast.unparse(call.args[0]).startswith("self.")]
     assert len(calls) > 100
     for call in calls:
         for template in call.args[: 1 if call.func.attr == "say" else 2]:
