@@ -8,7 +8,7 @@ from typing import NamedTuple
 from domain.engine.context import Table
 from domain.missions import cards
 from domain.missions.briefings import not_on_mission
-from domain.model.values import Modifier
+from domain.model.values import Modifier, own_modifiers, total_of
 from domain.moves import moves
 from domain.moves.declaration import Hit, hit_of
 from domain.rolls import trait_rolls
@@ -42,7 +42,7 @@ def of_trait(
     lines = trait_rolls.modifiers(state, intent._replace(own=situation + intent.own), trait)
     chances = trait_chances(
         trait.sides,
-        trait_rolls.total_of(lines),
+        total_of(lines),
         opponent=(foe.sides, foe.bonus, foe.wild_card) if foe else None,
         must_reach_four=foe is not None and state.edition == "adventure",
     )
@@ -56,5 +56,5 @@ def move_chances(modifier: int) -> dict[str, Fraction]:
 
 def of_move(table: Table, move: moves.MakeMove) -> Odds:
     plan = moves.plan_of(table, move)
-    lines = (*moves.modifiers(table.state, plan), *trait_rolls.own_modifiers(move.modifiers))
-    return Odds(plan.stat, "2d6", lines, move_chances(trait_rolls.total_of(lines)))
+    lines = (*moves.modifiers(table.state, plan), *own_modifiers(move.modifiers))
+    return Odds(plan.stat, "2d6", lines, move_chances(total_of(lines)))

@@ -18,13 +18,14 @@ from domain.engine.events import Event, Rolled
 from domain.engine.revisions import Ruled, rewrites
 from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
+from domain.model.values import total_of
 from domain.moves.moves import MoveMade
 from domain.odds import move_chances
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import parse_expression
 from domain.rolls.probability import trait_chances
 from domain.rolls.rerolls import TraitRerolled
-from domain.rolls.trait_rolls import TraitRolled, total_of
+from domain.rolls.trait_rolls import TraitRolled
 from projections.base.reading import Reading, name_of
 
 Whose = Literal["server", "table"]

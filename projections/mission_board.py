@@ -14,17 +14,11 @@ from projections.base.translator import Translator
 from projections.indexes.labels import basis_of
 from projections.log import LogEntry, numbered
 from projections.missions import MissionHistory, TurnTaken
+from projections.odds import BestTrait, Prospect
 from projections.sheets import CharacterSheet
 
 _SKILLS_FOR_A_JOKER = 6
 _NOT_STORY = ("briefing", "deal", "assignment", "dispute", "ruling")
-
-
-class Skill(NamedTuple):
-    trait: str
-    die: str
-    modifier: int
-    chance: float
 
 
 class Place(NamedTuple):
@@ -35,7 +29,7 @@ class Place(NamedTuple):
     hero: CharacterSheet | None
     turn: TurnTaken | None
     entries: list[LogEntry]
-    skills: list[Skill]
+    skills: list[Prospect]
 
 
 class Board(NamedTuple):
@@ -47,7 +41,7 @@ class Board(NamedTuple):
     cards_due: int = 0
     holders: tuple[str, ...] = ()
     seniors: Sequence[str] = ()  # The player of any of them hands out the cards.
-    prospects: Mapping[tuple[str, str], Skill] = {}
+    prospects: Mapping[tuple[str, str], BestTrait] = {}
     verdict: Verdict | None = None
     wrecks: tuple[str, ...] = ()
 
@@ -105,10 +99,9 @@ def _stories(
     return stories, remarks
 
 
-def _skills(r: Reading, mission: str, hero: str, card: str) -> list[Skill]:
-    def weigh(trait: str) -> Skill:
-        found = odds.odds(r, character=hero, trait=trait, mission=mission)
-        return Skill(trait, found["dice"], found["modifier"], found["success"]["probability"])
+def _skills(r: Reading, mission: str, hero: str, card: str) -> list[Prospect]:
+    def weigh(trait: str) -> Prospect:
+        return odds.odds(r, character=hero, trait=trait, mission=mission)
 
     sheet = r.state.characters[hero]
     if not sheet.can_act:
@@ -117,15 +110,12 @@ def _skills(r: Reading, mission: str, hero: str, card: str) -> list[Skill]:
         return [weigh(trait) for trait in suited]
     # A joker suggests nothing, so it offers what the hero is best at.
     known = map(weigh, dict.fromkeys((*sheet.traits, *ATTRIBUTES)))
-    return sorted(known, key=lambda skill: -skill.chance)[:_SKILLS_FOR_A_JOKER]
+    return sorted(known, key=lambda skill: -skill["success"]["probability"])[:_SKILLS_FOR_A_JOKER]
 
 
-def _prospects(r: Reading, mission: str) -> dict[tuple[str, str], Skill]:
+def _prospects(r: Reading, mission: str) -> dict[tuple[str, str], BestTrait]:
     return {
-        (hero["character"], on["card"]): Skill(
-            best["trait"], best["dice"], best["modifier"], best["success"]["probability"]
-        )
+        (hero["character"], on["card"]): on["suited"]
         for hero in odds.mission_odds(r, mission)["heroes"]
         for on in hero["cards"]
-        for best in [on["suited"]]
     }

@@ -13,9 +13,10 @@ from domain.missions import cards
 from domain.model.access import Actor
 from domain.model.state import Character
 from domain.model.traits import ATTRIBUTES, find_trait
+from domain.model.values import total_of
 from domain.moves.moves import MakeMove
 from domain.odds import Odds, of_move, of_trait
-from domain.rolls.trait_rolls import Opposed, RollTrait, total_of
+from domain.rolls.trait_rolls import Opposed, RollTrait
 from projections.base.reading import Reading
 from projections.base.translator import ENGLISH, Translator
 from projections.text import throws

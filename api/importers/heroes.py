@@ -25,7 +25,8 @@ class HeroTable:
         self._roster = RosterFile(format)
         self._header, self._army = header, army
         self._headings = {n: " ".join(text.split()) for n, text in header.texts().items()}
-        self._exported = set(map(normalise, self._headings.values())) >= _ONLY_IN_EXPORTS
+        self._plain_headings = {n: normalise(text) for n, text in self._headings.items()}
+        self._exported = set(self._plain_headings.values()) >= _ONLY_IN_EXPORTS
         self._remarks: list[Row] = []
         self._rows = [row for row in body if self._may_be_hero(row)]
         self._columns = self._meanings()
@@ -53,18 +54,14 @@ class HeroTable:
 
     def _may_be_hero(self, row: Row) -> bool:
         texts = row.texts()
-        if list(map(normalise, texts.values())) == list(
-            map(normalise, self._headings.values())
-        ) and (texts.keys() == self._headings.keys()):
+        if {n: normalise(text) for n, text in texts.items()} == self._plain_headings:
             return False  # The header again, at the top of a printed page.
         if recognised(row) > 2 or (recognised(row) == len(texts) == 2):
-            raise in_row(
-                row.number,
-                Invalid(
-                    "bad-roster",
-                    "This is a second header, unlike the first. Keep all heroes under one header.",
-                ),
+            cause = Invalid(
+                "bad-roster",
+                "This is a second header, unlike the first. Keep all heroes under one header.",
             )
+            raise in_row(row.number, cause)
         if all(isinstance(cell, str) and cells.says_nothing(cell) for cell in row.cells):
             return False
         named = [t for n, t in texts.items() if meaning(self._headings.get(n, "")) in NAME_PARTS]

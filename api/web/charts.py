@@ -23,15 +23,12 @@ class Line(NamedTuple):
 def lines(changes: Sequence[TrackChange]) -> list[Line]:
     """One for each track that moved, all on the same axis. `changes` come oldest first."""
     tracks = sorted({change["track"] for change in changes})
-    return [
-        _line(
-            [c for c in changes if c["track"] == track], changes[0]["entry"], changes[-1]["entry"]
-        )
-        for track in tracks
-    ]
+    return [_line(track, changes) for track in tracks]
 
 
-def _line(changes: Sequence[TrackChange], start: int, end: int) -> Line:
+def _line(track: str, every: Sequence[TrackChange]) -> Line:
+    start, end = every[0]["entry"], every[-1]["entry"]
+    changes = [change for change in every if change["track"] == track]
     values = [changes[0]["before"], *(change["after"] for change in changes)]
     foot, top = min(0, *values), max(_LEAST_HIGH, *values)
 
@@ -44,4 +41,4 @@ def _line(changes: Sequence[TrackChange], start: int, end: int) -> Line:
 
     steps = "".join(f"H{x(change['entry'])}V{y(change['after'])}" for change in changes)
     path = f"M0 {y(values[0])}{steps}H{WIDTH}"
-    return Line(changes[0]["track"], values[0], values[-1], min(values), max(values), path, y(0))
+    return Line(track, values[0], values[-1], min(values), max(values), path, y(0))

@@ -114,9 +114,6 @@ def sign_out(request: Request, body: SignOut) -> Response:
 
 def _forget(request: Request, response: Response, but: str = "") -> None:
     for name in request.cookies:
-        if (
-            name.startswith(cookie_name(""))
-            and name != but
-            and name.replace("-", "_").isidentifier()
-        ):
+        is_ours = name.startswith(cookie_name("")) and name.replace("-", "_").isidentifier()
+        if is_ours and name != but:
             response.delete_cookie(name)

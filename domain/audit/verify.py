@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from domain.audit.export_format import Place, Written, newer, read_export
 from domain.base.refusals import Damaged, Invalid
-from domain.engine.dice import commitment, face_drawn
+from domain.engine.dice import by_pool, commitment, face_drawn
 from domain.engine.entries import Draw, Entry, Follow, canonical
 from domain.engine.events import Event
 from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, rewrites
@@ -217,12 +217,8 @@ class _Dice:
 
 
 def _server_faces(events: Sequence[Event]) -> Pools:
-    pools: Pools = {}
-    for event in events:
-        for thrown in event.faces():
-            if not thrown.table:
-                pools.setdefault(thrown.pool, []).append((thrown.sides, thrown.face))
-    return pools
+    drawn = by_pool(thrown for event in events for thrown in event.faces() if not thrown.table)
+    return {pool: [(each.sides, each.face) for each in faces] for pool, faces in drawn.items()}
 
 
 class _Structure:

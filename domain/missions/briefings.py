@@ -98,14 +98,9 @@ class HeroWithdrawn(MissionStep):
     def evolve(self, state: State, entry: int) -> None:
         mission = state.missions[self.mission]
         heroes = tuple(id for id in mission.heroes if id != self.character)
-        state.change_mission(
-            mission.id,
-            heroes=heroes,
-            commander=mission.commander
-            if mission.commander in heroes
-            else state.seniors(heroes)[0],
-            withdrawals=(*mission.withdrawals, entry),
-        )
+        commander = mission.commander if mission.commander in heroes else state.seniors(heroes)[0]
+        entries = (*mission.withdrawals, entry)
+        state.change_mission(mission.id, heroes=heroes, commander=commander, withdrawals=entries)
 
     def hindrance(self, mission: Mission) -> Reason | None:
         if self.character not in mission.heroes or self.character in mission.turns:

@@ -182,11 +182,9 @@ def cards_due(state: State, mission: Mission) -> int:
 def waiting(mission: Mission) -> list[str]:
     """The heroes who have yet to roll; once they hold cards, in the order of their turns."""
     heroes = [id for id in mission.heroes if id not in mission.turns]
-    return (
-        sorted(heroes, key=lambda id: cards.turn_order(mission.hands[id]))
-        if mission.hands
-        else heroes
-    )
+    if mission.hands:
+        heroes.sort(key=lambda id: cards.turn_order(mission.hands[id]))
+    return heroes
 
 
 def follow_assignment(table: Table, mission: Mission) -> None:

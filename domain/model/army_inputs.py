@@ -64,13 +64,10 @@ class MedalFor(_Named):
                 'officers: mark them with "officer": true, or give "lowest" and "highest"'
             )
         first = commissions.index(True)
+        medal = GivenMedal(name=self.name, abbreviations=self.abbreviations)
         if self.recipients == "officers":
-            return GivenMedal(
-                name=self.name, abbreviations=self.abbreviations, lowest=ranks[first].name
-            )
-        return GivenMedal(
-            name=self.name, abbreviations=self.abbreviations, highest=ranks[first - 1].name
-        )
+            return medal.model_copy(update={"lowest": ranks[first].name})
+        return medal.model_copy(update={"highest": ranks[first - 1].name})
 
 
 def _spelled_out(given: Any) -> Any:

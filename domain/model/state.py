@@ -98,6 +98,10 @@ class Character(NamedTuple):
         return not self.fate and self.wounds < INCAPACITATED_AT and self.fatigue < EXHAUSTED_AT
 
     @property
+    def up_before_blow(self) -> bool:
+        return not self.fate and self.fatigue < EXHAUSTED_AT and self.blow.before < INCAPACITATED_AT
+
+    @property
     def vitals(self) -> tuple[str, ...]:
         return self.conditions and tuple(name for name in self.conditions if name in VITALS)
 

@@ -1,8 +1,11 @@
 """The small values that events and the state are made of."""
 
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
+
+from domain.base.inputs import GivenModifier
 
 ModifierKind = Literal[
     "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
@@ -49,3 +52,15 @@ class Reason(NamedTuple):
 
 STEP_TAKEN = Reason("step_taken")
 TOO_LATE = Reason("too_late")
+
+
+def own_modifiers(given: Iterable[GivenModifier]) -> tuple[Modifier, ...]:
+    return tuple(Modifier(value=modifier.value, detail=modifier.reason) for modifier in given)
+
+
+def total_of(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def other_modifiers(hero: str, was: Sequence[Modifier], now: Sequence[Modifier]) -> Reason | None:
+    return None if was == now else Reason("other_modifiers", hero, total_of(was), total_of(now))

@@ -14,10 +14,9 @@ from domain.engine.events import Event, Rolled
 from domain.model.limits import require_room_for_choice
 from domain.model.state import Character, Choice, Sheet, State
 from domain.model.traits import find_stat
-from domain.model.values import Modifier, Reason, Value
+from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
 from domain.moves.declaration import Damage, Hit, Scene, hit_of
 from domain.moves.playbook import MOVE_NAMES, MOVES
-from domain.rolls.trait_rolls import other_modifiers, own_modifiers, total_of
 from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
 from domain.roster.tracks import Targeted, wound
 

@@ -11,17 +11,9 @@ from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
 from domain.model.state import Outcome
-from domain.model.values import Modifier
+from domain.model.values import Modifier, own_modifiers, total_of
 from domain.rolls.notation import MAX_WRITTEN, Expression, Term, parse_expression
-from domain.rolls.trait_rolls import (
-    WILD_DIE,
-    Opposed,
-    RollTrait,
-    judge,
-    own_modifiers,
-    throw,
-    total_of,
-)
+from domain.rolls.trait_rolls import WILD_DIE, Opposed, RollTrait, judge, throw
 
 
 class DiceRolled(Rolled):

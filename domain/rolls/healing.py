@@ -10,17 +10,9 @@ from domain.engine.context import Table, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.model.state import Attempt, Character, State, Vehicle
-from domain.model.values import Modifier, Reason
+from domain.model.values import Modifier, Reason, own_modifiers
 from domain.rolls.rerolls import Wounding
-from domain.rolls.trait_rolls import (
-    STAKES,
-    WORST_WOUND_PENALTY,
-    Intent,
-    Result,
-    TraitRolled,
-    own_modifiers,
-    throw,
-)
+from domain.rolls.trait_rolls import STAKES, WORST_WOUND_PENALTY, Intent, Result, TraitRolled, throw
 from domain.roster.characters import unable
 from domain.roster.tracks import WoundsChanged
 

@@ -9,7 +9,7 @@ from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.model.limits import require_room_for_injury
 from domain.model.state import Attempt, Character, Edition, InjuryKind, Outcome, State
-from domain.model.values import Reason
+from domain.model.values import Reason, own_modifiers
 from domain.rolls.trait_rolls import (
     STAKES,
     WORST_WOUND_PENALTY,
@@ -17,7 +17,6 @@ from domain.rolls.trait_rolls import (
     Result,
     Stake,
     TraitRolled,
-    own_modifiers,
     throw,
 )
 from domain.roster.characters import ConditionsChanged, FateMet, InjuriesChanged

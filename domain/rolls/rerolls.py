@@ -6,16 +6,7 @@ from domain.base.inputs import Corrections, Throwing
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act, order
 from domain.engine.events import Event, Rolled
-from domain.model.state import (
-    EXHAUSTED_AT,
-    INCAPACITATED_AT,
-    Attempt,
-    Character,
-    OpenRoll,
-    Outcome,
-    Purpose,
-    State,
-)
+from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, State
 from domain.model.values import TOO_LATE, Modifier, Reason
 from domain.rolls.trait_rolls import STAKES, Result, Stake, TraitRolled, hero_shapes, result_of
 from domain.roster.tracks import BenniesChanged, restore_vitals, spend
@@ -111,17 +102,13 @@ def _binding(state: State, latest: OpenRoll) -> bool:
     return state.edition == "adventure" and latest.outcome == "critical_failure"
 
 
-def up_before_blow(hero: Character) -> bool:
-    return not hero.fate and hero.fatigue < EXHAUSTED_AT and hero.blow.before < INCAPACITATED_AT
-
-
 def _able(hero: Character, attempt: Attempt) -> bool:
     """A hero who is down may still reroll what put or keeps them there."""
     if hero.can_act or attempt.purpose == "incapacitation":
         return True
     if attempt.purpose == "natural_healing":
         return not hero.fate
-    return hero.blow.by == attempt.entry and up_before_blow(hero)
+    return hero.blow.by == attempt.entry and hero.up_before_blow
 
 
 def open_to_reroll(state: State, hero: Character) -> int | None:

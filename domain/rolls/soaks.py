@@ -10,8 +10,8 @@ from domain.engine.context import Table, cannot_act, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.model.state import Attempt, Character, State
-from domain.model.values import TOO_LATE, Reason
-from domain.rolls.rerolls import TraitRerolled, up_before_blow
+from domain.model.values import TOO_LATE, Reason, own_modifiers
+from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import (
     RAISE,
     STAKES,
@@ -20,7 +20,6 @@ from domain.rolls.trait_rolls import (
     Result,
     Stake,
     TraitRolled,
-    own_modifiers,
     throw,
 )
 from domain.roster.tracks import (
@@ -81,15 +80,12 @@ class Soaking(Stake):
         blow = state.characters[rolled.character].blow
         if blow.hit == rolled.hit and not blow.soaked:
             return None
-        return (
-            TOO_LATE
-            if blow.at > (rolled.hit or 0) and blow.by != rolled.hit
-            else Reason("hit_gone")
-        )
+        overtaken = blow.at > (rolled.hit or 0) and blow.by != rolled.hit
+        return TOO_LATE if overtaken else Reason("hit_gone")
 
     def doubt(self, state: State, rolled: TraitRolled) -> Reason | None:
         hero = state.characters[rolled.character]
-        return None if up_before_blow(hero) else Reason("cannot_act", hero.id)
+        return None if hero.up_before_blow else Reason("cannot_act", hero.id)
 
     def exposed(self, rolled: TraitRolled, unsettled: dict[str, int]) -> bool:
         return unsettled.get(rolled.character, 0) >= (rolled.hit or 0)
@@ -101,7 +97,7 @@ STAKES["soak"] = Soaking()
 def open_to_soak(hero: Character) -> int | None:
     """The entry whose hit a benny could soak now."""
     blow = hero.blow
-    return blow.hit if blow.hit and not blow.soaked and up_before_blow(hero) else None
+    return blow.hit if blow.hit and not blow.soaked and hero.up_before_blow else None
 
 
 class Soak(Throwing):
@@ -132,7 +128,7 @@ def soak(table: Table, command: Soak, number: int) -> list[Event]:
             "hero's wounds change.",
             number=number,
         )
-    if not up_before_blow(hero):
+    if not hero.up_before_blow:
         raise cannot_act(hero)
     spend(hero, "bennies")
     table.follow(hit, "hit")

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from pydantic import Field, StrictBool
 
-from domain.base.inputs import Corrections, DieText, Form, GivenModifier, Modifiers, Name, Throwing
+from domain.base.inputs import Corrections, DieText, Form, Modifiers, Name, Throwing
 from domain.base.refusals import Conflict
 from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled
 from domain.model.state import Attempt, Character, Edition, OpenRoll, Outcome, Purpose, State
 from domain.model.traits import Trait, find_trait, parse_die
-from domain.model.values import Modifier, Reason, Value
+from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
 from domain.roster.characters import unable
 
 TARGET_NUMBER = 4
@@ -180,18 +180,6 @@ class TraitRolled(Rolled):
                     sides=trait.sides,
                 )
         return throw(table, intent, corrections, trait)
-
-
-def own_modifiers(given: Iterable[GivenModifier]) -> tuple[Modifier, ...]:
-    return tuple(Modifier(value=modifier.value, detail=modifier.reason) for modifier in given)
-
-
-def total_of(modifiers: Iterable[Modifier]) -> int:
-    return sum(modifier.value for modifier in modifiers)
-
-
-def other_modifiers(hero: str, was: Sequence[Modifier], now: Sequence[Modifier]) -> Reason | None:
-    return None if was == now else Reason("other_modifiers", hero, total_of(was), total_of(now))
 
 
 def modifiers(state: State, intent: Intent, trait: Trait) -> tuple[Modifier, ...]:

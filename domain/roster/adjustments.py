@@ -10,16 +10,7 @@ from domain.base.text import normalise, unknown
 from domain.engine.context import Table, order
 from domain.engine.events import Event
 from domain.model.state import Character, Sheet
-from domain.roster.tracks import (
-    CHANGES,
-    EXTRA_TRACKS,
-    TRACKS,
-    ExtrasCounted,
-    Targeted,
-    reading,
-    require_held,
-    wound,
-)
+from domain.roster.tracks import TRACKS, Targeted, change_of, reading, require_held, wound
 
 PLAYERS_SPEND = ("bennies", "supplies", "power_points")
 
@@ -105,12 +96,10 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
     if track.spent:
         require_held(sheet, name, -by)
     cite(table, command.because)
-    return [
-        TrackAdjusted(target=sheet.id, track=name, reason=command.reason, because=command.because),
-        CHANGES[name](target=sheet.id, by=by, to=to)
-        if name in CHANGES
-        else ExtrasCounted(target=sheet.id, status=EXTRA_TRACKS[name], by=by, to=to),
-    ]
+    adjusted = TrackAdjusted(
+        target=sheet.id, track=name, reason=command.reason, because=command.because
+    )
+    return [adjusted, change_of(sheet, name, by, to)]
 
 
 @order("hit", "gm")

@@ -11,7 +11,7 @@ from domain.base.text import excerpt, normalise, unknown
 from domain.engine.context import Table, order
 from domain.engine.events import Event
 from domain.model.state import Sheet
-from domain.roster.characters import CharacterEnlisted, Enlist, enlisted
+from domain.roster.characters import CharacterEnlisted, Enlist, enlisted, once
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
 
@@ -151,12 +151,11 @@ def _claim_ids(table: Table, heroes: Sequence[ListedHero]) -> list[str]:
 def _enlisted(
     table: Table, hero: ListedHero, id: str, units: _Lookup, comrades: _Lookup
 ) -> CharacterEnlisted:
-    bonds: dict[str, int] = {}
-    for written, count in hero.bonds.items():
-        other = comrades.find(written)
-        if other is None:
+    def comrade(written: str) -> str:
+        if (other := comrades.find(written)) is None:
             raise unknown("unknown-target", written, comrades.ids)
-        if bonds.setdefault(other, count) != count:
-            raise Invalid("invalid", "{name} is given twice. Keep one of the values.", name=other)
+        return other
+
+    bonds = once((comrade(written), count) for written, count in hero.bonds.items())
     unit = hero.unit and units.find(hero.unit)
     return enlisted(table, hero.model_copy(update={"unit": unit, "bonds": bonds}), id)

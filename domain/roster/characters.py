@@ -225,7 +225,8 @@ def no_change() -> Conflict:
     return Conflict("no-change", "Nothing would change. Give at least one new value.")
 
 
-def _once(pairs: Iterable[tuple[str, V]]) -> dict[str, V]:
+def once(pairs: Iterable[tuple[str, V]]) -> dict[str, V]:
+    """A name may come twice, but not with two values."""
     found: dict[str, V] = {}
     for name, value in pairs:
         if found.setdefault(name, value) != value:
@@ -259,9 +260,9 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
         id=id,
         name=command.name,
         rank=army.find_rank(command.rank) if command.rank else army.ranks[0].name,
-        traits=_once((trait_key(t), str(parse_die(die))) for t, die in command.traits.items()),
+        traits=once((trait_key(t), str(parse_die(die))) for t, die in command.traits.items()),
         edges=distinct(map(edge_name, command.edges or ())),
-        stats=_once((find_stat(stat), value) for stat, value in command.stats.items()),
+        stats=once((find_stat(stat), value) for stat, value in command.stats.items()),
         bonds={other: n for other, n in _bonds(table, command.bonds, id).items() if n},
         unit=command.unit,
         bennies=command.bennies,
@@ -305,11 +306,11 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
     table.actor.require_hero(hero)
     if command.model_fields_set - PLAYERS_CHANGE:
         table.actor.require("gm")
-    traits = _once(
+    traits = once(
         (trait_key(name), None if die is None else str(parse_die(die)))
         for name, die in command.traits.items()
     )
-    stats = _once((find_stat(stat), value) for stat, value in command.stats.items())
+    stats = once((find_stat(stat), value) for stat, value in command.stats.items())
     bonds = _bonds(table, command.bonds, id)
     require_room_on(hero, "traits", len(hero.traits), _kept(hero.traits | traits), MOST_TRAITS)
     require_room_on(hero, "bonds", len(hero.bonds), _kept(hero.bonds | bonds), MOST_BONDS)

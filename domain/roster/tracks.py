@@ -243,9 +243,15 @@ CHANGES: dict[str, type[TrackChanged]] = {
 }  # fmt: skip
 
 
+def change_of(sheet: Sheet, track: str, by: int, to: int | None = None) -> Event:
+    if track in EXTRA_TRACKS:
+        return ExtrasCounted(target=sheet.id, status=EXTRA_TRACKS[track], by=by, to=to)
+    return CHANGES[track](target=sheet.id, by=by, to=to)
+
+
 def spend(sheet: Sheet, track: str, amount: int = 1) -> Event:
     require_held(sheet, track, amount)
-    return CHANGES[track](target=sheet.id, by=-amount)
+    return change_of(sheet, track, -amount)
 
 
 def require_held(sheet: Sheet, track: str, amount: int) -> None:

@@ -154,13 +154,9 @@ def _refold(table: Table, command: Rule, version: Version) -> Refold:
     changed = restored | {version.number: struck(version, table.number)}
     refold = Refold(table, changed, table.past.state_before(min(changed)))
     # An entry that was only worked out again may fall like any other.
-    blocked = [
-        fall
-        for fall in refold.falls
-        if isinstance(lead, Ruled)
-        and any(r.entry == fall.entry and not r.incidental for r in lead.revisions)
-    ]
-    if blocked:
+    revisions = lead.revisions if isinstance(lead, Ruled) else ()
+    ruled_on = {revision.entry for revision in revisions if not revision.incidental}
+    if blocked := [fall for fall in refold.falls if fall.entry in ruled_on]:
         raise Conflict(
             "cannot-restore",
             "What this would bring back can no longer stand: {entries}. Undo the rulings that "
