@@ -13,6 +13,10 @@ from domain.engine.events import Event
 from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, rewrites
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.settings import CampaignFounded
+from domain.model.values import REASON_CODES
+from domain.moves.choices import ChoiceMade
+from domain.moves.moves import MoveMade
+from domain.moves.playbook import MOVES
 from domain.registry import decoder
 
 E = TypeVar("E", bound=Event)
@@ -85,8 +89,22 @@ def _events(written: Written, starting: str | tuple[str, ...], kind: type[E]) ->
                 raise written.place.malformed(topic) from None
             if not (exact and isinstance(event, kind)):
                 raise written.place.malformed(topic)
+            if not _has_known_names(event):
+                raise newer(written.place)
             events.append(event)
     return events
+
+
+def _has_known_names(event: Event) -> bool:
+    """Whether this server has each move, factor, option and reason that reads will look up."""
+    match event:
+        case MoveMade():
+            return event.move in MOVES and MOVES[event.move].factors.keys() >= set(event.factors)
+        case ChoiceMade():
+            return event.move in MOVES and MOVES[event.move].options.keys() >= set(event.choices)
+        case RulingWeighed():
+            return all(finding.code in REASON_CODES for finding in event.falls + event.affected)
+    return True
 
 
 class _Keys:

@@ -3,6 +3,7 @@
 import codecs
 import json
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 
@@ -12,8 +13,10 @@ from domain.base.refusals import Invalid
 from domain.housekeeping import dice_keys
 from store.admin.export_files import lines_of
 from tests.store.play import Game, forged, seeded_diary
+from tests.table import problem as problem_in
 
 ROLL, DEAL, AMEND, REPLAY, REVEAL, OPEN_ROLL = 4, 7, 8, 9, 10, 11
+EVERY_EVENT = Path(__file__).parents[2] / "fixtures" / "format-1-every-event.jsonl"
 
 
 @pytest.fixture(scope="module")
@@ -176,3 +179,25 @@ def test_a_draw_that_no_event_shows_is_caught(lines):
         log[OPEN_ROLL + 1]["drawn"] += 1
 
     assert refusal_of(forged(lines, change)) == ("broken-chain", OPEN_ROLL)
+
+
+@pytest.mark.parametrize(
+    ("name", "unknown"),
+    [
+        ("MoveMade", {"move": "parley"}),
+        ("MoveMade", {"factors": ["moonlight"]}),
+        ("ChoiceMade", {"move": "parley"}),
+        ("ChoiceMade", {"choices": ["truce"]}),
+        ("RulingWeighed", {"falls": [{"entry": 2, "code": "no_flag"}]}),
+        ("RulingWeighed", {"affected": [{"entry": 2, "code": "no_flag"}]}),
+    ],
+)
+def test_a_name_that_this_server_lacks_is_refused_as_newer(table, name, unknown):
+    honest = EVERY_EVENT.read_bytes().splitlines()
+    number = next(n for n, line in enumerate(honest, 1) if f'"{name}.v1"'.encode() in line)
+    lines = forged(honest, lambda log: data(log[number], name).update(unknown))
+    assert refusal_of(lines) == ("newer-format", number)
+
+    sent = table.client.post("/api/v1/imports", content=b"".join(lines), headers=table.headers)
+    assert problem_in(sent, 422)["type"].endswith("newer-format")
+    assert table.server.diary.campaigns() == [table.id]

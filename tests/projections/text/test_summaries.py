@@ -6,6 +6,7 @@ from string import Formatter
 
 import domain
 import projections
+from domain.model.values import REASON_CODES
 from domain.registry import EVENT_TYPES
 from domain.roster.tracks import CHANGES, TRACKS
 from domain.rulings.cascade import GONE
@@ -42,6 +43,10 @@ def test_every_reason_has_its_words():
     assert {*named, *spent, *GONE.values()} == set(WORDINGS)
     for wording in WORDINGS.values():
         assert wording(ENGLISH, name="Lucas", was=1, now=2).endswith(".")
+
+
+def test_an_export_may_hold_just_the_reasons_that_have_words():
+    assert set(WORDINGS) == REASON_CODES, "See REASON_CODES in domain/model/values.py."
 
 
 def test_every_template_is_a_literal_whose_gaps_are_named():
