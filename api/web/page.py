@@ -13,17 +13,17 @@ from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
 from api.web.rendering import render
 from domain.model.access import Role
-from projections.base.names import name_of
+from projections.base.reading import name_of
 
 PAGES = "/c"
 
 
-class Leafing(AsOf):
+class Paging(AsOf):
     cursor: Cursor | None = None
 
 
 AtMoment = Annotated[AsOf, Query()]
-AtCursor = Annotated[Leafing, Query()]
+AtCursor = Annotated[Paging, Query()]
 
 
 def page_router() -> APIRouter:
@@ -48,8 +48,9 @@ class PageContext:
     def may(self, role: Role) -> bool:
         return not self.past and self.actor.is_at_least(role)
 
-    def plays(self, hero: str) -> bool:
-        return not self.past and self.actor.plays(hero)
+    def plays(self, *heroes: str) -> bool:
+        """Whether the viewer can act for any of them."""
+        return not self.past and any(map(self.actor.plays, heroes))
 
     @property
     def enters_dice(self) -> bool:

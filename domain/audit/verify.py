@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from domain.audit.export_format import Place, Written, newer, read_export
-from domain.audit.sense import Sense
 from domain.base.refusals import Damaged, Invalid
-from domain.engine.dice import commitment, face_drawn
-from domain.engine.entries import Draw, Entry, canonical
+from domain.engine.dice import by_pool, commitment, face_drawn
+from domain.engine.entries import Draw, Entry, Follow, canonical
 from domain.engine.events import Event
-from domain.engine.revisions import EntryRewritten, Ruled, rewrites
+from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, rewrites
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.settings import CampaignFounded
+from domain.model.values import REASON_CODES
+from domain.moves.choices import ChoiceMade
+from domain.moves.moves import MoveMade
+from domain.moves.playbook import MOVES
 from domain.registry import decoder
 
 E = TypeVar("E", bound=Event)
@@ -51,10 +54,10 @@ def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -
             hash=sought[0],
         )
 
-    sense, dice, campaign = Sense(), _Dice(rewritten), ""
+    structure, dice, campaign = _Structure(), _Dice(rewritten), ""
     for written in read_export(lines()):
         entry = Entry(written.place.entry, written.header, tuple(_events(written, "", Event)))
-        if fault := sense.fault(entry):
+        if fault := structure.fault(entry):
             raise written.place.malformed(fault)
         keys.recompute(entry.header["draws"], written.place)
         dice.match(entry, written.place)
@@ -86,8 +89,22 @@ def _events(written: Written, starting: str | tuple[str, ...], kind: type[E]) ->
                 raise written.place.malformed(topic) from None
             if not (exact and isinstance(event, kind)):
                 raise written.place.malformed(topic)
+            if not _has_known_names(event):
+                raise newer(written.place)
             events.append(event)
     return events
+
+
+def _has_known_names(event: Event) -> bool:
+    """Whether this server has each move, factor, option and reason that reads will look up."""
+    match event:
+        case MoveMade():
+            return event.move in MOVES and MOVES[event.move].factors.keys() >= set(event.factors)
+        case ChoiceMade():
+            return event.move in MOVES and MOVES[event.move].options.keys() >= set(event.choices)
+        case RulingWeighed():
+            return all(finding.code in REASON_CODES for finding in event.falls + event.affected)
+    return True
 
 
 class _Keys:
@@ -124,13 +141,10 @@ class _Keys:
                     raise place.malformed(event.topic())
                 secret = bytes.fromhex(event.key)
                 if commitment(secret) != self._commitment:
-                    raise place.locating(
-                        Invalid(
-                            "broken-chain",
-                            "Line {line}: the key that entry #{entry} reveals is not the one that "
-                            "the log committed to.",
-                            **place._asdict(),
-                        )
+                    raise place.invalid(
+                        "broken-chain",
+                        "Line {line}: the key that entry #{entry} reveals is not the one that "
+                        "the log committed to.",
                     )
                 self._revealed[self._number], self._commitment = secret, None
             case _:
@@ -143,16 +157,13 @@ class _Keys:
                 continue
             face = face_drawn(secret, draw["salt"], draw["index"], draw["sides"])
             if face != draw["face"]:
-                raise place.locating(
-                    Invalid(
-                        "broken-chain",
-                        "Line {line}: entry #{entry} records {recorded} for draw {index}, but "
-                        "its key gives {face}.",
-                        recorded=draw["face"],
-                        index=draw["index"],
-                        face=face,
-                        **place._asdict(),
-                    )
+                raise place.invalid(
+                    "broken-chain",
+                    "Line {line}: entry #{entry} records {recorded} for draw {index}, but "
+                    "its key gives {face}.",
+                    recorded=draw["face"],
+                    index=draw["index"],
+                    face=face,
                 )
 
     def tally(self) -> dict[str, int]:
@@ -163,12 +174,8 @@ class _Keys:
 
 
 def _skipped(place: Place) -> Invalid:
-    return place.locating(
-        Invalid(
-            "broken-chain",
-            "Line {line}: entry #{entry} skips or repeats a draw or a dice key.",
-            **place._asdict(),
-        )
+    return place.invalid(
+        "broken-chain", "Line {line}: entry #{entry} skips or repeats a draw or a dice key."
     )
 
 
@@ -193,12 +200,9 @@ class _Dice:
             if entry.number in self._rewritten:
                 self._thrown[entry.number, 0] = drawn
         if not honest:
-            raise place.locating(
-                Invalid(
-                    "broken-chain",
-                    "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
-                    **place._asdict(),
-                )
+            raise place.invalid(
+                "broken-chain",
+                "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
             )
 
     def _match_ruling(self, entry: Entry, ruled: Ruled, drawn: Pools) -> bool:
@@ -231,9 +235,62 @@ class _Dice:
 
 
 def _server_faces(events: Sequence[Event]) -> Pools:
-    pools: Pools = {}
-    for event in events:
-        for thrown in event.faces():
-            if not thrown.table:
-                pools.setdefault(thrown.pool, []).append((thrown.sides, thrown.face))
-    return pools
+    drawn = by_pool(thrown for event in events for thrown in event.faces() if not thrown.table)
+    return {pool: [(each.sides, each.face) for each in faces] for pool, faces in drawn.items()}
+
+
+class _Structure:
+    """That each entry, given in order, makes sense where it stands. Anyone can chain hashes."""
+
+    def __init__(self) -> None:
+        self._stored: set[tuple[int, int]] = set()  # Each ruling, with each entry that it rewrote.
+
+    def fault(self, entry: Entry) -> str | None:
+        """The name of the first part of the entry that no command could have recorded."""
+        first, *rest = entry.events
+        if isinstance(first, CampaignFounded) != (entry.number == 1):
+            return first.topic()
+        if isinstance(first, Disputed | Ruled) and not 1 <= first.entry < entry.number:
+            return first.topic()
+        if not _all_earlier(entry.header["follows"], entry.number):
+            return "follows"
+        for event in rest:
+            if isinstance(event, CampaignFounded | Disputed | Ruled):
+                return event.topic()
+        if isinstance(first, Ruled):
+            return self._fault_of_ruling(entry, first)
+        strays = (e for e in entry.events if isinstance(e, EntryRewritten | RulingWeighed))
+        return next((event.topic() for event in strays), None)
+
+    def _fault_of_ruling(self, entry: Entry, ruled: Ruled) -> str | None:
+        sources = {revision.entry: revision.source for revision in ruled.revisions}
+        unaccounted = len(entry.events) - 1
+        for rewrite, events in rewrites(entry):
+            if (
+                sources.get(rewrite.entry) != entry.number
+                or not 1 <= len(events) == rewrite.events
+                or any(event.permanent or isinstance(event, EntryRewritten) for event in events)
+                or not _all_earlier(rewrite.follows, entry.number)
+            ):
+                return rewrite.topic()
+            self._stored.add((entry.number, rewrite.entry))
+            unaccounted -= 1 + len(events)
+        for weighed in entry.events:
+            if isinstance(weighed, RulingWeighed):
+                unaccounted -= 1
+                if not all(0 < f.entry < entry.number for f in weighed.falls + weighed.affected):
+                    return weighed.topic()
+        if unaccounted:
+            return "events"
+        for revision in ruled.revisions:
+            if (
+                not 1 < revision.entry < entry.number
+                or not all(0 <= by <= entry.number for by in (revision.by, revision.throw))
+                or (revision.source and (revision.source, revision.entry) not in self._stored)
+            ):
+                return "revisions"
+        return None
+
+
+def _all_earlier(follows: Iterable[Follow], number: int) -> bool:
+    return all(1 <= follow["entry"] < number for follow in follows)

@@ -11,7 +11,7 @@ from domain.base.text import excerpt, normalise, unknown
 from domain.engine.context import Table, order
 from domain.engine.events import Event
 from domain.model.state import Sheet
-from domain.roster.characters import CharacterEnlisted, Enlist, enlisted
+from domain.roster.characters import CharacterEnlisted, Enlist, enlisted, once
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
 
@@ -52,7 +52,7 @@ def located(row: int | None, name: str) -> Iterator[None]:
         raise refusal.adding(**cause.facts | {"row": row}) from None
 
 
-class _Register:
+class _Lookup:
     """Finds the sheet that a file means, by its id or else by its name."""
 
     def __init__(self, sheets: Iterable[Sheet]) -> None:
@@ -89,16 +89,16 @@ def import_roster(table: Table, command: ImportRoster) -> list[Event]:
     _require_new(command.vehicles, state.vehicles)
 
     ids = _claim_ids(table, heroes)
-    units = _Register(state.units.values())
-    comrades = _Register([*state.characters.values(), *state.units.values()])
+    units = _Lookup(state.units.values())
+    comrades = _Lookup([*state.characters.values(), *state.units.values()])
     events: list[Event] = [RosterImported(format=command.format)]
     for id, hero in zip(ids, heroes, strict=True):
         comrades.add(id, hero.id, hero.name)
         with located(hero.row, hero.name):
             if hero.unit and not units.find(hero.unit):
                 (formed,) = form_unit.decide(table, FormUnit(name=hero.unit))
-                for register in (units, comrades):
-                    register.add(vars(formed)["id"], None, hero.unit)
+                for lookup in (units, comrades):
+                    lookup.add(vars(formed)["id"], None, hero.unit)
                 events.append(formed)
     for id, hero in zip(ids, heroes, strict=True):
         with located(hero.row, hero.name):
@@ -149,14 +149,13 @@ def _claim_ids(table: Table, heroes: Sequence[ListedHero]) -> list[str]:
 
 
 def _enlisted(
-    table: Table, hero: ListedHero, id: str, units: _Register, comrades: _Register
+    table: Table, hero: ListedHero, id: str, units: _Lookup, comrades: _Lookup
 ) -> CharacterEnlisted:
-    bonds: dict[str, int] = {}
-    for written, count in hero.bonds.items():
-        other = comrades.find(written)
-        if other is None:
+    def comrade(written: str) -> str:
+        if (other := comrades.find(written)) is None:
             raise unknown("unknown-target", written, comrades.ids)
-        if bonds.setdefault(other, count) != count:
-            raise Invalid("invalid", "{name} is given twice. Keep one of the values.", name=other)
+        return other
+
+    bonds = once((comrade(written), count) for written, count in hero.bonds.items())
     unit = hero.unit and units.find(hero.unit)
     return enlisted(table, hero.model_copy(update={"unit": unit, "bonds": bonds}), id)

@@ -6,6 +6,7 @@ from string import Formatter
 
 import domain
 import projections
+from domain.model.values import REASON_CODES
 from domain.registry import EVENT_TYPES
 from domain.roster.tracks import CHANGES, TRACKS
 from domain.rulings.cascade import GONE
@@ -44,6 +45,10 @@ def test_every_reason_has_its_words():
         assert wording(ENGLISH, name="Lucas", was=1, now=2).endswith(".")
 
 
+def test_an_export_may_hold_just_the_reasons_that_have_words():
+    assert set(WORDINGS) == REASON_CODES, "See REASON_CODES in domain/model/values.py."
+
+
 def test_every_template_is_a_literal_whose_gaps_are_named():
     calls = [
         node
@@ -53,6 +58,8 @@ def test_every_template_is_a_literal_whose_gaps_are_named():
     ]
     # The gaps in a move's own sentences are checked when the playbook is imported.
     calls = [call for call in calls if ast.unparse(call) != "telling.say(declared, **gaps)"]
+    # A Sentence or a Plural passes on the literals that it was made with.
+    calls = [call for call in calls if not ast.unparse(call.args[0]).startswith("self.")]
     assert len(calls) > 100
     for call in calls:
         for template in call.args[: 1 if call.func.attr == "say" else 2]:
