@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import UUID, uuid4
 
+from eventsourcing.persistence import StoredEvent
 from pydantic import TypeAdapter
 
 from benchmarks import play
@@ -16,9 +17,12 @@ from benchmarks.progress import Progress
 from domain.engine import entries
 from domain.engine.events import EVENT_TYPES
 from domain.model.state import State
-from store.db import event_store
+from store.admin.import_batches import batched
+from store.application import Diary
+from store.db import database
 from store.streams import snapshots
-from store.streams.ids import CAMPAIGNS, INDEXED
+from store.streams.ids import CAMPAIGNS
+from store.streams.mapper import Listing, Record
 
 KEPT = Path(__file__).with_name(".campaigns")
 IN_MEMORY = Path("/dev/shm")
@@ -45,12 +49,13 @@ def played(events: int) -> Path:
 
 def copy(file: Path, url: str) -> None:
     """Add to a database all that play left: the log, receipts, keys and snapshots."""
-    with _opened(file) as source, event_store.Archive(url, INDEXED) as target:
+    with _opened(file) as source, Diary(url) as target:
         played = f"{_ROWS} stored_events WHERE originator_id != ? ORDER BY rowid"
         rows = source.execute(played, [CAMPAIGNS.hex])
-        target.append_all((UUID(id), version, topic, state) for id, version, topic, state in rows)
-        for id, *snapshot in source.execute(f"{_ROWS} stored_snapshots"):
-            target.put_snapshot(UUID(id), *snapshot)
+        target.database.insert_all(batched(StoredEvent(UUID(id), *row) for id, *row in rows))
+        rows = source.execute(f"{_ROWS} stored_snapshots")
+        for batch in batched(StoredEvent(UUID(id), *row) for id, *row in rows):
+            target.snapshots.insert(batch)
         _enrol(target, _campaign_in(source))
 
 
@@ -63,11 +68,10 @@ def multiply(file: Path, url: str, copies: int) -> list[UUID]:
             for table in ("stored_events", "stored_snapshots")
         )
     ids, progress = [uuid4() for _ in range(copies)], Progress(f"Making {copies:,} copies", copies)
-    with event_store.Archive(url, INDEXED) as target:
+    with Diary(url) as target:
         for done, id in enumerate(ids, start=1):
-            target.append([(id, version, topic, state) for _, version, topic, state in log])
-            for snapshot in snapshots:
-                target.put_snapshot(id, *snapshot[1:])
+            target.database.insert_all(batched(StoredEvent(id, *row) for _, *row in log))
+            target.snapshots.insert([StoredEvent(id, *row) for _, *row in snapshots])
             _enrol(target, id)
             progress(done)
     return ids
@@ -82,9 +86,9 @@ def _campaign_in(source: sqlite3.Connection) -> UUID:
     return UUID(listing[-1].decode())
 
 
-def _enrol(target: event_store.Archive, id: UUID) -> None:
-    [listed] = target.tips(CAMPAIGNS)
-    target.append([(CAMPAIGNS, listed + 1, "Campaign.v1", str(id).encode())])
+def _enrol(target: Diary, id: UUID) -> None:
+    [listed] = target.database.tips(CAMPAIGNS)
+    target.save(Record(CAMPAIGNS, listed + 1, Listing(str(id))))
 
 
 def _scratch_folder(events: int) -> Path:
@@ -96,7 +100,7 @@ def _scratch_folder(events: int) -> Path:
 @cache
 def _edition() -> str:
     """Changes with the stored format or the manner of play."""
-    numbers = event_store.FORMAT, entries.FORMAT, snapshots.FOLD, snapshots.SPACING
+    numbers = database.FORMAT, entries.FORMAT, snapshots.FOLD, snapshots.SPACING
     events = {name: kind.model_json_schema() for name, kind in EVENT_TYPES.items()}
     form = entries.canonical([numbers, events, TypeAdapter(State).json_schema()])
     return sha256(form + Path(play.__file__).read_bytes()).hexdigest()[:12]

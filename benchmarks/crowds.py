@@ -5,17 +5,21 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
+from http.client import HTTPConnection
 from itertools import count
 from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
-from benchmarks.bench import WARDIARY, Bench, environment
+from benchmarks.bench import ADMIN_TOKEN, WARDIARY, Bench, environment
 from benchmarks.client import Client
 from benchmarks.commands import oldest_roll, roll, rule
 from benchmarks.ratios import Amount, percentile
 from benchmarks.years import SHEET
+from store.admin.import_export import export
 
 LISTENERS = 200
 ENTRY_EVERY = 0.1  # seconds
@@ -84,10 +88,37 @@ def neighbours(bench: Bench) -> Iterator[Amount]:
             subprocess.run, rebuild, env=environment(url), check=True, capture_output=True
         ),
     }
+    file = Path(bench.cleanup.enter_context(TemporaryDirectory()), "export.jsonl")
+    with file.open("wb") as lines:
+        lines.writelines(export(busy.view))
     for name, job in jobs.items():
-        waits = _waits_during(job, other.player)
-        figure = f"Another campaign answers during {name}: 99% within"
-        yield Amount(figure, percentile(waits, 99), PROMPT)
+        yield _answers_during(name, job, other.player)
+
+    for name in ("an import", "`wardiary import`"):
+        with bench.apart() as own:
+            url = own.holding(bench.small)
+            [other] = own.serve(url)
+            other.player.get(SHEET)
+            command = [sys.executable, *WARDIARY, "import", str(file)]
+            job = partial(
+                subprocess.run, command, env=environment(url), check=True, stdout=subprocess.DEVNULL
+            )
+            if name == "an import":
+                job = partial(_upload, file, other.player.port)
+            yield _answers_during(name, job, other.player)
+
+
+def _upload(file: Path, port: int) -> None:
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        headers = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+        connection.request("POST", "/api/v1/imports", file.read_bytes(), headers)
+        if (answer := connection.getresponse()).status != 201:
+            raise RuntimeError(f"The import was answered {answer.status}: {answer.read()!r}")
+
+
+def _answers_during(name: str, job: Callable[[], object], client: Client) -> Amount:
+    figure = f"Another campaign answers during {name}: 99% within"
+    return Amount(figure, percentile(_waits_during(job, client), 99), PROMPT)
 
 
 def _waits_during(job: Callable[[], object], client: Client) -> list[float]:

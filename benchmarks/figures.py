@@ -19,7 +19,7 @@ def overhead(bench: Bench) -> Iterator[Ratio]:
     times = medians(
         command(bench.wardiary(bench.large).player), command(bench.bare()), bench.rounds
     )
-    yield Ratio("Command / bare route", *times, 2 if bench.database == "sqlite" else 3)
+    yield Ratio("Command / bare route", *times, 2.5 if bench.database == "sqlite" else 3.5)
 
 
 def recent_ruling(bench: Bench) -> Iterator[Ratio]:

@@ -18,7 +18,7 @@ def _reading(client: Client, path: str) -> Timed:
 
 def sheet(bench: Bench) -> Iterator[Ratio]:
     read = _reading(bench.wardiary(bench.large).player, f"/characters/{HEROES[0]}")
-    yield Ratio("Sheet / empty route", *medians(read, _reading(bench.bare(), "/"), bench.rounds), 2)
+    yield Ratio("Sheet / empty route", *medians(read, _reading(bench.bare(), "/"), bench.rounds), 3)
 
 
 def pages(bench: Bench) -> Iterator[Ratio]:

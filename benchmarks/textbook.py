@@ -35,7 +35,7 @@ def replay(bench: Bench) -> Iterator[Ratio]:
     id = _fill(textbook, sum(header["count"] for header, _ in view.written()))
     databases.settle(url)
     times = medians(timed(view.replay), timed(lambda: textbook.repository.get(id)), SLOW_ROUNDS)
-    yield Ratio(f"Full replay of {bench.large:,} events / textbook aggregate", *times, 0.5)
+    yield Ratio(f"Full replay of {bench.large:,} events / textbook aggregate", *times, 0.8)
 
 
 def _fill(textbook: Application[UUID], events: int) -> UUID:

@@ -1,53 +1,66 @@
-"""All the campaigns of one database, and the one path by which anything is written to them."""
+"""The `eventsourcing` application: one database's campaigns, and the path of every command."""
 
 import logging
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import chain
 from time import monotonic
-from typing import Any, Self
+from typing import Any
 from uuid import UUID, uuid4
 
+from eventsourcing.application import Application
+from eventsourcing.persistence import IntegrityError
+from eventsourcing.utils import Environment, EnvType
+
 from domain.base.inputs import Command
-from domain.base.refusals import Conflict, Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.base.refusals import Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.campaign import SPAN, state_after
 from domain.engine.context import Order
 from domain.engine.decide import Sealed, seal
+from domain.engine.entries import Entry
 from domain.housekeeping import dice_keys, settings
 from domain.model.access import ADMIN, Actor
-from store.cache.campaign_cache import Shelf
-from store.cache.checkpoints import Moment, Timeline
-from store.cache.open_campaign import Volume
-from store.cache.view import View, following, retrace
-from store.db.event_store import Archive, Taken
+from store.cache.campaign_cache import CampaignCache
+from store.cache.history import History
+from store.cache.open_campaign import OpenCampaign
+from store.cache.view import View, make_snapshots
+from store.db.connect import open_database
+from store.db.database import Database
+from store.db.event_store import CheckedEventStore
 from store.db.retries import Stalls, busy, tries, turn
-from store.db.types import Record
 from store.members import Members
-from store.streams.entries import read_back, records
-from store.streams.idempotency import Answer, Receipt, Slip
+from store.repository import CampaignRepository
+from store.streams.entries import group, rows_of
+from store.streams.event_index import INDEXED, topics_of
+from store.streams.idempotency import Answer, IdempotentRequest, Receipt
 from store.streams.ids import (
     CAMPAIGNS,
-    DICE_KEY,
-    INDEXED,
-    SPAN,
+    import_stream,
+    is_unfinished,
     keys_stream,
     log_stream,
     members_stream,
     no_campaign,
 )
+from store.streams.mapper import DiceKey, Listing, Record, RecordMapper
 from store.streams.member_records import campaign_of
-from store.streams.snapshots import is_due, is_turning_point
+from store.streams.snapshots import SnapshotMapper, changes_the_past, is_due
 
 __all__ = ["Diary", "Receipt", "campaign_of"]
 
 logger = logging.getLogger("wardiary.diary")
 
 
-class Diary:
+class Diary(Application[UUID]):
     """Every method blocks, and is safe among threads and among processes."""
 
-    campaign_of = staticmethod(campaign_of)
+    name = "wardiary"
+    log_section_size = 1000  # The most notifications that a follower can select at once.
+
+    events: CheckedEventStore
+    snapshots: CheckedEventStore
+    repository: CampaignRepository
 
     def __init__(
         self,
@@ -57,82 +70,98 @@ class Diary:
         new_secret: Callable[[], bytes] = lambda: secrets.token_bytes(32),
     ) -> None:
         self._clock, self._new_secret = clock, new_secret
-        self.archive = Archive(url, INDEXED)
-        self._shelf = Shelf(self.archive)
-        self.members = Members(self.archive, self._shelf)
+        self.database = open_database(url, topics_of(*INDEXED))
+        super().__init__()
+        self._cache = CampaignCache(self.repository)
+        self.members = Members(self.events, self._cache)
         self.stalls = Stalls()
         self.on_append: list[Callable[[str, int, str], None]] = []  # Campaign, entry and kind.
 
-    def __enter__(self) -> Self:
-        return self
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        return self.database.env
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def construct_factory(self, env: Environment) -> Database:
+        return self.database
 
-    def close(self) -> None:
-        self.archive.close()
+    def construct_mapper(self) -> RecordMapper:
+        return RecordMapper(self.construct_transcoder())
+
+    def construct_event_store(self) -> CheckedEventStore:
+        return CheckedEventStore(self.mapper, self.recorder, self.database)
+
+    def construct_snapshot_store(self) -> CheckedEventStore:
+        recorder = self.database.aggregate_recorder("snapshots")
+        return CheckedEventStore(SnapshotMapper(self.mapper.transcoder), recorder, self.database)
+
+    def construct_repository(self) -> CampaignRepository:
+        return CampaignRepository(self.events, snapshot_store=self.snapshots)
 
     def ping(self) -> None:
-        self.archive.ping()
+        self.database.ping()
 
     @property
     def held_open(self) -> int:
         """How many campaigns are in memory."""
-        return len(self._shelf)
+        return len(self._cache)
 
     def campaigns(self) -> list[str]:
         """Their ids, oldest first."""
-        return [id.decode() for _, _, id in self.archive.read(CAMPAIGNS)]
+        return [record.body.campaign for record in self.events.get(CAMPAIGNS)]
 
     def heads(self, ids: Iterable[str]) -> dict[str, tuple[int, int]]:
         """Each campaign's latest entry and the version of its members, in one round trip."""
         logs = {id: log_stream(id) for id in ids}
-        streams = [stream for log in logs.values() for stream in (log, members_stream(log))]
-        tips = iter(self.archive.tips(*streams))
-        return {id: (max(next(tips), 0) // SPAN, next(tips)) for id in logs}
+        streams = [(log, members_stream(log), import_stream(log)) for log in logs.values()]
+        tips = self.database.tips(*(stream for three in streams for stream in three))
+        return {
+            id: (0 if is_unfinished(step) else max(tip, 0) // SPAN, members)
+            for id, tip, members, step in zip(logs, tips[::3], tips[1::3], tips[2::3], strict=True)
+        }
 
     def open(self, id: str) -> View:
-        volume, head, _ = self._shelf.look_up(log_stream(id))
-        return volume.view(head)
+        campaign, head, _ = self._cache.look_up(log_stream(id))
+        return campaign.view(head)
 
     def admit(self, token: str, id: str) -> tuple[Actor, View]:
         """The member who holds a token, and the present state of their campaign."""
         try:
-            volume, head, version = self._shelf.look_up(log_stream(campaign_of(token) or ""))
-            member = volume.muster(version).holder(token)
+            campaign, head, version = self._cache.look_up(log_stream(campaign_of(token) or ""))
+            member = campaign.members(version).holder(token)
         except Missing:
             member = None
         if member is None:
             raise Unidentified(
                 "unidentified", "This token is unknown or revoked. Ask the GM for a new link."
             )
-        if log_stream(id) != volume.stream:
+        if log_stream(id) != campaign.stream:
             raise no_campaign()
-        return member.actor, volume.view(head)
+        return member.actor, campaign.view(head)
 
     def found(self, actor: Actor, command: Command, receipt: Receipt | None = None) -> View:
         stream = uuid4()
-        nothing_yet = View(Timeline(self.archive, stream, 0), 0)
+        nothing_yet = View(History(self.repository, stream, 0), 0)
         sealed = self.decide(nothing_yet, actor, settings.found, command, (str(stream),))
-        return self.begin(stream, lambda: (), sealed, Slip(CAMPAIGNS, actor, receipt))
+        request = IdempotentRequest(CAMPAIGNS, actor, receipt)
+        return self.view_of(self.add_campaign(stream, sealed, request))
 
-    def begin(
-        self, stream: UUID, earlier: Callable[[], Iterable[Record]], last: Sealed, slip: Slip
-    ) -> View:
-        """Add a campaign in one transaction: any earlier entries, the last, and its listing."""
+    def add_campaign(
+        self, stream: UUID, last: Sealed, request: IdempotentRequest, *also: Record
+    ) -> Answer:
+        """List a campaign, in one transaction with its latest entry and any other records."""
         answer = Answer(str(stream), last.header["number"])
+        records = [*also, *self._read_back(stream, last)[1], *request.records(answer)]
         for _ in tries():
-            tip, listed = self.archive.tips(stream, CAMPAIGNS)
-            if first := self.answered(slip):
+            [listed] = self.database.tips(CAMPAIGNS)
+            if first := request.answer(self.events):
                 return first
-            if tip >= 0:
-                raise campaign_exists(stream)
-            listing = (CAMPAIGNS, listed + 1, "Campaign.v1", answer.campaign.encode())
-            ending = [*_records(stream, last), *slip.records(answer), listing]
-            with suppress(Taken):
-                self.archive.append_all(chain(earlier(), ending))
+            try:
+                self.save(*records, Record(CAMPAIGNS, listed + 1, Listing(answer.campaign)))
+            except IntegrityError:
+                if self.database.tips(CAMPAIGNS) == (listed,):  # No rival took the listing's place.
+                    raise
+            else:
                 self._announce(answer, last.header["kind"])
-                return View(Timeline(self.archive, stream, answer.entry), answer.entry)
+                return answer
         raise busy()
 
     def submit(
@@ -151,33 +180,33 @@ class Diary:
         A receipt is looked for only when the command fails, which saves the usual one a query:
         a repeat is either refused, or finds its receipt's place taken.
         """
-        volume = self._shelf.volume(UUID(view.id))
-        slip, seen = Slip(volume.stream, actor, receipt), view.head
+        campaign = self._cache.get(UUID(view.id))
+        request, seen = IdempotentRequest(campaign.stream, actor, receipt), view.head
         asked = monotonic()
-        with turn(volume.pen), self.stalls.after_waiting(asked):
+        with turn(campaign.pen), self.stalls.after_waiting(asked):
             for tried in tries():
-                head = self.archive.tips(volume.stream)[0] // SPAN if tried else view.head
-                view = volume.view(head)
+                head = self.database.tips(campaign.stream)[0] // SPAN if tried else view.head
+                view = campaign.view(head)
                 try:
                     _require_match(view, if_match)
-                    if not (secret := volume.secret(view.header["key"])):
-                        self._abandon_key(volume, view)
+                    if not (secret := campaign.secret(view.header["key"])):
+                        self._abandon_key(campaign, view)
                         continue
                     sealed = self.decide(view, actor, order, command, subject, secret, seen)
-                    recorded = self._record(volume, view, sealed, slip)
+                    recorded = self._commit(campaign, view, sealed, request)
                     break
                 except Unavailable:
                     raise
-                except (Refusal, Taken) as failure:
-                    if first := self.answered(slip):
-                        return first
+                except (Refusal, IntegrityError) as failure:
+                    if first := request.answer(self.events):
+                        return self.view_of(first)
                     if isinstance(failure, Refusal):
                         raise
             else:
                 raise busy()
         self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
         if is_due(entry := recorded.entry(recorded.head)):
-            volume.keep_snapshot(Moment(entry, recorded.state))
+            campaign.keep_snapshot(entry, recorded.state)
         return recorded
 
     def renew_key(self, id: str) -> bool:
@@ -186,21 +215,23 @@ class Diary:
         for _ in tries():
             if not self._key_is_erased(stream):
                 return False
-            volume, head, _ = self._shelf.look_up(stream)
-            with turn(volume.pen), suppress(Taken):
-                view = volume.view(head)
+            campaign, head, _ = self._cache.look_up(stream)
+            with turn(campaign.pen), suppress(IntegrityError):
+                view = campaign.view(head)
                 if self._key_is_erased(stream):  # This view may hold a rival's new key already.
-                    self._abandon_key(volume, view)
+                    self._abandon_key(campaign, view)
                     return True
         raise busy()
 
     def _key_is_erased(self, stream: UUID) -> bool:
-        latest = self.archive.read(keys_stream(stream), limit=1, desc=True)
-        return any(not secret for _, _, secret in latest)
+        latest = self.events.select(keys_stream(stream), limit=1, desc=True)
+        return any(not key.state for key in latest)
 
-    def _abandon_key(self, volume: Volume, view: View) -> None:
+    def _abandon_key(self, campaign: OpenCampaign, view: View) -> None:
         sealed = self.decide(view, ADMIN, dice_keys.abandon_key, Command())
-        recorded = self._record(volume, view, sealed, Slip(volume.stream, ADMIN, None))
+        recorded = self._commit(
+            campaign, view, sealed, IdempotentRequest(campaign.stream, ADMIN, None)
+        )
         self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
 
     def decide(
@@ -227,35 +258,43 @@ class Diary:
             seen=seen,
         )
 
-    def answered(self, slip: Slip) -> View | None:
-        """The view that a request was answered with, if it has been carried out before."""
-        answer = slip.answer(self.archive)
-        return answer and self.open(answer.campaign).at(answer.entry)
+    def view_of(self, answer: Answer) -> View:
+        return self.open(answer.campaign).at(answer.entry)
 
     def rebuild(self, id: str, progress: Callable[[int, int], None] | None = None) -> int:
         """Make all that is derived again from the events, and count the entries.
 
         `progress` is told how many entries are done, and of how many.
         """
-        volume, head, _ = self._shelf.look_up(log_stream(id))
-        timeline = Timeline(self.archive, volume.stream, head)
-        timeline.snapshots.drop_all()
-        for entry, _ in retrace(timeline, head):
+        campaign, head, _ = self._cache.look_up(log_stream(id))
+        self.database.drop_snapshots(campaign.stream)
+        for entry in make_snapshots(History(self.repository, campaign.stream, head), head):
             if progress and (entry.number % 1000 == 0 or entry.number == head):
                 progress(entry.number, head)
-        self._shelf.forget(volume.stream)
+        self._cache.forget(campaign.stream)
         return head
 
-    def _record(self, volume: Volume, view: View, sealed: Sealed, slip: Slip) -> View:
+    def _commit(
+        self, campaign: OpenCampaign, view: View, sealed: Sealed, request: IdempotentRequest
+    ) -> View:
         # Read back and folded first, so that what a replay could not take is never stored.
-        entry = read_back(sealed.header, sealed.events)
+        entry, records = self._read_back(campaign.stream, sealed)
         if sealed.refolded:
-            volume.expect(Moment(entry, sealed.refolded[entry.number]))
-        elif not is_turning_point(entry):
-            volume.expect(Moment(entry, following(view.state, entry)))
-        receipt = slip.records(Answer(view.id, entry.number))
-        self.archive.append(_records(volume.stream, sealed) + receipt)
-        return volume.publish(entry, sealed.refolded)
+            campaign.expect(entry, sealed.refolded[entry.number])
+        elif not changes_the_past(entry):
+            campaign.expect(entry, state_after(view.state, entry))
+        self.save(*records, *request.records(Answer(view.id, entry.number)))
+        return campaign.publish(entry, sealed.refolded)
+
+    def _read_back(self, stream: UUID, sealed: Sealed) -> tuple[Entry, list[Any]]:
+        """A new entry as a replay will see it, and its records with that of any new dice key."""
+        rows = rows_of(stream, sealed.header, sealed.events)
+        records: list[Any] = [self.mapper.to_domain_event(row) for row in rows]
+        [entry] = group([sealed.header["number"]], records)
+        if sealed.secret is not None:
+            key = Record(keys_stream(stream), sealed.header["key"], DiceKey(sealed.secret))
+            records.append(key)
+        return entry, records
 
     def _announce(self, written: Answer, kind: str) -> None:
         for listener in self.on_append:
@@ -263,13 +302,6 @@ class Diary:
                 listener(*written, kind)
             except Exception:
                 logger.exception("A listener failed. The entry is recorded all the same.")
-
-
-def _records(stream: UUID, sealed: Sealed) -> list[Record]:
-    written = records(stream, sealed.header, sealed.events)
-    if sealed.secret is not None:
-        written.append((keys_stream(stream), sealed.header["key"], DICE_KEY, sealed.secret))
-    return written
 
 
 def _require_match(view: View, if_match: str | None) -> None:
@@ -280,12 +312,3 @@ def _require_match(view: View, if_match: str | None) -> None:
             "again, then decide.",
             head=view.head,
         )
-
-
-def campaign_exists(stream: UUID) -> Conflict:
-    return Conflict(
-        "campaign-exists",
-        "The campaign {id} is here already, and an import never overwrites one. Import it into "
-        "another database.",
-        id=str(stream),
-    )

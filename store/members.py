@@ -4,28 +4,31 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from eventsourcing.persistence import IntegrityError
+
 from domain.base.refusals import Conflict, Invalid, Missing
 from domain.base.text import unknown
 from domain.model.access import ADMIN, Actor, Role
 from domain.model.limits import require_room_for_member
-from store.cache.campaign_cache import Shelf
-from store.db.event_store import Archive, Taken
+from store.cache.campaign_cache import CampaignCache
+from store.db.event_store import CheckedEventStore
 from store.db.retries import busy, tries
-from store.streams.idempotency import Answer, Receipt, Slip
+from store.streams.idempotency import Answer, IdempotentRequest, Receipt
 from store.streams.ids import log_stream
-from store.streams.member_records import TOPIC, Member, Muster, new_token, token_hash, written
+from store.streams.mapper import MemberRecord, Record
+from store.streams.member_records import Member, MemberList, new_token, token_hash
 
 __all__ = ["Member", "Members"]
 
 # From the members as they are: one member as they shall be, and their token's hash if any.
-Change = Callable[[Muster], tuple[Member, str | None]]
+Change = Callable[[MemberList], tuple[Member, str | None]]
 
 
 class Members:
     """Who may call these is for the caller to check. `by` only says whose receipt it is."""
 
-    def __init__(self, archive: Archive, shelf: Shelf) -> None:
-        self._archive, self._shelf = archive, shelf
+    def __init__(self, events: CheckedEventStore, cache: CampaignCache) -> None:
+        self._events, self._cache = events, cache
 
     def add(
         self,
@@ -37,8 +40,8 @@ class Members:
         *,
         by: Actor = ADMIN,
     ) -> tuple[Member, str]:
-        def added(muster: Muster) -> Member:
-            require_room_for_member(len(muster.members))
+        def added(current: MemberList) -> Member:
+            require_room_for_member(len(current.members))
             return Member(secrets.token_hex(6), name, _role(role), self._heroes(id, characters))
 
         return self._issue(id, added, receipt, by)
@@ -47,7 +50,7 @@ class Members:
         self, id: str, member: str, receipt: Receipt | None = None, *, by: Actor = ADMIN
     ) -> tuple[Member, str]:
         """Give a member a new token. The old one stops working."""
-        return self._issue(id, lambda muster: _named(muster, member), receipt, by)
+        return self._issue(id, lambda current: _named(current, member), receipt, by)
 
     def change(
         self,
@@ -58,62 +61,67 @@ class Members:
         role: Role | None = None,
         characters: Sequence[str] | None = None,
     ) -> Member:
-        def changed(muster: Muster) -> tuple[Member, str]:
-            old = _named(muster, member)
+        def changed(current: MemberList) -> tuple[Member, str]:
+            old = _named(current, member)
             heroes = old.characters if characters is None else self._heroes(id, characters)
             new = Member(member, name or old.name, _role(role or old.role), heroes)
-            return new, muster.hashes[member]
+            return new, current.hashes[member]
 
         return self._write(id, changed)
 
     def revoke(self, id: str, member: str) -> None:
-        self._write(id, lambda muster: (_named(muster, member), None))
+        self._write(id, lambda current: (_named(current, member), None))
 
     def list(self, id: str) -> list[Member]:
-        volume, _, version = self._shelf.look_up(log_stream(id))
-        return [*volume.muster(version).members.values()]
+        campaign, _, version = self._cache.look_up(log_stream(id))
+        return [*campaign.members(version).members.values()]
+
+    def was_answered(self, id: str, receipt: Receipt | None, by: Actor) -> bool:
+        """Whether the request with this receipt has been carried out before."""
+        return IdempotentRequest(log_stream(id), by, receipt).answer(self._events) is not None
 
     def _issue(
-        self, id: str, whom: Callable[[Muster], Member], receipt: Receipt | None, by: Actor
+        self, id: str, whom: Callable[[MemberList], Member], receipt: Receipt | None, by: Actor
     ) -> tuple[Member, str]:
         token = new_token(log_stream(id))
-        member = self._write(id, lambda muster: (whom(muster), token_hash(token)), receipt, by)
+        member = self._write(id, lambda current: (whom(current), token_hash(token)), receipt, by)
         return member, token
 
     def _write(
         self, id: str, change: Change, receipt: Receipt | None = None, by: Actor = ADMIN
     ) -> Member:
         stream = log_stream(id)
-        slip = Slip(stream, by, receipt)
+        request = IdempotentRequest(stream, by, receipt)
         for _ in tries():
-            volume, _, version = self._shelf.look_up(stream)
-            if slip.answer(self._archive):
+            campaign, _, version = self._cache.look_up(stream)
+            if request.answer(self._events):
                 raise Conflict(
                     "token-already-shown",
                     "This request was carried out before, and a token is shown only once. If it "
                     "was lost, ask for a new token for that member.",
                 )
-            muster = volume.muster(version)
-            member, hash = change(muster)
-            record = (volume.members_stream, muster.version + 1, TOPIC, written(member, hash))
-            with suppress(Taken):
-                self._archive.append([record, *slip.records(Answer(str(stream), 0))])
+            current = campaign.members(version)
+            member, hash = change(current)
+            kept = MemberRecord(member.id, member.name, member.role, [*member.characters], hash)
+            record = Record(campaign.members_stream, current.version + 1, kept)
+            with suppress(IntegrityError):
+                self._events.put([record, *request.records(Answer(str(stream), 0))])
                 return member
         raise busy()
 
     def _heroes(self, id: str, characters: Sequence[str]) -> tuple[str, ...]:
-        volume, head, _ = self._shelf.look_up(log_stream(id))
-        roster = volume.view(head).state.characters
+        campaign, head, _ = self._cache.look_up(log_stream(id))
+        roster = campaign.view(head).state.characters
         for hero in characters:
             if hero not in roster:
                 raise unknown("unknown-character", hero, roster)
         return tuple(dict.fromkeys(characters))
 
 
-def _named(muster: Muster, member: str) -> Member:
-    if member not in muster.members:
+def _named(current: MemberList, member: str) -> Member:
+    if member not in current.members:
         raise Missing("not-found", "This campaign has no such member. Check the id.")
-    return muster.members[member]
+    return current.members[member]
 
 
 def _role(role: Role) -> Role:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import Any, Literal
-from uuid import UUID
 
 from fastapi import Response
 from pydantic import Field
@@ -24,7 +23,6 @@ from domain.base.inputs import Form, Name, Names
 from domain.engine.context import addressed
 from projections.base.paging import Page, page, position
 from store.members import Member
-from store.streams.idempotency import Slip
 
 MemberRole = Literal["gm", "player", "viewer"]
 
@@ -119,7 +117,7 @@ def _id(call: Call) -> str:
 
 def _require_unchanged_or_repeated(call: Call) -> None:
     """A repeat is told that it is one, however stale its If-Match has become."""
-    if not Slip(UUID(call.view.id), call.actor, call.receipt).answer(call.diary.archive):
+    if not call.diary.members.was_answered(call.view.id, call.receipt, call.actor):
         require_unchanged(call)
 
 

@@ -4,19 +4,25 @@ The open dice keys stay behind, erased: the original may go on using them.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from uuid import UUID
+
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
 from domain.base.refusals import Conflict, Unavailable
+from store.admin.import_batches import BatchedImport, batched
+from store.application import Diary
 from store.db import sqlite
-from store.db.event_store import Archive, Taken, contents_of
-from store.db.types import Record
-from store.streams.ids import CAMPAIGNS, DICE_KEY, INDEXED
-
-BATCH = 2000  # records
+from store.db.connect import contents_of
+from store.db.database import Contents
+from store.db.retries import unavailable
+from store.streams.ids import CAMPAIGNS, import_stream, is_unfinished
+from store.streams.mapper import DICE_KEY, IMPORT_STEP
 
 
 def back_up(url: str, path: Path) -> int:
@@ -27,16 +33,13 @@ def back_up(url: str, path: Path) -> int:
             raise _exists(taken)
     with contents_of(url) as contents, _drafted(path) as draft:
         with _writing(path):
-            copy = Archive(f"sqlite:///{draft}", INDEXED)
+            copy = Diary(f"sqlite:///{draft}")
         with copy:
-            events = _without_keys(contents.events)
-            while batch := list(islice(events, BATCH)):
-                with _writing(path):
-                    copy.append(batch)
-            for snapshot in contents.snapshots:
-                with _writing(path):
-                    copy.put_snapshot(*snapshot)
-            campaigns = copy.tips(CAMPAIGNS)[0] + 1
+            for store, rows in (copy.events, _kept(contents)), (copy.snapshots, contents.snapshots):
+                for batch in batched(rows):
+                    with _writing(path):
+                        store.insert(batch)
+            campaigns = len(contents.read(CAMPAIGNS))
         with _writing(path):
             sqlite.make_one_file(draft)
     return campaigns
@@ -44,21 +47,33 @@ def back_up(url: str, path: Path) -> int:
 
 def restore(path: Path, url: str) -> None:
     """Load a backup into an empty database, whole or not at all. The backup is only read."""
-    with contents_of(f"sqlite:///{path.absolute()}") as contents, Archive(url, INDEXED) as archive:
-        if archive.tips(CAMPAIGNS)[0] >= 0:
+    with contents_of(f"sqlite:///{path.absolute()}") as contents, Diary(url) as diary:
+        if diary.campaigns():
             raise _not_empty()
         try:
-            archive.append_all(_without_keys(contents.events))
-        except Taken:
+            # An import that was cut off here would stand in the way of the same campaign.
+            ids = [UUID(listing.state.decode()) for listing in contents.read(CAMPAIGNS)]
+            steps = [step for id in ids for step in BatchedImport(diary, id).abandon()]
+            rows = chain(map(diary.mapper.to_stored_event, steps), _kept(contents))
+            diary.database.insert_all(batched(rows))
+        except IntegrityError:
             raise _not_empty() from None
-        with suppress(Unavailable):  # They only save time, and are made again when missed.
-            for snapshot in contents.snapshots:
-                archive.put_snapshot(*snapshot)
+        except PersistenceError as error:
+            raise unavailable(error) from error
+        with suppress(IntegrityError, Unavailable):  # They only save time, and are made again.
+            for batch in batched(contents.snapshots):
+                diary.snapshots.insert(batch)
 
 
-def _without_keys(records: Iterable[Record]) -> Iterator[Record]:
-    for stream, version, topic, state in records:
-        yield stream, version, topic, b"" if topic == DICE_KEY else state
+def _kept(contents: Contents) -> Iterator[StoredEvent]:
+    """The rows that a copy holds: no dice key, and nothing of an unfinished import."""
+    for id, rows in groupby(contents.events, lambda row: row.originator_id):
+        stream = UUID(str(id))
+        steps = contents.read(import_stream(stream)) if stream.version == 4 else ()
+        if not (steps and is_unfinished(steps[-1].originator_version)):
+            for row in rows:
+                if row.topic != IMPORT_STEP:
+                    yield replace(row, state=b"") if row.topic == DICE_KEY else row
 
 
 @contextmanager

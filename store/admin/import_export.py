@@ -7,23 +7,23 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from uuid import UUID
 
+from eventsourcing.persistence import IntegrityError
+
 from domain.audit.export_format import Trailer, read_export
 from domain.audit.verify import verify
 from domain.base.inputs import EXTRAS, Command
-from domain.base.refusals import Damaged, Invalid, Missing, Unavailable
+from domain.base.refusals import Conflict, Damaged, Invalid, Missing, Unavailable
 from domain.engine.entries import FORMAT, canonical, written_form
 from domain.housekeeping import dice_keys
 from domain.model.access import Actor
 from store.admin.export_files import lines_of
-from store.application import Diary, campaign_exists
-from store.cache.checkpoints import Timeline
-from store.cache.view import View, retrace
-from store.db.event_store import Archive
-from store.db.types import Record
-from store.streams.entries import Log, records
-from store.streams.idempotency import Receipt, Slip
-from store.streams.ids import CAMPAIGNS, INDEXED, log_stream
-from store.streams.snapshots import Snapshots
+from store.admin.import_batches import BatchedImport, batched
+from store.application import Diary
+from store.cache.history import History
+from store.cache.view import View, make_snapshots
+from store.streams.entries import rows_of
+from store.streams.idempotency import IdempotentRequest, Receipt
+from store.streams.ids import CAMPAIGNS, log_stream
 
 
 def export(view: View) -> Iterator[bytes]:
@@ -39,30 +39,40 @@ def import_campaign(
 ) -> View:
     """Add an export's campaign, whole or not at all, with one more entry: a new dice key."""
     actor.require("admin")
-    slip = Slip(CAMPAIGNS, actor, receipt)
-    if first := diary.answered(slip):
-        return first
+    request = IdempotentRequest(CAMPAIGNS, actor, receipt)
+    if first := request.answer(diary.events):
+        return diary.view_of(first)
     report = verify(lambda: lines_of(file))
-    stream = _stream(report.campaign)
-    if diary.archive.tips(stream)[0] >= 0:
-        if first := diary.answered(slip):
-            return first
-        raise campaign_exists(stream)
-
-    def entries() -> Iterator[Record]:
-        for _, header, events in read_export(lines_of(file)):
-            yield from records(stream, header, events)
-
-    # The log is lived through in an archive of its own first, by the code that will serve it.
-    with _scratch() as scratch:
-        scratch.append_all(entries())
-        timeline = Timeline(scratch, stream, report.entries)
-        _rehearse(timeline, report.entries)
-        last = diary.decide(View(timeline, report.entries), actor, dice_keys.abandon_key, Command())
-        view = diary.begin(stream, entries, last, slip)
-        snapshots = Snapshots(diary.archive, Log(diary.archive, stream))
-        snapshots.copy_from(timeline.snapshots, report.entries)
-    return view
+    stream, head = _stream(report.campaign), report.entries
+    target = BatchedImport(diary, stream)
+    if not target.campaign_exists():
+        # The log is gone through in a database of its own first, by the code that will serve it.
+        with _scratch() as scratch:
+            entries = read_export(lines_of(file))
+            for batch in batched(
+                row for e in entries for row in rows_of(stream, e.header, e.events)
+            ):
+                scratch.events.insert(batch)
+            source = History(scratch.repository, stream, head)
+            _rehearse(source, head)
+            while not target.campaign_exists():
+                try:
+                    target.copy_entries(source.log, head)
+                    last = diary.decide(View(source, head), actor, dice_keys.abandon_key, Command())
+                    answer = diary.add_campaign(stream, last, request, *target.last_steps())
+                except IntegrityError:
+                    target.wait_for_rival()
+                else:
+                    target.copy_snapshots(source.snapshots, head)
+                    return diary.view_of(answer)
+    if first := request.answer(diary.events):
+        return diary.view_of(first)
+    raise Conflict(
+        "campaign-exists",
+        "The campaign {id} is here already, and an import never overwrites one. Import it into "
+        "another database.",
+        id=str(stream),
+    )
 
 
 def _stream(id: str) -> UUID:
@@ -72,12 +82,12 @@ def _stream(id: str) -> UUID:
     raise _senseless(1)
 
 
-def _rehearse(timeline: Timeline, head: int) -> None:
+def _rehearse(history: History, head: int) -> None:
     reached = 0
     try:
-        for entry, _ in retrace(timeline, head):
+        for entry in make_snapshots(history, head):
             for id in {id for event in entry.events for id in event.touches()} - {None, EXTRAS}:
-                if not timeline.landmarks.is_taken(str(id), entry.number):
+                if not history.event_index.is_taken(str(id), entry.number):
                     raise _senseless(entry.number)
             reached = entry.number
     except Damaged as damage:
@@ -94,12 +104,12 @@ def _senseless(number: int) -> Invalid:
 
 
 @contextmanager
-def _scratch() -> Iterator[Archive]:
+def _scratch() -> Iterator[Diary]:
     try:
         folder = TemporaryDirectory(prefix="wardiary-import-", ignore_cleanup_errors=True)
     except OSError as error:
         raise Unavailable(
             "no-room", "An import needs room for temporary files. Free some, and try again."
         ) from error
-    with folder as name, Archive(f"sqlite:///{Path(name, 'import.sqlite')}", INDEXED) as archive:
-        yield archive
+    with folder as name, Diary(f"sqlite:///{Path(name, 'import.sqlite')}") as scratch:
+        yield scratch

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from domain.base.refusals import Damaged, Missing
 from store.application import Diary
-from store.db.event_store import Archive, contents_of
-from store.streams.ids import DICE_KEY, INDEXED
+from store.db.connect import contents_of
+from store.streams.mapper import DICE_KEY
 
 
 class Renewal(NamedTuple):
@@ -21,8 +21,8 @@ def erase_keys(url: str) -> None:
     """Mark a database that was copied by other means than a backup: every campaign, at once."""
     with contents_of(url):  # A mistyped URL must not leave the real copy looking safe.
         pass
-    with Archive(url, INDEXED) as archive:
-        archive.erase(DICE_KEY)
+    with Diary(url) as diary:
+        diary.database.erase(DICE_KEY)
 
 
 def renew_keys(diary: Diary) -> Renewal:

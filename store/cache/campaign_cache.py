@@ -4,50 +4,51 @@ from threading import Lock
 from time import monotonic
 from uuid import UUID
 
-from store.cache.open_campaign import Volume
-from store.db.event_store import Archive
-from store.streams.entries import unreadable
-from store.streams.ids import SPAN, keys_stream, members_stream, no_campaign
+from domain.campaign import SPAN
+from store.cache.open_campaign import OpenCampaign
+from store.repository import CampaignRepository
+from store.streams.ids import members_stream, no_campaign
 
-CAPACITY = 200 * 2**20  # bytes, by the volumes' own estimates
+CAPACITY = 200 * 2**20  # bytes, by the campaigns' own estimates
 IDLE = 30 * 60  # seconds
 TIDY_EVERY = 0.2
 
 
-class Shelf:
-    """A request may go on with a volume that was let go: the database orders all writes."""
+class CampaignCache:
+    """A request may go on with a campaign that was let go: the database orders all writes."""
 
-    def __init__(self, archive: Archive, capacity: int = CAPACITY, idle: float = IDLE) -> None:
-        self._archive, self._capacity, self._idle = archive, capacity, idle
-        self._volumes: dict[UUID, Volume] = {}
+    def __init__(
+        self, repository: CampaignRepository, capacity: int = CAPACITY, idle: float = IDLE
+    ) -> None:
+        self._repository, self._capacity, self._idle = repository, capacity, idle
+        self._tips = repository.event_store.database.tips
+        self._campaigns: dict[UUID, OpenCampaign] = {}
         self._tidying = Lock()
         self._tidied = monotonic()
 
-    def look_up(self, stream: UUID) -> tuple[Volume, int, int]:
-        """A campaign's volume, and its stored head and members' version from one round trip."""
-        held = self._volumes.get(stream)
+    def look_up(self, stream: UUID) -> tuple[OpenCampaign, int, int]:
+        """A campaign, its stored head and its members' version: one round trip once it is open."""
+        held = self._campaigns.get(stream)
         known = held.head if held else 0
         members = held.members_stream if held else members_stream(stream)
-        tip, members_version = self._archive.tips(stream, members)
+        tip, members_version = self._tips(stream, members)
         head = tip // SPAN
-        if head < known:  # An older copy of the database was put in its place.
+        if known and head < known:  # An older copy of the database was put in its place.
             self.forget(stream)
-        if head < 1:
-            # A key is written with its entry, so one without a log means that the log is lost.
-            tip, key = self._archive.tips(stream, keys_stream(stream))
-            raise unreadable(1) if tip < SPAN and key >= 0 else no_campaign()
-        return self.volume(stream), head, members_version
+        if not 0 < known <= head and not (head := self._repository.head(stream)):
+            raise no_campaign()
+        return self.get(stream), head, members_version
 
-    def volume(self, stream: UUID) -> Volume:
-        volume = self._volumes.get(stream)
-        volume = volume or self._volumes.setdefault(stream, Volume(self._archive, stream))
-        volume.used = now = monotonic()
+    def get(self, stream: UUID) -> OpenCampaign:
+        held = self._campaigns.get(stream)
+        held = held or self._campaigns.setdefault(stream, OpenCampaign(self._repository, stream))
+        held.used = now = monotonic()
         if now - self._tidied > TIDY_EVERY:
             self.tidy()
-        return volume
+        return held
 
     def forget(self, stream: UUID) -> None:
-        self._volumes.pop(stream, None)
+        self._campaigns.pop(stream, None)
 
     def tidy(self) -> None:
         if not self._tidying.acquire(blocking=False):
@@ -55,19 +56,19 @@ class Shelf:
         try:
             self._tidied = monotonic()
             long_ago, weight = self._tidied - self._idle, 0
-            latest_first = sorted(self._volumes.copy().values(), key=lambda one: -one.used)
-            for volume in latest_first:
-                volume.drop_indexes_unused_since(long_ago)
-                weight += volume.weight
-                in_use = volume is latest_first[0] or volume.pen.locked()
-                if not in_use and (weight > self._capacity or volume.used < long_ago):
-                    weight -= volume.weight
-                    self.forget(volume.stream)
+            latest_first = sorted(self._campaigns.copy().values(), key=lambda one: -one.used)
+            for held in latest_first:
+                held.drop_indexes_unused_since(long_ago)
+                weight += held.weight
+                in_use = held is latest_first[0] or held.pen.locked()
+                if not in_use and (weight > self._capacity or held.used < long_ago):
+                    weight -= held.weight
+                    self.forget(held.stream)
         finally:
             self._tidying.release()
 
     def __len__(self) -> int:
-        return len(self._volumes)
+        return len(self._campaigns)
 
     def __contains__(self, stream: UUID) -> bool:
-        return stream in self._volumes
+        return stream in self._campaigns

@@ -5,29 +5,30 @@ from time import monotonic
 from uuid import UUID
 
 from domain.base.refusals import Damaged
+from domain.campaign import state_after
 from domain.engine.entries import Entry
 from domain.model.state import State
-from store.cache.checkpoints import Moment, Timeline, Waymark, things_in
-from store.cache.view import View, following
-from store.db.event_store import Archive
+from store.cache.history import Checkpoint, EntryAndState, History, things_in
+from store.cache.view import View
+from store.repository import CampaignRepository
 from store.streams.ids import keys_stream, members_stream
-from store.streams.member_records import Muster
-from store.streams.snapshots import is_turning_point
+from store.streams.member_records import MemberList
+from store.streams.snapshots import changes_the_past
 
 
-class Volume:
+class OpenCampaign:
     """Making one reads nothing, so a campaign that is slow to open holds up no other."""
 
-    def __init__(self, archive: Archive, stream: UUID) -> None:
-        self._archive = archive
+    def __init__(self, repository: CampaignRepository, stream: UUID) -> None:
+        self._repository, self._events = repository, repository.event_store
         self.stream, self.members_stream = stream, members_stream(stream)
         self.pen = Lock()  # Held to decide and write. No read takes it.
         self.used = monotonic()
         self._advancing = Lock()
-        self._open: tuple[Timeline, View] | None = None
-        self._expected: Moment | None = None
+        self._open: tuple[History, View] | None = None
+        self._expected: EntryAndState | None = None
         self._secret = (0, b"")
-        self._muster = Muster()
+        self._members = MemberList()
 
     @property
     def head(self) -> int:
@@ -38,72 +39,73 @@ class Volume:
         if self._open and (present := self._open[1]).head >= head:
             return present
         with self._advancing:
-            timeline, present = self._open or self._open_at(head)
-            for entry in timeline.log.entries(present.head + 1, head):
-                present = self._advance(timeline, present, entry)
+            history, present = self._open or self._open_at(head)
+            for entry in history.log.entries(present.head + 1, head):
+                present = self._advance(history, present, entry)
             return present
 
-    def expect(self, moment: Moment) -> None:
+    def expect(self, entry: Entry, state: State) -> None:
         """Say what is being written, since a reader may find it before its writer is back."""
-        self._expected = moment
+        self._expected = EntryAndState(entry, state)
 
     def publish(self, entry: Entry, refolded: dict[int, State]) -> View:
         """Take in the entry that this process has just written."""
         with self._advancing:
             assert self._open
-            timeline, present = self._open
+            history, present = self._open
             for number, state in refolded.items():
                 if number < entry.number:
-                    timeline.waymarks.append(Waymark(number, entry.number, state))
+                    history.checkpoints.append(Checkpoint(number, entry.number, state))
             if present.head >= entry.number:
                 return present.at(entry.number)
-            return self._advance(timeline, present, entry)
+            return self._advance(history, present, entry)
 
-    def keep_snapshot(self, moment: Moment) -> None:
+    def keep_snapshot(self, entry: Entry, state: State) -> None:
         assert self._open
-        self._open[0].snapshots.keep(*moment)
+        self._open[0].snapshots.keep(entry, state)
 
-    def _open_at(self, head: int) -> tuple[Timeline, View]:
-        timeline = Timeline(self._archive, self.stream, head)
-        timeline.remember(Moment(timeline.entry(head), View(timeline, head).state))
-        self._open = timeline, View(timeline, head)
+    def _open_at(self, head: int) -> tuple[History, View]:
+        campaign = self._repository.at(self.stream, head)
+        history = History(self._repository, self.stream, head, campaign.docket)
+        history.remember(history.entry(head), campaign.state)
+        self._open = history, View(history, head)
         return self._open
 
-    def _advance(self, timeline: Timeline, present: View, entry: Entry) -> View:
-        timeline.docket.file(entry.number, entry.events[0])
-        timeline.remember(Moment(entry, self._state_after(timeline, present, entry)))
-        timeline.landmarks.file(entry)
-        self._open = timeline, View(timeline, entry.number)
+    def _advance(self, history: History, present: View, entry: Entry) -> View:
+        history.docket.file(entry.number, entry.events[0])
+        history.remember(entry, self._state_after(history, present, entry))
+        history.event_index.add(entry)
+        self._open = history, View(history, entry.number)
         return self._open[1]
 
-    def _state_after(self, timeline: Timeline, present: View, entry: Entry) -> State:
+    def _state_after(self, history: History, present: View, entry: Entry) -> State:
         expected = self._expected
         if expected and expected.entry.header["hash"] == entry.header["hash"]:
             return expected.state
-        if is_turning_point(entry):
-            return View(timeline, entry.number).state
-        return following(present.state, entry)
+        if changes_the_past(entry):
+            return View(history, entry.number).state
+        return state_after(present.state, entry)
 
     def secret(self, number: int) -> bytes:
         """The dice key of that number, which is empty if it was erased."""
         if self._secret[0] != number:
-            rows = self._archive.read(keys_stream(self.stream), gt=number - 1, lte=number)
+            rows = self._events.select(keys_stream(self.stream), gt=number - 1, lte=number)
             if not rows:
                 raise Damaged(
                     "damaged-log",
                     "This campaign's dice key is missing. Restore the campaign from a backup, or "
                     "export it and import it into another database.",
                 )
-            self._secret = number, rows[0][2]
+            self._secret = number, rows[0].state
         return self._secret[1]
 
-    def muster(self, version: int) -> Muster:
+    def members(self, version: int) -> MemberList:
         """The members, as of that version of their stream or a later one."""
-        muster = self._muster
-        if muster.version < version:
-            rows = self._archive.read(self.members_stream, gt=muster.version)
-            self._muster = muster = muster.after(rows)
-        return muster
+        members = self._members
+        if members.version < version:
+            records = self._events.get(self.members_stream, gt=members.version)
+            self._members = members = members.after(records)
+        return members
 
     def drop_indexes_unused_since(self, moment: float) -> None:
         if self._open:
@@ -112,8 +114,8 @@ class Volume:
     @property
     def weight(self) -> int:
         """About the bytes that it holds."""
-        weight = 20_000 + 1000 * len(self._muster.members)
+        weight = 20_000 + 1000 * len(self._members.members)
         if self._open:
-            timeline, present = self._open
-            weight += timeline.weight + 1500 * things_in(present.state)
+            history, present = self._open
+            weight += history.weight + 1500 * things_in(present.state)
         return weight

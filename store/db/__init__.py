@@ -1,1 +1,1 @@
-"""Where rows are read and written, on SQLite or PostgreSQL."""
+"""Where rows are read and written: the library's recorders and pools, on SQLite or PostgreSQL."""

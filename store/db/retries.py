@@ -1,11 +1,15 @@
-"""How writers take turns: by a lock within a process, and by trying again between processes."""
+"""When to wait, when to try again, and what the caller is told on giving up."""
 
+import logging
 import math
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
+from typing import TypeVar
+
+from eventsourcing.persistence import PersistenceError
 
 from domain.base.refusals import Unavailable
 
@@ -14,6 +18,25 @@ FEWEST_TRIES = 3  # however long each of them takes
 LONGEST_PAUSE = 0.004
 A_STALL = 1.0  # seconds that the database took to fail
 A_WAIT = 0.25  # seconds that a request spent behind others
+
+T = TypeVar("T")
+
+logger = logging.getLogger("wardiary.database")
+
+
+class ConnectionLost(PersistenceError):
+    """The connection broke, with no word of what became of the request."""
+
+
+def retry_once(request: Callable[[], T]) -> T:
+    """Make a request that is safe to repeat: a pooled connection may have outlived its server."""
+    try:
+        try:
+            return request()
+        except ConnectionLost:
+            return request()
+    except PersistenceError as error:
+        raise unavailable(error) from error
 
 
 @contextmanager
@@ -58,6 +81,16 @@ class Stalls:
             if refusal.problem == "database-unavailable" and time.monotonic() - began > A_STALL:
                 self._latest = time.monotonic()
             raise
+
+
+def unavailable(error: Exception) -> Unavailable:
+    # The cause names hosts and files: that is for the operator's log, not for the caller.
+    logger.warning("The database is unavailable: %s", first_line(error))
+    return database_away()
+
+
+def first_line(error: object) -> str:
+    return " ".join(str(error).partition("\n")[0].split()).rstrip(".")
 
 
 def database_away() -> Unavailable:

@@ -1,117 +1,88 @@
-"""One campaign's entries, to and from the archive's rows. The archive allows gaps; this doesn't."""
+"""One campaign's entries, to and from rows. The library allows gaps in a stream; this doesn't."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 from uuid import UUID
 
-import orjson
+from eventsourcing.persistence import StoredEvent
 
-from domain.base.refusals import Damaged
-from domain.engine.entries import FORMAT, Entry, Header, StoredEvents, canonical
-from domain.registry import decoder
-from store.db.event_store import Archive
-from store.db.types import Record, Row
-from store.streams.ids import HEADER, SPAN, end_of
+from domain.campaign import SPAN, unreadable
+from domain.engine.entries import Entry, Header, StoredEvents, canonical
+from domain.engine.events import Event
+from store.db.event_store import CheckedEventStore
+from store.streams.ids import end_of
+from store.streams.mapper import HEADER, Record
 
-PAGE = 200  # entries read at a time
+PAGE = 200  # entries picked or copied at a time
 
-T = TypeVar("T")
+_END = Record(UUID(int=0), 2**63, None)  # past every version
 
 
-class Log:
-    def __init__(self, archive: Archive, stream: UUID) -> None:
-        self._archive = archive
+class EntryLog:
+    def __init__(self, events: CheckedEventStore, stream: UUID) -> None:
+        self._events, self._decode = events, events.mapper.to_domain_event
         self.stream = stream
 
     def header(self, number: int) -> Header:
-        rows = self._archive.read(self.stream, gt=number * SPAN - 1, lte=number * SPAN)
-        if not rows:
-            raise unreadable(number)
-        return _header(number, rows[0])
+        for record in self._events.get(self.stream, gt=number * SPAN - 1, lte=number * SPAN):
+            if type(header := record.body) is dict:
+                return header  # type: ignore[return-value]
+        raise unreadable(number)
+
+    def entry(self, number: int) -> Entry:
+        return next(self.entries(number, number))
 
     def entries(self, first: int, last: int) -> Iterator[Entry]:
-        return self._pages(first, last, _decoded)
-
-    def written(self, first: int, last: int) -> Iterator[tuple[Header, StoredEvents]]:
-        """Entries with their events as the bytes first written."""
-        return self._pages(first, last, lambda header, rows: (header, [row[1:] for row in rows]))
+        records = self._events.get(self.stream, gt=end_of(first - 1), lte=end_of(last))
+        return group(range(first, last + 1), records)
 
     def pick(self, numbers: Sequence[int]) -> Iterator[Entry]:
         """The entries of these ascending numbers."""
         for start in range(0, len(numbers), PAGE):
             page = numbers[start : start + PAGE]
             ranges = [(end_of(number - 1), end_of(number)) for number in page]
-            yield from _gather(page, self._archive.read_ranges(self.stream, ranges), _decoded)
+            rows = self._events.database.read_ranges(self.stream, ranges)
+            yield from group(page, map(self._decode, rows))
 
-    def by_topic(self, topics: Sequence[str], last: int) -> list[Row]:
-        """The rows of some indexed topics up to entry `last`, in the log's order."""
-        read = self._archive.read_topic
-        return sorted(row for topic in topics for row in read(self.stream, topic, lte=end_of(last)))
-
-    def _pages(self, first: int, last: int, make: Callable[[Header, list[Row]], T]) -> Iterator[T]:
+    def written(self, first: int, last: int) -> Iterator[tuple[Header, StoredEvents]]:
+        """Entries with their events as the bytes first written, which need not be readable."""
         for start in range(first, last + 1, PAGE):
             page = range(start, min(start + PAGE, last + 1))
-            rows = self._archive.read(self.stream, gt=end_of(start - 1), lte=end_of(page[-1]))
-            yield from _gather(page, rows, make)
+            rows = self._events.select(self.stream, gt=end_of(start - 1), lte=end_of(page[-1]))
+            for _, header, events in group(page, map(self._header_or_bytes, rows)):
+                yield header, events  # type: ignore[misc]
+
+    def by_topic(self, topics: Sequence[str], last: int) -> Iterator[tuple[int, Event]]:
+        """The events of some indexed topics up to entry `last`, in order, by entry number."""
+        read = self._events.database.read_topic
+        rows = [row for topic in topics for row in read(self.stream, topic, end_of(last))]
+        for row in sorted(rows, key=lambda row: row.originator_version):
+            record: Any = self._decode(row)
+            yield row.originator_version // SPAN, record.body
+
+    def _header_or_bytes(self, row: StoredEvent) -> Any:
+        if row.originator_version % SPAN:
+            return Record(self.stream, row.originator_version, (row.topic, row.state))
+        return self._decode(row)
 
 
-def records(stream: UUID, header: Header, events: StoredEvents) -> list[Record]:
+def rows_of(stream: UUID, header: Header, events: StoredEvents) -> list[StoredEvent]:
     rows = enumerate([(HEADER, canonical(header)), *events], start=header["number"] * SPAN)
-    return [(stream, version, topic, data) for version, (topic, data) in rows]
+    return [StoredEvent(stream, version, topic, data) for version, (topic, data) in rows]
 
 
-def read_back(header: Header, events: StoredEvents) -> Entry:
-    """An entry that is about to be written, as a later replay will see it."""
-    header = orjson.loads(canonical(header))  # Even in the order of its keys: ETags are strong.
-    return Entry(header["number"], header, tuple(decoder(topic)(data) for topic, data in events))
-
-
-def _gather(
-    numbers: Sequence[int], rows: list[Row], make: Callable[[Header, list[Row]], T]
-) -> Iterator[T]:
-    place, total = 0, len(rows)
+def group(numbers: Iterable[int], records: Iterable[Any]) -> Iterator[Entry]:
+    """The entries of these numbers, from exactly their records, with none missing or extra."""
+    rest, record = iter(records), None
     for number in numbers:
-        try:
-            header = _header(number, rows[place])
-            count = header["count"]
-            end = place + count + 1
-            # Versions are unique and ascending, so the right last one means no gap before it.
-            whole = count > 0 and rows[end - 1][0] == number * SPAN + count
-            if not whole or (end < total and rows[end][0] // SPAN == number):
-                raise unreadable(number)
-            made = make(header, rows[place + 1 : end])
-        except (LookupError, TypeError, ValueError) as error:
-            raise unreadable(number) from error
-        yield made
-        place = end
-
-
-def _header(number: int, row: Row) -> Header:
-    version, topic, data = row
-    try:
-        header: Header = orjson.loads(data)
-        if version == number * SPAN and header["format"] > FORMAT:
-            raise Damaged(
-                "newer-format",
-                "Entry #{number} was written by a newer Wardiary. Upgrade Wardiary to open it.",
-                number=number,
-            )
-        if version == number * SPAN and topic == HEADER and header["number"] == number:
-            return header
-    except (LookupError, TypeError, ValueError) as error:
-        raise unreadable(number) from error
-    raise unreadable(number)
-
-
-def _decoded(header: Header, rows: list[Row]) -> Entry:
-    events = tuple([decoder(topic)(data) for _, topic, data in rows])
-    return Entry(header["number"], header, events)
-
-
-def unreadable(number: int) -> Damaged:
-    return Damaged(
-        "damaged-log",
-        "Entry #{number} of this campaign is missing or damaged. Restore the campaign from a "
-        "backup or an export.",
-        number=number,
-    )
+        _, version, header, _ = record or next(rest, _END)
+        if version != number * SPAN or type(header) is not dict:
+            raise unreadable(number)
+        events, end = [], version + SPAN
+        while (record := next(rest, _END))[1] < end:
+            version = record[1]
+            events.append(record[2])
+        # Versions are unique and ascending, so the right last one means no gap before it.
+        if not len(events) == header["count"] == version % SPAN:
+            raise unreadable(number)
+        yield Entry(number, header, tuple(events))  # type: ignore[arg-type]

@@ -3,13 +3,10 @@
 from typing import NamedTuple
 from uuid import UUID, uuid5
 
-import orjson
-
 from domain.base.refusals import Invalid
-from domain.engine.entries import canonical
 from domain.model.access import Actor
-from store.db.event_store import Archive
-from store.db.types import Record
+from store.db.event_store import CheckedEventStore
+from store.streams.mapper import ReceiptRecord, Record
 
 
 class Receipt(NamedTuple):
@@ -24,27 +21,26 @@ class Answer(NamedTuple):
     entry: int
 
 
-class Slip:
-    """One request's receipt, if it has one, in its place: a stream of a single record."""
+class IdempotentRequest:
+    """A request that may have a receipt, which is kept in a stream of a single record."""
 
     def __init__(self, scope: UUID, actor: Actor, receipt: Receipt | None) -> None:
         self._stream = receipt and uuid5(scope, f"receipt/{actor.member}/{receipt.key!a}")
-        self._digest = receipt and receipt.digest
+        self._digest = receipt.digest if receipt else ""
 
     def records(self, answer: Answer) -> list[Record]:
         if self._stream is None:
             return []
-        data = canonical({"digest": self._digest, **answer._asdict()})
-        return [(self._stream, 0, "Receipt.v1", data)]
+        return [Record(self._stream, 0, ReceiptRecord(self._digest, *answer))]
 
-    def answer(self, archive: Archive) -> Answer | None:
+    def answer(self, events: CheckedEventStore) -> Answer | None:
         """What came of the same request before, if it was ever carried out."""
-        if self._stream is None or not (rows := archive.read(self._stream)):
+        if self._stream is None or not (found := next(events.get(self._stream), None)):
             return None
-        kept = orjson.loads(rows[0][2])
-        if kept["digest"] != self._digest:
+        kept = found.body
+        if kept.digest != self._digest:
             raise Invalid(
                 "idempotency-mismatch",
                 "This Idempotency-Key was used for another request. Give each request its own.",
             )
-        return Answer(kept["campaign"], kept["entry"])
+        return Answer(kept.campaign, kept.entry)

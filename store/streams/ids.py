@@ -1,34 +1,13 @@
-"""Where things lie in the archive: a stream for each campaign's log, and side streams by it."""
+"""Where things lie in the table: a stream for each campaign's log, and side streams by it."""
 
 from contextlib import suppress
 from uuid import UUID, uuid5
 
 from domain.base.refusals import Missing
+from domain.campaign import SPAN
 
-SPAN = 2**20  # version = entry * SPAN + ordinal, so that an entry is found without a scan
-HEADER = "Entry.v1"  # the topic at ordinal 0
-DICE_KEY = "DiceKey.v1"  # the topic of a secret key; in a copy of the database it is empty
-
-CAMPAIGNS = uuid5(UUID(int=0), "wardiary/campaigns")
-
-CREATIONS = (
-    "CharacterEnlisted.v1",
-    "VehicleAdded.v1",
-    "UnitFormed.v1",
-    "MissionBriefed.v1",
-    "EngagementOpened.v1",
-)
-DOCKETED = ("Ruled.v1", "Disputed.v1")
-INDEXED = (
-    *CREATIONS,
-    *DOCKETED,
-    "KeyCommitted.v1",
-    "KeyRevealed.v1",
-    "KeyAbandoned.v1",
-    "MedalAwarded.v1",
-    "Promoted.v1",
-    "RankSet.v1",
-)
+CAMPAIGNS = uuid5(UUID(int=0), "wardiary/campaigns")  # the list of them
+IMPORTED = 2**40  # the version that ends an import stream
 
 
 def log_stream(id: str) -> UUID:
@@ -46,6 +25,16 @@ def members_stream(campaign: UUID) -> UUID:
 def keys_stream(campaign: UUID) -> UUID:
     """The secret dice keys, each at the version of its number."""
     return uuid5(campaign, "keys")
+
+
+def import_stream(campaign: UUID) -> UUID:
+    """A row for each transaction of an import, and one at `IMPORTED` in its last."""
+    return uuid5(campaign, "import")
+
+
+def is_unfinished(import_tip: int) -> bool:
+    """Whether an import has begun and not ended, so that its campaign is not there yet."""
+    return 0 <= import_tip < IMPORTED
 
 
 def end_of(entry: int) -> int:

@@ -2,20 +2,15 @@
 
 import re
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
 
-import orjson
-
 from domain.base.refusals import Damaged
-from domain.engine.entries import canonical
 from domain.model.access import Actor, Role
-from store.db.types import Row
-
-TOPIC = "Member.v1"
+from store.streams.mapper import MemberRecord, Record
 
 _TOKEN = re.compile(r"([0-9a-f]{32})_[0-9a-f]{48}")
 
@@ -45,13 +40,8 @@ def token_hash(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-def written(member: Member, hash: str | None) -> bytes:
-    """A record holds the whole member as they are from then on; one with no hash revokes them."""
-    return canonical({**member._asdict(), "token_hash": hash})
-
-
 @dataclass(frozen=True, slots=True)
-class Muster:
+class MemberList:
     """The members as of one version of their stream."""
 
     version: int = -1
@@ -63,24 +53,22 @@ class Muster:
         id = self._holders.get(token_hash(token))
         return self.members[id] if id else None
 
-    def after(self, rows: Sequence[Row]) -> "Muster":
+    def after(self, records: Iterable[Record]) -> "MemberList":
         version, members, hashes = self.version, dict(self.members), dict(self.hashes)
         try:
-            for place, topic, data in rows:
+            for _, place, kept, _ in records:
                 version += 1
                 # Passing over a record could let a revoked token back in.
-                if place != version or topic != TOPIC:
+                if place != version or type(kept) is not MemberRecord:
                     raise ValueError(f"record {version} is missing or unknown")
-                kept = orjson.loads(data)
-                id = kept["id"]
-                if kept["token_hash"] is None:
-                    del members[id], hashes[id]
+                if kept.token_hash is None:
+                    del members[kept.id], hashes[kept.id]
                 else:
-                    members[id] = Member(id, kept["name"], kept["role"], tuple(kept["characters"]))
-                    hashes[id] = kept["token_hash"]
-        except (LookupError, TypeError, ValueError) as error:
+                    members[kept.id] = Member(kept.id, kept.name, kept.role, tuple(kept.characters))
+                    hashes[kept.id] = kept.token_hash
+        except (Damaged, LookupError, TypeError, ValueError) as error:
             raise Damaged(
                 "damaged-log",
                 "This campaign's list of members is damaged. Restore the campaign from a backup.",
             ) from error
-        return Muster(version, members, hashes, {hash: id for id, hash in hashes.items()})
+        return MemberList(version, members, hashes, {hash: id for id, hash in hashes.items()})

@@ -5,17 +5,19 @@ import zlib
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from typing import Any, NamedTuple
+from uuid import UUID
 
+from eventsourcing.persistence import IntegrityError, Mapper, StoredEvent
 from pydantic import TypeAdapter
 
 from domain.base.refusals import Unavailable
-from domain.engine.entries import Entry, canonical
-from domain.engine.revisions import Ruled
+from domain.campaign import SPAN, Campaign
+from domain.engine.entries import GENESIS, Entry, canonical
+from domain.engine.revisions import Docket, Ruled
 from domain.model.state import State
-from store.db.event_store import Archive
-from store.db.types import Row
-from store.streams.entries import Log
-from store.streams.ids import SPAN
+from store.db.event_store import CheckedEventStore
+from store.streams.entries import EntryLog
 
 FOLD = 1  # Raise it when an event's `evolve` changes. A change to State's shape shows by itself.
 SPACING = 100
@@ -25,57 +27,82 @@ _STATE = TypeAdapter(State)
 logger = logging.getLogger("wardiary.snapshots")
 
 
-def is_turning_point(entry: Entry) -> bool:
-    """Whether the entry is a ruling that changed the past."""
+def changes_the_past(entry: Entry) -> bool:
     first = entry.events[0]
     return type(first) is Ruled and bool(first.revisions)
 
 
 def is_due(entry: Entry) -> bool:
-    return entry.number % SPACING == 0 or is_turning_point(entry)
+    return entry.number % SPACING == 0 or changes_the_past(entry)
+
+
+class Snapshot(NamedTuple):
+    """The state as the table saw it just after an entry, at the version of that entry's header."""
+
+    originator_id: UUID
+    originator_version: int
+    hash: str  # The entry's.
+    state: State
+
+
+class SnapshotMapper(Mapper[UUID]):
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        stream, version, hash, state = domain_event
+        packed = zlib.compress(hash.encode() + _STATE.dump_json(state), 1)
+        return StoredEvent(stream, version, _topic(), packed)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        stream: Any = stored_event.originator_id
+        version = stored_event.originator_version
+        if stored_event.topic != _topic() or version < SPAN or version % SPAN:
+            raise ValueError("a snapshot of another fold, or of no entry")
+        data, cut = zlib.decompress(stored_event.state), len(GENESIS)
+        return Snapshot(stream, version, data[:cut].decode(), _STATE.validate_json(data[cut:]))
 
 
 class Snapshots:
-    """Each is the state as the table saw it just after an entry, and names that entry's hash."""
+    """Those of one campaign."""
 
-    def __init__(self, archive: Archive, log: Log) -> None:
-        self._archive, self._log = archive, log
+    def __init__(self, store: CheckedEventStore, log: EntryLog) -> None:
+        self._store, self._log, self._stream = store, log, log.stream
 
     def keep(self, entry: Entry, state: State) -> bool:
         """Try to write one. Whatever goes wrong is no reason to fail the work in hand."""
+        snapshot = Snapshot(self._stream, entry.number * SPAN, entry.header["hash"], state)
         try:
-            packed = zlib.compress(entry.header["hash"].encode() + _STATE.dump_json(state), 1)
-            self._archive.put_snapshot(self._log.stream, entry.number * SPAN, _topic(), packed)
+            # If one is there it is the same, or will be dropped when it is next read.
+            with suppress(IntegrityError):
+                self._store.put([snapshot])
         except (Unavailable, ValueError) as error:
             logger.warning("No snapshot was kept at entry %d: %r", entry.number, error)
             return False
         return True
 
-    def latest(self, number: int) -> Row | None:
-        return self._archive.snapshot(self._log.stream, lte=number * SPAN)
-
-    def unpack(self, row: Row) -> State | None:
-        """The state, unless the snapshot is damaged or of another fold: then it is dropped."""
-        version, topic, packed = row
-        if topic == _topic() and version >= SPAN and version % SPAN == 0:
-            with suppress(zlib.error, TypeError, ValueError):
-                data = zlib.decompress(packed)
-                hash = self._log.header(version // SPAN)["hash"].encode()
-                if data.startswith(hash):
-                    return _STATE.validate_json(data.removeprefix(hash))
-        with suppress(Unavailable):
-            self._archive.drop_snapshots(self._log.stream, version)
+    def nearest(self, last: int, docket: Docket, head: int, after: int = 0) -> Campaign | None:
+        """The latest, past `after` and up to entry `last`, that no ruling up to `head` undercut."""
+        while last > after and (row := self.latest(last)):
+            number = row.originator_version // SPAN
+            reach = docket.reach(number, head)
+            if reach > number > after and (campaign := self._checked(row, docket)):
+                return campaign
+            last = min(reach, number) - 1
         return None
 
-    def copy_from(self, other: "Snapshots", head: int) -> None:
-        """Take over those made for the same log in another archive, as far as can be."""
-        with suppress(Unavailable):
-            while row := other.latest(head):
-                self._archive.put_snapshot(self._log.stream, *row)
-                head = row[0] // SPAN - 1
+    def latest(self, number: int) -> StoredEvent | None:
+        rows = self._store.select(self._stream, lte=number * SPAN, desc=True, limit=1)
+        return rows[0] if rows else None
 
-    def drop_all(self) -> None:
-        self._archive.drop_snapshots(self._log.stream)
+    def _checked(self, row: StoredEvent, docket: Docket) -> Campaign | None:
+        """Unless the snapshot is damaged, or of another fold or entry: then it is dropped."""
+        with suppress(zlib.error, TypeError, ValueError):
+            snapshot: Any = self._store.mapper.to_domain_event(row)
+            header = self._log.header(row.originator_version // SPAN)
+            if snapshot.hash == header["hash"]:
+                version = row.originator_version + header["count"]
+                return Campaign(self._stream, version, snapshot.state, docket)
+        with suppress(Unavailable):
+            self._store.database.drop_snapshots(self._stream, row.originator_version)
+        return None
 
 
 @cache

@@ -14,14 +14,16 @@ from uuid import UUID
 import pytest
 
 from domain.audit.verify import verify
+from domain.campaign import SPAN
 from domain.engine.dice import commitment
 from store.admin.backup import restore
 from store.admin.keys import renew_keys
 from store.application import Diary
-from store.db.event_store import contents_of
-from store.streams.ids import SPAN, keys_stream
+from store.db.connect import contents_of
+from store.streams.ids import keys_stream
 from tests.api.watched import WARDIARY, eventually, serving
 from tests.postgres import find_programs
+from tests.store.db.tables import put_snapshot, snapshot
 from tests.table import Server, Table
 
 ROLL = {"expression": "20d20", "salt": "the same salt"}
@@ -130,21 +132,21 @@ def test_a_backup_made_under_load_is_restored_with_new_keys(
 def test_what_is_read_for_a_backup_is_one_moment(any_table, database_url):
     with contents_of(database_url) as contents:
         later = any_table.another()
-        streams = {stream for stream, *_ in contents.events}
+        streams = {row.originator_id for row in contents.events}
     assert UUID(any_table.id) in streams
     assert UUID(later.id) not in streams
 
 
 def test_a_backup_keeps_the_snapshots_and_no_open_key(any_table, database_url, backup, run):
-    archive, stream = any_table.server.diary.archive, UUID(any_table.id)
-    [(_, _, secret)] = archive.read(keys_stream(stream))
+    diary, stream = any_table.server.diary, UUID(any_table.id)
+    [secret] = (key.body.secret for key in diary.events.get(keys_stream(stream)))
     assert commitment(secret) == any_table.items("/dice/keys")[0]["commitment"]
-    archive.put_snapshot(stream, 1, "State", b"folded")
+    put_snapshot(diary, stream, 1, "State", b"folded")
     run("backup", backup, database=database_url)
     assert secret not in backup.read_bytes()
     restore(backup, url_of(backup.with_name("restored")))
     with Diary(url_of(backup.with_name("restored"))) as copy:
-        assert copy.archive.snapshot(stream, lte=1) == (1, "State", b"folded")
+        assert snapshot(copy, stream, lte=1) == (1, "State", b"folded")
 
 
 def test_a_backup_is_served_as_it_is(table, sqlite_url, backup, run, tmp_path):

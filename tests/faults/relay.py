@@ -65,7 +65,7 @@ class Relay:
 
 def _acknowledges_commit(data):
     """Rows were inserted, and the session is ready and outside any transaction."""
-    return b"INSERT 0 " in data and b"INSERT 0 0" not in data and data.endswith(b"Z\0\0\0\5I")
+    return b"wardiary_insert_events" in data and b"SELECT " in data and data.endswith(b"Z\0\0\0\5I")
 
 
 def _hang_up(end):

@@ -8,7 +8,7 @@ from uuid import UUID
 
 import psycopg
 
-from store.streams.ids import SPAN
+from domain.campaign import SPAN
 from tests.faults.load import CAMPAIGNS, Campaign, health
 
 

@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
+from tempfile import TemporaryDirectory
 
 import orjson
 
@@ -17,6 +18,7 @@ from domain.roster import adjustments, characters
 from domain.rulings import rulings
 from store.admin.import_export import export
 from store.application import Diary
+from store.streams.mapper import HEADER
 
 
 def seeded_diary(url, seed="store", **options):
@@ -105,3 +107,36 @@ def forged(lines, change):
         form["previous"] = previous
         form["hash"] = previous = digest(form)
     return [canonical(form) + b"\n" for form in (*forms, trailer | {"hash": previous})]
+
+
+def long_export(entries, text="Sand.", start=None):
+    """The export of a new campaign, or of the one in `start`, filled up with notes."""
+    if start is None:
+        with TemporaryDirectory() as folder, Diary(f"sqlite:///{folder}/diary") as diary:
+            game = Game(diary)
+            game.note()
+            start = game.lines()
+    *forms, trailer = map(orjson.loads, start)
+    note = forms[-1] | {"events": [{"type": "NoteWritten.v1", "data": {"text": text}}]}
+    forms += [note | {"number": number + 1} for number in range(len(forms), entries)]
+    return forged(map(canonical, [*forms, trailer | {"entries": entries}]), lambda log: None)
+
+
+class Follower:
+    """Follows the library's notification log, by the topic of entry headers."""
+
+    def __init__(self, diary):
+        self._diary, self._position = diary, 0
+        self.numbers, self.hashes = {}, []
+
+    def catch_up(self):
+        log = self._diary.notification_log
+        while page := log.select(self._position + 1, 500, topics=[HEADER]):
+            self._position = page[-1].id
+            for notification in page:
+                header = self._diary.mapper.to_domain_event(notification).body
+                self.numbers.setdefault(str(notification.originator_id), []).append(
+                    header["number"]
+                )
+                self.hashes.append(header["hash"])
+        return self.numbers

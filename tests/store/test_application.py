@@ -11,12 +11,13 @@ import pytest
 
 from domain.audit.verify import verify
 from domain.base.refusals import Conflict, Damaged, Forbidden, Invalid, Missing, Stale
+from domain.campaign import SPAN
 from domain.housekeeping import dice_keys, notes, settings
 from domain.model.access import ADMIN, Actor
 from domain.roster import adjustments
 from store.application import Diary, Receipt
-from store.cache.campaign_cache import Shelf
-from store.streams.ids import CAMPAIGNS, SPAN, keys_stream
+from store.cache.campaign_cache import CampaignCache
+from store.streams.ids import CAMPAIGNS, keys_stream
 from tests.store.play import Game
 
 FOUNDING = settings.found.body(name="Kufra")
@@ -177,19 +178,19 @@ def test_a_log_that_was_put_back_is_written_on_without_a_gap(game, sqlite_url):
     assert game.note().head == 4
 
 
-def test_the_shelf_lets_go_of_the_least_recent_and_the_idle(game):
+def test_the_cache_lets_go_of_the_least_recent_and_the_idle(game):
     streams = [UUID(Game(game.diary).id) for _ in range(4)]
 
-    def held_after_reading(shelf):
+    def held_after_reading(cache):
         for stream in streams:
-            volume, head, _ = shelf.look_up(stream)
-            volume.view(head)
-        shelf.tidy()
-        return [stream in shelf for stream in streams], volume.weight
+            campaign, head, _ = cache.look_up(stream)
+            campaign.view(head)
+        cache.tidy()
+        return [stream in cache for stream in streams], campaign.weight
 
-    held, weight = held_after_reading(Shelf(game.diary.archive))
+    held, weight = held_after_reading(CampaignCache(game.diary.repository))
     assert all(held)
-    held, _ = held_after_reading(Shelf(game.diary.archive, capacity=2 * weight))
+    held, _ = held_after_reading(CampaignCache(game.diary.repository, capacity=2 * weight))
     assert held == [False, False, True, True]
-    held, _ = held_after_reading(Shelf(game.diary.archive, idle=0))
+    held, _ = held_after_reading(CampaignCache(game.diary.repository, idle=0))
     assert held == [False, False, False, True]

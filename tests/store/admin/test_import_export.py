@@ -48,7 +48,9 @@ def test_an_export_holds_no_token_and_no_open_key(source):
     _, token = source.diary.members.add(source.id, "Dana", "player", ["ada"])
     source.roll(actor=source.diary.admit(token, source.id)[0])
     source.do(dice_keys.reveal_key)
-    revealed, open_ = (row[2] for row in source.diary.archive.read(keys_stream(UUID(source.id))))
+    revealed, open_ = (
+        key.state for key in source.diary.events.select(keys_stream(UUID(source.id)))
+    )
     text = b"".join(source.lines()).decode()
     assert revealed.hex() in text
     assert open_.hex() not in text
@@ -74,7 +76,7 @@ def test_an_entry_that_does_not_fold_is_named_and_nothing_is_imported(source, ga
     with pytest.raises(Invalid, match="#4 makes no sense"):
         bring(game.diary, lines)
     assert game.diary.campaigns() == [game.id]
-    assert game.diary.archive.tips(UUID(source.id)) == (-1,)
+    assert game.diary.database.tips(UUID(source.id)) == (-1,)
 
 
 def test_a_campaigns_id_cannot_name_a_side_stream(source, game):

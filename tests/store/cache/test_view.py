@@ -7,18 +7,19 @@ from uuid import UUID
 import pytest
 
 from domain.base.refusals import Invalid, Missing
+from domain.campaign import SPAN
 from domain.engine.revisions import current
 from domain.model.state import State
 from domain.roster import characters
 from store.application import Diary
-from store.streams.ids import SPAN
+from tests.store.db.tables import put_snapshot, snapshot
 from tests.store.play import Game, seeded_diary
 from tests.store.test_application import tamper
 
 
 def snapshots(game):
     rows, last = {}, 2**62
-    while row := game.diary.archive.snapshot(UUID(game.id), lte=last):
+    while row := snapshot(game.diary, UUID(game.id), lte=last):
         rows[row[0] // SPAN], last = row, row[0] - 1
     return rows
 
@@ -42,7 +43,7 @@ def test_every_moment_is_the_same_live_elsewhere_restarted_and_rebuilt(any_game,
         assert restarted.rebuild(any_game.id, lambda *done: told.append(done)) == 260
         assert told[-1] == (260, 260)
         assert snapshots(any_game) == kept
-        restarted.archive.drop_snapshots(UUID(any_game.id))
+        restarted.database.drop_snapshots(UUID(any_game.id))
     with Diary(database_url) as bare:
         assert_as_seen(bare.open(any_game.id), dict(reversed(seen.items())))
 
@@ -74,7 +75,7 @@ def test_a_bad_snapshot_is_replaced_without_help(game, sqlite_url, harm):
         "another fold": ("State.v0", data),
         "another entry": (topic, sound[100][2]),
     }
-    game.diary.archive.put_snapshot(UUID(game.id), version, *bad[harm])
+    put_snapshot(game.diary, UUID(game.id), version, *bad[harm])
     with Diary(sqlite_url) as restarted:
         assert restarted.open(game.id).state == game.view.state
     assert snapshots(game) == sound

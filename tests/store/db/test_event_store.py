@@ -13,9 +13,11 @@ from uuid import UUID
 
 import psycopg
 import pytest
+from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from domain.base.refusals import Damaged, Invalid, Unavailable
-from store.db.event_store import Archive, Taken
+from store.application import Diary
+from tests.store.db.tables import Tables, put_snapshot, snapshot
 
 A, B, EMPTY = UUID(int=1), UUID(int=2), UUID(int=3)
 TOPICS = ["ruling", "gm's note"]
@@ -36,7 +38,7 @@ def connect(url):
 
 
 def opened(url, topics=TOPICS):
-    return Archive(url, topics)
+    return Tables(url, topics)
 
 
 def topic_indexes(url):
@@ -54,96 +56,98 @@ def unavailable():
 
 
 @pytest.fixture
-def archive(database_url):
-    with opened(database_url) as archive:
-        yield archive
+def tables(database_url):
+    with opened(database_url) as tables:
+        yield tables
 
 
-def test_records_are_read_back_in_every_way(archive):
-    archive.append(records(A, range(4)) + records(B, [2**40]))
-    archive.append(records(A, [4, 6], "gm's note") + records(A, range(7, 100)))
-    assert archive.read(A, lte=1) == [(0, "roll", b"\0\xff0"), (1, "roll", b"\0\xff1")]
-    assert versions(archive.read(A, gt=2, limit=3)) == [3, 4, 6]
-    assert versions(archive.read(A, lte=5, limit=2, desc=True)) == [4, 3]
-    assert archive.read(A, gt=10**30) == archive.read(EMPTY, lte=10**30) == []
-    assert versions(archive.read_ranges(A, [(-1, 0), (3, 6), (98, 10**30)])) == [0, 4, 6, 99]
-    assert archive.read_ranges(A, [(n - 1, n) for n in range(1000)]) == archive.read(A)
-    assert versions(archive.read_topic(A, "gm's note")) == [4, 6]
-    assert versions(archive.read_topic(A, "gm's note", gt=4, lte=6)) == [6]
-    assert archive.read_topic(A, "ruling") == []
-    assert archive.tips(B, EMPTY, A) == (2**40, -1, 99)
-    assert archive.tips(*[B, EMPTY, A] * 1000) == (2**40, -1, 99) * 1000
-    logged = archive.recorder.select_notifications(start=1, limit=5)
+def test_records_are_read_back_in_every_way(tables):
+    tables.append(records(A, range(4)) + records(B, [2**40]))
+    tables.append(records(A, [4, 6], "gm's note") + records(A, range(7, 100)))
+    assert tables.read(A, lte=1) == [(0, "roll", b"\0\xff0"), (1, "roll", b"\0\xff1")]
+    assert versions(tables.read(A, gt=2, limit=3)) == [3, 4, 6]
+    assert versions(tables.read(A, lte=5, limit=2, desc=True)) == [4, 3]
+    assert tables.read(A, gt=2**63 - 1) == tables.read(EMPTY, lte=2**63 - 1) == []
+    assert versions(tables.read_ranges(A, [(-1, 0), (3, 6), (98, 10**30)])) == [0, 4, 6, 99]
+    assert tables.read_ranges(A, [(n - 1, n) for n in range(1000)]) == tables.read(A)
+    assert versions(tables.read_topic(A, "gm's note")) == [4, 6]
+    assert versions(tables.read_topic(A, "gm's note", lte=5)) == [4]
+    assert tables.read_topic(A, "ruling") == []
+    assert tables.tips(B, EMPTY, A) == (2**40, -1, 99)
+    assert tables.tips(*[B, EMPTY, A] * 1000) == (2**40, -1, 99) * 1000
+    logged = tables.recorder.select_notifications(start=1, limit=5)
     assert [record.originator_id for record in logged] == [A, A, A, A, B]
 
 
 @pytest.mark.parametrize(("write", "size"), [("append", 2), ("append", 99), ("append_all", 2500)])
-def test_a_taken_version_writes_nothing(archive, write, size):
-    archive.append(records(A, [0]))
-    with pytest.raises(Taken):
-        getattr(archive, write)(records(B, range(size)) + records(A, [0]))
-    with pytest.raises(Taken):
-        archive.append(records(A, [0]))
-    assert archive.tips(A, B) == (0, -1)
+def test_a_taken_version_writes_nothing(tables, write, size):
+    tables.append(records(A, [0]))
+    with pytest.raises(IntegrityError):
+        getattr(tables, write)(records(B, range(size)) + records(A, [0]))
+    with pytest.raises(IntegrityError):
+        tables.append(records(A, [0]))
+    assert tables.tips(A, B) == (0, -1)
 
 
-def test_an_import_is_whole_or_absent_and_play_goes_on_meanwhile(archive):
+def test_a_restore_is_whole_or_absent_in_constant_memory(tables):
     def torn():
         yield from records(A, range(2500))
-        archive.append(records(B, [0]))
         raise OSError("the upload broke off")
 
+    tables.append(records(B, [0]))
     with pytest.raises(OSError, match="broke off"):
-        archive.append_all(torn())
-    assert archive.tips(A, B) == (-1, 0)
+        tables.append_all(torn())
+    assert tables.tips(A, B) == (-1, 0)
 
     tracemalloc.start()
-    archive.append_all((A, version, "roll", bytes(1000)) for version in range(20_000))
+    tables.append_all((A, version, "roll", bytes(1000)) for version in range(20_000))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert archive.tips(A) == (19_999,)
+    assert tables.tips(A) == (19_999,)
     assert peak < 10_000_000
 
 
-def test_racing_writers_leave_one_gapless_stream(archive):
+def test_racing_writers_leave_one_gapless_stream(tables):
     def write(writer):
         for _ in range(10):
             while True:
-                with suppress(Taken):
-                    archive.append([(A, archive.tips(A)[0] + 1, "roll", bytes([writer]))])
+                with suppress(IntegrityError):
+                    tables.append([(A, tables.tips(A)[0] + 1, "roll", bytes([writer]))])
                     break
 
     with ThreadPoolExecutor(16) as threads:
         list(threads.map(write, range(16)))
-    rows = archive.read(A)
+    rows = tables.read(A)
     assert versions(rows) == list(range(160))
     assert sorted(state[0] for _, _, state in rows) == sorted(list(range(16)) * 10)
 
 
-def test_snapshots_are_replaced_and_dropped(archive):
+def test_snapshots_are_replaced_and_dropped(tables):
     for stream, version, state in [(A, 5, b"old"), (A, 5, b"new"), (A, 9, b"late"), (B, 1, b"b")]:
-        archive.put_snapshot(stream, version, "fold", state)
-    assert archive.snapshot(A, lte=4) is None
-    assert archive.snapshot(A, lte=9) == (9, "fold", b"late")
-    archive.drop_snapshots(A, 9)
-    assert archive.snapshot(A, lte=9) == (5, "fold", b"new")
-    archive.drop_snapshots(A)
-    assert archive.snapshot(A, lte=9) is None
-    assert archive.snapshot(B, lte=9) == (1, "fold", b"b")
+        put_snapshot(tables, stream, version, "fold", state)
+    assert snapshot(tables, A, lte=4) is None
+    assert snapshot(tables, A, lte=9) == (9, "fold", b"late")
+    tables.database.drop_snapshots(A, 9)
+    assert snapshot(tables, A, lte=9) == (5, "fold", b"new")
+    tables.database.drop_snapshots(A)
+    assert snapshot(tables, A, lte=9) is None
+    assert snapshot(tables, B, lte=9) == (1, "fold", b"b")
 
 
 @pytest.mark.parametrize("size", [0, 3000])
 def test_a_topic_is_read_through_the_one_partial_index(database_url, size):
     with opened(database_url, ["roll"]) as earlier:
         earlier.append(records(A, range(size)))
-    with opened(database_url) as archive:
-        statement = archive.recorder.by_topic["ruling"]
+    with opened(database_url) as tables:
+        statement = tables.database.by_topic("ruling")
         if database_url.startswith("sqlite"):
-            plan = archive.recorder.datastore.fetch(f"EXPLAIN QUERY PLAN {statement}", ("", 0, 9))
+            rows = tables.database.fetch(f"EXPLAIN QUERY PLAN {statement}", ("", 9))
+            plan = [tuple(row) for row in rows]
         else:
-            with archive.recorder.datastore.get_connection() as connection:
-                connection.execute(f"PREPARE topic AS {statement}")
-                plan = connection.execute(f"EXPLAIN EXECUTE topic('{A}', 0, 9)").fetchall()
+            numbered = statement.replace("?", "$1", 1).replace("?", "$2")
+            with tables.datastore.get_connection() as connection:
+                connection.execute(f"PREPARE topic AS {numbered}")
+                plan = connection.execute(f"EXPLAIN EXECUTE topic('{A}', 9)").fetchall()
     [index] = topic_indexes(database_url)
     assert index in str(plan)
 
@@ -153,17 +157,17 @@ def test_workers_that_start_together_share_one_database(database_url):
 
     def start(number):
         together.wait()
-        with opened(database_url) as archive:
-            archive.append(records(A, [number]))
+        with opened(database_url) as tables:
+            tables.append(records(A, [number]))
 
     with ThreadPoolExecutor(6) as threads:
         list(threads.map(start, range(6)))
-    with opened(database_url) as archive:
-        assert versions(archive.read(A)) == list(range(6))
+    with opened(database_url) as tables:
+        assert versions(tables.read(A)) == list(range(6))
 
 
 def test_a_newer_format_is_refused_untouched(database_url):
-    Archive(database_url, TOPICS).close()
+    Tables(database_url, TOPICS).close()
     on_sqlite = database_url.startswith("sqlite")
     with connect(database_url) as connection:
         connection.execute(
@@ -176,63 +180,61 @@ def test_a_newer_format_is_refused_untouched(database_url):
 
     before = contents()
     with pytest.raises(Damaged, match="format 2"):
-        Archive(database_url, ["other"])
+        Tables(database_url, ["other"])
     assert contents() == before
 
 
 def test_the_librarys_environment_is_ignored(database_url, monkeypatch):
     for name in ("PERSISTENCE_MODULE", "CIPHER_TOPIC", "WARDIARY_MAPPER_TOPIC", "POSTGRES_SCHEMA"):
         monkeypatch.setenv(name, "nonsense")
-    with opened(database_url) as archive:
-        archive.append(records(A, [0]))
+    with Diary(database_url) as diary:
+        diary.events.insert([StoredEvent(*row) for row in records(A, [0])])
     monkeypatch.undo()
-    with opened(database_url) as archive:
-        assert archive.tips(A) == (0,)
+    with opened(database_url) as tables:
+        assert tables.tips(A) == (0,)
 
 
-def test_a_locked_database_is_unavailable_until_it_is_let_go(archive, database_url):
+def test_a_locked_database_is_unavailable_until_it_is_let_go(tables, database_url):
     lock = ["BEGIN", "LOCK wardiary_events IN EXCLUSIVE MODE"]
     with connect(database_url) as other, ThreadPoolExecutor() as threads:
         for statement in ["BEGIN IMMEDIATE"] if database_url.startswith("sqlite") else lock:
             other.execute(statement)
-        ping = threads.submit(archive.ping)
+        ping = threads.submit(tables.ping)
         with unavailable():
-            archive.append(records(A, [0]))
+            tables.append(records(A, [0]))
         assert isinstance(ping.exception(), Unavailable)
-        assert archive.tips(A) == (-1,)
-    archive.append(records(A, [0]))
-    archive.ping()
+        assert tables.tips(A) == (-1,)
+    tables.append(records(A, [0]))
+    tables.ping()
 
 
 def test_a_full_sqlite_file_loses_nothing(sqlite_url):
-    with opened(sqlite_url) as archive:
-        with archive.recorder.datastore.writing() as writer:
-            writer.execute("PRAGMA max_page_count = 20")
+    with opened(sqlite_url) as tables:
+        tables.database.fetch("PRAGMA max_page_count = 20")  # The pool has one connection.
         for size in (4, 100):
             with unavailable():
-                archive.append([(A, n, "roll", bytes(50_000)) for n in range(size)])
-        archive.append(records(A, [0]))
-        assert versions(archive.read(A)) == [0]
+                tables.append([(A, n, "roll", bytes(50_000)) for n in range(size)])
+        tables.append(records(A, [0]))
+        assert versions(tables.read(A)) == [0]
 
 
 @pytest.mark.parametrize("name", ["a b/?mode=memory#%41.sqlite", "יומן/:memory:"])
 def test_an_sqlite_file_is_private_and_durable_under_any_name(tmp_path, name):
-    with opened(f"sqlite:///{tmp_path / name}") as archive:
-        archive.append(records(A, [0]))
+    with opened(f"sqlite:///{tmp_path / name}") as tables:
+        tables.append(records(A, [0]))
         for suffix in ("", "-wal"):
             assert stat.S_IMODE((tmp_path / f"{name}{suffix}").stat().st_mode) == 0o600
-        with archive.recorder.datastore.writing() as writer:
-            assert writer.execute("PRAGMA synchronous").fetchall() == [(2,)]
+        assert [tuple(row) for row in tables.database.fetch("PRAGMA synchronous")] == [(2,)]
 
 
 def test_an_acknowledged_append_outlives_its_process(database_url):
     script = (
-        "import os, sys, uuid; from store.db.event_store import Archive;"
-        "Archive(sys.argv[1], []).append([(uuid.UUID(int=1), 0, 'roll', b'13')]); os._exit(0)"
+        "import os, sys, uuid; from tests.store.db.tables import Tables;"
+        "Tables(sys.argv[1], []).append([(uuid.UUID(int=1), 0, 'roll', b'13')]); os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", script, database_url], check=True)
-    with opened(database_url) as archive:
-        assert archive.read(A) == [(0, "roll", b"13")]
+    with opened(database_url) as tables:
+        assert tables.read(A) == [(0, "roll", b"13")]
 
 
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
@@ -240,7 +242,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     notes.write_text("The patrol set out at dawn. " * 20)
     for path in (notes, notes / "below", tmp_path):
         with pytest.raises(Unavailable, match="cannot be opened"):
-            Archive(f"sqlite:///{path}", TOPICS)
+            Tables(f"sqlite:///{path}", TOPICS)
     assert notes.read_text() == "The patrol set out at dawn. " * 20
 
 
@@ -259,7 +261,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 )
 def test_a_bad_url_is_refused_without_its_password(url):
     with pytest.raises(Invalid) as refusal:
-        Archive(url, TOPICS)
+        Tables(url, TOPICS)
     assert refusal.value.problem == "bad-setting"
     assert "secret" not in str(refusal.value)
 
@@ -268,28 +270,61 @@ def test_url_options_reach_postgresql_but_cannot_weaken_commits(postgresql_url):
     with connect(postgresql_url) as connection:
         connection.execute("CREATE SCHEMA club")
         options = "sslmode=disable&options=-csearch_path%3Dclub%20-csynchronous_commit%3Doff"
-        with opened(f"{postgresql_url.replace('postgresql', 'postgres')}?{options}") as archive:
-            archive.append(records(A, [0]))
-            assert archive.recorder.datastore.fetch("SHOW synchronous_commit") == [("on",)]
+        with opened(f"{postgresql_url.replace('postgresql', 'postgres')}?{options}") as tables:
+            tables.append(records(A, [0]))
+            assert tables.database.fetch("SHOW synchronous_commit") == [("on",)]
         assert connection.execute("SELECT count(*) FROM club.wardiary_events").fetchone() == (1,)
 
 
+def test_a_schema_may_have_any_name(postgresql_url):
+    with connect(postgresql_url) as connection:
+        connection.execute('CREATE SCHEMA "The-Club"')
+    with opened(f"{postgresql_url}?options=-csearch_path%3D%22The-Club%22") as tables:
+        tables.append(records(A, [0]))
+        assert versions(tables.read(A)) == [0]
+
+
+def test_a_database_without_the_librarys_type_gets_it_and_keeps_its_rows(postgresql_url):
+    with opened(postgresql_url) as tables:
+        tables.append(records(A, [0]))
+    with connect(postgresql_url) as connection:
+        connection.execute("DROP TYPE stored_event_uuid CASCADE")
+    with opened(postgresql_url) as tables:
+        tables.append(records(A, [1]))
+        assert versions(tables.read(A)) == [0, 1]
+
+
+def test_an_append_does_not_wait_for_vacuum(postgresql_url):
+    with opened(postgresql_url) as tables, psycopg.connect(postgresql_url) as vacuum:
+        vacuum.execute("LOCK wardiary_events IN SHARE UPDATE EXCLUSIVE MODE")
+        tables.append(records(A, [0]))
+
+
+def test_a_reader_does_not_queue_behind_writers(sqlite_url):
+    with opened(sqlite_url) as tables, ThreadPoolExecutor(1) as thread:
+        with tables.datastore.transaction(commit=True):
+            waiting = thread.submit(tables.append, records(A, [0]))
+            time.sleep(0.05)
+            assert tables.read(A) == []
+        waiting.result()
+
+
 def test_postgresql_may_go_away_and_come_back(postgres, postgresql_url):
-    with opened(postgresql_url) as archive:
+    with opened(postgresql_url) as tables:
         with ThreadPoolExecutor(4) as threads:
-            list(threads.map(archive.tips, [A] * 40))
+            list(threads.map(tables.tips, [A] * 40))
         postgres.restart()
-        archive.append(records(A, [0]))
+        tables.append(records(A, [0]))
         postgres.stop()
-        for request in (archive.ping, lambda: archive.append(records(A, [1]))):
+        for request in (tables.ping, lambda: tables.append(records(A, [1]))):
             with unavailable():
                 request()
         with unavailable() as refusal:
-            Archive(postgresql_url.replace("@", ":secret@"), TOPICS)
+            Tables(postgresql_url.replace("@", ":secret@"), TOPICS)
         assert "refused" in str(refusal.value)
         assert not any(text in str(refusal.value) for text in ("secret", "\n"))
         postgres.start()
-        assert archive.tips(A) == (0,)
+        assert tables.tips(A) == (0,)
 
 
 class Wire:
@@ -326,24 +361,24 @@ class Wire:
 def wired(postgres, postgresql_url):
     wire = Wire(postgres.port)
     url = postgresql_url.replace(f":{postgres.port}/", f":{wire.port}/")
-    with wire.listener, opened(url) as archive:
-        archive.append(records(A, [0, 1]))  # prepared, so the next message is the commit itself
-        yield wire, archive
+    with wire.listener, opened(url) as tables:
+        tables.append(records(A, [0, 1]))  # prepared, so the next message is the commit itself
+        yield wire, tables
 
 
 @pytest.mark.parametrize(
     ("lose", "hang_up"), [("request", True), ("answer", True), ("answer", False)]
 )
 def test_a_commit_in_doubt_lands_once(wired, lose, hang_up):
-    wire, archive = wired
+    wire, tables = wired
     wire.lose, wire.hang_up = lose, hang_up
-    archive.append(records(A, [2, 3]))
+    tables.append(records(A, [2, 3]))
     assert wire.lose is None
-    assert versions(archive.read(A)) == [0, 1, 2, 3]
+    assert versions(tables.read(A)) == [0, 1, 2, 3]
 
 
 def test_anothers_write_is_not_mistaken_for_one_in_doubt(wired):
-    wire, archive = wired
+    wire, tables = wired
     wire.lose = "answer"
-    with pytest.raises(Taken):
-        archive.append([*records(A, [0]), (A, 1, "roll", b"other dice")])
+    with pytest.raises(IntegrityError):
+        tables.append([*records(A, [0]), (A, 1, "roll", b"other dice")])

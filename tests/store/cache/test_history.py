@@ -13,7 +13,7 @@ def test_after_a_deep_ruling_a_recent_one_does_not_fold_from_the_start(sqlite_ur
         game = Game(diary)
         spent = [game.adjust(1).head for _ in range(200)]
         view = game.rule(spent[0])
-        start, _ = view._timeline.checkpoint(spent[-5], view.head)
+        start = view._history.nearest(spent[-5], view.head).head
         assert spent[-5] - start < 32
 
         for number in (spent[-5], spent[-100], spent[-4], spent[10], spent[-3]):

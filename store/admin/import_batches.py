@@ -1,0 +1,125 @@
+"""Writing an import in short transactions, so that it holds up nobody and can be resumed.
+
+Each transaction also appends the next step to the campaign's import stream. The campaign is not
+there until that stream is ended, and an import whose next step is taken knows that it has a rival.
+"""
+
+import secrets
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from time import monotonic, sleep
+from uuid import UUID
+
+from eventsourcing.persistence import IntegrityError, StoredEvent
+
+from domain.base.refusals import Damaged, Unavailable
+from domain.campaign import SPAN
+from store.application import Diary
+from store.db.retries import PATIENCE
+from store.streams.entries import PAGE, EntryLog, rows_of
+from store.streams.ids import IMPORTED, end_of, import_stream, is_unfinished, keys_stream
+from store.streams.mapper import ImportStep, Record
+from store.streams.snapshots import Snapshots
+
+SHORT = 0.03  # seconds that a transaction should take
+SMALLEST, LARGEST = 2**14, 2**20  # bytes in a transaction, unless one entry is larger
+
+
+class BatchedImport:
+    """Of two at once, the later takes over, and the earlier's next write is an `IntegrityError`."""
+
+    def __init__(self, diary: Diary, stream: UUID) -> None:
+        self._diary, self._database = diary, diary.database
+        self._stream, self._steps = stream, import_stream(stream)
+        self._attempt, self._step = ImportStep(secrets.token_hex(8)), -1
+        self._head = 0  # Of what earlier attempts left.
+
+    def campaign_exists(self) -> bool:
+        """It also notes where any earlier attempt stopped, which is where this one takes over."""
+        streams = self._stream, keys_stream(self._stream), self._steps
+        tip, key, self._step = self._database.tips(*streams)
+        self._head = max(tip, 0) // SPAN
+        return max(tip, key, self._step) >= 0 and not is_unfinished(self._step)
+
+    def copy_entries(self, source: EntryLog, head: int) -> None:
+        """Make the stored log the same as `source`, keeping what is there and agrees with it."""
+        stored = EntryLog(self._diary.events, self._stream)
+
+        def differs(number: int) -> bool:
+            with suppress(Damaged):  # A rival is deleting it, as the next write will find.
+                return stored.header(number)["hash"] != source.header(number)["hash"]
+            return True
+
+        # Each hash covers all the entries before it, so the two logs part only once.
+        shared = bisect_left(range(1, min(self._head, head) + 1), True, key=differs)
+        self._take_over(keeping=shared)
+        batch: list[StoredEvent] = []
+        size, most = 0, SMALLEST
+        for header, events in source.written(shared + 1, head):
+            batch += (rows := rows_of(self._stream, header, events))
+            size += sum(len(row.state) for row in rows)
+            if size >= most or header["number"] == head:
+                quick = self._write(batch) < SHORT
+                most = min(most * 5 // 4, LARGEST) if quick else max(most // 2, SMALLEST)
+                batch, size = [], 0
+
+    def last_steps(self) -> list[Record]:
+        """The records that end the import, for the transaction that lists the campaign."""
+        return [Record(self._steps, step, self._attempt) for step in (self._step + 1, IMPORTED)]
+
+    def copy_snapshots(self, source: Snapshots, head: int) -> None:
+        """The latest first, and as far as can be: they only save time."""
+        with suppress(Unavailable):
+            while row := source.latest(head):
+                with suppress(IntegrityError), _giving_way():
+                    self._diary.snapshots.insert([row])
+                head = row.originator_version // SPAN - 1
+
+    def wait_for_rival(self) -> None:
+        """Until it has finished, or has stopped making progress."""
+        seen, since = self._step, monotonic()
+        while not self.campaign_exists() and monotonic() - since < PATIENCE:
+            if self._step != seen:
+                seen, since = self._step, monotonic()
+            sleep(0.05)
+
+    def abandon(self) -> list[Record]:
+        """Delete the entries of an unfinished import, if any, and give the records that end it."""
+        if self.campaign_exists() or self._step < 0:
+            return []
+        self._take_over(keeping=0)
+        return self.last_steps()
+
+    def _take_over(self, keeping: int) -> None:
+        # The step comes first: SQLite would give the notification ids of the newest rows out
+        # again if those were deleted, and a follower would miss the rows that got them.
+        self._write([])
+        for last in reversed(range(keeping, self._head, PAGE)):
+            with _giving_way():
+                still_mine = self._steps, self._step
+                self._database.truncate(self._stream, end_of(last), only_if=still_mine)
+
+    def _write(self, rows: list[StoredEvent]) -> float:
+        """Append the rows with the next step, and say how many seconds that took."""
+        step = self._diary.mapper.to_stored_event(self.last_steps()[0])
+        began = monotonic()
+        with _giving_way():
+            self._diary.events.insert([step, *rows])
+            self._step += 1
+            return monotonic() - began
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """Pause for as long as a write took. SQLite keeps no queue: writers only look in at times."""
+    began = monotonic()
+    yield
+    sleep(min(monotonic() - began, 0.2))
+
+
+def batched(rows: Iterable[StoredEvent]) -> Iterator[list[StoredEvent]]:
+    rest = iter(rows)
+    while batch := list(islice(rest, 1000)):
+        yield batch

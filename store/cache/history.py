@@ -1,0 +1,101 @@
+"""What all the views of one campaign share: its docket, recent entries and checkpoints."""
+
+from collections import deque
+from functools import lru_cache
+from typing import NamedTuple
+from uuid import UUID
+
+from domain.campaign import Campaign
+from domain.engine.entries import Entry
+from domain.engine.revisions import Docket
+from domain.model.state import State
+from store.cache.indexes import Indexes
+from store.repository import RULINGS, CampaignRepository
+from store.streams.entries import EntryLog
+from store.streams.event_index import EventIndex, read_docket
+from store.streams.ids import end_of
+from store.streams.snapshots import Snapshots
+
+RECENT = 128  # entries kept in memory, each with the state after it
+CHECKPOINTS = 16
+
+
+class EntryAndState(NamedTuple):
+    """An entry, and the state as the table saw it just after."""
+
+    entry: Entry
+    state: State
+
+
+class Checkpoint(NamedTuple):
+    """The fold of the entries up to `number`, as the later ruling `ruling` left them."""
+
+    number: int
+    ruling: int
+    state: State
+
+
+class History:
+    """It only grows, by one writer at a time; readers bound themselves by their own head."""
+
+    def __init__(
+        self, repository: CampaignRepository, stream: UUID, head: int, docket: Docket | None = None
+    ) -> None:
+        assert repository.snapshot_store
+        self.id = str(stream)
+        self.log = log = EntryLog(repository.event_store, stream)
+        self.snapshots = Snapshots(repository.snapshot_store, log)
+        self.without_snapshots = CampaignRepository(repository.event_store)
+        self.docket = docket or read_docket(log, head)
+        self.event_index = EventIndex(log, head)
+        self.indexes = Indexes()
+        self.recent: dict[int, EntryAndState] = {}
+        self.checkpoints: deque[Checkpoint] = deque(maxlen=CHECKPOINTS)
+        self._ruling = lru_cache(RULINGS)(log.entry)
+        self._recent_weight = 0
+
+    def entry(self, number: int) -> Entry:
+        if known := self.recent.get(number):
+            return known.entry
+        return self._ruling(number) if number in self.docket.rulings else self.log.entry(number)
+
+    def remember(self, entry: Entry, state: State) -> None:
+        self.recent[entry.number] = EntryAndState(entry, state)
+        self._recent_weight += _weight(entry, state)
+        if oldest := self.recent.pop(entry.number - RECENT, None):
+            self._recent_weight -= _weight(*oldest)
+
+    def nearest(self, last: int, head: int) -> Campaign:
+        """The latest known fold, up to entry `last`, that no ruling up to `head` undercut."""
+        number, state = self._checkpoint(last, head)
+        place = last if last in self.recent else last - 1  # A new entry is not yet remembered.
+        while place > number and (known := self.recent.get(place)):
+            if (reach := self.docket.reach(place, head)) > place:
+                return Campaign(self.log.stream, end_of(place), known.state, self.docket)
+            place = reach - 1
+        stored = self.snapshots.nearest(last, self.docket, head, after=number)
+        return stored or Campaign(self.log.stream, end_of(number), state, self.docket)
+
+    def _checkpoint(self, last: int, head: int) -> tuple[int, State]:
+        for number, ruling, state in sorted(self.checkpoints.copy(), key=lambda c: -c.number):
+            if number <= last and ruling <= head and self.docket.reach(ruling, head) > number:
+                return number, state
+        return 0, State()
+
+    @property
+    def weight(self) -> int:
+        """About the bytes that it holds."""
+        docket = 2500 * len(self.docket.rulings) + 1000 * len(self.docket.disputes)
+        rulings = 10_000 * self._ruling.cache_info().currsize
+        indexes = self.event_index.weight + self.indexes.weight
+        return docket + rulings + self._recent_weight + indexes
+
+
+def _weight(entry: Entry, state: State) -> int:
+    # States share their sheets, so each costs little more than its dictionaries.
+    return 3000 + 1000 * len(entry.events) + 50 * things_in(state)
+
+
+def things_in(state: State) -> int:
+    sheets = len(state.characters) + len(state.vehicles) + len(state.units)
+    return sheets + len(state.missions) + len(state.rolls) + len(state.deeds)

@@ -1,0 +1,158 @@
+"""The library's factory of recorders, plus the queries that the library has no call for."""
+
+import hashlib
+import json
+import os
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar, Literal, NamedTuple
+from uuid import UUID
+
+from eventsourcing.persistence import InfrastructureFactory, StoredEvent
+from eventsourcing.utils import Environment
+
+from domain.base.refusals import Unavailable
+from store.db.retries import first_line, retry_once
+
+FORMAT = 1
+LAST_VERSION = 2**63 - 1  # the largest that both databases hold
+FEW = 16  # up to this many streams are spelled out in one statement
+
+COLUMNS = "originator_version, topic, state"
+
+How = Literal["quick", "slow", "between appends"]  # Only on PostgreSQL do writes overlap.
+
+
+class Contents(NamedTuple):
+    """All that a database held at one moment, a stream at a time and each stream in order."""
+
+    format: int  # 0 if Wardiary has never used this database
+    events: Iterator[StoredEvent]
+    snapshots: Iterator[StoredEvent]
+    read: Callable[[UUID], list[StoredEvent]]  # The events of one stream.
+
+
+class Database(InfrastructureFactory[Any]):
+    """SQL that is the same on both databases is here, with `?` for each value."""
+
+    EVENTS: ClassVar[str]
+    SNAPSHOTS: ClassVar[str]
+    TIPS: ClassVar[str]  # From a JSON array of streams.
+    RANGES: ClassVar[str]  # From a JSON array of `(gt, lte)` pairs, and a stream.
+
+    def __init__(self, place: str, topics: Sequence[str]) -> None:
+        # Not the process's environment, from which the library would take a cipher and more.
+        settings = {"IS_SNAPSHOTTING_ENABLED": "y", "CREATE_TABLE": "n"}
+        self.env = Environment("wardiary", settings)  # PostgreSQL's tables are named after it.
+        topics = sorted(set(topics))
+        digest = hashlib.sha256("\n".join(topics).encode()).hexdigest()
+        self.topic_index = f"wardiary_topics_{digest[:12]}"
+        self.create_topic_index = (
+            f"CREATE INDEX IF NOT EXISTS {self.topic_index}"
+            f" ON {self.EVENTS} (originator_id, topic, originator_version)"
+            f" WHERE {' OR '.join(map(_is, topics)) or 'false'}"
+        )
+        self.write_failed = False
+
+    @staticmethod
+    @abstractmethod
+    def contents(place: str) -> AbstractContextManager[Contents]:
+        """Read all of a database beside its writers, creating and changing nothing."""
+
+    @abstractmethod
+    def lay_out(self) -> int:
+        """Create what is missing, unless the stored format is newer. Return the stored format."""
+
+    @abstractmethod
+    def insert_all(self, batches: Iterable[Sequence[StoredEvent]]) -> None:
+        """Have the recorder insert batch after batch in one transaction, while writers wait."""
+
+    @abstractmethod
+    def fetch(self, statement: str, values: Sequence[object] = ()) -> list[Any]: ...
+
+    @abstractmethod
+    def change(self, statement: str, values: Sequence[object] = (), *, how: How = "quick") -> None:
+        """Run a statement that writes."""
+
+    @abstractmethod
+    def trial_write(self, data: bytes) -> None:
+        """Take up room for the data, and give it back."""
+
+    def is_short_of_room(self) -> bool:
+        return False
+
+    def tips(self, *streams: UUID) -> tuple[int, ...]:
+        """The highest version of each stream at one moment, or -1 for an empty one."""
+        if not 0 < len(streams) <= FEW:
+            ids = json.dumps([stream.hex for stream in streams])
+            return tuple(tip for (tip,) in self._query(self.TIPS, ids))
+        each = f"({tip_of(self.EVENTS, '?')})"
+        return tuple(self._query("SELECT " + ", ".join([each] * len(streams)), *streams)[0])
+
+    def read_ranges(self, stream: UUID, ranges: Sequence[tuple[int, int]]) -> list[StoredEvent]:
+        """The rows in sorted, disjoint `(gt, lte)` ranges, in order and in one round trip."""
+        bounded = json.dumps([(gt, min(lte, LAST_VERSION)) for gt, lte in ranges])
+        return [StoredEvent(stream, *row) for row in self._query(self.RANGES, bounded, stream)]
+
+    def read_topic(self, stream: UUID, topic: str, lte: int = LAST_VERSION) -> list[StoredEvent]:
+        """The rows of one of the indexed topics, without passing over any others."""
+        return [StoredEvent(stream, *row) for row in self._query(self.by_topic(topic), stream, lte)]
+
+    def by_topic(self, topic: str) -> str:
+        # The planner takes a partial index only for a topic that it can see in the statement.
+        return (
+            f"SELECT {COLUMNS} FROM {self.EVENTS} WHERE {_is(topic)}"
+            " AND originator_id = ? AND originator_version <= ? ORDER BY 1"
+        )
+
+    def drop_snapshots(self, stream: UUID, version: int | None = None) -> None:
+        """Throw away the snapshot at a version, or all of the stream's."""
+        span = (0, LAST_VERSION) if version is None else (version, version)
+        where = "originator_id = ? AND originator_version BETWEEN ? AND ?"
+        statement = f"DELETE FROM {self.SNAPSHOTS} WHERE {where}"
+        retry_once(lambda: self.change(statement, (stream, *span)))
+
+    def truncate(self, stream: UUID, gt: int, *, only_if: tuple[UUID, int]) -> None:
+        """Delete a stream's rows past a version, if another stream's tip is still as given."""
+        statement = (
+            f"DELETE FROM {self.EVENTS} WHERE originator_id = ? AND originator_version > ?"
+            f" AND ({tip_of(self.EVENTS, '?')}) = ?"
+        )
+        retry_once(lambda: self.change(statement, (stream, gt, *only_if), how="between appends"))
+
+    def erase(self, topic: str) -> None:
+        """Empty every row of a topic, in one transaction. It passes over the whole table."""
+        statement = f"UPDATE {self.EVENTS} SET state = ? WHERE topic = ?"
+        retry_once(lambda: self.change(statement, (b"", topic), how="slow"))
+
+    def ping(self) -> None:
+        """Raise `Unavailable` unless the database answers and would take a write."""
+        # It writes nothing, but fails on a locked table or a read-only server as an append would.
+        retry_once(lambda: self.change(f"DELETE FROM {self.EVENTS} WHERE false"))
+        # A full disk shows only to one who writes, which is too much wear for every ping.
+        if self.write_failed or self.is_short_of_room():
+            # Far more than an entry, and random so that it cannot be compressed away.
+            retry_once(lambda: self.trial_write(os.urandom(2**16)))
+            self.write_failed = False
+
+    def _query(self, statement: str, *values: object) -> list[Any]:
+        return retry_once(lambda: self.fetch(statement, values))
+
+
+def cannot_read(cause: object) -> Unavailable:
+    return Unavailable(
+        "database-unavailable",
+        "The database cannot be read: {reason}. Nothing was copied or changed.",
+        reason=first_line(cause),
+    )
+
+
+def tip_of(table: str, stream: str) -> str:
+    return (
+        f"SELECT coalesce(max(originator_version), -1) FROM {table} WHERE originator_id = {stream}"
+    )
+
+
+def _is(topic: str) -> str:
+    return "topic = '{}'".format(topic.replace("'", "''"))

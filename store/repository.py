@@ -1,0 +1,87 @@
+"""Loading a `Campaign`: its rulings first, then the nearest sound snapshot, then its entries."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from eventsourcing.application import AggregateNotFoundError, Repository, project_aggregate
+
+from domain.campaign import SPAN, Campaign, Projector, as_ruled, project_campaign, unreadable
+from domain.engine.entries import Entry
+from store.db.event_store import CheckedEventStore
+from store.streams.entries import EntryLog
+from store.streams.event_index import read_docket
+from store.streams.ids import end_of, import_stream, is_unfinished, keys_stream
+from store.streams.snapshots import Snapshots, is_due
+
+RULINGS = 32  # rulings kept in memory, for the replacement events that they hold
+
+
+class CampaignRepository(Repository[UUID]):
+    """`get` returns a `Campaign`. An entry counts whole: any `version` within it takes it in.
+
+    The library folds forward from the latest snapshot. Here a later ruling may have undercut that
+    snapshot, or changed an entry on the way, so the rulings are read first, through their index.
+    """
+
+    event_store: CheckedEventStore
+    snapshot_store: CheckedEventStore | None
+
+    def at(self, id: UUID, head: int) -> Campaign:
+        """The campaign just after an entry."""
+        return self.get(id, version=end_of(head))
+
+    def head(self, id: UUID) -> int:
+        """The number of a campaign's latest entry, or 0 if it is not there, or not there yet."""
+        streams = id, keys_stream(id), import_stream(id)
+        tip, key, step = self.event_store.database.tips(*streams)
+        if id.version != 4 or is_unfinished(step):
+            return 0
+        if tip < SPAN and key >= 0:  # A key is written with its entry, so the log is lost.
+            raise unreadable(1)
+        return max(tip, 0) // SPAN
+
+    def _reconstruct_aggregate(
+        self, aggregate_id: UUID, version: int | None, projector_func: Any
+    ) -> Any:
+        id = UUID(str(aggregate_id))
+        head = self.head(id) if version is None else min(self.head(id), version // SPAN)
+        if head < 1:
+            raise AggregateNotFoundError(f"Campaign {id} version {version} not found.")
+        log = EntryLog(self.event_store, id)
+        docket = read_docket(log, head)
+        snapshots = Snapshots(self.snapshot_store, log) if self.snapshot_store else None
+        start = (snapshots and snapshots.nearest(head, docket, head)) or Campaign(id, docket=docket)
+        project = project_campaign if projector_func is project_aggregate else projector_func
+        entries = log.entries(start.head + 1, head)
+        return catch_up(start, entries, head, lru_cache(RULINGS)(log.entry), snapshots, project)
+
+
+def catch_up(
+    campaign: Campaign,
+    entries: Iterable[Entry],
+    head: int,
+    ruling: Callable[[int], Entry],
+    snapshots: Snapshots | None,
+    project: Projector = project_campaign,
+) -> Campaign:
+    """Fold in entries as the rulings up to `head` left them, and keep the snapshots that lack."""
+    docket = campaign.docket
+    for run in _up_to_each_snapshot(entries):
+        campaign, last = project(campaign, as_ruled(run, docket, head, ruling)), run[-1]
+        # Only where no later ruling reaches back is this what the table saw at the time.
+        if snapshots and is_due(last) and docket.reach(last.number, head) > last.number:
+            snapshots = snapshots if snapshots.keep(last, campaign.state) else None
+    return campaign
+
+
+def _up_to_each_snapshot(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    run = []
+    for entry in entries:
+        run.append(entry)
+        if is_due(entry):
+            yield run
+            run = []
+    if run:
+        yield run

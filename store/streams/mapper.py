@@ -1,0 +1,121 @@
+"""Every topic in the table of events, to and from the object that it stands for."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+import orjson
+from eventsourcing.persistence import Mapper, StoredEvent
+
+from domain.base.refusals import Damaged
+from domain.campaign import SPAN, unreadable
+from domain.engine.entries import FORMAT, Header, canonical, encode
+from domain.engine.events import Event
+from domain.model.access import Role
+from domain.registry import decoder
+
+HEADER = "Entry.v1"  # the topic of an entry's first row: what a follower selects
+DICE_KEY = "DiceKey.v1"
+IMPORT_STEP = "ImportStep.v1"
+
+
+class Record(NamedTuple):
+    """What the library calls a domain event: a body, at a version of a stream."""
+
+    originator_id: UUID
+    originator_version: int
+    body: Any  # An entry's `Header`, an `Event`, or one of the types below.
+    stored: StoredEvent | None = None  # The row that it was read from.
+
+
+class Listing(NamedTuple):
+    campaign: str
+
+
+class DiceKey(NamedTuple):
+    secret: bytes  # Empty in a copy of the database.
+
+
+class MemberRecord(NamedTuple):
+    """The whole member as they are from then on. One with no hash revokes them."""
+
+    id: str
+    name: str
+    role: Role
+    characters: list[str]
+    token_hash: str | None
+
+
+class ReceiptRecord(NamedTuple):
+    digest: str
+    campaign: str
+    entry: int
+
+
+class ImportStep(NamedTuple):
+    attempt: str  # Random, so that no import takes a rival's row for its own.
+
+
+class _Codec(NamedTuple):
+    topic: str
+    write: Callable[[Any], bytes]
+    read: Callable[[bytes], Any]
+
+
+def _json(topic: str, kind: Any) -> _Codec:
+    def read(data: bytes) -> Any:
+        fields = orjson.loads(data)
+        return kind(*(fields[name] for name in kind._fields))
+
+    return _Codec(topic, lambda body: canonical(body._asdict()), read)
+
+
+_BY_TYPE: dict[type, _Codec] = {
+    Listing: _Codec("Campaign.v1", lambda it: it.campaign.encode(), lambda b: Listing(b.decode())),
+    DiceKey: _Codec(DICE_KEY, lambda key: key.secret, DiceKey),
+    MemberRecord: _json("Member.v1", MemberRecord),
+    ReceiptRecord: _json("Receipt.v1", ReceiptRecord),
+    ImportStep: _json(IMPORT_STEP, ImportStep),
+}
+_BY_TOPIC = {codec.topic: codec for codec in _BY_TYPE.values()}
+
+
+class RecordMapper(Mapper[UUID]):
+    """Topics are names of our own, not the library's import paths, so modules are free to move."""
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        stream, version, body, stored = domain_event
+        if stored:  # The hash chain is over the bytes first written, whatever was upcast since.
+            return StoredEvent(stream, version, stored.topic, stored.state)
+        if codec := _BY_TYPE.get(type(body)):
+            return StoredEvent(stream, version, codec.topic, codec.write(body))
+        if isinstance(body, Event):
+            return StoredEvent(stream, version, *encode([body])[0])
+        return StoredEvent(stream, version, HEADER, canonical(body))
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        stream: Any = stored_event.originator_id
+        version, topic = stored_event.originator_version, stored_event.topic
+        try:
+            if topic in _BY_TOPIC:
+                body = _BY_TOPIC[topic].read(stored_event.state)
+            elif version % SPAN:
+                body = decoder(topic)(stored_event.state)
+            else:
+                body = _header(version // SPAN, topic, stored_event.state)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise unreadable(version // SPAN) from error
+        return Record(stream, version, body, stored_event)
+
+
+def _header(number: int, topic: str, data: bytes) -> Header:
+    header: Header = orjson.loads(data)
+    if header["format"] > FORMAT:
+        raise Damaged(
+            "newer-format",
+            "Entry #{number} was written by a newer Wardiary. Upgrade Wardiary to open it.",
+            number=number,
+        )
+    if topic != HEADER or header["number"] != number or not header["count"] > 0:
+        raise unreadable(number)
+    return header
