@@ -229,9 +229,8 @@ class Diary(Application[UUID]):
 
     def _abandon_key(self, campaign: OpenCampaign, view: View) -> None:
         sealed = self.decide(view, ADMIN, dice_keys.abandon_key, Command())
-        recorded = self._commit(
-            campaign, view, sealed, IdempotentRequest(campaign.stream, ADMIN, None)
-        )
+        request = IdempotentRequest(campaign.stream, ADMIN, None)
+        recorded = self._commit(campaign, view, sealed, request)
         self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
 
     def decide(

@@ -67,21 +67,20 @@ def catch_up(
     project: Projector = project_campaign,
 ) -> Campaign:
     """Fold in entries as the rulings up to `head` left them, and keep the snapshots that lack."""
-    docket = campaign.docket
-    for run in _up_to_each_snapshot(entries):
-        campaign, last = project(campaign, as_ruled(run, docket, head, ruling)), run[-1]
-        # Only where no later ruling reaches back is this what the table saw at the time.
-        if snapshots and is_due(last) and docket.reach(last.number, head) > last.number:
-            snapshots = snapshots if snapshots.keep(last, campaign.state) else None
-    return campaign
+    docket, rest = campaign.docket, iter(entries)
+    due: list[Entry] = []
 
+    def until_a_snapshot_is_due() -> Iterator[Entry]:
+        for entry in rest:
+            yield entry
+            # Only where no later ruling reaches back is this what the table saw at the time.
+            if snapshots and is_due(entry) and docket.reach(entry.number, head) > entry.number:
+                due.append(entry)
+                return
 
-def _up_to_each_snapshot(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    run = []
-    for entry in entries:
-        run.append(entry)
-        if is_due(entry):
-            yield run
-            run = []
-    if run:
-        yield run
+    while True:
+        campaign = project(campaign, as_ruled(until_a_snapshot_is_due(), docket, head, ruling))
+        if not (snapshots and due):
+            return campaign
+        if not snapshots.keep(due.pop(), campaign.state):
+            snapshots = None

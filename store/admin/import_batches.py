@@ -16,13 +16,17 @@ from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from domain.base.refusals import Damaged, Unavailable
 from domain.campaign import SPAN
+from domain.engine.decide import Sealed
 from store.application import Diary
-from store.db.retries import PATIENCE
+from store.cache.history import History
+from store.db.retries import PATIENCE, busy
 from store.streams.entries import PAGE, EntryLog, rows_of
+from store.streams.idempotency import Answer, IdempotentRequest
 from store.streams.ids import IMPORTED, end_of, import_stream, is_unfinished, keys_stream
 from store.streams.mapper import ImportStep, Record
 from store.streams.snapshots import Snapshots
 
+ATTEMPTS = 3
 SHORT = 0.03  # seconds that a transaction should take
 SMALLEST, LARGEST = 2**14, 2**20  # bytes in a transaction, unless one entry is larger
 
@@ -34,16 +38,37 @@ class BatchedImport:
         self._diary, self._database = diary, diary.database
         self._stream, self._steps = stream, import_stream(stream)
         self._attempt, self._step = ImportStep(secrets.token_hex(8)), -1
-        self._head = 0  # Of what earlier attempts left.
 
     def campaign_exists(self) -> bool:
         """It also notes where any earlier attempt stopped, which is where this one takes over."""
         streams = self._stream, keys_stream(self._stream), self._steps
         tip, key, self._step = self._database.tips(*streams)
-        self._head = max(tip, 0) // SPAN
         return max(tip, key, self._step) >= 0 and not is_unfinished(self._step)
 
-    def copy_entries(self, source: EntryLog, head: int) -> None:
+    def run(self, source: History, last: Sealed, request: IdempotentRequest) -> Answer | None:
+        """Copy the entries before `last`, and list the campaign with it. None if a rival did."""
+        head = last.header["number"] - 1
+        for _ in range(ATTEMPTS):
+            if self.campaign_exists():
+                return None
+            try:
+                self._copy_entries(source.log, head)
+                answer = self._diary.add_campaign(self._stream, last, request, *self._last_steps())
+            except IntegrityError:
+                self._wait_for_rival()
+            else:
+                self._copy_snapshots(source.snapshots, head)
+                return answer
+        raise busy()
+
+    def abandon(self) -> list[Record]:
+        """Delete the entries of an unfinished import, if any, and give the records that end it."""
+        if self.campaign_exists() or self._step < 0:
+            return []
+        self._delete(after=0, last=self._take_over())
+        return self._last_steps()
+
+    def _copy_entries(self, source: EntryLog, head: int) -> None:
         """Make the stored log the same as `source`, keeping what is there and agrees with it."""
         stored = EntryLog(self._diary.events, self._stream)
 
@@ -52,9 +77,10 @@ class BatchedImport:
                 return stored.header(number)["hash"] != source.header(number)["hash"]
             return True
 
+        left = self._take_over()
         # Each hash covers all the entries before it, so the two logs part only once.
-        shared = bisect_left(range(1, min(self._head, head) + 1), True, key=differs)
-        self._take_over(keeping=shared)
+        shared = bisect_left(range(1, min(left, head) + 1), True, key=differs)
+        self._delete(after=shared, last=left)
         batch: list[StoredEvent] = []
         size, most = 0, SMALLEST
         for header, events in source.written(shared + 1, head):
@@ -65,11 +91,11 @@ class BatchedImport:
                 most = min(most * 5 // 4, LARGEST) if quick else max(most // 2, SMALLEST)
                 batch, size = [], 0
 
-    def last_steps(self) -> list[Record]:
+    def _last_steps(self) -> list[Record]:
         """The records that end the import, for the transaction that lists the campaign."""
         return [Record(self._steps, step, self._attempt) for step in (self._step + 1, IMPORTED)]
 
-    def copy_snapshots(self, source: Snapshots, head: int) -> None:
+    def _copy_snapshots(self, source: Snapshots, head: int) -> None:
         """The latest first, and as far as can be: they only save time."""
         with suppress(Unavailable):
             while row := source.latest(head):
@@ -77,7 +103,7 @@ class BatchedImport:
                     self._diary.snapshots.insert([row])
                 head = row.originator_version // SPAN - 1
 
-    def wait_for_rival(self) -> None:
+    def _wait_for_rival(self) -> None:
         """Until it has finished, or has stopped making progress."""
         seen, since = self._step, monotonic()
         while not self.campaign_exists() and monotonic() - since < PATIENCE:
@@ -85,25 +111,23 @@ class BatchedImport:
                 seen, since = self._step, monotonic()
             sleep(0.05)
 
-    def abandon(self) -> list[Record]:
-        """Delete the entries of an unfinished import, if any, and give the records that end it."""
-        if self.campaign_exists() or self._step < 0:
-            return []
-        self._take_over(keeping=0)
-        return self.last_steps()
-
-    def _take_over(self, keeping: int) -> None:
-        # The step comes first: SQLite would give the notification ids of the newest rows out
-        # again if those were deleted, and a follower would miss the rows that got them.
+    def _take_over(self) -> int:
+        """Shut out every earlier attempt, and only then count the entries that they left."""
         self._write([])
-        for last in reversed(range(keeping, self._head, PAGE)):
+        return max(self._database.tips(self._stream)[0], 0) // SPAN
+
+    def _delete(self, after: int, last: int) -> None:
+        # A step always lies above these rows. If the newest rows were deleted, SQLite would give
+        # their notification ids out again, and a follower would miss the rows that got them.
+        for kept in reversed(range(after, last, PAGE)):
             with _giving_way():
                 still_mine = self._steps, self._step
-                self._database.truncate(self._stream, end_of(last), only_if=still_mine)
+                self._database.truncate(self._stream, end_of(kept), only_if=still_mine)
+            self._write([])
 
     def _write(self, rows: list[StoredEvent]) -> float:
         """Append the rows with the next step, and say how many seconds that took."""
-        step = self._diary.mapper.to_stored_event(self.last_steps()[0])
+        step = self._diary.mapper.to_stored_event(self._last_steps()[0])
         began = monotonic()
         with _giving_way():
             self._diary.events.insert([step, *rows])

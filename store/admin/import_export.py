@@ -7,8 +7,6 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from uuid import UUID
 
-from eventsourcing.persistence import IntegrityError
-
 from domain.audit.export_format import Trailer, read_export
 from domain.audit.verify import verify
 from domain.base.inputs import EXTRAS, Command
@@ -46,25 +44,11 @@ def import_campaign(
     stream, head = _stream(report.campaign), report.entries
     target = BatchedImport(diary, stream)
     if not target.campaign_exists():
-        # The log is gone through in a database of its own first, by the code that will serve it.
         with _scratch() as scratch:
-            entries = read_export(lines_of(file))
-            for batch in batched(
-                row for e in entries for row in rows_of(stream, e.header, e.events)
-            ):
-                scratch.events.insert(batch)
-            source = History(scratch.repository, stream, head)
-            _rehearse(source, head)
-            while not target.campaign_exists():
-                try:
-                    target.copy_entries(source.log, head)
-                    last = diary.decide(View(source, head), actor, dice_keys.abandon_key, Command())
-                    answer = diary.add_campaign(stream, last, request, *target.last_steps())
-                except IntegrityError:
-                    target.wait_for_rival()
-                else:
-                    target.copy_snapshots(source.snapshots, head)
-                    return diary.view_of(answer)
+            source = _rehearse(scratch, stream, file, head)
+            last = diary.decide(View(source, head), actor, dice_keys.abandon_key, Command())
+            if answer := target.run(source, last, request):
+                return diary.view_of(answer)
     if first := request.answer(diary.events):
         return diary.view_of(first)
     raise Conflict(
@@ -82,8 +66,12 @@ def _stream(id: str) -> UUID:
     raise _senseless(1)
 
 
-def _rehearse(history: History, head: int) -> None:
-    reached = 0
+def _rehearse(scratch: Diary, stream: UUID, file: IO[bytes], head: int) -> History:
+    """Go through the log in a database of its own, with the code that will serve it."""
+    entries = read_export(lines_of(file))
+    for batch in batched(row for e in entries for row in rows_of(stream, e.header, e.events)):
+        scratch.events.insert(batch)
+    history, reached = History(scratch.repository, stream, head), 0
     try:
         for entry in make_snapshots(history, head):
             for id in {id for event in entry.events for id in event.touches()} - {None, EXTRAS}:
@@ -92,6 +80,7 @@ def _rehearse(history: History, head: int) -> None:
             reached = entry.number
     except Damaged as damage:
         raise _senseless(reached + 1) from damage
+    return history
 
 
 def _senseless(number: int) -> Invalid:

@@ -129,7 +129,7 @@ class Database(InfrastructureFactory[Any]):
     def ping(self) -> None:
         """Raise `Unavailable` unless the database answers and would take a write."""
         # It writes nothing, but fails on a locked table or a read-only server as an append would.
-        retry_once(lambda: self.change(f"DELETE FROM {self.EVENTS} WHERE false"))
+        retry_once(lambda: self.change(f"INSERT INTO {self.EVENTS} (topic) SELECT '' WHERE false"))
         # A full disk shows only to one who writes, which is too much wear for every ping.
         if self.write_failed or self.is_short_of_room():
             # Far more than an entry, and random so that it cannot be compressed away.

@@ -18,7 +18,7 @@ from eventsourcing.persistence import (
 from store.db.database import Database
 from store.db.retries import ConnectionLost, retry_once, unavailable
 
-PAGE = 1000  # rows read at a time
+PAGE = 500  # rows read at a time; larger pages keep the garbage collector busy
 
 
 class CheckedEventStore(EventStore[UUID]):
@@ -49,12 +49,12 @@ class CheckedEventStore(EventStore[UUID]):
         if desc or limit is not None:
             yield from retry_once(partial(read, gt=gt, limit=limit))
             return
-        while True:
-            page = list(retry_once(partial(read, gt=gt, limit=PAGE)))
-            yield from page
-            if len(page) < PAGE:
-                return
-            gt = page[-1].originator_version
+        count = PAGE
+        while count == PAGE:
+            count = 0
+            for event in retry_once(partial(read, gt=gt, limit=PAGE)):
+                gt, count = event.originator_version, count + 1
+                yield event
 
     def insert(self, rows: Sequence[StoredEvent]) -> None:
         """Like `put`, for rows that are copied as they are."""

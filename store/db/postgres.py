@@ -14,7 +14,7 @@ from eventsourcing.postgres import (
     PostgresFactory,
 )
 from psycopg.rows import tuple_row
-from psycopg.sql import SQL, Identifier
+from psycopg.sql import SQL, Composed, Identifier
 
 from store.db.database import COLUMNS, FORMAT, Contents, Database, How, tip_of
 from store.db.postgres_pool import PATIENCE, Datastore, connect_once
@@ -67,6 +67,9 @@ class PostgresDatabase(Database, PostgresFactory):
         recorder = PostgresApplicationRecorder(self.datastore, events_table_name=self.EVENTS)
         recorder.lock_table_statements = [f"SELECT {_APPEND_LOCK}"]
         recorder.pg_function_name_insert_events = _INSERT_FUNCTION
+        # %b sends the rows as bytes. As text, each is escaped three times over in Python.
+        insert = recorder.insert_events_statement.as_string().replace("%s", "%b")
+        recorder.insert_events_statement = Composed([SQL(insert)])
         call = SQL("SELECT * FROM {}(%b)").format(Identifier(_INSERT_FUNCTION))
         recorder.sql_invoke_pg_function_insert_events = call
         return recorder
@@ -94,7 +97,7 @@ class PostgresDatabase(Database, PostgresFactory):
         events = self.application_recorder()
         snapshots = PostgresAggregateRecorder(self.datastore, events_table_name=self.SNAPSHOTS)
         create = [s.as_string() for r in (events, snapshots) for s in r.sql_create_statements]
-        insert = events.insert_events_statement.as_string().replace("%s", "events")
+        insert = events.insert_events_statement.as_string().replace("%b", "events")
         needed = {
             "wardiary_format": [
                 *(statement for statement in create if "IF NOT EXISTS" in statement),

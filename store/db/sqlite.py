@@ -100,7 +100,7 @@ class SQLiteDatabase(Database, SQLiteFactory):
 
     def application_recorder(self) -> SQLiteApplicationRecorder:
         recorder = SQLiteApplicationRecorder(self.datastore, self.EVENTS)
-        recorder.convert_originator_id = _uuid  # type: ignore[method-assign, assignment]
+        recorder.convert_originator_id = _uuid  # type: ignore[method-assign]
         return recorder
 
     @staticmethod

@@ -75,14 +75,14 @@ def group(numbers: Iterable[int], records: Iterable[Any]) -> Iterator[Entry]:
     """The entries of these numbers, from exactly their records, with none missing or extra."""
     rest, record = iter(records), None
     for number in numbers:
-        _, version, header, _ = record or next(rest, _END)
-        if version != number * SPAN or type(header) is not dict:
+        record = record or next(rest, _END)
+        header, version = record.body, number * SPAN
+        if record.originator_version != version or type(header) is not dict:
             raise unreadable(number)
-        events, end = [], version + SPAN
-        while (record := next(rest, _END))[1] < end:
-            version = record[1]
-            events.append(record[2])
-        # Versions are unique and ascending, so the right last one means no gap before it.
-        if not len(events) == header["count"] == version % SPAN:
+        events = []
+        while (record := next(rest, _END)).originator_version == version + 1:
+            events.append(record.body)
+            version += 1
+        if len(events) != header["count"] or record.originator_version // SPAN == number:
             raise unreadable(number)
         yield Entry(number, header, tuple(events))  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """Every topic in the table of events, to and from the object that it stands for."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -19,7 +20,8 @@ DICE_KEY = "DiceKey.v1"
 IMPORT_STEP = "ImportStep.v1"
 
 
-class Record(NamedTuple):
+@dataclass(slots=True)  # Not frozen, which would slow every replay.
+class Record:
     """What the library calls a domain event: a body, at a version of a stream."""
 
     originator_id: UUID
@@ -84,7 +86,8 @@ class RecordMapper(Mapper[UUID]):
     """Topics are names of our own, not the library's import paths, so modules are free to move."""
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        stream, version, body, stored = domain_event
+        stream, version = domain_event.originator_id, domain_event.originator_version
+        body, stored = domain_event.body, domain_event.stored
         if stored:  # The hash chain is over the bytes first written, whatever was upcast since.
             return StoredEvent(stream, version, stored.topic, stored.state)
         if codec := _BY_TYPE.get(type(body)):

@@ -56,10 +56,10 @@ class MemberList:
     def after(self, records: Iterable[Record]) -> "MemberList":
         version, members, hashes = self.version, dict(self.members), dict(self.hashes)
         try:
-            for _, place, kept, _ in records:
-                version += 1
+            for record in records:
+                version, kept = version + 1, record.body
                 # Passing over a record could let a revoked token back in.
-                if place != version or type(kept) is not MemberRecord:
+                if record.originator_version != version or type(kept) is not MemberRecord:
                     raise ValueError(f"record {version} is missing or unknown")
                 if kept.token_hash is None:
                     del members[kept.id], hashes[kept.id]

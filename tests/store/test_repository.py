@@ -2,6 +2,7 @@
 
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from io import BytesIO
 from threading import Event
 from uuid import UUID, uuid4
@@ -73,7 +74,7 @@ def test_the_mapper_maps_every_row_both_ways(any_game, database_url):
     for row in rows:
         record = diary.mapper.to_domain_event(row)
         assert diary.mapper.to_stored_event(record) == row
-        assert diary.mapper.to_stored_event(record._replace(stored=None)) == row
+        assert diary.mapper.to_stored_event(replace(record, stored=None)) == row
 
 
 def test_bytes_that_would_be_written_otherwise_today_are_kept(game):

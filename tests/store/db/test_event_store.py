@@ -122,6 +122,14 @@ def test_racing_writers_leave_one_gapless_stream(tables):
     assert sorted(state[0] for _, _, state in rows) == sorted(list(range(16)) * 10)
 
 
+def test_a_stream_is_truncated_only_while_the_other_has_not_moved(tables):
+    tables.append(records(A, range(5)) + records(B, [0, 1]))
+    tables.database.truncate(A, 2, only_if=(B, 0))
+    assert tables.tips(A) == (4,)
+    tables.database.truncate(A, 2, only_if=(B, 1))
+    assert tables.tips(A, B) == (2, 1)
+
+
 def test_snapshots_are_replaced_and_dropped(tables):
     for stream, version, state in [(A, 5, b"old"), (A, 5, b"new"), (A, 9, b"late"), (B, 1, b"b")]:
         put_snapshot(tables, stream, version, "fold", state)
