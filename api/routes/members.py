@@ -1,7 +1,6 @@
 """The members of a campaign and their tokens, which are kept outside the log."""
 
 from typing import Annotated, Literal
-from uuid import UUID
 
 from fastapi import Body, Query, Response
 from pydantic import Field
@@ -19,7 +18,6 @@ from domain.engine.context import addressed
 from projections.base.paging import Page, page, position
 from store.application import Receipt
 from store.members import Member
-from store.streams.idempotency import Slip
 
 MemberRole = Literal["gm", "player", "viewer"]
 
@@ -141,6 +139,6 @@ def _receipt_unless_stale(
 ) -> Receipt | None:
     """A repeat is told that it is one, however stale its If-Match has become."""
     receipt = write.receipt(body, subject)
-    if not Slip(UUID(caller.view.id), caller.actor, receipt).answer(caller.diary.archive):
+    if not caller.diary.members.was_answered(caller.view.id, receipt, caller.actor):
         write.require_unchanged(caller.view)
     return receipt
