@@ -2,10 +2,9 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from time import monotonic
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -28,7 +27,7 @@ from store.cache.view import View, make_snapshots
 from store.db.connect import open_database
 from store.db.database import Database
 from store.db.event_store import CheckedEventStore
-from store.db.retries import Stalls, busy, tries, turn
+from store.db.retries import busy, tries
 from store.members import Members
 from store.repository import CampaignRepository
 from store.streams.entries import group, rows_of
@@ -74,7 +73,6 @@ class Diary(Application[UUID]):
         super().__init__()
         self._cache = CampaignCache(self.repository)
         self.members = Members(self.events, self._cache)
-        self.stalls = Stalls()
         self.on_append: list[Callable[[str, int, str], None]] = []  # Campaign, entry and kind.
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
@@ -173,41 +171,35 @@ class Diary(Application[UUID]):
         subject: Sequence[str | int] = (),
         *,
         receipt: Receipt | None = None,
-        if_match: str | None = None,
+        expected: Container[str] | None = None,
     ) -> View:
         """Decide a command on the newest head and record it. The answer's head is its entry.
 
+        With `expected`, it goes ahead only while the campaign's `etag` is among them.
         A receipt is looked for only when the command fails, which saves the usual one a query:
         a repeat is either refused, or finds its receipt's place taken.
         """
         campaign = self._cache.get(UUID(view.id))
         request, seen = IdempotentRequest(campaign.stream, actor, receipt), view.head
-        asked = monotonic()
-        with turn(campaign.pen), self.stalls.after_waiting(asked):
-            for tried in tries():
-                head = self.database.tips(campaign.stream)[0] // SPAN if tried else view.head
-                view = campaign.view(head)
-                try:
-                    _require_match(view, if_match)
-                    if not (secret := campaign.secret(view.header["key"])):
-                        self._abandon_key(campaign, view)
-                        continue
-                    sealed = self.decide(view, actor, order, command, subject, secret, seen)
-                    recorded = self._commit(campaign, view, sealed, request)
-                    break
-                except Unavailable:
+        for tried in tries():
+            head = self.database.tips(campaign.stream)[0] // SPAN if tried else view.head
+            view = campaign.view(head)
+            try:
+                if expected is not None and view.etag not in expected:
+                    raise _stale(view)
+                if not (secret := campaign.secret(view.header["key"])):
+                    self._abandon_key(campaign, view)
+                    continue
+                sealed = self.decide(view, actor, order, command, subject, secret, seen)
+                return self._commit(campaign, view, sealed, request)
+            except Unavailable:
+                raise
+            except (Refusal, IntegrityError) as failure:
+                if first := request.answer(self.events):
+                    return self.view_of(first)
+                if isinstance(failure, Refusal):
                     raise
-                except (Refusal, IntegrityError) as failure:
-                    if first := request.answer(self.events):
-                        return self.view_of(first)
-                    if isinstance(failure, Refusal):
-                        raise
-            else:
-                raise busy()
-        self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
-        if is_due(entry := recorded.entry(recorded.head)):
-            campaign.keep_snapshot(entry, recorded.state)
-        return recorded
+        raise busy()
 
     def renew_key(self, id: str) -> bool:
         """Start a new dice key if the open one is erased. Of rivals, one does and says so."""
@@ -216,7 +208,7 @@ class Diary(Application[UUID]):
             if not self._key_is_erased(stream):
                 return False
             campaign, head, _ = self._cache.look_up(stream)
-            with turn(campaign.pen), suppress(IntegrityError):
+            with suppress(IntegrityError):
                 view = campaign.view(head)
                 if self._key_is_erased(stream):  # This view may hold a rival's new key already.
                     self._abandon_key(campaign, view)
@@ -229,9 +221,7 @@ class Diary(Application[UUID]):
 
     def _abandon_key(self, campaign: OpenCampaign, view: View) -> None:
         sealed = self.decide(view, ADMIN, dice_keys.abandon_key, Command())
-        request = IdempotentRequest(campaign.stream, ADMIN, None)
-        recorded = self._commit(campaign, view, sealed, request)
-        self._announce(Answer(recorded.id, recorded.head), sealed.header["kind"])
+        self._commit(campaign, view, sealed, IdempotentRequest(campaign.stream, ADMIN, None))
 
     def decide(
         self,
@@ -282,8 +272,13 @@ class Diary(Application[UUID]):
             campaign.expect(entry, sealed.refolded[entry.number])
         elif not changes_the_past(entry):
             campaign.expect(entry, state_after(view.state, entry))
-        self.save(*records, *request.records(Answer(view.id, entry.number)))
-        return campaign.publish(entry, sealed.refolded)
+        answer = Answer(view.id, entry.number)
+        self.save(*records, *request.records(answer))
+        recorded = campaign.publish(entry, sealed.refolded)
+        self._announce(answer, sealed.header["kind"])
+        if is_due(entry):
+            campaign.keep_snapshot(entry, recorded.state)
+        return recorded
 
     def _read_back(self, stream: UUID, sealed: Sealed) -> tuple[Entry, list[Any]]:
         """A new entry as a replay will see it, and its records with that of any new dice key."""
@@ -303,11 +298,10 @@ class Diary(Application[UUID]):
                 logger.exception("A listener failed. The entry is recorded all the same.")
 
 
-def _require_match(view: View, if_match: str | None) -> None:
-    if if_match is not None and not {view.etag, "*"} & {t.strip() for t in if_match.split(",")}:
-        raise Stale(
-            "stale",
-            "Something has happened since you last looked: the log now ends at #{head}. Read it "
-            "again, then decide.",
-            head=view.head,
-        )
+def _stale(view: View) -> Stale:
+    return Stale(
+        "stale",
+        "Something has happened since you last looked: the log now ends at #{head}. Read it "
+        "again, then decide.",
+        head=view.head,
+    )

@@ -116,17 +116,11 @@ async def record(
     sent: File | None = None,
 ) -> log.LogEntry:
     """The one way from a route to the log. `sent` is the file that the body was read from."""
-    receipt = write.receipt(sent or body, subject)
+    receipt, expected = write.receipt(sent or body, subject), write.expected
 
     def submit() -> log.LogEntry:
         view = caller.diary.submit(
-            caller.view,
-            caller.actor,
-            order,
-            body,
-            subject,
-            receipt=receipt,
-            if_match=None if write.expected is None else ",".join(write.expected),
+            caller.view, caller.actor, order, body, subject, receipt=receipt, expected=expected
         )
         caller.created(view, f"/entries/{view.head}")
         caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)

@@ -60,8 +60,9 @@ class CampaignCache:
             for held in latest_first:
                 held.drop_indexes_unused_since(long_ago)
                 weight += held.weight
-                in_use = held is latest_first[0] or held.pen.locked()
-                if not in_use and (weight > self._capacity or held.used < long_ago):
+                if held is not latest_first[0] and (
+                    weight > self._capacity or held.used < long_ago
+                ):
                     weight -= held.weight
                     self.forget(held.stream)
         finally:

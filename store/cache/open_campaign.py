@@ -22,7 +22,6 @@ class OpenCampaign:
     def __init__(self, repository: CampaignRepository, stream: UUID) -> None:
         self._repository, self._events = repository, repository.event_store
         self.stream, self.members_stream = stream, members_stream(stream)
-        self.pen = Lock()  # Held to decide and write. No read takes it.
         self.used = monotonic()
         self._advancing = Lock()
         self._open: tuple[History, View] | None = None

@@ -40,10 +40,10 @@ class Game:
     def view(self):
         return self.diary.open(self.id)
 
-    def do(self, order, *subject, actor=ADMIN, receipt=None, if_match=None, **body):
+    def do(self, order, *subject, actor=ADMIN, receipt=None, expected=None, **body):
         command = order.body.model_validate(body)
         return self.diary.submit(
-            self.view, actor, order, command, subject, receipt=receipt, if_match=if_match
+            self.view, actor, order, command, subject, receipt=receipt, expected=expected
         )
 
     def note(self, text="Sand.", **options):

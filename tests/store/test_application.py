@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 import pytest
 
 from domain.audit.verify import verify
-from domain.base.refusals import Conflict, Damaged, Forbidden, Invalid, Missing, Stale
+from domain.base.refusals import Conflict, Damaged, Forbidden, Invalid, Missing
 from domain.campaign import SPAN
 from domain.housekeeping import dice_keys, notes, settings
 from domain.model.access import ADMIN, Actor
@@ -54,12 +54,12 @@ def test_a_refused_founding_leaves_nothing(game):
 
 def test_a_repeat_gets_the_first_answer_even_if_it_would_now_be_refused(any_game):
     etag, receipt = any_game.view.etag, Receipt("ключ", "a")
-    first = any_game.roll(receipt=receipt, if_match=etag)
+    first = any_game.roll(receipt=receipt, expected={etag})
     any_game.note()
     assert any_game.roll(receipt=receipt).header == first.header
-    assert any_game.roll(receipt=receipt, if_match=etag).header == first.header
+    assert any_game.roll(receipt=receipt, expected={etag}).header == first.header
     with pytest.raises(Invalid) as refusal:
-        any_game.roll(receipt=Receipt("ключ", "b"), if_match=etag)
+        any_game.roll(receipt=Receipt("ключ", "b"), expected={etag})
     assert refusal.value.problem == "idempotency-mismatch"
     assert any_game.view.head == 5
 
@@ -69,15 +69,6 @@ def test_a_key_belongs_to_one_member_in_one_campaign(game):
     assert game.note(receipt=receipt).head == 4
     assert game.note(receipt=receipt, actor=Actor("Dana", "player", "dana")).head == 5
     assert other.note(receipt=receipt).id == other.id
-
-
-def test_if_match_takes_a_list_or_a_star_and_nothing_weak_or_old(game):
-    old = game.view.etag
-    game.note(if_match=f'"x", {old}')
-    game.note(if_match="*")
-    for tag in (old, f"W/{game.view.etag}", ""):
-        with pytest.raises(Stale):
-            game.note(if_match=tag)
 
 
 def test_a_writer_who_was_overtaken_decides_on_the_newest_head(any_game, database_url):

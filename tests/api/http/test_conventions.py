@@ -216,6 +216,11 @@ def test_the_tag_of_any_read_guards_a_command(table, path):
     assert send(table, "/notes", NOTE, if_match="*").status_code == 201
 
 
+def test_if_match_takes_nothing_weak_or_empty(table):
+    for tag in (f"W/{tag_of(table)}", ""):
+        assert kind(problem(send(table, "/notes", NOTE, if_match=tag), 412)) == "stale"
+
+
 def test_a_read_is_not_sent_again_until_something_happens(table):
     def poll(path, tag):
         return table.request("GET", path, headers={"If-None-Match": tag})
