@@ -1,7 +1,9 @@
 """The one place where the service is wired together."""
 
 import asyncio
+import gc
 import logging
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -58,7 +60,6 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state.authenticator = Authenticator(state.diary, state.admin_token)
     state.broadcaster = Broadcaster(state.diary)
     state.metrics = Metrics(state.diary, state.broadcaster)
-    list(iter_route_contexts(app.routes))  # Or the first request would wait while they are built.
     gauging = asyncio.create_task(state.metrics.keep_gauges_fresh())
     with when_told_to_stop(state.broadcaster.close):
         yield
@@ -89,6 +90,7 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
+    list(iter_route_contexts(app.routes))  # Or the first request would wait while they are built.
     app.state.settings, app.state.admin_token = settings, admin_token(settings)
     app.state.diary, app.state.owns_diary = diary or open_diary(settings), diary is None
     return app
@@ -97,8 +99,11 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
 def app_from_environment() -> FastAPI:
     """What each worker of `wardiary serve` runs."""
     try:
-        return create_app(read_settings())
+        app = create_app(read_settings())
     except Exception:
         # Left to Python, the traceback would go past the log and its care for secrets.
         logging.getLogger("wardiary.api").exception("This worker cannot start.")
         raise SystemExit(STARTUP_FAILURE) from None
+    gc.freeze()  # Or each full collection would stop every request, to look through the routes.
+    sys.setswitchinterval(0.001)  # What a request waits beside a long fold, after each call to I/O.
+    return app

@@ -78,7 +78,8 @@ async def _set_aside(request: Request) -> AsyncIterator[File]:
     digest, file = sha256(), None
     try:
         try:
-            file = TemporaryFile()  # noqa: SIM115
+            # A thread that reads in small pieces keeps taking Python's lock back from all others.
+            file = TemporaryFile(buffering=2**20)  # noqa: SIM115
             async for chunk in request.stream():
                 digest.update(chunk)
                 await run_in_threadpool(file.write, chunk)

@@ -38,11 +38,45 @@ def command(path: str, order: Order[Any], summary: str, /, **example: Any) -> Co
     return CommandRoute(path, order, summary, example)
 
 
-# The keywords of each are the example that /docs shows.
+# The keywords of each are the example that /docs shows. Play comes first, and is found soonest.
 # fmt: off
 RULING = command("/entries/{n}/rulings", rulings.rule, "Uphold, undo, amend or replay an entry",
                  ruling="undo", reason="It was not his turn.")
 COMMANDS = (
+    command("/rolls", expressions.roll, "Roll outside a mission",
+            character="lucas", trait="notice", modifiers=[{"value": -2, "reason": "dusk"}]),
+    command("/entries/{n}/reroll", rerolls.reroll, "Spend a benny to roll again"),
+    command("/entries/{n}/soak", soaks.soak, "Spend a benny to soak a hit"),
+    command("/healings", healing.heal, "Heal a hero", target="lucas"),
+    command("/repairs", healing.repair, "Repair a vehicle", target="car", character="lucas"),
+    command("/awards", awards.award, "Decorate, promote or demote a hero",
+            character="lucas", medal="Military Cross", citation="For holding the railway."),
+    command("/characters/{id}/incapacitation", incapacitation.roll_incapacitation,
+            "Roll for a hero who stays down", injury="A shattered knee"),
+
+    command("/engagements", engagements.open_engagement, "Open an engagement",
+            id="ambush", title="Ambush at the wadi"),
+    command("/moves", moves.make_move, "Make a move",
+            move="strike", character="lucas", target="raiders"),
+    command("/entries/{n}/choices", choices.choose, "Choose among a move's options",
+            choices=["ammo"]),
+    command("/characters/{id}/sit-out", moves.sit_out, "Sit a turn out, which lifts pinned"),
+    command("/engagements/{id}/conclusion", engagements.close_engagement, "Close an engagement",
+            lift_exhaustion=True),
+
+    command("/missions", briefings.brief, "Brief a mission",
+            id="patrol", title="Guard the railway", heroes=["lucas"], extras=["escort"]),
+    command("/missions/{id}/deal", turns.deal, "Deal the cards", cards=["7S", "JH"]),
+    command("/missions/{id}/assignment", turns.assign, "Hand the cards out",
+            cards={"lucas": "7S", "extras": "JH"}),
+    command("/missions/{id}/rolls", turns.take_turn, "Take a hero's turn",
+            character="lucas", trait="notice", story="Lucas watches the dunes."),
+    command("/missions/{id}/casualties", casualties.take_casualties, "Settle the Extras' card"),
+    command("/missions/{id}/conclusion", conclusions.conclude, "Conclude a mission"),
+    command("/missions/{id}/withdrawals", briefings.withdraw, "Withdraw a hero who has not rolled",
+            character="lucas", reason="Called to headquarters"),
+    command("/missions/{id}/abort", conclusions.abort, "Abort a mission", reason="A sandstorm"),
+
     command("/settings", settings.change_settings, "Change the campaign's settings",
             table_dice="everyone"),
     command("/game-nights", game_nights.start_game_night, "Start a game night",
@@ -65,40 +99,6 @@ COMMANDS = (
             target="lucas", track="supplies", by=-1, reason="Water for the radiator"),
     command("/hits", adjustments.deal_hit, "Deal a hit",
             target="lucas", wounds=1, reason="A sniper"),
-
-    command("/missions", briefings.brief, "Brief a mission",
-            id="patrol", title="Guard the railway", heroes=["lucas"], extras=["escort"]),
-    command("/missions/{id}/deal", turns.deal, "Deal the cards", cards=["7S", "JH"]),
-    command("/missions/{id}/assignment", turns.assign, "Hand the cards out",
-            cards={"lucas": "7S", "extras": "JH"}),
-    command("/missions/{id}/rolls", turns.take_turn, "Take a hero's turn",
-            character="lucas", trait="notice", story="Lucas watches the dunes."),
-    command("/missions/{id}/casualties", casualties.take_casualties, "Settle the Extras' card"),
-    command("/missions/{id}/conclusion", conclusions.conclude, "Conclude a mission"),
-    command("/missions/{id}/withdrawals", briefings.withdraw, "Withdraw a hero who has not rolled",
-            character="lucas", reason="Called to headquarters"),
-    command("/missions/{id}/abort", conclusions.abort, "Abort a mission", reason="A sandstorm"),
-
-    command("/rolls", expressions.roll, "Roll outside a mission",
-            character="lucas", trait="notice", modifiers=[{"value": -2, "reason": "dusk"}]),
-    command("/entries/{n}/reroll", rerolls.reroll, "Spend a benny to roll again"),
-    command("/entries/{n}/soak", soaks.soak, "Spend a benny to soak a hit"),
-    command("/healings", healing.heal, "Heal a hero", target="lucas"),
-    command("/repairs", healing.repair, "Repair a vehicle", target="car", character="lucas"),
-    command("/awards", awards.award, "Decorate, promote or demote a hero",
-            character="lucas", medal="Military Cross", citation="For holding the railway."),
-    command("/characters/{id}/incapacitation", incapacitation.roll_incapacitation,
-            "Roll for a hero who stays down", injury="A shattered knee"),
-
-    command("/engagements", engagements.open_engagement, "Open an engagement",
-            id="ambush", title="Ambush at the wadi"),
-    command("/moves", moves.make_move, "Make a move",
-            move="strike", character="lucas", target="raiders"),
-    command("/entries/{n}/choices", choices.choose, "Choose among a move's options",
-            choices=["ammo"]),
-    command("/characters/{id}/sit-out", moves.sit_out, "Sit a turn out, which lifts pinned"),
-    command("/engagements/{id}/conclusion", engagements.close_engagement, "Close an engagement",
-            lift_exhaustion=True),
 
     command("/entries/{n}/disputes", rulings.dispute, "Dispute an entry",
             reason="The wound penalty was forgotten."),

@@ -7,9 +7,9 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import Query
 
 from api.http import queries
-from api.http.addresses import CAMPAIGN, subject_in
-from api.http.dependencies import TOKEN_IN_ADDRESS, Viewer
-from api.http.etags import Cache
+from api.http.addresses import CAMPAIGN, Subject, subject_in
+from api.http.dependencies import TOKEN_IN_ADDRESS, Caller, Viewer
+from api.http.etags import Cache, Validator
 from api.http.lists import list_answer, read_returning
 from api.http.routing import new_router, topic_of
 from projections import (
@@ -42,15 +42,9 @@ def read(
     speaks = "translator" in signature(projection).parameters
     returned = get_type_hints(projection)["return"]
 
-    @router.get(path, summary=summary, tags=[topic_of(path)], **read_returning(returned))
-    def answer(
-        caller: Viewer,
-        subject: subject_in(path),  # type: ignore[valid-type]
-        query: Annotated[parameters, Query()],  # type: ignore[valid-type]
-        cache: Cache,
-    ) -> Any:
+    def answer(caller: Caller, subject: Subject, query: queries.AsOf, cache: Validator) -> Any:
         view = caller.view_at(query)
-        wishes = queries.AsOf.wishes(query) | ({"translator": caller.translator} if speaks else {})
+        wishes = query.wishes() | ({"translator": caller.translator} if speaks else {})
 
         def fetch(limit: int, cursor: str | None) -> Any:
             return projection(view, *of, *subject, **wishes | {"limit": limit, "cursor": cursor})
@@ -59,6 +53,16 @@ def read(
             return list_answer(caller.request, query, cache, (view.etag, caller.language), fetch)
         cache.tag(view.etag, caller.language)
         return projection(view, *of, *subject, **wishes)
+
+    # Async, since FastAPI would visit a thread for a plain function, and again to check its answer.
+    @router.get(path, summary=summary, tags=[topic_of(path)], **read_returning(returned))
+    async def route(
+        caller: Viewer,
+        subject: subject_in(path),  # type: ignore[valid-type]
+        query: Annotated[parameters, Query()],  # type: ignore[valid-type]
+        cache: Cache,
+    ) -> Any:
+        return await caller.queues.run(lambda: answer(caller, subject, query, cache))
 
 
 def _history(kind: str, summary: str) -> None:
