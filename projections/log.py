@@ -5,28 +5,20 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from domain.engine import revisions
 from domain.engine.entries import Draw, Entry, Follow
 from domain.engine.events import Event
-from domain.engine.revisions import (
-    Ruled,
-    Ruling,
-    RulingWeighed,
-    Status,
-    Version,
-    current,
-    revised,
-    rewrites,
-)
+from domain.engine.revisions import Finding, Ruled, Ruling, RulingWeighed, Status, Version, current
 from domain.missions.turns import CardsDealt
 from domain.moves.choices import offered
+from domain.rulings.reasons import REASONS
 from domain.rulings.rulings import Preview
 from projections.base.paging import Page, last_before, page, position
-from projections.base.reading import Reading, is_hero, picked
+from projections.base.reading import Reading, is_hero, name_of, picked
 from projections.base.translator import ENGLISH, Translator
 from projections.disputes import Dispute, dispute
 from projections.indexes.labels import Label, basis_of, bearing, changed_sheets, scope_of
 from projections.text import throws
-from projections.text.ruling_reasons import Explained, explained
 from projections.text.summaries import owed, summary
 
 
@@ -62,6 +54,12 @@ class Change(TypedDict):
     field: str
     before: Any
     after: Any
+
+
+class Explained(TypedDict):
+    entry: int
+    reason: str
+    code: str
 
 
 class Weighed(TypedDict, total=False):
@@ -205,10 +203,10 @@ def _thrown(r: Reading, lead: Event, translator: Translator) -> Thrown:
 
 
 def _earlier_versions(r: Reading, entry: Entry, translator: Translator) -> list[EarlierVersion]:
-    revisions = [pair for pair in r.docket.revisions.get(entry.number, ()) if pair[0] <= r.head]
+    since = [pair for pair in r.docket.revisions.get(entry.number, ()) if pair[0] <= r.head]
     return [
-        {"ruling": ruling, **_content(r, revised(r, entry, revision), translator)}
-        for ruling, revision in [(None, None), *revisions][:-1]
+        {"ruling": ruling, **_content(r, revisions.revised(r, entry, revision), translator)}
+        for ruling, revision in [(None, None), *since][:-1]
     ]
 
 
@@ -237,17 +235,22 @@ def _add_ruling(
     weighed = next((e for e in entry.events if isinstance(e, RulingWeighed)), RulingWeighed())
     told: Any = _weighed(r, weighed, translator)
     # The new throw is shown here too, beside the draws that made it.
-    for rewritten, events in rewrites(entry):
+    for rewritten, events in revisions.rewrites(entry):
         if rewritten.entry == ruled.entry:
             told |= _thrown(r, events[0], translator)
     view.update(told)
 
 
 def _weighed(r: Reading, result: Preview | RulingWeighed, translator: Translator) -> Weighed:
+    def explained(finding: Finding) -> Explained:
+        name, template = finding.subject and name_of(r, finding.subject), REASONS[finding.code]
+        reason = translator.say(template, name=name, was=finding.was, now=finding.now)
+        return {"entry": finding.entry, "reason": reason, "code": finding.code}
+
     weighed: Weighed = {
         "falls": [fall.entry for fall in result.falls],
-        "fallen": explained(r, result.falls, translator),
-        "affected": explained(r, result.affected, translator),
+        "fallen": list(map(explained, result.falls)),
+        "affected": list(map(explained, result.affected)),
     }
     if result.changes is not None:
         weighed["changes"] = [

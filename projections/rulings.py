@@ -13,7 +13,6 @@ from projections.base.reading import Reading
 from projections.base.translator import Translator
 from projections.disputes import Dispute, dispute
 from projections.indexes.open_disputes import open_disputes
-from projections.text.ruling_reasons import Explained
 from projections.text.summaries import summary
 
 
@@ -48,8 +47,8 @@ def open_pools(lead: Event, ruling: Ruling | None) -> list[str]:
 
 
 def summarised(
-    r: Reading, translator: Translator, findings: list[Explained]
-) -> Iterator[tuple[Explained, str]]:
+    r: Reading, translator: Translator, findings: list[log.Explained]
+) -> Iterator[tuple[log.Explained, str]]:
     """Each with the summary of the entry that it is about."""
     found = r.pick(finding["entry"] for finding in findings)
     for finding, each in zip(findings, found, strict=True):

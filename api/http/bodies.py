@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from hashlib import sha256
 from tempfile import TemporaryFile
-from typing import Annotated, Any, BinaryIO, NamedTuple, Self
+from typing import IO, Annotated, Any, NamedTuple, Self
 
 from fastapi import Depends, Request
 from fastapi.concurrency import run_in_threadpool
@@ -70,7 +70,7 @@ class JsonRequest(Request):
 
 
 class File(NamedTuple):
-    content: BinaryIO
+    content: IO[bytes]
     digest: str
 
 

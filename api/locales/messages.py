@@ -15,6 +15,7 @@ from api.web.rendering import TEMPLATES
 from domain.base.refusals import Refusal
 from domain.moves.checks import file_of, sentences
 from domain.moves.playbook import MOVES
+from domain.rulings.reasons import REASONS
 from projections.base.translator import TERM
 
 Wording = tuple[str, ...]  # A sentence, or its singular and its plural.
@@ -50,6 +51,7 @@ def _wordings() -> Iterator[tuple[Wording, str]]:
         place, text = file.relative_to(_ROOT).as_posix(), file.read_text(encoding="utf-8")
         for wording in _in_python(text, place) if file.suffix == ".py" else _in_template(text):
             yield wording, place
+    yield from (((text,), "domain/rulings/reasons.py") for text in REASONS.values())
     for move in MOVES.values():
         yield from (((text,), file_of(move)) for _, text, _ in sentences(move))
 
@@ -61,6 +63,8 @@ def _in_python(source: str, place: str) -> Iterator[Wording]:
             case ast.Call(ast.Name(name) | ast.Attribute(_, name), args) if name in speakers:
                 given = [a.value if isinstance(a, ast.Constant) else a for a in args]
                 yield from _wording(given, speakers[name])
+            case ast.Call(ast.Name("says"), args):
+                yield from ((str(a.value),) for a in args if isinstance(a, ast.Constant))
 
 
 def _in_template(source: str) -> Iterator[Wording]:

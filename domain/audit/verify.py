@@ -13,11 +13,11 @@ from domain.engine.events import Event
 from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, rewrites
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.settings import CampaignFounded
-from domain.model.values import REASON_CODES
 from domain.moves.choices import ChoiceMade
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
 from domain.registry import decoder
+from domain.rulings.reasons import REASONS
 
 E = TypeVar("E", bound=Event)
 Pools = dict[str, list[tuple[int, int]]]  # The sides and face of each pool's dice, in order.
@@ -103,7 +103,7 @@ def _has_known_names(event: Event) -> bool:
         case ChoiceMade():
             return event.move in MOVES and MOVES[event.move].options.keys() >= set(event.choices)
         case RulingWeighed():
-            return all(finding.code in REASON_CODES for finding in event.falls + event.affected)
+            return all(finding.code in REASONS for finding in event.falls + event.affected)
     return True
 
 

@@ -50,42 +50,6 @@ class Reason(NamedTuple):
     now: int | None = None
 
 
-# Rulings store these, so an export that has any other is from a newer Wardiary.
-REASON_CODES = {
-    "basis_changed",
-    "basis_struck",
-    "cannot_act",
-    "choice_pending",
-    "could_fall",
-    "critical_stands",
-    "hit_gone",
-    "last_hero",
-    "mission_closed",
-    "no_bennies",
-    "no_deed",
-    "no_medic",
-    "no_need_to_rally",
-    "no_power_points",
-    "no_readiness",
-    "no_supplies",
-    "not_down",
-    "not_eligible",
-    "not_offered",
-    "not_pinned",
-    "not_senior",
-    "nothing_to_heal",
-    "other_deal",
-    "other_die",
-    "other_modifiers",
-    "other_strength",
-    "party_changed",
-    "sheet_gone",
-    "step_taken",
-    "too_few_extras",
-    "too_few_of_them",
-    "too_late",
-    "vehicle_destroyed",
-}
 STEP_TAKEN = Reason("step_taken")
 TOO_LATE = Reason("too_late")
 

@@ -1,1 +1,1 @@
-"""Entries, rolls and the reasons of rulings, put into words."""
+"""Entries and rolls, put into words."""

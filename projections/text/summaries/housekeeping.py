@@ -4,12 +4,20 @@ from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyReveale
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.housekeeping.notes import NoteWritten
 from domain.housekeeping.settings import CampaignFounded, SettingsChanged
-from projections.text.summaries.telling import Telling, brief, tells
+from projections.text.summaries.telling import Telling, says, tells
 
-
-@tells(CampaignFounded, alone=True)
-def _founded(event: CampaignFounded, telling: Telling) -> str:
-    return telling.say("The campaign “{name}” begins", name=event.name)
+says(CampaignFounded, "The campaign “{name}” begins", alone=True)
+says(KeyRevealed, "Dice key {number} is revealed")
+says(KeyAbandoned, "Dice key {number} is given up unrevealed")
+says(NoteWritten, "A note on #{because}: “{text}”", "A note: “{text}”")
+says(
+    GameNightStarted,
+    "The game night “{title}” begins ({date_in_game})",
+    "The game night “{title}” begins",
+    "A game night begins ({date_in_game})",
+    "A game night begins",
+    alone=True,
+)
 
 
 @tells(SettingsChanged)
@@ -30,39 +38,8 @@ def _settings(event: SettingsChanged, telling: Telling) -> str:
     return telling.say("The settings change: {changes}", changes=telling.series(changes))
 
 
-@tells(KeyRevealed)
-def _revealed(event: KeyRevealed, telling: Telling) -> str:
-    return telling.say("Dice key {number} is revealed", number=event.number)
-
-
-@tells(KeyAbandoned)
-def _abandoned(event: KeyAbandoned, telling: Telling) -> str:
-    return telling.say("Dice key {number} is given up unrevealed", number=event.number)
-
-
 @tells(KeyCommitted)
 def _committed(event: KeyCommitted, telling: Telling) -> str:
     if event is telling.events[0]:
         return telling.say("Dice key {number} comes into use", number=event.number)
     return telling.say("key {number} takes its place", number=event.number)
-
-
-@tells(GameNightStarted, alone=True)
-def _game_night(event: GameNightStarted, telling: Telling) -> str:
-    title, date = event.title, event.date_in_game
-    if title and date:
-        return telling.say("The game night “{title}” begins ({date})", title=title, date=date)
-    if title:
-        return telling.say("The game night “{title}” begins", title=title)
-    if date:
-        return telling.say("A game night begins ({date})", date=date)
-    return telling.say("A game night begins")
-
-
-@tells(NoteWritten)
-def _note(event: NoteWritten, telling: Telling) -> str:
-    if event.because:
-        return telling.say(
-            "A note on #{entry}: “{text}”", entry=event.because, text=brief(event.text)
-        )
-    return telling.say("A note: “{text}”", text=brief(event.text))

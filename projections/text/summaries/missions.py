@@ -8,7 +8,7 @@ from domain.missions.conclusions import MissionAborted, MissionConcluded, Resupp
 from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone
 from domain.roster.awards import MedalAwarded, Promoted, RankSet
 from projections.base.translator import Sentence
-from projections.text.summaries.telling import Telling, brief, tells
+from projections.text.summaries.telling import Telling, brief, says, tells
 
 _ENDINGS: dict[Verdict | None, Sentence] = {
     "success": Sentence("The mission “{title}” ends in success"),
@@ -16,6 +16,22 @@ _ENDINGS: dict[Verdict | None, Sentence] = {
     "failure": Sentence("The mission “{title}” ends in failure"),
     None: Sentence("The mission “{title}” ends with no verdict"),
 }
+
+says(HeroWithdrawn, "{name} is withdrawn from the mission ({reason})")
+says(DeedDone, "it is a deed that earns a promotion or a medal")
+says(Resupplied, "the party is resupplied")
+says(MissionAborted, "The mission “{title}” is called off ({reason})")
+says(
+    MedalAwarded,
+    "{name} is awarded the {medal} for the deed of #{deed}",
+    "{name} is awarded the {medal} ({citation})",
+)
+says(
+    Promoted,
+    "{name} is promoted to {rank} for the deed of #{deed}",
+    "{name} is promoted to {rank} ({citation})",
+)
+says(RankSet, "{name} is given the rank of {rank} ({citation})")
 
 
 @tells(MissionBriefed)
@@ -29,15 +45,6 @@ def _briefed(event: MissionBriefed, telling: Telling) -> str:
             **gaps,
         )
     return telling.say("The mission “{title}” is given to {heroes}", **gaps)
-
-
-@tells(HeroWithdrawn)
-def _withdrawn(event: HeroWithdrawn, telling: Telling) -> str:
-    return telling.say(
-        "{name} is withdrawn from the mission ({reason})",
-        name=telling.name(event.character),
-        reason=brief(event.reason),
-    )
 
 
 @tells(CardsDealt)
@@ -68,11 +75,6 @@ def _assigned(event: CardsAssigned, telling: Telling) -> str:
     return telling.say("The cards are handed out: {hands}", hands=hands)
 
 
-@tells(DeedDone)
-def _deed(event: DeedDone, telling: Telling) -> str:
-    return telling.say("it is a deed that earns a promotion or a medal")
-
-
 @tells(CasualtiesTaken)
 def _casualties(event: CasualtiesTaken, telling: Telling) -> str:
     card = telling.card(event.card)
@@ -95,49 +97,3 @@ def _concluded(event: MissionConcluded, telling: Telling) -> str:
             "{ending}, on the GM's word ({reason})", ending=ending, reason=brief(event.reason)
         )
     return ending
-
-
-@tells(Resupplied)
-def _resupplied(event: Resupplied, telling: Telling) -> str:
-    return telling.say("the party is resupplied")
-
-
-@tells(MissionAborted)
-def _aborted(event: MissionAborted, telling: Telling) -> str:
-    return telling.say(
-        "The mission “{title}” is called off ({reason})",
-        title=event.title,
-        reason=brief(event.reason),
-    )
-
-
-@tells(MedalAwarded)
-def _decorated(event: MedalAwarded, telling: Telling) -> str:
-    gaps = {"name": telling.name(event.character), "medal": telling.term(event.medal)}
-    if event.deed:
-        return telling.say(
-            "{name} is awarded the {medal} for the deed of #{deed}", deed=event.deed, **gaps
-        )
-    citation = brief(event.citation or "")
-    return telling.say("{name} is awarded the {medal} ({citation})", citation=citation, **gaps)
-
-
-@tells(Promoted)
-def _promoted(event: Promoted, telling: Telling) -> str:
-    gaps = {"name": telling.name(event.character), "rank": telling.term(event.rank)}
-    if event.deed:
-        return telling.say(
-            "{name} is promoted to {rank} for the deed of #{deed}", deed=event.deed, **gaps
-        )
-    citation = brief(event.citation or "")
-    return telling.say("{name} is promoted to {rank} ({citation})", citation=citation, **gaps)
-
-
-@tells(RankSet)
-def _ranked(event: RankSet, telling: Telling) -> str:
-    return telling.say(
-        "{name} is given the rank of {rank} ({citation})",
-        name=telling.name(event.character),
-        rank=telling.term(event.rank),
-        citation=brief(event.citation or ""),
-    )

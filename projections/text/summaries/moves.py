@@ -10,13 +10,15 @@ from domain.moves.playbook.help_and_hinder import AidGiven
 from domain.rolls.expressions import DiceRolled
 from domain.roster.characters import ConditionsChanged
 from projections.base.translator import Sentence
-from projections.text.summaries.telling import Telling, brief, tells
+from projections.text.summaries.telling import Telling, brief, says, tells
 
 _SCORES: dict[Hit, Sentence] = {
     "full": Sentence("a full hit, {total} with {stat}"),
     "partial": Sentence("a partial hit, {total} with {stat}"),
     "miss": Sentence("a miss, {total} with {stat}"),
 }
+
+says(SatOut, "{name} sits a turn out and is pinned no more", alone=True)
 
 
 def _say(telling: Telling, declared: str, **gaps: str) -> str:
@@ -77,13 +79,6 @@ def _chosen(event: ChoiceMade, telling: Telling) -> str:
 def _aided(event: AidGiven, telling: Telling) -> str:
     name, value = telling.name(event.target), f"{event.value:+}"
     return telling.say("{name} has {value} on the next move", name=name, value=value)
-
-
-@tells(SatOut, alone=True)
-def _sat_out(event: SatOut, telling: Telling) -> str:
-    return telling.say(
-        "{name} sits a turn out and is pinned no more", name=telling.name(event.target)
-    )
 
 
 @tells(EngagementOpened)

@@ -15,7 +15,7 @@ from domain.roster.characters import (
 from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
 from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
 from projections.base.translator import Sentence
-from projections.text.summaries.telling import Telling, tells
+from projections.text.summaries.telling import Telling, says, tells
 
 _MOST_NAMED = 6
 # What a change to each list is called: with gains only, with losses only, and with both.
@@ -44,6 +44,11 @@ _LISTS: dict[type[ListChanged], tuple[Sentence, Sentence, Sentence]] = {
     ),
 }
 
+says(CharacterEnlisted, "{rank} {name} joins the roster")
+says(Transferred, "{name} is posted to {unit}", "{name} leaves the unit")
+says(ReturnedToDuty, "{name} returns to duty")
+says(VehicleDestroyed, "{name} is destroyed")
+
 
 @tells(RosterImported, alone=True)
 def _imported(_: RosterImported, telling: Telling) -> str:
@@ -53,13 +58,6 @@ def _imported(_: RosterImported, telling: Telling) -> str:
         others = telling.count("{n} other", "{n} others", len(names) - _MOST_NAMED + 1)
         names[_MOST_NAMED - 1 :] = [others]
     return telling.say("The roster takes in {names} from a file", names=telling.series(names))
-
-
-@tells(CharacterEnlisted)
-def _enlisted(event: CharacterEnlisted, telling: Telling) -> str:
-    return telling.say(
-        "{rank} {name} joins the roster", rank=telling.term(event.rank), name=event.name
-    )
 
 
 @tells(CharacterChanged)
@@ -86,14 +84,6 @@ def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
     return sentence(telling.translator, name=telling.name(event.target), gained=gained, lost=lost)
 
 
-@tells(Transferred)
-def _transferred(event: Transferred, telling: Telling) -> str:
-    name = telling.name(event.target)
-    if event.unit:
-        return telling.say("{name} is posted to {unit}", name=name, unit=telling.name(event.unit))
-    return telling.say("{name} leaves the unit", name=name)
-
-
 @tells(FateMet)
 def _fate(event: FateMet, telling: Telling) -> str:
     if event.fate == "dead":
@@ -101,19 +91,11 @@ def _fate(event: FateMet, telling: Telling) -> str:
     return telling.say("{name} retires", name=telling.name(event.target))
 
 
-@tells(ReturnedToDuty)
-def _returned(event: ReturnedToDuty, telling: Telling) -> str:
-    return telling.say("{name} returns to duty", name=telling.name(event.target))
-
-
 @tells(VehicleAdded)
 def _added(event: VehicleAdded, telling: Telling) -> str:
     if event.crew:
-        return telling.say(
-            "{name} enters service, crewed by {crew}",
-            name=event.name,
-            crew=telling.names(event.crew),
-        )
+        crew = telling.names(event.crew)
+        return telling.say("{name} enters service, crewed by {crew}", name=event.name, crew=crew)
     return telling.say("{name} enters service", name=event.name)
 
 
@@ -132,11 +114,6 @@ def _vehicle_changed(event: VehicleChanged, telling: Telling) -> str:
     elif event.destroyed is not None:
         changes.append(telling.say("{name} is back in service", name=name))
     return "; ".join(changes)
-
-
-@tells(VehicleDestroyed)
-def _destroyed(event: VehicleDestroyed, telling: Telling) -> str:
-    return telling.say("{name} is destroyed", name=telling.name(event.target))
 
 
 @tells(UnitFormed)

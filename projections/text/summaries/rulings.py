@@ -1,33 +1,24 @@
 """Clauses about disputes and rulings."""
 
 from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed
-from projections.text.summaries.telling import Telling, brief, tells
+from projections.base.translator import Sentence
+from projections.text.summaries.telling import Telling, brief, says, tells
 
+_DECISIONS = {
+    "uphold": Sentence("Entry #{entry} is upheld"),
+    "undo": Sentence("Entry #{entry} is struck"),
+    "amend": Sentence("Entry #{entry} is amended"),
+    "replay": Sentence("Entry #{entry} is replayed"),
+}
 
-@tells(Disputed)
-def _disputed(event: Disputed, telling: Telling) -> str:
-    return telling.say(
-        "Entry #{entry} is disputed ({reason})", entry=event.entry, reason=brief(event.reason)
-    )
-
-
-def _decision(event: Ruled, telling: Telling) -> str:
-    match event.ruling:
-        case "uphold":
-            return telling.say("Entry #{entry} is upheld", entry=event.entry)
-        case "undo" if event.entry in telling.r.docket.rulings:
-            return telling.say("The ruling #{entry} is undone", entry=event.entry)
-        case "undo":
-            return telling.say("Entry #{entry} is struck", entry=event.entry)
-        case "amend":
-            return telling.say("Entry #{entry} is amended", entry=event.entry)
-        case "replay":
-            return telling.say("Entry #{entry} is replayed", entry=event.entry)
+says(Disputed, "Entry #{entry} is disputed ({reason})")
 
 
 @tells(Ruled, alone=True)
 def _ruled(event: Ruled, telling: Telling) -> str:
-    ruling = _decision(event, telling)
+    ruling = _DECISIONS[event.ruling](telling.translator, entry=event.entry)
+    if event.ruling == "undo" and event.entry in telling.r.docket.rulings:
+        ruling = telling.say("The ruling #{entry} is undone", entry=event.entry)
     if event.reason:
         ruling = telling.say("{ruling} ({reason})", ruling=ruling, reason=brief(event.reason))
     rewritten = [

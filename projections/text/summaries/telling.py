@@ -1,6 +1,7 @@
 """What a clause is made from, and the registry of the functions that make them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from string import Formatter
 from typing import Any, TypeVar
 
 from domain.engine.events import Event
@@ -30,6 +31,19 @@ def tells(*kinds: type[Event], alone: bool = False) -> Callable[[F], F]:
         return teller
 
     return register
+
+
+def says(kind: type[Event], *sentences: str, alone: bool = False) -> None:
+    """Register a clause made of the event's fields: the first sentence that it has all those of."""
+    choices = [(each, [g for _, g, _, _ in Formatter().parse(each) if g]) for each in sentences]
+
+    @tells(kind, alone=alone)
+    def clause(event: Event, telling: Telling) -> str:
+        fields = {"name": vars(event).get("target") or vars(event).get("character")} | vars(event)
+        sentence, gaps = next((c for c in choices if all(map(fields.get, c[1]))), choices[-1])
+        return telling.say(
+            sentence, **{gap: telling.field(event, gap, fields[gap]) for gap in gaps}
+        )
 
 
 def befalls(kind: type[Event]) -> Callable[[F], F]:
@@ -66,6 +80,13 @@ class Telling:
 
     def clause(self, event: Event) -> str:
         return CLAUSES[type(event)](event, self)
+
+    def field(self, event: Event, gap: str, value: Any) -> object:
+        if gap == "unit" or gap not in vars(event):
+            return self.name(value)
+        if gap in ("reason", "citation", "text"):
+            return brief(value or "")
+        return self.term(value) if gap in ("rank", "medal") else value
 
     def name(self, id: str | None) -> str:
         return name_of(self.r, id or "")

@@ -270,7 +270,7 @@ def test_any_other_part_that_is_left_out_is_named_by_a_test(tmp_path):
         "add suppress, long_burst, exposed to its line under Moves in docs/rules.md",
         f"add a test of it, in {TEST}",
         f"add suppressed to its `fight_conditions` or `lasting_conditions` in {MODULE}",
-        "word the reason no_belt in projections/text/ruling_reasons.py",
+        "word the reason no_belt in domain/rulings/reasons.py",
     ):
         assert f"The move suppress: {complaint}" in said
     assert 'the `told` of the option exposed "{name} breaks cover to fire"' in said

@@ -9,8 +9,8 @@ import pytest
 from api.locales.update import TRANSLATED, is_translated, read
 from domain.moves.checks import file_of, sentences
 from domain.moves.playbook import MOVE_NAMES, MOVES
+from domain.rulings.reasons import REASONS
 from projections.base.translator import TERM
-from projections.text.ruling_reasons import WORDINGS
 from tests.domain.firefight import choices, muster, throw
 from tests.domain.moves.test_moves import RULEBOOK
 
@@ -78,10 +78,10 @@ def test_it_has_a_test(move):
 
 @for_each_move
 def test_its_doubts_have_their_words(move):
-    missing = set(re.findall(r'Reason\(\s*"(\w+)"', text_of(file_of(move)))) - WORDINGS.keys()
+    missing = set(re.findall(r'Reason\(\s*"(\w+)"', text_of(file_of(move)))) - REASONS.keys()
     assert not missing, (
         f"The move {move.name}: word the reason {', '.join(sorted(missing))} "
-        "in projections/text/ruling_reasons.py."
+        "in domain/rulings/reasons.py."
     )
 
 

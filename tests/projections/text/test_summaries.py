@@ -6,13 +6,12 @@ from string import Formatter
 
 import domain
 import projections
-from domain.model.values import REASON_CODES
 from domain.registry import EVENT_TYPES
 from domain.roster.tracks import CHANGES, TRACKS
 from domain.rulings.cascade import GONE
+from domain.rulings.reasons import REASONS
 from projections import log
 from projections.base.translator import ENGLISH, Translator
-from projections.text.ruling_reasons import WORDINGS
 from projections.text.summaries.telling import CLAUSES
 from tests.projections.play import FAILS, HEROIC, SUCCEEDS, patrol, set_out, turn
 
@@ -40,13 +39,9 @@ def test_every_reason_has_its_words():
         for name, track in tracks.items()
         if track.spent and name in CHANGES
     }
-    assert {*named, *spent, *GONE.values()} == set(WORDINGS)
-    for wording in WORDINGS.values():
-        assert wording(ENGLISH, name="Lucas", was=1, now=2).endswith(".")
-
-
-def test_an_export_may_hold_just_the_reasons_that_have_words():
-    assert set(WORDINGS) == REASON_CODES, "See REASON_CODES in domain/model/values.py."
+    assert {*named, *spent, *GONE.values()} == set(REASONS)
+    for wording in REASONS.values():
+        assert ENGLISH.say(wording, name="Lucas", was=1, now=2).endswith(".")
 
 
 def test_every_template_is_a_literal_whose_gaps_are_named():
@@ -56,11 +51,10 @@ def test_every_template_is_a_literal_whose_gaps_are_named():
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in ("say", "count")
     ]
-    # The gaps in a move's own sentences are checked when the playbook is imported.
-    calls = [call for call in calls if ast.unparse(call) != "telling.say(declared, **gaps)"]
-    # A Sentence or a Plural passes on the literals that it was made with.
-    calls = [call for call in calls if not ast.unparse(call.args[0]).startswith("self.")]
-    assert len(calls) > 100
+    # These pass on a literal from a table: a move's, a reason's, a Sentence's or that of `says`.
+    passed_on = ("declared", "template", "sentence", "self.")
+    calls = [call for call in calls if not ast.unparse(call.args[0]).startswith(passed_on)]
+    assert len(calls) > 60
     for call in calls:
         for template in call.args[: 1 if call.func.attr == "say" else 2]:
             gaps = {gap for _, gap, _, _ in Formatter().parse(ast.literal_eval(template)) if gap}
