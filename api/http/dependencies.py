@@ -8,6 +8,7 @@ from fastapi.security import APIKeyQuery, HTTPAuthorizationCredentials, HTTPBear
 
 from api.http.addresses import CAMPAIGNS, CampaignId
 from api.http.auth import Authenticator, Credential, credential
+from api.http.bodies import Upload
 from api.http.language import language_of, translator_for
 from api.http.queries import AsOf, Language, require_each_once
 from api.http.queueing import Queues
@@ -94,3 +95,13 @@ Gm = Annotated[Caller, Security(_admit_to, scopes=["gm"])]
 # ...and outside any campaign.
 AnyRole = Annotated[Caller, Security(_admit, scopes=["viewer"])]
 Admin = Annotated[Caller, Security(_admit, scopes=["admin"])]
+
+
+async def _admit_around_upload(
+    _: Gm, file: Upload, now: Annotated[Caller, Security(_admit_to, scopes=["gm"], use_cache=False)]
+) -> Caller:
+    """An upload takes as long as its sender likes, and a token may be revoked meanwhile."""
+    return now
+
+
+Uploader = Annotated[Caller, Depends(_admit_around_upload)]

@@ -7,7 +7,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from api.http.addresses import CAMPAIGN
 from api.http.bodies import TAKES_A_FILE, File, Upload
-from api.http.dependencies import Caller, Gm
+from api.http.dependencies import Caller, Uploader
 from api.http.queries import Previewing
 from api.http.routing import new_router
 from api.http.validation import validated
@@ -50,7 +50,7 @@ router = new_router(CAMPAIGN, tags=["roster"])
     openapi_extra=TAKES_A_FILE,
 )
 async def import_file(
-    caller: Gm, file: Upload, query: Annotated[Previewing, Query()], write: Write
+    caller: Uploader, file: Upload, query: Annotated[Previewing, Query()], write: Write
 ) -> log.LogEntry | Response:
     if query.preview:
         return await previewed(caller, write, lambda: preview(caller, file))

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from api.http.addresses import Id
 from api.http.bodies import Upload
-from api.http.dependencies import Gm, Viewer
+from api.http.dependencies import Uploader, Viewer
 from api.http.queries import Cursor
 from api.routes import roster
 from api.web import charts
@@ -48,7 +48,7 @@ def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
 
 
 @router.post("/roster/preview", max_body_size=roster.LARGEST_ROSTER)
-def roster_preview(caller: Gm, file: Upload, query: AtMoment) -> HTMLResponse:
+def roster_preview(caller: Uploader, file: Upload, query: AtMoment) -> HTMLResponse:
     p = PageContext(caller, query)
     found = roster.preview(caller, file)
     names = {id: sheet.name for id, sheet in p.state.sheets().items()}

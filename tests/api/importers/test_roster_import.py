@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import socket
 import tracemalloc
 
 import pytest
@@ -12,6 +13,7 @@ from api.routes.roster import LARGEST_ROSTER
 from domain.audit.verify import verify
 from domain.base.refusals import Refusal
 from tests.api.importers.character_files import DICE, actor, savaged, vehicle, written
+from tests.api.serving import serving
 from tests.table import Server, answered, problem
 
 ATTRIBUTES = {name: f"d{sides}" for name, sides in DICE.items()}
@@ -243,3 +245,27 @@ def test_a_wrong_value_anywhere_is_read_or_refused(table):
             holder[key] = luck.choice(odd)
             statuses.add(send(table, changed, "?preview=true").status_code)
     assert statuses == {200, 422}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/api/v1/campaigns/{}/roster",
+        "/api/v1/campaigns/{}/roster?preview=true",
+        "/c/{}/roster/preview",
+    ],
+)
+def test_a_token_that_is_revoked_during_its_upload_is_refused(table, path):
+    gm, head = table.post("/members", name="Dana", role="gm"), table.head
+    with serving(table.server) as origin:
+        address = "127.0.0.1", int(origin.rpartition(":")[2])
+        with socket.create_connection(address, 60) as line, line.makefile("rb") as answer:
+            line.sendall(
+                f"POST {path.format(table.id)} HTTP/1.1\r\nHost: here\r\nExpect: 100-continue\r\n"
+                f"Authorization: Bearer {gm['token']}\r\nContent-Length: 8\r\n\r\n".encode()
+            )
+            assert (answer.readline().split()[1], answer.readline()) == (b"100", b"\r\n")
+            assert table.request("DELETE", f"/members/{gm['id']}").status_code == 204
+            line.sendall(b"name\nAda")
+            assert answer.readline().split()[1] == b"401"
+    assert table.head == head
