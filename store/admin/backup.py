@@ -51,7 +51,7 @@ def restore(path: Path, url: str) -> None:
         if diary.campaigns():
             raise _not_empty()
         try:
-            # An import that was cut off here would stand in the way of the same campaign.
+            # An import of the same campaign, cut off or running, would write among its rows.
             ids = [UUID(listing.state.decode()) for listing in contents.read(CAMPAIGNS)]
             steps = [step for id in ids for step in BatchedImport(diary, id).abandon()]
             rows = chain(map(diary.mapper.to_stored_event, steps), _kept(contents))

@@ -62,10 +62,11 @@ class BatchedImport:
         raise busy()
 
     def abandon(self) -> list[Record]:
-        """Delete the entries of an unfinished import, if any, and give the records that end it."""
-        if self.campaign_exists() or self._step < 0:
+        """Delete what an unfinished import left. The records shut out one that is under way."""
+        if self.campaign_exists():
             return []
-        self._delete(after=0, last=self._take_over())
+        if self._step >= 0:
+            self._delete(after=0, last=self._take_over())
         return self._last_steps()
 
     def _copy_entries(self, source: EntryLog, head: int) -> None:

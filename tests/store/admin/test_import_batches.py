@@ -7,10 +7,12 @@ from threading import Barrier
 from uuid import UUID
 
 import pytest
+from eventsourcing.persistence import IntegrityError
 
 from domain.audit.verify import verify
 from domain.base.refusals import Conflict, Missing, Unavailable
 from store.admin.backup import back_up, restore
+from store.admin.import_batches import BatchedImport
 from store.admin.keys import erase_keys, renew_keys
 from store.application import Diary, Receipt
 from store.db.connect import contents_of
@@ -89,6 +91,19 @@ def test_a_restore_takes_the_place_of_an_import_that_was_cut_off(cut_off, databa
     restore(tmp_path / "backup", database_url)
     assert cut_off.open(ID).etag == etag
     assert verify(Game(cut_off, ID).lines).entries == 701
+
+
+def test_a_restore_shuts_out_an_import_that_is_about_to_begin(database_url, tmp_path):
+    with Diary(source := f"sqlite:///{tmp_path / 'source'}") as diary:
+        etag = bring(diary, START).etag
+    back_up(source, tmp_path / "backup")
+    with Diary(database_url) as diary:
+        late = BatchedImport(diary, UUID(ID))
+        assert not late.campaign_exists()
+        restore(tmp_path / "backup", database_url)
+        with pytest.raises(IntegrityError):
+            late._take_over()
+        assert diary.open(ID).etag == etag
 
 
 @pytest.mark.parametrize("second", ["the same", "diverged"])
