@@ -250,16 +250,12 @@ class Diary(Application[UUID]):
     def view_of(self, answer: Answer) -> View:
         return self.open(answer.campaign).at(answer.entry)
 
-    def rebuild(self, id: str, progress: Callable[[int, int], None] | None = None) -> int:
-        """Make all that is derived again from the events, and count the entries.
-
-        `progress` is told how many entries are done, and of how many.
-        """
+    def rebuild(self, id: str) -> int:
+        """Make all that is derived again from the events, and count the entries."""
         campaign, head, _ = self._cache.look_up(log_stream(id))
         self.database.drop_snapshots(campaign.stream)
-        for entry in make_snapshots(History(self.repository, campaign.stream, head), head):
-            if progress and (entry.number % 1000 == 0 or entry.number == head):
-                progress(entry.number, head)
+        for _ in make_snapshots(History(self.repository, campaign.stream, head), head):
+            pass
         self._cache.forget(campaign.stream)
         return head
 

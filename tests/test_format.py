@@ -8,13 +8,14 @@ import re
 import sys
 from pathlib import Path
 from types import CodeType
-from typing import ClassVar, get_args
+from typing import ClassVar, Literal, get_args
 from uuid import UUID
 
 import pytest
 from pydantic import BaseModel
 
 from domain.base.refusals import Damaged
+from domain.engine.entries import Follow
 from domain.engine.events import Event
 from domain.engine.revisions import current
 from domain.missions import cards
@@ -63,6 +64,11 @@ def described(kind):
 def test_every_stored_type_has_the_fields_and_defaults_that_it_was_released_with():
     pinned = json.loads((FIXTURES / "stored-types.json").read_text())
     assert {name: described(kind) for name, kind in stored_types().items()} == pinned
+
+
+def test_what_an_entry_follows_is_stored_as_it_was_released():
+    ways = Literal["creation", "step", "deal", "roll", "hit", "cause", "deed", "subject"]
+    assert Follow.__annotations__ == {"entry": int, "how": ways, "mark": str}
 
 
 @pytest.mark.parametrize("kind", stored_types().values(), ids=stored_types())

@@ -1,6 +1,7 @@
 """What the server says of itself."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -12,6 +13,8 @@ from api.http.problems import Problem, documented
 from api.http.queries import NoQuery
 from api.http.routing import new_router
 from api.monitoring.metrics import MEDIA_TYPE, Metrics
+
+_PINGS = ThreadPoolExecutor()
 
 open_router = APIRouter(tags=["server"])
 router = new_router(tags=["server"])
@@ -31,7 +34,7 @@ async def health(request: Request) -> Health:
     # Anyone may ask, so all who ask meanwhile share one ping, which waits for no route's thread.
     state = request.app.state
     if state.ping is None or state.ping.done():
-        state.ping = asyncio.ensure_future(asyncio.to_thread(state.diary.ping))
+        state.ping = asyncio.wrap_future(_PINGS.submit(state.diary.ping))
     await asyncio.shield(state.ping)
     return Health(status="ok")
 

@@ -87,7 +87,8 @@ class OpenCampaign:
 
     def secret(self, number: int) -> bytes:
         """The dice key of that number, which is empty if it was erased."""
-        if self._secret[0] != number:
+        held, secret = self._secret
+        if held != number:
             rows = self._events.select(keys_stream(self.stream), gt=number - 1, lte=number)
             if not rows:
                 raise Damaged(
@@ -95,8 +96,8 @@ class OpenCampaign:
                     "This campaign's dice key is missing. Restore the campaign from a backup, or "
                     "export it and import it into another database.",
                 )
-            self._secret = number, rows[0].state
-        return self._secret[1]
+            self._secret = number, (secret := rows[0].state)
+        return secret
 
     def members(self, version: int) -> MemberList:
         """The members, as of that version of their stream or a later one."""

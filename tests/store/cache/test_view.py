@@ -39,9 +39,7 @@ def test_every_moment_is_the_same_live_elsewhere_restarted_and_rebuilt(any_game,
     kept = snapshots(any_game)
     with Diary(database_url) as restarted:
         assert_as_seen(restarted.open(any_game.id), seen)
-        told = []
-        assert restarted.rebuild(any_game.id, lambda *done: told.append(done)) == 260
-        assert told[-1] == (260, 260)
+        assert restarted.rebuild(any_game.id) == 260
         assert snapshots(any_game) == kept
         restarted.database.drop_snapshots(UUID(any_game.id))
     with Diary(database_url) as bare:
