@@ -39,13 +39,13 @@ STARTUP_FAILURE = 3  # The exit code after which uvicorn does not start a worker
 
 # FastAPI tries them in this order, so the busiest come first.
 ROUTERS = (
+    server.router,  # Its one route also puts the header before ?token= in the Authorize dialog.
     reads.router,
     commands.router,
     roster.router,
     stream.router,
     members.router,
     campaigns.router,
-    server.router,
     server.open_router,
     sign_in.router,
     *pages.ROUTERS,
@@ -76,6 +76,7 @@ def create_app(settings: Settings, diary: Diary | None = None) -> FastAPI:
         version=version("wardiary"),
         summary="An event-sourced campaign tracker for tabletop war games.",
         description="Each route's `security` names the least role that may call it.",
+        openapi_tags=[{"name": "campaigns"}],
         redoc_url=None,
         redirect_slashes=False,
         middleware=[

@@ -40,3 +40,8 @@ def test_the_page_loads_nothing_from_another_host(table):
     for address in needed:
         assert re.match("/[^/]", address)
         assert table.client.get(address).status_code == 200
+
+
+def test_the_authorize_dialog_asks_first_for_the_token_that_goes_in_a_header(table):
+    schemes = table.client.get("/openapi.json").json()["components"]["securitySchemes"]
+    assert list(schemes) == ["bearer", "viewer"]
