@@ -40,8 +40,9 @@ STARTUP_FAILURE = 3  # The exit code after which uvicorn does not start a worker
 # FastAPI tries them in this order, so the busiest come first.
 ROUTERS = (
     server.router,  # Its one route also puts the header before ?token= in the Authorize dialog.
-    reads.router,
+    reads.sheets_router,
     commands.router,
+    reads.other_router,
     roster.router,
     stream.router,
     members.router,

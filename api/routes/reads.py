@@ -27,7 +27,9 @@ from projections import (
     track_history,
 )
 
-router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS])
+# Two, so that the commands can be tried after the sheets and before the rarer reads.
+sheets_router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS])
+other_router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS])
 
 
 def read(
@@ -41,6 +43,7 @@ def read(
     """Add a route. The projection is given the view, `of`, what the path names, and its query."""
     speaks = "translator" in signature(projection).parameters
     returned = get_type_hints(projection)["return"]
+    router = sheets_router if projection.__module__ == sheets.__name__ else other_router
 
     def answer(caller: Caller, subject: Subject, query: queries.AsOf, cache: Validator) -> Any:
         view = caller.view_at(query)
