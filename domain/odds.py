@@ -15,6 +15,7 @@ from domain.rolls import trait_rolls
 from domain.rolls.probability import trait_chances
 
 HITS: tuple[Hit, ...] = ("miss", "partial", "full")
+SUCCESSES = ("success", "raise", "partial", "full")  # Of a trait roll, and of a move.
 
 
 class Odds(NamedTuple):

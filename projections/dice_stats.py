@@ -20,7 +20,7 @@ from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
 from domain.model.values import total_of
 from domain.moves.moves import MoveMade
-from domain.odds import move_chances
+from domain.odds import SUCCESSES, move_chances
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import parse_expression
 from domain.rolls.probability import trait_chances
@@ -30,7 +30,6 @@ from projections.base.reading import Reading, name_of
 
 Whose = Literal["server", "table"]
 
-_SUCCESSES = ("success", "raise", "partial", "full")
 _DECIDING_POOLS = ("trait", "wild", "move", "expression")
 _BYTES_A_FACE, _BYTES_A_ROLL, _BYTES_A_KEY = 4, 48, 250
 
@@ -148,7 +147,7 @@ class Tally:
                 rollers.append(_Roller(whose, "hero", hero))
             for roller in rollers:
                 run = self.runs.get(roller) or self.runs.setdefault(roller, _Run())
-                run.add(number, vars(event)["outcome"] in _SUCCESSES, chance)
+                run.add(number, vars(event)["outcome"] in SUCCESSES, chance)
             self._bytes += _BYTES_A_ROLL
 
     def _count_typed(self, event: Rolled, throw: tuple[int, int], number: int) -> None:

@@ -15,14 +15,13 @@ from domain.model.state import Character
 from domain.model.traits import ATTRIBUTES, find_trait
 from domain.model.values import total_of
 from domain.moves.moves import MakeMove
-from domain.odds import Odds, of_move, of_trait
+from domain.odds import SUCCESSES, Odds, of_move, of_trait
 from domain.rolls.trait_rolls import Opposed, RollTrait
 from projections.base.reading import Reading
 from projections.base.translator import ENGLISH, Translator
 from projections.text import throws
 
 _ONLOOKER = Actor("Onlooker", "viewer")
-_SUCCESSES = ("success", "raise", "partial", "full")
 
 
 class Chance(TypedDict):
@@ -172,7 +171,7 @@ def _contenders(hero: Character) -> list[str]:
 
 
 def _success(odds: Odds) -> Fraction:
-    return sum((chance for name, chance in odds.chances.items() if name in _SUCCESSES), Fraction())
+    return sum((chance for name, chance in odds.chances.items() if name in SUCCESSES), Fraction())
 
 
 def _shown(chance: Fraction) -> Chance:

@@ -14,7 +14,7 @@ from eventsourcing.utils import Environment, EnvType
 
 from domain.base.inputs import Command
 from domain.base.refusals import Missing, Refusal, Stale, Unavailable, Unidentified
-from domain.campaign import SPAN, state_after
+from domain.campaign import state_after
 from domain.engine.context import Order
 from domain.engine.decide import Sealed, seal
 from domain.engine.entries import Entry
@@ -35,6 +35,7 @@ from store.streams.event_index import INDEXED, topics_of
 from store.streams.idempotency import Answer, IdempotentRequest, Receipt
 from store.streams.ids import (
     CAMPAIGNS,
+    head_at,
     import_stream,
     is_unfinished,
     keys_stream,
@@ -112,7 +113,7 @@ class Diary(Application[UUID]):
         streams = [(log, members_stream(log), import_stream(log)) for log in logs.values()]
         tips = self.database.tips(*(stream for three in streams for stream in three))
         return {
-            id: (0 if is_unfinished(step) else max(tip, 0) // SPAN, members)
+            id: (0 if is_unfinished(step) else head_at(tip), members)
             for id, tip, members, step in zip(logs, tips[::3], tips[1::3], tips[2::3], strict=True)
         }
 
@@ -182,7 +183,7 @@ class Diary(Application[UUID]):
         campaign = self._cache.get(UUID(view.id))
         request, seen = IdempotentRequest(campaign.stream, actor, receipt), view.head
         for tried in tries():
-            head = self.database.tips(campaign.stream)[0] // SPAN if tried else view.head
+            head = head_at(*self.database.tips(campaign.stream)) if tried else view.head
             view = campaign.view(head)
             try:
                 if expected is not None and view.etag not in expected:

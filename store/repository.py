@@ -12,7 +12,7 @@ from domain.engine.entries import Entry
 from store.db.event_store import CheckedEventStore
 from store.streams.entries import EntryLog
 from store.streams.event_index import read_docket
-from store.streams.ids import end_of, import_stream, is_unfinished, keys_stream
+from store.streams.ids import end_of, head_at, import_stream, is_unfinished, keys_stream
 from store.streams.snapshots import Snapshots, is_due
 
 RULINGS = 32  # rulings kept in memory, for the replacement events that they hold
@@ -40,7 +40,7 @@ class CampaignRepository(Repository[UUID]):
             return 0
         if tip < SPAN and key >= 0:  # A key is written with its entry, so the log is lost.
             raise unreadable(1)
-        return max(tip, 0) // SPAN
+        return head_at(tip)
 
     def _reconstruct_aggregate(
         self, aggregate_id: UUID, version: int | None, projector_func: Any

@@ -33,6 +33,7 @@ class Caller:
     request: Request
     response: Response  # For the answer's headers.
     credential: Credential
+    language: Language
     actor: Actor
     campaign: View | None  # Where the path names none: a member's own, and None for the admin.
 
@@ -61,10 +62,6 @@ class Caller:
         return cast(Queues, self.request.app.state.queues)
 
     @property
-    def language(self) -> Language:
-        return language_of(self.request)
-
-    @property
     def translator(self) -> Translator:
         return translator_for(self.language)
 
@@ -79,7 +76,7 @@ async def _admit(
     request.scope["admitted"] = (view.id if view else None, actor.role)  # For the log.
     actor.require(cast(Role, role.scope_str))
     require_each_once(request.query_params.multi_items())
-    return Caller(request, response, shown, actor, view)
+    return Caller(request, response, shown, language_of(request), actor, view)
 
 
 async def _admit_to(

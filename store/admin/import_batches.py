@@ -22,7 +22,7 @@ from store.cache.history import History
 from store.db.retries import PATIENCE, busy
 from store.streams.entries import PAGE, EntryLog, rows_of
 from store.streams.idempotency import Answer, IdempotentRequest
-from store.streams.ids import IMPORTED, end_of, import_stream, is_unfinished, keys_stream
+from store.streams.ids import IMPORTED, end_of, head_at, import_stream, is_unfinished, keys_stream
 from store.streams.mapper import ImportStep, Record
 from store.streams.snapshots import Snapshots
 
@@ -115,7 +115,7 @@ class BatchedImport:
     def _take_over(self) -> int:
         """Shut out every earlier attempt, and only then count the entries that they left."""
         self._write([])
-        return max(self._database.tips(self._stream)[0], 0) // SPAN
+        return head_at(*self._database.tips(self._stream))
 
     def _delete(self, after: int, last: int) -> None:
         # A step always lies above these rows. If the newest rows were deleted, SQLite would give

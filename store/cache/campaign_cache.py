@@ -4,10 +4,9 @@ from threading import Lock
 from time import monotonic
 from uuid import UUID
 
-from domain.campaign import SPAN
 from store.cache.open_campaign import OpenCampaign
 from store.repository import CampaignRepository
-from store.streams.ids import members_stream, no_campaign
+from store.streams.ids import head_at, members_stream, no_campaign
 
 CAPACITY = 200 * 2**20  # bytes, by the campaigns' own estimates
 IDLE = 30 * 60  # seconds
@@ -32,7 +31,7 @@ class CampaignCache:
         known = held.head if held else 0
         members = held.members_stream if held else members_stream(stream)
         tip, members_version = self._tips(stream, members)
-        head = tip // SPAN
+        head = head_at(tip)
         if known and head < known:  # An older copy of the database was put in its place.
             self.forget(stream)
         if not 0 < known <= head and not (head := self._repository.head(stream)):

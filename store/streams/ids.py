@@ -37,6 +37,11 @@ def is_unfinished(import_tip: int) -> bool:
     return 0 <= import_tip < IMPORTED
 
 
+def head_at(tip: int) -> int:
+    """The number of a log's latest entry, from its highest version; 0 if it is empty."""
+    return max(tip, 0) // SPAN
+
+
 def end_of(entry: int) -> int:
     """The last version that an entry could have."""
     return (entry + 1) * SPAN - 1
