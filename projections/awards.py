@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from domain.base.refusals import Missing
 from domain.engine.entries import Entry
-from domain.engine.revisions import Status, current
+from domain.engine.revisions import Status
 from domain.missions.turns import CardsAssigned, CardsDealt
 from domain.model.state import Character, Outcome
 from domain.rolls.rerolls import TraitRerolled
@@ -18,6 +18,7 @@ from domain.roster.characters import CharacterEnlisted
 from projections.base.paging import TWINS, Page, among_twins, page_of, position
 from projections.base.reading import Reading
 from projections.base.translator import ENGLISH, Translator
+from projections.base.wording import as_read
 from projections.indexes.labels import AWARDS, DEEDS, Label, bearing
 from projections.log import LogEntry, numbered
 from projections.missions import entries_beside
@@ -38,6 +39,8 @@ class Award(TypedDict):
     citation: str | None
     time: str
     actor: str
+    occasion: str | None
+    """The mission or engagement that a discretionary award is for."""
 
 
 class AuditedAward(Award):
@@ -136,7 +139,7 @@ def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:
     def standing() -> Iterator[tuple[int, Deed]]:
         for number in bearing(r, DEEDS, after=position(cursor)):
             since = r.pick(other for other in entries_beside(r, number) if other >= number)
-            turn = turns_in(current(r, entry) for entry in since).get(number)
+            turn = turns_in(as_read(r, entry) for entry in since).get(number)
             if turn and turn.deed:
                 deed = Deed(
                     character=turn.roll.character,
@@ -154,7 +157,7 @@ def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:
 
 
 def _awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
-    version = current(r, entry)
+    version = as_read(r, entry)
     if entry.number in r.docket.rulings:  # What it rewrites is listed at its own place.
         return
     for event in version.events:
@@ -171,6 +174,7 @@ def _awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
                 citation=event.citation,
                 time=entry.header["time"],
                 actor=entry.header["actor"],
+                occasion=vars(version.events[-1]).get("occasion"),
             )
         elif isinstance(event, CharacterEnlisted):
             for medal in event.medals:
@@ -186,6 +190,7 @@ def _awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
                     citation=None,
                     time=entry.header["time"],
                     actor=entry.header["actor"],
+                    occasion=None,
                 )
 
 

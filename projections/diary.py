@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from heapq import merge
 from typing import NamedTuple, cast
 
-from domain.engine.revisions import current
 from domain.housekeeping.game_nights import GameNightStarted
 from projections.base.paging import Page, last_before, page
 from projections.base.reading import Reading, unstruck
 from projections.base.translator import Translator
+from projections.base.wording import as_read
 from projections.engagements import engagement
 from projections.indexes.labels import Label, bearing
 from projections.log import LogEntry, numbered
@@ -35,7 +35,7 @@ def _latest(r: Reading, label: Label, last: int) -> Iterator[int]:
 def night_of(r: Reading, number: int) -> GameNightStarted | None:
     """The game night on which an entry was made."""
     start = next(_latest(r, _NIGHTS, number), None)
-    return cast(GameNightStarted, current(r, r.entry(start)).events[0]) if start else None
+    return cast(GameNightStarted, as_read(r, r.entry(start)).events[0]) if start else None
 
 
 def nights(

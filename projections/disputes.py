@@ -25,7 +25,7 @@ def dispute(r: Reading, entry: Entry) -> Dispute:
     return {
         "entry": entry.number,
         "about": disputed.entry,
-        "reason": disputed.reason,
+        "reason": r.docket.words(entry.number, r.head).get("reason", disputed.reason),
         "actor": entry.header["actor"],
         "time": entry.header["time"],
         "status": "settled" if ruling else "open",

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from typing_extensions import TypedDict
 
 from domain.engine.context import absent
-from domain.engine.revisions import current
+from domain.engine.revisions import title_of
 from domain.moves.choices import ChoiceMade
 from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed, EngagementOpened
@@ -17,6 +17,7 @@ from domain.moves.moves import MoveMade
 from projections.base.paging import Page, between, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
+from projections.base.wording import as_read
 from projections.indexes.labels import basis_of, bearing
 from projections.log import LogEntry, numbered
 from projections.text.summaries import summary
@@ -118,13 +119,13 @@ def _conclusion(r: Reading, opening: int) -> int | None:
 def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> dict[int, list[str]]:
     """What was picked after each move. Most options may be picked once the fight is over."""
     during = picked(r, unstruck(r, bearing(r, ("kind", "choice"), after=first, last=last)))
-    leads = (current(r, entry).events[0] for entry in during.values())
+    leads = (as_read(r, entry).events[0] for entry in during.values())
     made = {lead.of: list(lead.choices) for lead in leads if type(lead) is ChoiceMade}
     late = {n for n, m in moves.items() if m.picks and not EngagementClosed.ends_choice_of(m.move)}
     late -= made.keys() | r.state.choices.keys()
     later = unstruck(r, bearing(r, ("kind", "choice"), after=last))
     while late and (number := next(later, None)):
-        if type(lead := current(r, r.entry(number)).events[0]) is ChoiceMade:
+        if type(lead := as_read(r, r.entry(number)).events[0]) is ChoiceMade:
             made[lead.of] = list(lead.choices)
             late.discard(lead.of)
     return made
@@ -136,12 +137,12 @@ def _history(
     conclusion = _conclusion(r, opening)
     last = conclusion or r.head
     numbers = unstruck(r, bearing(r, ("kind", "move"), after=opening, last=last))
-    events = {number: current(r, entry).events for number, entry in picked(r, numbers).items()}
+    events = {number: as_read(r, entry).events for number, entry in picked(r, numbers).items()}
     moves = {n: lead for n, (lead, *_) in events.items() if type(lead) is MoveMade}
     choices = _choices(r, moves, opening, last)
     return {
         "id": opened.id,
-        "title": opened.title,
+        "title": title_of(r, opening, opened.title),
         "status": "concluded" if conclusion else "open",
         "entry": opening,
         "conclusion": conclusion,

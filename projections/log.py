@@ -8,18 +8,19 @@ from typing_extensions import TypedDict
 from domain.engine import revisions
 from domain.engine.entries import Draw, Entry, Follow
 from domain.engine.events import Event
-from domain.engine.revisions import Ruled, Ruling, Status, Version, current
+from domain.engine.revisions import Ruled, Ruling, Status, Version, WordsCorrected
 from domain.missions.turns import CardsDealt
 from domain.moves.choices import offered
-from projections.base.paging import Page, last_before, page, position
 from projections.base.reading import Reading, is_hero, picked
 from projections.base.translator import ENGLISH, Translator
+from projections.base.wording import as_read
+from projections.corrections import Correction, corrections_of
 from projections.disputes import Dispute, dispute
-from projections.indexes.labels import Label, basis_of, bearing, changed_sheets, scope_of
+from projections.indexes.labels import basis_of, changed_sheets, scope_of
 from projections.text import throws
 from projections.text.expressions import Remarks, remarks
 from projections.text.summaries import owed, summary
-from projections.weighing import Redecided, Weighed, Weighing
+from projections.weighing import Keeping, Redecided, Weighed, Weighing
 
 
 class Thrown(TypedDict, total=False):
@@ -70,7 +71,13 @@ class _Entry(Content, Weighed):
     reason: NotRequired[str | None]
 
 
-class LogEntry(_Entry, Redecided, Remarks):
+class _Authorship(TypedDict):
+    member: str | None
+    """The id of whoever made the entry; null for the admin."""
+    corrections: list[Correction]
+
+
+class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping):
     pass  # The order of the fields is that of the CSV's columns, where new ones go last.
 
 
@@ -78,50 +85,17 @@ def entry(r: Reading, number: int, translator: Translator = ENGLISH) -> LogEntry
     return shown(r, r.entry(number), translator)
 
 
-def entries(
-    r: Reading,
-    translator: Translator,
-    limit: int,
-    cursor: str | None,
-    *,
-    character: str | None = None,
-    mission: str | None = None,
-    kind: str | None = None,
-    status: Status | None = None,
-    after: int | None = None,
-    newest_first: bool = False,
-) -> Page[LogEntry]:
-    after, last = after or 0, r.head
-    if newest_first:
-        last = last_before(cursor, last)
-    else:
-        after = max(after, position(cursor))
-    filters: list[Label] = [
-        ("sheet", character or ""),
-        ("mission", mission or ""),
-        ("kind", kind or ""),
-        ("status", status if status and status != "standing" else ""),
-    ]
-    numbers: Iterator[int]
-    if labels := [label for label in filters if label[1]]:
-        numbers = bearing(r, *labels, after=after, last=last, falling=newest_first)
-    else:
-        numbers = iter(range(last, after, -1) if newest_first else range(after + 1, last + 1))
-    if status:
-        numbers = (number for number in numbers if r.docket.status(number, r.head) == status)
-    return page(numbers, limit, lambda found: _together(r, found, translator))
-
-
 def numbered(r: Reading, numbers: Iterable[int], translator: Translator) -> list[LogEntry]:
     """These entries, in the order of the log."""
-    return list(_together(r, sorted(set(numbers)), translator))
+    return list(together(r, sorted(set(numbers)), translator))
 
 
-def _together(r: Reading, numbers: list[int], translator: Translator) -> Iterator[LogEntry]:
+def together(r: Reading, numbers: list[int], translator: Translator) -> Iterator[LogEntry]:
     """What they answer and what was ruled on them is mostly among them, or else in one fetch."""
     at_hand = picked(r, numbers)
     cited = {basis_of(entry.header["follows"]) for entry in at_hand.values()}
     cited.update(other for number in numbers for other in r.docket.about(number, r.head))
+    cited.update(other for number in numbers for other in r.docket.mendings(number, r.head))
     at_hand |= picked(r, cited - at_hand.keys() - {0})
     return (shown(r, at_hand[number], translator, at_hand) for number in numbers)
 
@@ -133,7 +107,7 @@ def shown(
         return at_hand[number] if at_hand and number in at_hand else r.entry(number)
 
     number, header, events = entry
-    version = current(r, entry)
+    version = as_read(r, entry)
     sheets, mission = scope_of(other, version.events, version.follows)
     view: LogEntry = {
         "number": number,
@@ -150,6 +124,8 @@ def shown(
         "versions": [],
         "rulings": [],
         "disputes": [],
+        "member": header["member"],
+        "corrections": corrections_of(r, entry, other),
     }
     view.update(cast(Any, remarks(version.events[0], translator)))
     if header["kind"] == "move" and (choice := r.state.choices.get(number)):
@@ -157,8 +133,10 @@ def shown(
     if about := r.docket.about(number, r.head):
         _add_docket(r, view, [other(each) for each in about] if at_hand else r.pick(about))
         view["versions"] = _earlier_versions(r, entry, translator)
-    if type(events[0]) is Ruled:
-        _add_ruling(r, view, entry, events[0], translator)
+    if type(lead := version.events[0]) is Ruled:
+        _add_ruling(r, view, entry, lead, translator)
+    elif type(lead) is WordsCorrected:
+        view["about"] = lead.entry
     return view
 
 
@@ -197,7 +175,7 @@ def _add_docket(r: Reading, view: LogEntry, about: list[Entry]) -> None:
                     "entry": other.number,
                     "about": ruled.entry,
                     "ruling": ruled.ruling,
-                    "reason": ruled.reason,
+                    "reason": r.docket.words(other.number, r.head).get("reason", ruled.reason),
                     "actor": other.header["actor"],
                     "time": other.header["time"],
                     "status": r.docket.status(other.number, r.head),

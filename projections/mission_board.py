@@ -18,7 +18,7 @@ from projections.odds import CardChances, Prospect
 from projections.sheets import CharacterSheet
 
 _SKILLS_FOR_A_JOKER = 6
-_NOT_STORY = ("briefing", "deal", "assignment", "dispute", "ruling")
+_NOT_STORY = ("briefing", "deal", "assignment", "dispute", "ruling", "correction")
 
 
 class Place(NamedTuple):

@@ -8,9 +8,9 @@ from typing_extensions import TypedDict
 
 from domain.engine.context import absent
 from domain.engine.events import Event
-from domain.engine.revisions import Version, current
+from domain.engine.revisions import Version, title_of
 from domain.missions import cards
-from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
 from domain.missions.turns import CardsAssigned, CardsDealt, waiting
@@ -18,6 +18,7 @@ from domain.model.state import ExtraStatus, Mission, Outcome, Seat
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, is_struck, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
+from projections.base.wording import as_read
 from projections.indexes.labels import Labels, bearing
 from projections.text import throws
 from projections.text.summaries import summary
@@ -97,6 +98,7 @@ class MissionHistory(TypedDict):
     withdrawals: list[Withdrawal]
     casualties: list[Casualty]
     entries: list[int]
+    briefing: str | None
 
 
 def mission(r: Reading, id: str, translator: Translator = ENGLISH) -> MissionHistory:
@@ -117,11 +119,8 @@ def missions(
 
 def latest_titles(r: Reading, limit: int) -> dict[str, str]:
     """By id and newest first, whether or not their briefings stand."""
-    return {each.id: each.title for _, each in reversed(r.landmarks(MissionBriefed)[-limit:])}
-
-
-def title_of(r: Reading, id: str) -> str:
-    return next((each.title for _, each in r.landmarks(MissionBriefed) if each.id == id), id)
+    latest = reversed(r.landmarks(MissionBriefed)[-limit:])
+    return {each.id: title_of(r, number, each.title) for number, each in latest}
 
 
 def entries_beside(r: Reading, number: int) -> list[int]:
@@ -134,7 +133,7 @@ def _histories(
 ) -> Iterator[MissionHistory]:
     entries = picked(r, unstruck(r, chain(*missions)))
     for numbers in missions:
-        standing = [current(r, entries[number]) for number in numbers if number in entries]
+        standing = [as_read(r, entries[number]) for number in numbers if number in entries]
         yield _history(r, standing, numbers, entries[numbers[0]].header["time"], translator)
 
 
@@ -195,6 +194,7 @@ def _history(
             for casualty in taken.casualties
         ],
         "entries": numbers,
+        "briefing": next((e.briefing for e in events[born] if type(e) is BriefingWritten), None),
     }
 
 

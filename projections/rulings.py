@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.engine.events import Event
-from domain.engine.revisions import Ruling, Version, current
+from domain.engine.revisions import Ruling, Version
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
 from domain.rolls.rerolls import TraitRerolled
@@ -11,6 +11,7 @@ from domain.rolls.trait_rolls import STAKES, TraitRolled
 from projections import log
 from projections.base.reading import Reading
 from projections.base.translator import Translator
+from projections.base.wording import as_read
 from projections.disputes import Dispute, dispute
 from projections.indexes.open_disputes import open_disputes
 from projections.text.summaries import summary
@@ -53,4 +54,4 @@ def summarised(
     """Each with the summary of the entry that it is about."""
     found = r.pick(finding["entry"] for finding in findings)
     for finding, each in zip(findings, found, strict=True):
-        yield finding, summary(r, current(r, each).events, translator)
+        yield finding, summary(r, as_read(r, each).events, translator)

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from domain.engine.context import addressed
 from domain.engine.events import Event
+from domain.engine.revisions import title_of
 from domain.model.state import (
     Character,
     Edition,
@@ -24,6 +25,7 @@ from domain.model.state import (
 from domain.moves.choices import offered
 from domain.rolls.rerolls import open_to_reroll
 from domain.rolls.soaks import open_to_soak
+from domain.roster.fates import HeroStatus
 from domain.roster.sheet_diff import facts
 from projections.base.paging import Page, among_twins, between, page, position
 from projections.base.reading import Reading
@@ -105,7 +107,7 @@ class CharacterSheet(TypedDict):
     id: str
     name: str
     rank: str
-    status: Literal["fit", "wounded", "incapacitated", "dead", "retired"]
+    status: HeroStatus
     wounds: int
     fatigue: int
     bennies: int
@@ -134,6 +136,9 @@ class CharacterSheet(TypedDict):
     soak: int | None
     reroll: int | None
     wild_card: bool
+    biography: str | None
+    hindrances: list[str]
+    gear: list[str]
 
 
 class VehicleSheet(TypedDict):
@@ -180,9 +185,10 @@ def campaign(r: Reading) -> Campaign:
         "edition": state.edition,
         "table_dice": state.table_dice,
         "army": cast(ArmyList, state.army.model_dump(mode="json")),
-        "engagement": {"id": fight.id, "title": fight.title, "entry": fight.born}
-        if fight
-        else None,
+        "engagement": fight
+        and OpenEngagement(
+            id=fight.id, title=title_of(r, fight.born, fight.title), entry=fight.born
+        ),
         "missions": list(state.missions),
         "deeds": [
             DeedToSettle(entry=turn, character=deed.character, mission=deed.mission)
@@ -254,7 +260,7 @@ def _vehicle(state: State, vehicle: Vehicle) -> VehicleSheet:
 
 
 def _unit(state: State, unit: Unit) -> UnitSheet:
-    heroes = [h.id for h in state.characters.values() if h.unit == unit.id and not h.fate]
+    heroes = [h.id for h in state.characters.values() if h.posting == unit.id]
     sheet = {"id": unit.id, **facts(state, unit), "aid": _aid(unit), "heroes": heroes}
     return cast(UnitSheet, sheet)
 

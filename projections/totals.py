@@ -5,12 +5,12 @@ from typing import Literal, cast
 
 from typing_extensions import TypedDict
 
-from domain.engine.revisions import current
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionConcluded, Verdict
 from domain.model.state import Character, State
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
+from projections.base.wording import as_read
 from projections.indexes.labels import bearing
 from projections.indexes.running_totals import RunningTotals
 from projections.sheets import listed
@@ -85,11 +85,11 @@ def missions(r: Reading, limit: int, cursor: str | None) -> Page[MissionTotals]:
 
 def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
     accounts, briefings = r.index(RunningTotals), r.pick(numbers)
-    briefed = [cast(MissionBriefed, current(r, entry).events[0]) for entry in briefings]
+    briefed = [cast(MissionBriefed, as_read(r, entry).events[0]) for entry in briefings]
     totals = [accounts.of(("mission", mission.id), r.head) for mission in briefed]
     ends = picked(r, (figures.closed_by for figures in totals if figures.closed_by))
     for entry, mission, figures in zip(briefings, briefed, totals, strict=True):
-        end = current(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
+        end = as_read(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
         concluded = end if type(end) is MissionConcluded else None
         yield {
             "id": mission.id,

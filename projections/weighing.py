@@ -6,11 +6,21 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from domain.engine.events import Event
-from domain.engine.revisions import Finding, Revision, Ruled, RulingWeighed, revised, rewrites
+from domain.engine.revisions import (
+    Finding,
+    Revision,
+    Ruled,
+    RulingWeighed,
+    Version,
+    revised,
+    rewrites,
+)
+from domain.rulings.kept_tracks import TracksKept
 from domain.rulings.reasons import REASONS
 from domain.rulings.rulings import Preview
 from projections.base.reading import Reading, name_of
 from projections.base.translator import ENGLISH, Translator
+from projections.base.wording import corrected
 from projections.text import throws
 from projections.text.summaries import summary
 
@@ -48,7 +58,21 @@ class Redecided(TypedDict, total=False):
     becomes: Becomes
 
 
-class Consequences(Weighed, Redecided):
+class KeptTrack(TypedDict):
+    """The ruling alone would have taken it to `ruled`. It stays at `held`."""
+
+    target: str
+    track: str
+    ruled: int
+    held: int
+
+
+class Keeping(TypedDict, total=False):
+    keep_tracks: bool
+    kept: list[KeptTrack]
+
+
+class Consequences(Weighed, Redecided, Keeping):
     pass
 
 
@@ -64,7 +88,10 @@ class Weighing:
         assert isinstance(ruled, Ruled)
         self._r = r
         self._weighed = next((e for e in events if type(e) is RulingWeighed), RulingWeighed())
-        self._rewritten = {rewrite.entry: version for rewrite, version in rewrites(events)}
+        self._kept = next((e for e in events if type(e) is TracksKept), None)
+        self._rewritten = {
+            each.entry: (version, each.follows) for each, version in rewrites(events)
+        }
         # Undoing a ruling is about whatever that ruling was about.
         self.subject = ruled.entry
         while earlier := r.docket.rulings.get(self.subject):
@@ -95,6 +122,12 @@ class Weighing:
             "reworked": self.reworked,
             "restored": self.restored,
         }
+        if self._kept:
+            told["keep_tracks"] = True
+            told["kept"] = [
+                KeptTrack(target=k.target, track=k.track, ruled=k.held - k.by, held=k.held)
+                for k in self._kept.tracks
+            ]
         if (revision := self._standing.get(self.subject)) and (
             roll := throws.roll(self._r, self._events(revision)[0], translator)
         ):
@@ -109,8 +142,10 @@ class Weighing:
         }
 
     def _events(self, revision: Revision) -> Sequence[Event]:
-        own = self._rewritten.get(revision.entry)
-        return own or revised(self._r, self._r.entry(revision.entry), revision).events
+        r, number = self._r, revision.entry
+        if number in self._rewritten:
+            return corrected(r, Version(number, revision, *self._rewritten[number])).events
+        return corrected(r, revised(r, r.entry(number), revision)).events
 
 
 def preview(r: Reading, tried: Preview, translator: Translator = ENGLISH) -> RulingPreview:

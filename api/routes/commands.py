@@ -16,7 +16,7 @@ from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
 from domain.engine.context import Order
 from domain.engine.decide import trial
-from domain.housekeeping import army_changes, dice_keys, game_nights, notes, settings
+from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
 from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
@@ -104,6 +104,8 @@ COMMANDS = (
     command("/hits", adjustments.deal_hit, "Deal a hit",
             target="lucas", wounds=1, reason="A sniper"),
 
+    command("/entries/{n}/corrections", corrections.correct, "Correct the words of an entry",
+            field="text", text="The well is nearly dry."),
     command("/entries/{n}/disputes", rulings.dispute, "Dispute an entry",
             reason="The wound penalty was forgotten."),
     RULING,

@@ -22,6 +22,7 @@ from projections import (
     missions,
     odds,
     rolls,
+    search,
     sheets,
     totals,
     track_history,
@@ -95,7 +96,7 @@ read("/changes", track_history.changes, "List the changes to every track", queri
 read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", queries.TimedListing)
 read("/totals/characters", totals.characters, "List the totals by hero", queries.Listing)
 read("/totals/missions", totals.missions, "List the totals by mission", queries.Listing)
-read("/entries", log.entries, "List the entries of the log", queries.EntryListing)
+read("/entries", search.entries, "List the entries of the log", queries.EntryListing)
 read("/entries/{n}", log.entry, "Read an entry")
 read("/disputes", disputes.disputes, "List the disputes, open and settled", queries.Listing)
 read("/dice/keys", dice_keys.keys, "List the dice keys and their commitments", queries.Listing)

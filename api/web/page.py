@@ -15,6 +15,7 @@ from api.http.routing import new_router
 from api.web.rendering import render
 from domain.model.access import Role
 from projections.base.reading import name_of
+from projections.base.wording import title_by_id
 
 PAGES = "/c"
 MOST_UNFOLDED = 200
@@ -69,6 +70,9 @@ class PageContext:
 
     def name(self, id: str) -> str:
         return name_of(self.r, id)
+
+    def title(self, id: str) -> str:
+        return title_by_id(self.r, id)
 
     def api(self, *segments: object) -> str:
         return _address(CAMPAIGNS, self.r.id, segments)

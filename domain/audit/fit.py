@@ -17,7 +17,9 @@ from domain.moves.playbook import MOVES
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import Awarded, MedalAwarded, Promoted, RankSet
-from domain.roster.characters import CharacterChanged, CharacterEnlisted, FateMet, Transferred
+from domain.roster.backgrounds import BiographyWritten
+from domain.roster.characters import CharacterChanged, CharacterEnlisted, Transferred
+from domain.roster.fates import FateMet, WentAbsent
 from domain.roster.units import UnitChanged
 from domain.roster.vehicles import VehicleChanged
 
@@ -32,6 +34,7 @@ _NAMES: dict[str, type[Sheet]] = {
 }
 _TARGETS: dict[type[Event], type[Sheet]] = {
     **dict.fromkeys((CharacterChanged, FateMet, Transferred), Character),
+    **dict.fromkeys((WentAbsent, BiographyWritten), Character),
     UnitChanged: Unit,
     VehicleChanged: Vehicle,
 }

@@ -7,9 +7,10 @@ from domain.audit.export_format import Written
 from domain.audit.fit import fold_checked
 from domain.engine.entries import Entry, Follow, StoredEvents
 from domain.engine.events import Event
-from domain.engine.revisions import EntryRewritten, Revision, Ruled
+from domain.engine.revisions import EntryRewritten, Revision, Ruled, own
 from domain.model.state import State
 from domain.registry import decoder
+from domain.rulings.kept_tracks import TracksKept
 
 SHORT = 300  # A fold of so few entries is always made.
 REPLAYS = 3  # The longer ones get as much time as this many replays.
@@ -60,6 +61,7 @@ class Replay:
         for revision in ruled.revisions:
             self._revisions[revision.entry] = _gist(revision)
             self._unchecked.pop(revision.entry, None)
+        self._stored[entry.number, 0] = stored[: _folded(entry.events)]
         for place, event in enumerate(entry.events, start=1):
             if type(event) is EntryRewritten:
                 self._stored[event.entry, entry.number] = stored[place : place + event.events]
@@ -96,6 +98,12 @@ class Replay:
             del self._awaited[number], self._before[number]
         if not self._before:
             self._stored.clear()
+
+
+def _folded(ruling: Sequence[Event]) -> int:
+    """How many of its events must be kept for its own fold: none, unless it kept the tracks."""
+    events = own(ruling)
+    return len(events) if type(events[-1]) is TracksKept else 0
 
 
 def _gist(revision: Revision) -> tuple[bool, int]:

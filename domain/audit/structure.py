@@ -4,14 +4,24 @@ from collections.abc import Iterable, Sequence
 
 from domain.engine.entries import Entry, Follow
 from domain.engine.events import Event
-from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, rewrites
+from domain.engine.revisions import (
+    Disputed,
+    EntryRewritten,
+    Ruled,
+    RulingWeighed,
+    WordsCorrected,
+    own,
+    rewrites,
+)
 from domain.housekeeping.settings import CampaignFounded
-from domain.missions.briefings import MissionBriefed
+from domain.missions.briefings import BriefingWritten, MissionBriefed
 from domain.moves.engagements import EngagementOpened
 from domain.roster.adjustments import HitDealt, TrackAdjusted
+from domain.roster.awards import OccasionNamed
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.units import UnitFormed
 from domain.roster.vehicles import VehicleAdded
+from domain.rulings.kept_tracks import TracksKept
 
 # The kinds of entry whose first event reads count on, and those events, which never come later.
 _LEADS = {
@@ -33,10 +43,13 @@ _LEADS = {
     "hit": ("HitDealt",),
     "dispute": ("Disputed",),
     "ruling": ("Ruled",),
+    "correction": ("WordsCorrected",),
 }
 _KINDS = {lead: kind for kind, leads in _LEADS.items() for lead in leads}
 _ONLY_FIRST = {*_KINDS, "TraitRolled", "DiceRolled"}
-_CREATIONS = {CharacterEnlisted, VehicleAdded, UnitFormed, MissionBriefed, EngagementOpened}
+_ONLY_IN_RULINGS = {EntryRewritten, RulingWeighed, TracksKept}
+_OCCASIONS = {MissionBriefed, EngagementOpened}
+_CREATIONS = {CharacterEnlisted, VehicleAdded, UnitFormed, *_OCCASIONS}
 
 
 class Structure:
@@ -55,12 +68,20 @@ class Structure:
             return first.topic()
         if isinstance(first, CampaignFounded) and None in vars(first).values():
             return first.topic()
-        if isinstance(first, Disputed | Ruled) and not 1 <= first.entry < entry.number:
+        if (
+            isinstance(first, Disputed | Ruled | WordsCorrected)
+            and not 1 <= first.entry < entry.number
+        ):
             return first.topic()
         if _KINDS.get(type(first).__name__) != (kind if kind in _LEADS else None):
             return "kind"
         if not _all_earlier(entry.header["follows"], entry.number):
             return "follows"
+        if isinstance(first, WordsCorrected):
+            subject = self._leads[first.entry - 1]
+            fields = (*subject.words, *BriefingWritten.words * (subject is MissionBriefed))
+            if first.field not in fields or len(entry.events) > 1:
+                return f"{first.topic()}.field"
         if isinstance(first, Ruled):
             return self._fault_of_ruling(entry, first)
         for event in entry.events:
@@ -75,11 +96,13 @@ class Structure:
             return "events"
         for place, event in enumerate(events):
             kind = type(event)
-            if kind in (EntryRewritten, RulingWeighed) or (place and kind.__name__ in _ONLY_FIRST):
+            if kind in _ONLY_IN_RULINGS or (place and kind.__name__ in _ONLY_FIRST):
                 return event.topic()
             mission = vars(event).get("mission")
             if mission and self._made.get(mission) is not MissionBriefed:
                 return f"{event.topic()}.mission"
+            if type(event) is OccasionNamed and self._made.get(event.occasion) not in _OCCASIONS:
+                return f"{event.topic()}.occasion"
         return None
 
     def _fault_of_ruling(self, entry: Entry, ruled: Ruled) -> str | None:
@@ -89,7 +112,8 @@ class Structure:
             for number in sources
         ):
             return "revisions"
-        unaccounted = len(entry.events) - 1
+        keeps = bool(ruled.revisions) and type(own(entry.events)[-1]) is TracksKept
+        unaccounted = len(entry.events) - 1 - keeps
         for rewrite, events in rewrites(entry.events):
             if (
                 sources.get(rewrite.entry) != entry.number

@@ -13,7 +13,7 @@ from typing import Any, get_args
 from domain.base.inputs import EXTRAS, MAX_ENTRY, PoolName
 from domain.base.refusals import Invalid
 from domain.engine.entries import Header
-from domain.engine.revisions import SheetChange
+from domain.engine.revisions import SheetChange, WordsCorrected
 from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
@@ -75,7 +75,7 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("damage_dice dice size picks", _from(0, 1000)),
     **_each("entry of hit roll because deed turn", _from(1, MAX_ENTRY)),
     **_each("stats morale", _from(-3, 3)),
-    **_each("value bonus to", _from(-9999, 9999)),
+    **_each("value bonus to held", _from(-9999, 9999)),
     "against": _from(-(10**5), 10**5),
     "fatigue": _from(0, 3),
     "wounding_on": _from(1, 6),
@@ -83,7 +83,7 @@ _NUMBERS: dict[str, Container[int]] = {
 }
 _TEXTS: dict[str, Test] = {
     **_each("name names title rank medal medals trait edges conditions injuries", _is_name),
-    **_each("injury tags gained lost abbreviations character target mission", _is_name),
+    **_each("injury tags gained lost abbreviations character target mission occasion", _is_name),
     **_each("card cards hands discards", frozenset(DECK).__contains__),
     **_each("traits vigor", lambda text: _is_name(text) and _is_die(text)),
     "id": _is_id,
@@ -190,6 +190,10 @@ def _move(made: MoveMade) -> str | None:
     return None if any(pool.name == "move" for pool in made.pools) else "pools"
 
 
+def _correction(corrected: WordsCorrected) -> str | None:
+    return None if corrected.text and _fits(corrected.field, corrected.text) else "text"
+
+
 _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     Pool: _pool,
     Modifier: _modifier,
@@ -201,6 +205,7 @@ _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     TraitRerolled: _trait_roll,
     DiceRolled: _expression,
     MoveMade: _move,
+    WordsCorrected: _correction,
 }
 
 
@@ -251,9 +256,10 @@ _SIDES: dict[str, Callable[[object], bool]] = {
     **_each("traits crew named_extras", _table_of(_is_word)),
     **_each("stats bonds extras", _table_of(_is_number)),
     **_each(
-        "edges conditions injuries medals tags",
+        "edges conditions injuries medals tags hindrances gear",
         lambda side: type(side) is list and all(map(_is_word, side)),
     ),
+    "biography": lambda side: side is None or (type(side) is str and _is_text(side)),
     "award": _record_of("medal", "rank"),
     "deed": _record_of("mission"),
 }

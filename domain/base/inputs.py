@@ -42,6 +42,10 @@ def _length(most: int, least: int = 1) -> StringConstraints:
 Name = Annotated[str, _length(100), AfterValidator(_one_line)]
 Line = Annotated[str, _length(300), AfterValidator(_one_line)]
 Text = Annotated[str, _length(10_000), AfterValidator(_prose)]
+TextOrNone = Annotated[
+    Annotated[str, _length(10_000, 0), AfterValidator(_prose)] | None,
+    AfterValidator(lambda text: text or None),
+]
 NewId = Annotated[str, _length(64), AfterValidator(_one_line), AfterValidator(_usable_id)]
 Salt = Annotated[str, StringConstraints(max_length=200), AfterValidator(_prose)]
 Names = Annotated[list[Name], Field(max_length=200)]

@@ -173,6 +173,12 @@ def no_entry(number: int, head: int) -> Missing:
 
 
 def cannot_act(hero: Character) -> Conflict:
+    if hero.absent:
+        return Conflict(
+            "cannot-act",
+            "{name} is missing or captured, and cannot act until back.",
+            name=hero.name,
+        )
     if hero.fate:
         return Conflict("cannot-act", "{name} is dead or retired, and cannot act.", name=hero.name)
     return Conflict(

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from domain.model.state import State
 from domain.model.values import Pool, Reason, Thrown, Value
 
 EVENT_TYPES: dict[str, type[Event]] = {}
+
+Worded = Literal[
+    "text", "story", "citation", "title", "reason", "question", "date_in_game", "briefing"
+]
+Words = tuple[Worded, ...]
 
 
 class Event(Value):
@@ -20,6 +25,7 @@ class Event(Value):
 
     revision: ClassVar[int] = 1
     permanent: ClassVar[bool] = False  # An entry that starts with it can only be upheld.
+    words: ClassVar[Words] = ()  # Its fields that a correction can mend.
 
     def __init_subclass__(cls, *, abstract: bool = False) -> None:
         super().__init_subclass__()

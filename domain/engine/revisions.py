@@ -1,14 +1,14 @@
-"""The record of disputes and rulings, and each entry as the rulings have left it."""
+"""The record of disputes, rulings and corrections, and each entry as the rulings have left it."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from heapq import merge
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import itemgetter
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
 from domain.engine.entries import Entry, Follow, How
-from domain.engine.events import Event
+from domain.engine.events import Event, Worded, Words
 from domain.model.state import State
 from domain.model.values import Value
 
@@ -29,12 +29,14 @@ class Revision(Value):
 
 
 class Disputed(Event):
+    words: ClassVar[Words] = ("reason",)
     permanent: ClassVar[bool] = True
     entry: int
     reason: str
 
 
 class Ruled(Event):
+    words: ClassVar[Words] = ("reason",)
     entry: int
     ruling: Ruling
     reason: str | None = None
@@ -74,6 +76,12 @@ class EntryRewritten(Event):
     follows: tuple[Follow, ...]
 
 
+class WordsCorrected(Event):
+    entry: int
+    field: Worded
+    text: str
+
+
 class _Minima:
     """A list that only grows, and gives the least of any run of it in two looks."""
 
@@ -94,11 +102,12 @@ class _Minima:
 
 
 class Docket:
-    """An index of the disputes and rulings. It only grows, so any past view can be read from it."""
+    """An index of entries about entries. It only grows, so any past view can be read from it."""
 
     def __init__(self) -> None:
         self.rulings: dict[int, Ruled] = {}
         self.disputes: dict[int, Disputed] = {}
+        self.corrections: dict[int, dict[int, WordsCorrected]] = {}  # By subject, then by entry.
         self.revisions: dict[int, list[tuple[int, Revision]]] = {}
         self._about: dict[int, list[int]] = {}
         self._revising: list[int] = []  # The rulings that changed anything...
@@ -108,6 +117,8 @@ class Docket:
         if isinstance(event, Disputed) and number not in self.disputes:
             self.disputes[number] = event
             self._about.setdefault(event.entry, []).append(number)
+        elif isinstance(event, WordsCorrected):  # Into a copy: a reader may be going through it.
+            self.corrections[event.entry] = self.corrections.get(event.entry, {}) | {number: event}
         elif isinstance(event, Ruled) and number not in self.rulings:
             self.rulings[number] = event
             for revision in event.revisions:
@@ -132,6 +143,15 @@ class Docket:
     def about(self, entry: int, at: int) -> list[int]:
         """The disputes and rulings up to `at` that name `entry` or changed it."""
         return [number for number in self._about.get(entry, ()) if number <= at]
+
+    def mendings(self, entry: int, at: int) -> dict[int, WordsCorrected]:
+        """The corrections of `entry` that stood at `at`, oldest first."""
+        made = self.corrections.get(entry, {}).items()
+        return {n: each for n, each in made if n <= at and self.status(n, at) != "struck"}
+
+    def words(self, entry: int, at: int) -> dict[Worded, str]:
+        """What they had made of its texts."""
+        return {each.field: each.text for each in self.mendings(entry, at).values()}
 
     def reach(self, after: int, at: int) -> int:
         """The earliest entry that a ruling later than `after`, up to `at`, changed."""
@@ -206,9 +226,15 @@ class Version(NamedTuple):
 
 def fold(events: tuple[Event, ...], state: State, entry: int) -> None:
     # A ruling's replacement events count at the place of the entry that they replace.
+    for event in own(events) if type(events[0]) is Ruled else events:
+        event.evolve(state, entry)
+
+
+def own(events: Sequence[Event]) -> Sequence[Event]:
+    """An entry's events, without those that it holds for other entries. These come last."""
     if type(events[0]) is not Ruled:
-        for event in events:
-            event.evolve(state, entry)
+        return events
+    return tuple(takewhile(lambda event: type(event) is not EntryRewritten, events))
 
 
 def rewrites(ruling: Sequence[Event]) -> Iterator[tuple[EntryRewritten, tuple[Event, ...]]]:
@@ -228,3 +254,8 @@ def revised(past: Past, entry: Entry, revision: Revision | None) -> Version:
 
 def current(past: Past, entry: Entry) -> Version:
     return revised(past, entry, past.docket.revision(entry.number, past.head))
+
+
+def title_of(past: Past, opening: int, written: str) -> str:
+    """What the mission or engagement that began in that entry is called now."""
+    return past.docket.words(opening, past.head).get("title", written)

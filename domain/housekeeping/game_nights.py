@@ -1,13 +1,16 @@
 """A game night begins, with fresh bennies and a new dice key."""
 
+from typing import ClassVar
+
 from domain.base.inputs import Command, Line, Name
 from domain.engine.context import Table, order
-from domain.engine.events import Event
+from domain.engine.events import Event, Words
 from domain.housekeeping.dice_keys import next_key
 from domain.model.state import State
 
 
 class GameNightStarted(Event):
+    words: ClassVar[Words] = ("title", "date_in_game")
     title: str | None = None
     date_in_game: str | None = None
 

@@ -1,12 +1,15 @@
 """Notes, which change no sheet."""
 
+from typing import ClassVar
+
 from domain.base.inputs import Command, EntryNumber, Text
 from domain.engine.context import Table, order
-from domain.engine.events import Event
+from domain.engine.events import Event, Words
 from domain.roster.adjustments import cite
 
 
 class NoteWritten(Event):
+    words: ClassVar[Words] = ("text",)
     text: str
     because: int | None = None
 

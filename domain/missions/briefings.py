@@ -1,14 +1,14 @@
 """Who goes on a narrative mission: the briefing, and withdrawals from it."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field, StrictBool
 
 from domain.base.inputs import Command, Form, Headcount, Line, Modifiers, Name, NewId, Text
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
-from domain.engine.events import Event
+from domain.engine.events import Event, Words
 from domain.model.limits import require_room_for_mission
 from domain.model.state import Character, Detachment, Mission, Seat, State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Value
@@ -32,6 +32,7 @@ class Berth(Value):
 
 
 class MissionBriefed(Event):
+    words: ClassVar[Words] = ("title",)
     id: str
     title: str
     heroes: tuple[str, ...]
@@ -76,6 +77,13 @@ class MissionBriefed(Event):
         return next(filter(None, reasons), None)
 
 
+class BriefingWritten(Event):
+    """What the party was told. It follows the mission's `MissionBriefed`."""
+
+    words: ClassVar[Words] = ("briefing",)
+    briefing: str
+
+
 class MissionStep(Event, abstract=True):
     mission: str
 
@@ -89,6 +97,7 @@ class MissionStep(Event, abstract=True):
 
 
 class HeroWithdrawn(MissionStep):
+    words: ClassVar[Words] = ("reason",)
     character: str
     reason: str
 
@@ -125,6 +134,8 @@ Seating = Annotated[dict[Name, GivenBerth | GivenSeat | None], Field(max_length=
 class Brief(Command):
     id: NewId | None = None
     title: Line
+    briefing: Text | None = None
+    """What the party is told, for the diary."""
     heroes: Annotated[list[Name], Field(min_length=1, max_length=MAX_HEROES)]
     extras: Annotated[list[Name | GivenEscort], Field(max_length=50)] = Field(default_factory=list)
     commander: Name | None = None
@@ -206,7 +217,7 @@ def brief(table: Table, command: Brief) -> list[Event]:
         seats={id: berth for id, berth in berths.items() if berth},
         medic=command.medic,
     )
-    return [briefed]
+    return [briefed, BriefingWritten(briefing=command.briefing)] if command.briefing else [briefed]
 
 
 @order("withdrawal", "gm")

@@ -1,14 +1,14 @@
 """How a narrative mission ends: the verdict, wrecks and supplies."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, StrictBool
 
 from domain.base.inputs import Amount, Command, Corrections, Form, Name, Names, Text
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
-from domain.engine.events import Event
+from domain.engine.events import Event, Words
 from domain.missions.briefings import MissionStep, follow_party, not_on_mission
 from domain.missions.turns import follow_assignment, waiting
 from domain.model.state import Mission, Outcome, State
@@ -20,6 +20,7 @@ CONSUMABLES = ("supplies", "power_points")
 
 
 class MissionClosed(MissionStep, abstract=True):
+    words: ClassVar[Words] = ("reason",)
     title: str
 
     def evolve(self, state: State, entry: int) -> None:

@@ -25,6 +25,9 @@ class Actor(NamedTuple):
     def plays(self, hero: str) -> bool:
         return self.is_gm or (self.role == "player" and hero in self.characters)
 
+    def may_correct(self, author: str | None) -> bool:
+        return self.is_gm or (self.role == "player" and self.member == author)
+
     def may_enter_dice(self, state: State) -> bool:
         return self.is_gm or state.table_dice == "everyone"
 

@@ -17,6 +17,7 @@ TableDice = Literal["everyone", "gm"]
 Seat = Literal["driver", "commander", "crew"]
 Side = Literal["allied", "enemy"]
 Fate = Literal["dead", "retired"]
+Absence = Literal["missing", "captured"]  # Like a fate, but the unit keeps their place.
 ExtraStatus = Literal["fit", "out", "wounded", "dead"]
 InjuryKind = Literal["passing", "until_healed", "lasting"]
 Outcome = Literal["critical_failure", "failure", "success", "raise"]
@@ -81,11 +82,23 @@ class Character(NamedTuple):
     conditions: tuple[str, ...]
     injuries: tuple[Injury, ...]
     medals: tuple[str, ...]
-    fate: Fate | None
+    fate: Fate | Absence | None
     blow: Blow = Blow()
     aid: tuple[Aid, ...] = ()
     stayed_down: bool = False  # Has rolled for incapacitation, and not been up since.
     wild_card: bool = True
+    biography: str | None = None
+    hindrances: tuple[str, ...] = ()
+    gear: tuple[str, ...] = ()
+
+    @property
+    def absent(self) -> bool:
+        return self.fate in ("missing", "captured")
+
+    @property
+    def posting(self) -> str | None:
+        """The unit that has them on its books."""
+        return None if self.fate and not self.absent else self.unit
 
     @property
     def out_at(self) -> int:
@@ -322,7 +335,7 @@ class State:
         self.missions[id] = _altered(self.missions[id], fields)
 
     def crew_of(self, vehicle: Vehicle) -> dict[str, Seat]:
-        """The dead and the retired have left their seats."""
+        """Whoever has a fate, or is absent, has left their seat."""
         return {id: seat for id, seat in vehicle.crew.items() if not self.characters[id].fate}
 
     def seat_of(self, hero: Character) -> tuple[str, Seat] | None:

@@ -1,11 +1,14 @@
 """An engagement: a named firefight, which gathers the moves made while it is open."""
 
+from typing import ClassVar
+
 from pydantic import StrictBool
 
 from domain.base.inputs import Command, Line, NewId
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, absent, order
-from domain.engine.events import Event
+from domain.engine.events import Event, Words
+from domain.engine.revisions import title_of
 from domain.model.conditions import held_as
 from domain.model.state import Character, Engagement, State, Unit
 from domain.model.values import STEP_TAKEN, Reason
@@ -16,6 +19,7 @@ ENDS_WITH_THE_FIGHT = tuple(dict.fromkeys(c for m in MOVES.values() for c in m.f
 
 
 class EngagementOpened(Event):
+    words: ClassVar[Words] = ("title",)
     id: str
     title: str
 
@@ -61,7 +65,8 @@ class Disengage(Command):
 @order("engagement", "gm")
 def open_engagement(table: Table, command: Engage) -> list[Event]:
     if fight := table.state.engagement:
-        raise Conflict("step-taken", "{title} is still open. Conclude it first.", title=fight.title)
+        title = title_of(table.past, fight.born, fight.title)
+        raise Conflict("step-taken", "{title} is still open. Conclude it first.", title=title)
     id = table.new_id(command.id, command.title, "engagement")
     return [EngagementOpened(id=id, title=command.title)]
 

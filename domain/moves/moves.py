@@ -1,7 +1,7 @@
 """Making a 2d6 move: the roll, its modifiers and its damage. The moves are in the playbook."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import known, unknown
 from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup, Shape
-from domain.engine.events import Event, Rolled
+from domain.engine.events import Event, Rolled, Words
 from domain.model.conditions import held_as
 from domain.model.limits import require_room_for_choice
 from domain.model.state import Character, Choice, Sheet, State
@@ -58,6 +58,7 @@ class Plan(Event, abstract=True):
 
 
 class MoveMade(Plan, Rolled):
+    words: ClassVar[Words] = ("question",)
     modifiers: tuple[Modifier, ...] = ()
     total: int
     outcome: Hit

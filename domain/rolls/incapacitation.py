@@ -19,7 +19,8 @@ from domain.rolls.trait_rolls import (
     TraitRolled,
     throw,
 )
-from domain.roster.characters import ConditionsChanged, FateMet, InjuriesChanged
+from domain.roster.characters import ConditionsChanged, InjuriesChanged
+from domain.roster.fates import FateMet
 from domain.roster.tracks import restore_vitals
 
 INJURIES: dict[Outcome, tuple[InjuryKind, str]] = {

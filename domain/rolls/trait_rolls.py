@@ -1,7 +1,7 @@
 """The Savage Worlds trait roll. What a roll is for is a `Stake`, which its own module supplies."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field, StrictBool
 
@@ -9,7 +9,7 @@ from domain.base.inputs import Corrections, DieText, Form, Modifiers, Name, Thro
 from domain.base.refusals import Conflict
 from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
-from domain.engine.events import Event, Rolled
+from domain.engine.events import Event, Rolled, Words
 from domain.model.conditions import held_as
 from domain.model.state import Attempt, Character, Edition, OpenRoll, Outcome, Purpose, State
 from domain.model.traits import Trait, find_trait, parse_die
@@ -100,6 +100,7 @@ STAKES: dict[Purpose, Stake] = {"trait": Stake()}
 
 
 class TraitRolled(Rolled):
+    words: ClassVar[Words] = ("story",)
     character: str
     trait: str
     sides: int

@@ -1,6 +1,6 @@
 """Moving a track by hand: an adjustment, a player's spending, or a hit that the GM deals."""
 
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -8,7 +8,7 @@ from domain.base.inputs import MAX_AMOUNT, Amount, Command, EntryNumber, Name, T
 from domain.base.refusals import Forbidden, Invalid
 from domain.base.text import normalise, unknown
 from domain.engine.context import Table, order
-from domain.engine.events import Event
+from domain.engine.events import Event, Words
 from domain.model.state import Character, Sheet
 from domain.roster.characters import no_bennies
 from domain.roster.tracks import TRACKS, Targeted, change_of, reading, require_held, wound
@@ -17,12 +17,14 @@ PLAYERS_SPEND = ("bennies", "supplies", "power_points")
 
 
 class TrackAdjusted(Targeted):
+    words: ClassVar[Words] = ("reason",)
     track: str
     reason: str
     because: int | None = None
 
 
 class HitDealt(Targeted):
+    words: ClassVar[Words] = ("reason",)
     wounds: int
     reason: str
     because: int | None = None

@@ -1,14 +1,15 @@
 """Medals and promotions, for a deed or at the GM's discretion."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import StrictBool, model_validator
 
 from domain.base.inputs import Command, Corrections, Name, Text
 from domain.base.refusals import Conflict, Invalid
+from domain.base.text import unknown
 from domain.engine.context import Table, order
-from domain.engine.events import Event
+from domain.engine.events import EVENT_TYPES, Event, Words
 from domain.engine.revisions import Past
 from domain.model.limits import require_room_for_medal
 from domain.model.state import Character, State
@@ -18,6 +19,7 @@ from domain.roster.characters import CharacterEnlisted
 
 
 class Awarded(Event, abstract=True):
+    words: ClassVar[Words] = ("citation",)
     character: str
     deed: int | None = None  # The turn whose deed this settles.
     mission: str | None = None
@@ -71,7 +73,8 @@ class Promoted(Awarded):
         return self.rank != self._next(state)
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
-        return [self.model_copy(update={"rank": self._next(table.state)})]
+        _, *occasion = table.past.entry(table.number).events
+        return [self.model_copy(update={"rank": self._next(table.state)}), *occasion]
 
 
 class RankSet(Awarded):
@@ -79,6 +82,12 @@ class RankSet(Awarded):
 
     def evolve(self, state: State, entry: int) -> None:
         state.change(self.character, rank=self.rank)
+
+
+class OccasionNamed(Event):
+    """The mission or engagement that the discretionary award before it is for."""
+
+    occasion: str
 
 
 class GiveAward(Command):
@@ -91,11 +100,15 @@ class GiveAward(Command):
     mission: Name | None = None
     """The mission whose deed this settles. Without one the award needs a citation."""
     citation: Text | None = None
+    occasion: Name | None = None
+    """The mission or engagement that an award with no deed is for."""
 
     @model_validator(mode="after")
     def _one_reward(self) -> Self:
         if [bool(self.medal), self.promotion, bool(self.rank)].count(True) != 1:
             raise ValueError("give exactly one of `medal`, `promotion: true` and `rank`")
+        if self.mission and self.occasion not in (None, self.mission):
+            raise ValueError("leave out `occasion`: an award for a deed is for its own mission")
         return self
 
 
@@ -124,8 +137,30 @@ def _deed(table: Table, hero: Character, mission: str) -> int:
     )
 
 
+def _occasion(table: Table, id: str) -> Event:
+    """It is only the award's subject: the GM's word stands even if the mission is struck."""
+    past = table.past
+    openings = {
+        vars(opened)["id"]: number
+        for kind in ("MissionBriefed", "EngagementOpened")  # By name, as their folders come later.
+        for number, opened in past.landmarks(EVENT_TYPES[kind])
+        if past.docket.status(number, past.head) != "struck"
+    }
+    if id not in openings:
+        raise unknown("unknown-mission", id, reversed(openings)).about("occasion")
+    table.follow(openings[id], "subject")
+    return OccasionNamed(occasion=id)
+
+
 @order("award", "gm")
 def award(table: Table, command: GiveAward) -> list[Event]:
+    given = _given(table, command)
+    if command.occasion and not command.mission:
+        return [given, _occasion(table, command.occasion)]
+    return [given]
+
+
+def _given(table: Table, command: GiveAward) -> Awarded:
     army, hero = table.state.army, table.hero(command.character)
     medal = army.find_medal(command.medal) if command.medal else None
     rank = army.find_rank(command.rank) if command.rank else None
@@ -150,11 +185,11 @@ def award(table: Table, command: GiveAward) -> list[Event]:
                     rank=hero.rank,
                 )
             )
-        return [MedalAwarded.model_validate(grounds | {"medal": medal, "eligible": eligible})]
+        return MedalAwarded.model_validate(grounds | {"medal": medal, "eligible": eligible})
     if rank == hero.rank:
         raise no_change()
     if rank and not command.mission:
-        return [RankSet.model_validate(grounds | {"rank": rank})]
+        return RankSet.model_validate(grounds | {"rank": rank})
     above = army.step(hero.rank, 1)
     if above == hero.rank:
         raise Conflict(
@@ -162,4 +197,4 @@ def award(table: Table, command: GiveAward) -> list[Event]:
         )
     if rank not in (None, above):
         raise Conflict("no-such-step", "A deed earns one step of rank: to {rank}.", rank=above)
-    return [Promoted.model_validate(grounds | {"rank": above})]
+    return Promoted.model_validate(grounds | {"rank": above})

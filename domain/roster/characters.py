@@ -1,7 +1,7 @@
 """Heroes: joining the roster, and every change to a sheet that is not a track or an award."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, StrictBool
 
@@ -14,12 +14,14 @@ from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
 from domain.model.state import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, State
 from domain.model.traits import edge_name, find_stat, parse_die, trait_key
 from domain.model.values import Reason
+from domain.roster.backgrounds import Background, background
 from domain.roster.changes import Changes, ListChanged, distinct, no_change, once
+from domain.roster.fates import HeroStatus, absence_in, change_of_fate, fate_in
 from domain.roster.tracks import Targeted, get_up
 
 DamageDice = Annotated[int, Field(strict=True, ge=0, le=100)]
 WoundingOn = Annotated[int, Field(strict=True, ge=1, le=6)]
-PLAYERS_CHANGE = frozenset({"name", "traits", "edges", "stats", "force"})
+PLAYERS_CHANGE = frozenset({"name", "traits", "edges", "stats", "force", *Background.model_fields})
 _SETTABLE = {
     "name", "starting_bennies", "full_supplies", "full_power_points", "damage_dice", "wounding_on",
 }  # fmt: skip
@@ -139,31 +141,12 @@ class Transferred(Targeted):
         state.change(self.target, unit=self.unit)
 
 
-class FateMet(Targeted):
-    fate: Fate
-    rolled: bool = False  # A benny can still change what the dice decided, but not the GM's word.
-
-    def evolve(self, state: State, entry: int) -> None:
-        state.change(self.target, fate=self.fate)
-        if not self.rolled:
-            state.rolls.pop(self.target, None)
-
-
-class ReturnedToDuty(Targeted):
-    """Back from retirement or from being given up for dead, with no seat or unit."""
-
-    def evolve(self, state: State, entry: int) -> None:
-        if state.characters[self.target].fate:
-            unseat(state, [self.target])
-            state.change(self.target, fate=None, unit=None)
-
-
-class _HeroFields(Command):
+class _HeroFields(Background, Command):
     edges: Names | None = None
     stats: Annotated[dict[Name, Stat], Field(max_length=5)] = Field(default_factory=dict)
     bonds: Annotated[dict[Name, Amount], Field(max_length=MOST_BONDS)] = Field(default_factory=dict)
     unit: Name | None = None
-    status: Literal["fit", "wounded", "incapacitated", "dead", "retired"] | None = None
+    status: HeroStatus | None = None
     conditions: Names | None = None
     injuries: Names | None = None
     starting_bennies: Amount | None = None
@@ -198,14 +181,6 @@ class ChangeCharacter(Changes, _HeroFields):
         default_factory=dict
     )
     """Only those that change; null removes one."""
-
-
-def unseat(state: State, heroes: Iterable[str]) -> None:
-    leaving = set(heroes)
-    for vehicle in list(state.vehicles.values()):
-        if not leaving.isdisjoint(vehicle.crew):
-            crew = {id: seat for id, seat in vehicle.crew.items() if id not in leaving}
-            state.change(vehicle.id, crew=crew)
 
 
 def unable(state: State, hero: str) -> Reason | None:
@@ -271,7 +246,7 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
         conditions=distinct(map(condition_name, command.conditions or ())),
         injuries=distinct(command.injuries or ()),
         medals=tuple(map(army.find_medal, command.medals)),
-        fate=_fate(command.status),
+        fate=fate_in(command.status),
     )
     scratch = State()
     for each in (event, *particulars(command, id)):
@@ -287,11 +262,8 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
 
 def particulars(command: Enlist, id: str) -> list[Event]:
     """What follows an enlistment, to say what that event has no field for."""
-    return [WildCardSet(target=id, wild_card=False)] if command.wild_card is False else []
-
-
-def _fate(status: str | None) -> Fate | None:
-    return "dead" if status == "dead" else "retired" if status == "retired" else None
+    kind = [WildCardSet(target=id, wild_card=False)] if command.wild_card is False else []
+    return [*kind, *background(command, id), *absence_in(id, command.status)]
 
 
 @order("character", "gm")
@@ -325,12 +297,13 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
     edges = None if command.edges is None else map(edge_name, command.edges)
     events = [
         *_change_of_kind(hero, command),
-        *_change_of_fate(hero, command.status),
+        *change_of_fate(hero, command.status),
         *EdgesChanged.towards(id, hero.edges, edges),
         *ConditionsChanged.towards(id, hero.conditions, command.conditions),
         *InjuriesChanged.towards(id, [i.name for i in hero.injuries], command.injuries),
+        *background(command, id, hero),
     ]
-    if "unit" in command.model_fields_set and command.unit != (None if hero.fate else hero.unit):
+    if "unit" in command.model_fields_set and command.unit != hero.posting:
         events.append(Transferred(target=id, unit=command.unit and table.unit(command.unit).id))
     if not events and changed == CharacterChanged(target=id):
         raise no_change()
@@ -345,15 +318,3 @@ def _change_of_kind(hero: Character, command: ChangeCharacter) -> list[Event]:
         return []
     bennies = _or(command.starting_bennies, 3) if wild else 0
     return [WildCardSet(target=hero.id, wild_card=wild, bennies=bennies)]
-
-
-def _change_of_fate(hero: Character, status: str | None) -> list[Event]:
-    if status is None or status == hero.status:
-        return []
-    if fate := _fate(status):
-        return [FateMet(target=hero.id, fate=fate)]
-    if hero.fate:
-        return [ReturnedToDuty(target=hero.id)]
-    raise Invalid(
-        "invalid", "That status follows from wounds and fatigue: change them with an adjustment."
-    )

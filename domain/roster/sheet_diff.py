@@ -33,12 +33,15 @@ def _of_character(state: State, hero: Character) -> dict[str, Any]:
         "bonds": hero.bonds,
         "damage_dice": hero.damage_dice,
         "wounding_on": hero.wounding_on,
-        "unit": None if hero.fate else hero.unit,
+        "unit": hero.posting,
         "conditions": list(hero.conditions),
         "injuries": [injury.name for injury in hero.injuries],
         "medals": sorted(hero.medals, key=state.army.precedence),
         "next_move": sum(aid.value for aid in hero.aid),
         "wild_card": hero.wild_card,
+        "biography": hero.biography,
+        "hindrances": list(hero.hindrances),
+        "gear": list(hero.gear),
     }
 
 

@@ -11,7 +11,7 @@ from domain.engine.events import Event
 from domain.model.state import WRECKED_AT, Seat, State, Vehicle
 from domain.model.values import Reason
 from domain.roster.changes import Changes, no_change
-from domain.roster.characters import unseat
+from domain.roster.fates import unseat
 from domain.roster.tracks import Targeted
 
 GivenSeat = Literal["driver", "pilot", "commander", "crew"]

@@ -10,6 +10,7 @@ from domain.engine.events import Event
 from domain.engine.revisions import Finding, Revision, Ruled, Version, current
 from domain.model.state import State
 from domain.model.values import Reason
+from domain.rulings.kept_tracks import tracks_kept
 
 NOTHING_CORRECTED = Corrections()
 # A ruling undercuts every checkpoint since its entry. It leaves new ones this far behind itself,
@@ -51,18 +52,24 @@ class Refold:
         self.falls: list[Finding] = []
         self.affected: list[Finding] = []
         self.waymarks: dict[int, State] = {}
+        self.kept: list[Event] = []
         self.state, was = start.copy(), start.copy()
         for entry in self._past.entries(min(changed), self._past.head):
             old = current(self._past, entry)
             version = self.changed.get(entry.number, old)
             if version.stands and type(version.events[0]) is not Ruled:
                 version = self._check(version, old, was)
-                version.fold(self.state)
+            version.fold(self.state)
             old.fold(was)
             if entry.number in self.changed:
                 self.replaced[entry.number] = old
             if table.number - entry.number in WAYMARKS:
                 self.waymarks[entry.number] = self.state.copy()
+
+    def keep_tracks(self) -> None:
+        """End with the adjustments that put every track back to where it is now."""
+        self.kept = [kept := tracks_kept(self._table.state, self.state)]
+        kept.evolve(self.state, self._table.number)
 
     def _check(self, version: Version, old: Version, was: State) -> Version:
         number, lead, ruling = version.number, version.events[0], self._table.number
@@ -134,6 +141,7 @@ def could_fall(table: Table, version: Version, new_target: str | None) -> list[F
     for entry in past.entries(version.number, past.head):
         later = current(past, entry)
         if not later.stands or type(later.events[0]) is Ruled:
+            later.fold(state)
             continue
         if later.number not in shaken and (
             later.events[0].exposed(unsettled)

@@ -41,6 +41,8 @@ class Rule(Corrections):
     """Needed, except to undo the latest entry."""
     cascade: StrictBool = False
     """Let the later entries fall that cannot stand without this one."""
+    keep_tracks: StrictBool = False
+    """Put the record right, and leave wounds, bennies, supplies and other tracks as they are."""
 
 
 class Preview(NamedTuple):
@@ -147,6 +149,13 @@ def _subject(table: Table, command: Rule, number: int) -> Version:
 
 
 def _refold(table: Table, command: Rule, version: Version) -> Refold:
+    refold = _worked_out(table, command, version)
+    if command.keep_tracks:
+        refold.keep_tracks()
+    return refold
+
+
+def _worked_out(table: Table, command: Rule, version: Version) -> Refold:
     if command.ruling != "undo":
         start = table.past.state_before(version.number)
         return Refold(table, {version.number: _thrown_again(table, command, version, start)}, start)
@@ -244,6 +253,7 @@ def _recorded(table: Table, command: Rule, number: int, refold: Refold) -> Itera
         affected=tuple(refold.affected),
         changes=changes(table, refold),
     )
+    yield from refold.kept
     for version, revision in zip(versions, revisions, strict=True):
         if revision.source == table.number:
             follows = tuple(version.follows)

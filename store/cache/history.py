@@ -85,7 +85,8 @@ class History:
     @property
     def weight(self) -> int:
         """About the bytes that it holds."""
-        docket = 2500 * len(self.docket.rulings) + 1000 * len(self.docket.disputes)
+        docket = 2500 * len(self.docket.rulings)
+        docket += 1000 * len(self.docket.disputes) + 2000 * len(self.docket.corrections)
         rulings = 10_000 * self._ruling.cache_info().currsize
         indexes = self.event_index.weight + self.indexes.weight
         return docket + rulings + self._recent_weight + indexes

@@ -84,7 +84,7 @@ def _take(state: State, change: SheetChange) -> bool:
         state.change(id, **{field: now})
         return bool(held == change.before and _fits(now, _NUMBERS[field]))
     if field == "status" and id in state.characters:
-        state.change(id, fate=now if now in ("dead", "retired") else None)
+        state.change(id, fate=None if now in ("fit", "wounded", "incapacitated") else now)
     elif field == "wild_card":  # Only a Wild Card's bennies move.
         state.change(id, wild_card=bool(now))
     elif field == "extras":

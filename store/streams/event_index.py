@@ -19,7 +19,7 @@ CREATIONS = (
     "MissionBriefed",
     "EngagementOpened",
 )
-DOCKETED = ("Ruled", "Disputed")
+DOCKETED = ("Ruled", "Disputed", "WordsCorrected")
 KEYS = ("KeyCommitted", "KeyRevealed", "KeyAbandoned")
 AWARDS = ("MedalAwarded", "Promoted", "RankSet")
 INDEXED = {*CREATIONS, *DOCKETED, *KEYS, *AWARDS}

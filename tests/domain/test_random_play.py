@@ -38,7 +38,7 @@ from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import Awarded
 from domain.roster.tracks import TRACKS, reading
 from domain.rulings import rulings
-from projections import awards, disputes, log, track_history, weighing
+from projections import awards, disputes, log, search, track_history, weighing
 from projections.base.translator import ENGLISH
 from store.admin.import_export import export
 from store.application import Diary
@@ -223,7 +223,7 @@ class RandomTable(RuleBasedStateMachine):
         assert self.view_afresh(snapshots=True) == self.view_afresh(snapshots=False)
 
     def everything_can_be_read(self, view):
-        entries = log.entries(view, ENGLISH, ALL, None)["items"]
+        entries = search.entries(view, ENGLISH, ALL, None)["items"]
         assert len(entries) == view.head
         assert all(entry["summary"] for entry in entries)
         assert_totals_agree(view)

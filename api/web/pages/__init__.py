@@ -1,7 +1,8 @@
 """The pages of a campaign, a module for each subject."""
 
-from api.web.pages import dice, firefight, honours, log, missions, roster, settings, table
+from api.web.pages import dice, entry, firefight, honours, log, missions, roster, settings, table
 
 ROUTERS = [
-    each.router for each in (table, missions, firefight, roster, log, honours, dice, settings)
+    each.router
+    for each in (table, missions, firefight, roster, log, entry, honours, dice, settings)
 ]

@@ -1,26 +1,17 @@
-"""The log, each entry with the GM's ruling on it, and the way into the past."""
+"""The log, and the way into the past."""
 
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Query
 from fastapi.responses import HTMLResponse
 from pydantic import model_validator
 
-from api.http.addresses import EntryNumber
-from api.http.dependencies import Gm, Viewer
-from api.http.queries import AsOf
-from api.web.page import AtCursor, AtMoment, PageContext, Paging, page_router
-from api.web.wording import PageWording
+from api.http.dependencies import Viewer
+from api.web.page import AtCursor, PageContext, Paging, page_router
 from domain.base.inputs import Name
-from domain.base.refusals import Conflict, Invalid
-from domain.engine.decide import trial
-from domain.engine.revisions import Ruling, Status, current
-from domain.model.traits import STATS
-from domain.rulings import rulings
-from projections import diary, log, missions, weighing
-from projections.rulings import open_pools, possible_rulings, summarised, waiting_disputes
-from projections.weighing import Weighing
+from domain.engine.revisions import Status
+from projections import diary, missions, search
+from projections.rulings import waiting_disputes
 
 ENTRIES_A_PAGE = 30
 NIGHTS_A_PAGE = 30
@@ -43,10 +34,6 @@ class Filters(Paging):
         return {name: value for name, value in given.items() if value != ""}
 
 
-class ChosenRuling(AsOf):
-    ruling: Ruling | None = None
-
-
 @router.get("/log")
 def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
@@ -55,39 +42,14 @@ def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> HTMLResponse
     disputes, more = waiting_disputes(p.r, p.translator, DISPUTES_ON_TOP)
     return p.render(
         "log.html",
-        found=log.entries(p.r, p.translator, ENTRIES_A_PAGE, cursor, newest_first=True, **filters),
+        found=search.entries(
+            p.r, p.translator, ENTRIES_A_PAGE, cursor, newest_first=True, **filters
+        ),
         filters=filters,
         disputes=disputes,
         more_disputes=more,
         missions=missions.latest_titles(p.r, MISSIONS_OFFERED),
     )
-
-
-@router.get("/entries/{n}")
-def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()]) -> HTMLResponse:
-    p = PageContext(caller, query)
-    shown = log.entry(p.r, n, p.translator)
-    version = current(p.r, p.r.entry(n))
-    possible = possible_rulings(version) if p.may("gm") else ()
-    chosen = query.ruling if query.ruling in possible else None
-    return p.render(
-        "entry.html",
-        e=shown,
-        grounds=log.numbered(p.r, (follow["entry"] for follow in shown["follows"]), p.translator),
-        possible=possible,
-        correctable=version.events[0].correctable() or (),
-        pools=open_pools(version.events[0], chosen),
-        stats=STATS.names,
-        made=Weighing(p.r, n, p.r.entry(n).events) if n in p.r.docket.rulings else None,
-        **_for_findings(p),
-        **(_as_it_stands(p, n, chosen) if chosen else {"ruling": None}),
-    )
-
-
-@router.post("/entries/{n}/preview")
-def preview(caller: Gm, n: EntryNumber, query: AtMoment, body: rulings.Rule) -> HTMLResponse:
-    p = PageContext(caller, query)
-    return p.render("ruling_preview.html", **_weighing(p, n, body), **_for_findings(p))
 
 
 @router.get("/past")
@@ -96,28 +58,3 @@ def past(caller: Viewer, query: AtCursor) -> HTMLResponse:
     present = caller.view  # From the past too, the choice is of all the nights there have been.
     nights = diary.nights(present, p.translator, NIGHTS_A_PAGE, query.cursor)
     return p.render("past.html", nights=nights)
-
-
-def _for_findings(p: PageContext) -> dict[str, object]:
-    return {
-        "summarised": partial(summarised, p.r, p.translator),
-        "mission_title": partial(missions.title_of, p.r),
-    }
-
-
-def _as_it_stands(p: PageContext, number: int, ruling: Ruling) -> dict[str, object]:
-    """What the ruling would do with no corrections, or why it cannot be made."""
-    try:
-        return _weighing(p, number, rulings.Rule(ruling=ruling))
-    except (Conflict, Invalid) as refusal:
-        said = PageWording(p.translator, p.r)(refusal)
-        return {"ruling": ruling, "preview": None, "refusal": said}
-
-
-def _weighing(p: PageContext, number: int, rule: rulings.Rule) -> dict[str, object]:
-    found = rulings.preview(trial(p.r, p.actor), rule, number)
-    return {
-        "ruling": rule.ruling,
-        "preview": weighing.preview(p.r, found, p.translator),
-        "tried": Weighing(p.r, p.r.head + 1, found.events),
-    }

@@ -18,7 +18,7 @@ from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.rolls.healing import mendable
 from domain.roster.bulk_import import ListedHero, ListedVehicle
 from domain.roster.tracks import TRACKS
-from projections import log, sheets, track_history
+from projections import search, sheets, track_history
 
 ENTRIES_A_PAGE = 10
 CHANGES_A_CHART = 60
@@ -105,7 +105,7 @@ def _record(p: PageContext, id: str, query: SheetPaging) -> dict[str, object]:
         "tracks": TRACKS[type(p.state.sheets()[id])],
         "changes": changes,
         "lines": charts.lines(changes["items"][::-1]),
-        "history": log.entries(
+        "history": search.entries(
             p.r, p.translator, ENTRIES_A_PAGE, query.cursor, character=id, newest_first=True
         ),
         "lists": _LISTS,

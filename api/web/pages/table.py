@@ -8,8 +8,9 @@ from api.http.dependencies import Viewer
 from api.web.page import AtMoment, PageContext, page_router
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
 from projections.diary import night_of
-from projections.log import LogEntry, entries, numbered
+from projections.log import LogEntry, numbered
 from projections.mission_board import board
+from projections.search import entries
 from projections.sheets import CharacterSheet
 
 LATEST = 5

@@ -1,13 +1,14 @@
 """Clauses about the steps of a narrative mission, and the awards that come of it."""
 
 from domain.base.inputs import EXTRAS
-from domain.missions.briefings import HeroWithdrawn, MissionBriefed
+from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBriefed
 from domain.missions.cards import turn_order
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Resupplied, Verdict
 from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone
-from domain.roster.awards import MedalAwarded, Promoted, RankSet
+from domain.roster.awards import MedalAwarded, OccasionNamed, Promoted, RankSet
 from projections.base.translator import Sentence
+from projections.base.wording import title_by_id
 from projections.text.summaries.telling import Telling, brief, says, tells
 
 _ENDINGS: dict[Verdict | None, Sentence] = {
@@ -32,6 +33,16 @@ says(
     "{name} is promoted to {rank} ({citation})",
 )
 says(RankSet, "{name} is given the rank of {rank} ({citation})")
+
+
+@tells(BriefingWritten)
+def _untold(event: BriefingWritten, telling: Telling) -> str:
+    return ""  # Like a turn's story, it is shown whole beside the sentence.
+
+
+@tells(OccasionNamed)
+def _occasion(event: OccasionNamed, telling: Telling) -> str:
+    return telling.say("it is for “{title}”", title=title_by_id(telling.r, event.occasion))
 
 
 @tells(MissionBriefed)

@@ -1,5 +1,6 @@
 """Clauses about who and what is on the roster."""
 
+from domain.roster.backgrounds import BiographyWritten, GearChanged, HindrancesChanged
 from domain.roster.bulk_import import RosterImported
 from domain.roster.changes import ListChanged
 from domain.roster.characters import (
@@ -7,12 +8,11 @@ from domain.roster.characters import (
     CharacterEnlisted,
     ConditionsChanged,
     EdgesChanged,
-    FateMet,
     InjuriesChanged,
-    ReturnedToDuty,
     Transferred,
     WildCardSet,
 )
+from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent
 from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
 from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed, WreckedAtSet
 from projections.base.translator import Sentence
@@ -28,6 +28,8 @@ _GAINS = (
 _LISTS: dict[type[ListChanged], tuple[Sentence, Sentence, Sentence]] = {
     EdgesChanged: _GAINS,
     TagsChanged: _GAINS,
+    HindrancesChanged: _GAINS,
+    GearChanged: _GAINS,
     ConditionsChanged: (
         Sentence("{name} is {gained}"),
         Sentence("{name} is no longer {lost}"),
@@ -44,6 +46,7 @@ _LISTS: dict[type[ListChanged], tuple[Sentence, Sentence, Sentence]] = {
         Sentence("{name} takes on {gained} in place of {lost}"),
     ),
 }
+_OWN_WORDS = (ExtrasNamed, HindrancesChanged, GearChanged)  # These are not translated.
 
 says(CharacterEnlisted, "{rank} {name} joins the roster")
 says(Transferred, "{name} is posted to {unit}", "{name} leaves the unit")
@@ -85,7 +88,9 @@ def _kind(event: WildCardSet, telling: Telling) -> str:
 
 @tells(*_LISTS)
 def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
-    word = str if type(event) is ExtrasNamed else telling.term  # Names are not translated.
+    if type(telling.events[0]) is CharacterEnlisted:
+        return ""  # What they bring with them is on the sheet.
+    word = str if type(event) in _OWN_WORDS else telling.term
     gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, event.lost))
     gains, losses, both = _LISTS[type(event)]
     sentence = both if gained and lost else gains if gained else losses
@@ -97,6 +102,20 @@ def _fate(event: FateMet, telling: Telling) -> str:
     if event.fate == "dead":
         return telling.say("{name} dies", name=telling.name(event.target))
     return telling.say("{name} retires", name=telling.name(event.target))
+
+
+@tells(WentAbsent)
+def _absent(event: WentAbsent, telling: Telling) -> str:
+    if event.fate == "missing":
+        return telling.say("{name} goes missing", name=telling.name(event.target))
+    return telling.say("{name} is taken prisoner", name=telling.name(event.target))
+
+
+@tells(BiographyWritten)
+def _biography(event: BiographyWritten, telling: Telling) -> str:
+    if type(telling.events[0]) is CharacterEnlisted:
+        return ""
+    return telling.say("The biography of {name} changes", name=telling.name(event.target))
 
 
 @tells(VehicleAdded)

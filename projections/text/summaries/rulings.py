@@ -1,6 +1,7 @@
-"""Clauses about disputes and rulings."""
+"""Clauses about disputes, rulings and corrections."""
 
-from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed
+from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, WordsCorrected
+from domain.rulings.kept_tracks import TracksKept
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, brief, says, tells
 
@@ -12,6 +13,8 @@ _DECISIONS = {
 }
 
 says(Disputed, "Entry #{entry} is disputed ({reason})")
+says(WordsCorrected, "The words of #{entry} are corrected: “{text}”")
+says(TracksKept, "the tracks stay as they are")
 
 
 @tells(Ruled, alone=True)
@@ -24,7 +27,7 @@ def _ruled(event: Ruled, telling: Telling) -> str:
     rewritten = [
         e for e in telling.events if isinstance(e, EntryRewritten) and e.entry == event.entry
     ]
-    weighed = [e for e in telling.events if isinstance(e, RulingWeighed)]
+    weighed = [e for e in telling.events if isinstance(e, RulingWeighed | TracksKept)]
     return "; ".join(filter(None, (ruling, *map(telling.clause, (*rewritten, *weighed)))))
 
 

@@ -1,0 +1,76 @@
+"""A late ruling's own ledger: what it adds to each track, to leave tonight as it was."""
+
+from domain.engine.events import Event
+from domain.model.state import Character, ExtraStatus, Sheet, State, Unit
+from domain.model.values import Value
+from domain.roster.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
+
+
+class TrackKept(Value):
+    target: str
+    track: str
+    by: int
+    held: int  # Only a record of where that led: a later ruling on the past moves the track.
+
+
+class TracksKept(Event):
+    tracks: tuple[TrackKept, ...] = ()
+    named: dict[str, dict[str, ExtraStatus | None]]  # By unit and name. None has left it.
+
+    def evolve(self, state: State, entry: int) -> None:
+        # A later ruling may have struck a sheet, or left a hero with no bennies to move.
+        for id, names in self.named.items():
+            if unit := state.units.get(id):
+                state.units[id] = _renamed(unit, names, self.tracks)
+        for kept in self.tracks:
+            sheet = state.find(kept.target)
+            if sheet and kept.track in _tracks_of(sheet) and kept.track not in EXTRA_TRACKS:
+                _move(state, sheet, kept)
+
+
+def _tracks_of(sheet: Sheet) -> list[str]:
+    tame = isinstance(sheet, Character) and not sheet.wild_card
+    return [track for track in TRACKS[type(sheet)] if not (tame and track == "bennies")]
+
+
+def _move(state: State, sheet: Sheet, kept: TrackKept) -> None:
+    """It is no healing and no hit, so tonight's last blow can still be soaked or rerolled."""
+    hold = TRACKS[type(sheet)][kept.track].hold
+    state.change(sheet.id, **{kept.track: hold(reading(sheet, kept.track) + kept.by)})
+    if kept.track == "wounds":
+        blow = state.wounded(sheet.id).blow
+        state.change(sheet.id, blow=blow._replace(before=hold(blow.before + kept.by)))
+    get_up(state, sheet.id)
+
+
+def _renamed(
+    unit: Unit, names: dict[str, ExtraStatus | None], tracks: tuple[TrackKept, ...]
+) -> Unit:
+    by = {kept.track: kept.by for kept in tracks if kept.target == unit.id}
+    after = unit._replace(named={name: has for name, has in (unit.named | names).items() if has})
+    unnamed = {}
+    for track, status in EXTRA_TRACKS.items():
+        wanted = TRACKS[Unit][track].hold(unit.headcount(status) + by.get(track, 0))
+        unnamed[status] = max(0, wanted - len(after.names(status)))
+    return after._replace(unnamed=unnamed)
+
+
+def tracks_kept(before: State, ruled: State) -> TracksKept:
+    """What takes every track in `ruled` back to where it is in `before`."""
+    tracks: list[TrackKept] = []
+    named: dict[str, dict[str, ExtraStatus | None]] = {}
+    for id, now in ruled.sheets().items():
+        if (was := before.find(id)) is None or was == now:
+            continue
+        moved = [
+            TrackKept(target=id, track=track, by=by, held=reading(was, track))
+            for track in _tracks_of(now)
+            if track in _tracks_of(was) and (by := reading(was, track) - reading(now, track))
+        ]
+        tracks += moved
+        if isinstance(was, Unit) and isinstance(now, Unit):
+            held = {name: was.named.get(name) for name in was.named | now.named}
+            names = {name: has for name, has in held.items() if has != now.named.get(name)}
+            if names or any(kept.track in EXTRA_TRACKS for kept in moved):
+                named[id] = names
+    return TracksKept(tracks=tuple(tracks), named=named)
