@@ -26,7 +26,7 @@ from api.http.queueing import Queues
 from api.monitoring.logs import log_request
 from api.monitoring.metrics import Metrics, count_request
 from api.monitoring.timing import TimeRequests
-from api.routes import campaigns, commands, members, reads, roster, server, stream
+from api.routes import archive, campaigns, commands, members, reads, roster, server, stream
 from api.settings import Settings, admin_token, open_diary, read_settings
 from api.shutdown import when_told_to_stop
 from api.web import pages, sign_in
@@ -43,6 +43,7 @@ ROUTERS = (
     reads.sheets_router,
     commands.router,
     reads.other_router,
+    archive.router,
     roster.router,
     stream.router,
     members.router,

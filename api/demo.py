@@ -8,6 +8,7 @@ from typing import Any
 from starlette.routing import compile_path
 
 from api.routes.commands import COMMANDS
+from domain.base.refusals import Conflict, Invalid
 from domain.engine.context import Order
 from domain.housekeeping.settings import FoundCampaign
 from domain.model.access import ADMIN
@@ -47,6 +48,7 @@ PATROL: tuple[Step, ...] = (
     ("/missions", {
         "id": "patrol", "title": "Guard the railway against Senussi raiders",
         "heroes": ["lucas", "harold", "gunner"], "extras": ["escort"],
+        "briefing": "Raiders have twice lifted the rails west of Dabaa. Drive the line until dawn.",
     }),
     ("/missions/patrol/deal", {"cards": ["QH", "JH", "9D", "7S"]}),
     ("/missions/patrol/assignment", {
@@ -74,6 +76,7 @@ RAID: tuple[Step, ...] = (
     ("/missions", {
         "id": "raid", "title": "Force the pass above the oasis",
         "heroes": ["lucas", "harold", "gunner"],
+        "briefing": "The column cannot reach the wells while the pass is held. One car goes ahead.",
     }),
     ("/missions/raid/deal", {"cards": ["KS", "5D", "2C"]}),
     ("/missions/raid/assignment", {"cards": {"lucas": "KS", "harold": "5D", "gunner": "2C"}}),
@@ -96,7 +99,8 @@ RAID: tuple[Step, ...] = (
     }),
 )
 
-# {last} is the entry of the step before, whatever else the log has gained since.
+# {last} is the entry of the step before, and {earlier} that of the one before it, whatever else
+# the log has gained since.
 FIREFIGHT: tuple[Step, ...] = (
     ("/game-nights", {"title": "The wells", "date_in_game": "14 March 1916"}),
     ("/units", {"id": "yeomanry", "name": "Yeomanry troop", "extras": 8, "tags": ["Lewis gun"]}),
@@ -135,9 +139,58 @@ FIREFIGHT: tuple[Step, ...] = (
     }),
     ("/engagements/wells/conclusion", {}),
 )
+
+RESCUE: tuple[Step, ...] = (
+    ("/notes", {"text": "A letter is found at the wells. Shipwrecked sailors are held inland."}),
+    ("/game-nights", {"title": "The prisoners", "date_in_game": "17 March 1916"}),
+    ("/units", {"id": "riders", "name": "Despatch riders", "extras": ["Cole", "Dunn", "Evans"]}),
+    ("/characters", {
+        "id": "pryce", "name": "Pryce", "rank": "Second Lieutenant", "unit": "riders",
+        "traits": {"notice": "d8", "driving": "d6"}, "gear": ["Sun compass", "Field glasses"],
+        "biography": "A surveyor before the war, who trusts no map that he has not drawn.",
+    }),
+    ("/characters", {
+        "id": "ames", "name": "Ames", "rank": "Lance Corporal", "unit": "riders",
+        "traits": {"vigor": "d6", "shooting": "d8"}, "hindrances": ["Loyal", "Stubborn"],
+    }),
+    ("/missions", {
+        "id": "rescue", "title": "Find the sailors' camp",
+        "heroes": ["pryce", "ames"], "extras": ["riders"],
+        "briefing": "The camp lies a hundred miles out. There is petrol for one attempt.",
+    }),
+    ("/missions/rescue/deal", {"cards": ["QS", "8D", "6C"]}),
+    ("/missions/rescue/assignment", {"cards": {"pryce": "QS", "extras": "8D", "ames": "6C"}}),
+    ("/missions/rescue/rolls", {
+        "character": "pryce", "trait": "notice", "dice": {"trait": [2], "wild": [3]},
+        "story": "The guide has lost the track. Pryce climbs a cairn to look for the fig tree.",
+    }),
+    ("/entries/{last}/reroll", {"dice": {"trait": [7], "wild": [1]}}),
+    ("/missions/rescue/casualties", {"count": 2, "dice": {"aftermath": [2, 5]}}),
+    ("/missions/rescue/rolls", {
+        "character": "ames", "trait": "shooting", "dice": {"trait": [7], "wild": [2]},
+        "story": "Ames lies out in the open, to keep the guards' heads down while the sailors run.",
+    }),
+    ("/entries/{last}/disputes", {"reason": "Was he not firing into the setting sun?"}),
+    ("/entries/{earlier}/rulings", {
+        "ruling": "amend", "reason": "The sun was in his eyes.",
+        "modifiers": [{"value": -2, "reason": "low sun"}],
+    }),
+    ("/hits", {"target": "ames", "wounds": 3, "reason": "A rifleman on the well-head"}),
+    ("/entries/{last}/soak", {"dice": {"trait": [3], "wild": [2]}}),
+    ("/characters/ames/incapacitation", {"dice": {"trait": [2], "wild": [3]}}),
+    ("/notes", {"text": "They bury him under the fig tree. Every sailor gets away."}),
+    ("/missions/rescue/conclusion", {}),
+    ("/awards", {
+        "character": "ames", "medal": "Distinguished Conduct Medal", "occasion": "rescue",
+        "citation": "He drew the guards' fire until the last prisoner was save.",
+    }),
+    ("/entries/{last}/corrections", {
+        "field": "citation", "text": "He drew the guards' fire until the last prisoner was safe.",
+    }),
+)
 # fmt: on
 
-SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT)
+SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT, *RESCUE)
 
 
 def add_demo(diary: Diary) -> View:
@@ -147,10 +200,17 @@ def add_demo(diary: Diary) -> View:
     killed halfway repeats nothing. New steps therefore go at the end.
     """
     view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
+    made = [view.head, view.head]
     for number, (path, body) in enumerate(SCRIPT, 1):
-        order, subject = _command_at(path.format(last=view.head))
+        order, subject = _command_at(path.format(last=made[-1], earlier=made[-2]))
         command, receipt = order.body.model_validate(body), _receipt(number)
-        view = diary.submit(diary.open(view.id), ADMIN, order, command, subject, receipt=receipt)
+        try:
+            view = diary.submit(
+                diary.open(view.id), ADMIN, order, command, subject, receipt=receipt
+            )
+        except (Conflict, Invalid):
+            break  # A table has played on in a shorter demo, and the rest no longer fits.
+        made.append(view.head)
     return view
 
 

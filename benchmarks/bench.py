@@ -12,8 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from api.http.addresses import CAMPAIGNS
-from api.web.page import PAGES
+from api.http.addresses import CAMPAIGNS, PAGES
 from benchmarks import campaigns, databases
 from benchmarks.client import Client
 from benchmarks.play import HEROES

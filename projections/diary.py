@@ -1,31 +1,36 @@
-"""The war diary: the game nights, and the missions and engagements that were played on them."""
+"""The war diary's pages: the story from its newest end, or one mission or firefight of it."""
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterator
 from heapq import merge
+from itertools import islice
 from typing import NamedTuple, cast
 
+from domain.engine.context import absent
 from domain.housekeeping.game_nights import GameNightStarted
-from projections.base.paging import Page, last_before, page
+from projections.base.paging import Page, between, last_before, page, position
 from projections.base.reading import Reading, unstruck
 from projections.base.translator import Translator
 from projections.base.wording import as_read
-from projections.engagements import engagement
 from projections.indexes.labels import Label, bearing
+from projections.indexes.nights import starts
 from projections.log import LogEntry, numbered
-from projections.missions import mission
+from projections.story.book import Author, Part, Section
+from projections.story.chapters import Chapter
+from projections.story.game_nights import described
 
+_PASSAGES_A_PAGE = 500
 _NIGHTS: Label = ("kind", "game_night")
-_MOVES_TOLD = 6
-_STEPS_TOLD = ("withdrawal", "casualties", "conclusion", "abort", "award")
 
 
-class Action(NamedTuple):
-    """A mission or an engagement in the diary."""
+class Excerpt(NamedTuple):
+    section: Section
+    next: str | None  # The cursor from which the rest of it is told.
 
-    kind: str
-    history: Mapping[str, object]
-    night: GameNightStarted | None
-    told: list[str]
+
+class Night(NamedTuple):
+    part: Part
+    excerpts: list[Excerpt]
 
 
 def _latest(r: Reading, label: Label, last: int) -> Iterator[int]:
@@ -38,38 +43,53 @@ def night_of(r: Reading, number: int) -> GameNightStarted | None:
     return cast(GameNightStarted, as_read(r, r.entry(start)).events[0]) if start else None
 
 
+def of_an_earlier_night(r: Reading, number: int) -> bool:
+    return next(_latest(r, _NIGHTS, r.head), 0) > number
+
+
 def nights(
     r: Reading, translator: Translator, limit: int, cursor: str | None
 ) -> Page[tuple[LogEntry, int]]:
     """The entry that starts each, and the number of its last. The newest comes first."""
 
-    def with_their_ends(starts: list[int]) -> Iterator[tuple[LogEntry, int]]:
-        for start in reversed(numbered(r, starts, translator)):
+    def with_their_ends(firsts: list[int]) -> Iterator[tuple[LogEntry, int]]:
+        for start in reversed(numbered(r, firsts, translator)):
             later = unstruck(r, bearing(r, _NIGHTS, after=start["number"]))
             yield start, next(later, r.head + 1) - 1
 
     return page(_latest(r, _NIGHTS, last_before(cursor, r.head)), limit, with_their_ends)
 
 
-def actions(r: Reading, translator: Translator, limit: int, cursor: str | None) -> Page[Action]:
-    """The newest comes first."""
+def latest(
+    r: Reading, translator: Translator, headings: int, passages: int, cursor: str | None
+) -> Page[Night]:
+    """So many nights, missions and firefights, with what came between. The newest comes first."""
+    author, firsts, last = Author(r, translator), starts(r), last_before(cursor, r.head)
+    breaks = (between(each, 0, last, falling=True) for each in (firsts, list(author.openings)))
+    first = min(islice(merge(*breaks, reverse=True), headings), default=1)
+    wanted = range(bisect_right(firsts, last) - 1, bisect_right(firsts, first) - 2, -1)
+    found = []
+    for night in described(r, firsts, wanted):
+        chapters = author.outline.begun(max(first, night["first"]), min(last, night["last"]))
+        excerpts = [_excerpt(author, chapter, passages, 0) for chapter in chapters]
+        if excerpts or night["night"]:
+            found.append(Night(author.part(night, ()), excerpts[::-1]))
+    return {"items": found, "next": str(first) if first > 1 else None}
 
-    def show(numbers: list[int]) -> list[Action]:
-        return [_action(r, each, translator) for each in reversed(numbered(r, numbers, translator))]
 
-    last = last_before(cursor, r.head)
-    openings = (_latest(r, ("kind", kind), last) for kind in ("briefing", "engagement"))
-    return page(merge(*openings, reverse=True), limit, show)
+def action(r: Reading, id: str, translator: Translator, cursor: str | None) -> Excerpt:
+    author = Author(r, translator)
+    opening = next((number for number, each in author.openings.items() if each.id == id), None)
+    if opening is None:
+        raise absent(id)
+    return _excerpt(author, author.outline.action(opening), _PASSAGES_A_PAGE, position(cursor))
 
 
-def _action(r: Reading, opening: LogEntry, translator: Translator) -> Action:
-    id, night = opening["events"][0]["id"], night_of(r, opening["number"])
-    if opening["kind"] == "engagement":
-        fight = engagement(r, id, translator)
-        told = [move["summary"] for move in fight["moves"][:_MOVES_TOLD]]
-        if (more := len(fight["moves"]) - _MOVES_TOLD) > 0:
-            told.append(translator.count("And {n} more move.", "And {n} more moves.", more))
-        return Action("engagements", {**fight, "time": opening["time"]}, night, told)
-    steps = (n for kind in _STEPS_TOLD for n in bearing(r, ("kind", kind), ("mission", id)))
-    told = [entry["summary"] for entry in numbered(r, unstruck(r, steps), translator)]
-    return Action("missions", mission(r, id, translator), night, told)
+def _excerpt(author: Author, chapter: Chapter, limit: int, after: int) -> Excerpt:
+    """The cursor is the last entry told. Even if that is struck since, it has its place."""
+    beats, numbers = author.outline.threads.beats, chapter.numbers
+    if 0 < after <= author.r.head:
+        numbers = [number for number in numbers if (beats[number], number) > (beats[after], after)]
+    section = author.section(chapter._replace(numbers=numbers[:limit]))
+    told = section._replace(passages=list(section.passages))
+    return Excerpt(told, str(numbers[limit - 1]) if len(numbers) > limit else None)

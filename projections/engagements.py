@@ -3,7 +3,6 @@
 A move does not name its engagement, so that undoing the opening fells none of them.
 """
 
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
@@ -14,7 +13,7 @@ from domain.moves.choices import ChoiceMade
 from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.moves.moves import MoveMade
-from projections.base.paging import Page, between, page, position
+from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
@@ -72,18 +71,6 @@ def engagements(
         limit,
         lambda found: (_history(r, number, openings[number], translator) for number in found),
     )
-
-
-def story(
-    r: Reading, fight: EngagementHistory, translator: Translator, limit: int, cursor: str | None
-) -> Page[LogEntry]:
-    """What happened in it and stands, without the disputes and rulings."""
-
-    def show(numbers: list[int]) -> Iterator[LogEntry]:
-        told = numbered(r, numbers, translator)
-        return (entry for entry in told if entry["kind"] not in ("dispute", "ruling"))
-
-    return page(unstruck(r, between(fight["entries"], position(cursor), r.head)), limit, show)
 
 
 def recent_play(r: Reading, translator: Translator) -> RecentPlay:

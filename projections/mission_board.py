@@ -36,7 +36,6 @@ class Board(NamedTuple):
     history: MissionHistory
     entries: list[LogEntry]
     places: list[Place]
-    remarks: list[LogEntry]  # What the story needs that belongs to no card.
     # The rest is only for an open mission.
     cards_due: int = 0
     holders: tuple[str, ...] = ()
@@ -49,7 +48,7 @@ class Board(NamedTuple):
 def board(r: Reading, id: str, translator: Translator) -> Board:
     history = missions.mission(r, id, translator)
     entries = numbered(r, history["entries"], translator)
-    stories, remarks = _stories(history, entries)
+    stories = _stories(history, entries)
     turns = {turn["character"]: turn for turn in history["turns"]}
     hands = sorted(history["assignment"].items(), key=lambda hand: cards.turn_order(hand[1]))
     to_roll = {hero["character"] for hero in history["waiting"]}
@@ -65,7 +64,7 @@ def board(r: Reading, id: str, translator: Translator) -> Board:
         for holder, card in hands
         if holder == EXTRAS or holder in history["heroes"]
     ]
-    laid = Board(history, entries, places, remarks)
+    laid = Board(history, entries, places)
     if (live := r.state.missions.get(id)) is None:
         return laid
     vehicles = dict.fromkeys(vehicle for vehicle, _ in live.seats.values())
@@ -79,13 +78,10 @@ def board(r: Reading, id: str, translator: Translator) -> Board:
     )
 
 
-def _stories(
-    history: MissionHistory, entries: Iterable[LogEntry]
-) -> tuple[dict[str, list[LogEntry]], list[LogEntry]]:
-    """Each holder's roll with the entries that answer it; and those that are nobody's."""
+def _stories(history: MissionHistory, entries: Iterable[LogEntry]) -> dict[str, list[LogEntry]]:
+    """Each holder's roll with the entries that answer it."""
     about = {turn["entry"]: turn["character"] for turn in history["turns"]}
     stories: dict[str, list[LogEntry]] = {}
-    remarks: list[LogEntry] = []
     for entry in entries:
         number, kind = entry["number"], entry["kind"]
         if entry["status"] == "struck" or kind in _NOT_STORY:
@@ -94,9 +90,7 @@ def _stories(
         if holder := EXTRAS if kind == "casualties" else holder:
             about[number] = holder
             stories.setdefault(holder, []).append(entry)
-        else:
-            remarks.append(entry)
-    return stories, remarks
+    return stories
 
 
 def _skills(r: Reading, mission: str, hero: str, card: str) -> list[Prospect]:

@@ -13,6 +13,7 @@ from domain.base.text import excerpt
 
 CAMPAIGNS = "/api/v1/campaigns"
 CAMPAIGN = CAMPAIGNS + "/{campaign}"
+PAGES = "/c"
 
 Subject = tuple[str | int, ...]  # What a path names within its campaign.
 
@@ -23,9 +24,18 @@ def _entry_number(text: str) -> int:
     return number
 
 
+def _night_number(text: str) -> int:
+    if (number := number_in(text)) is None:
+        raise Missing(
+            "not-found", '"{text}" is not the number of a game night.', text=excerpt(text)
+        )
+    return number
+
+
 CampaignId = Annotated[str, Path(description="The campaign's id.")]
 Id = Annotated[str, Path(description="An id, in any script.")]
 EntryNumber = Annotated[int, Path(description="An entry's number."), BeforeValidator(_entry_number)]
+NightNumber = Annotated[int, Path(description="A night's number."), BeforeValidator(_night_number)]
 
 
 async def _nothing() -> Subject:

@@ -19,6 +19,7 @@ Fetch = Callable[[int, str | None], Page[T]]  # From a limit and a cursor, alway
 
 CSV = "text/csv"
 ROWS_AT_A_TIME = 200
+_CHUNK = 2**16
 
 
 def item_of(returned: Any) -> Any:
@@ -53,6 +54,17 @@ def download(
 ) -> Response:
     headers = {**cache.response.headers, "Content-Disposition": disposition}
     return StreamingResponse(() if is_head(request) else chunks, 200, headers, media_type)
+
+
+def in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Each piece of a stream costs a visit to a thread, so lines travel together."""
+    chunk = bytearray()
+    for line in lines:
+        chunk += line
+        if len(chunk) >= _CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
 
 
 def _chunks(

@@ -1,6 +1,5 @@
 """Campaigns as wholes: founding, listing, importing and exporting them."""
 
-from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from fastapi import Body, Query, Response
@@ -12,7 +11,7 @@ from api.http.addresses import CAMPAIGN, CAMPAIGNS
 from api.http.bodies import TAKES_A_FILE, Upload
 from api.http.dependencies import TOKEN_IN_ADDRESS, Admin, AnyRole, Caller, Player
 from api.http.etags import CACHEABLE, Cache
-from api.http.lists import download, list_answer, read_returning
+from api.http.lists import download, in_chunks, list_answer, read_returning
 from api.http.queries import AsOf, NoQuery, Paging
 from api.http.routing import new_router
 from api.http.writes import Write
@@ -26,7 +25,6 @@ from store.cache.view import View
 
 LARGEST_IMPORT = 2**32
 JSON_LINES = "application/x-ndjson"
-_CHUNK = 2**16
 _EXAMPLE = {"name": "The Western Desert", "army": "british-ww1"}
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 
@@ -128,16 +126,5 @@ def export(caller: Player, query: Annotated[AsOf, Query()], cache: Cache) -> Res
     view = caller.view_at(query)
     cache.tag(view.etag, "export")
     disposition = f'attachment; filename="wardiary-{view.id}.jsonl"'
-    chunks = _in_chunks(import_export.export(view))
+    chunks = in_chunks(import_export.export(view))
     return download(caller.request, cache, chunks, JSON_LINES, disposition)
-
-
-def _in_chunks(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """Each piece of a stream costs a visit to a thread, so lines travel together."""
-    chunk = bytearray()
-    for line in lines:
-        chunk += line
-        if len(chunk) >= _CHUNK:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk)

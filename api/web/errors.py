@@ -3,9 +3,9 @@
 import orjson
 from fastapi import Request, Response
 
+from api.http.addresses import PAGES
 from api.http.language import language_of, translator_for
 from api.http.problems import answer_problem
-from api.web.page import PAGES
 from api.web.rendering import render
 from api.web.wording import PageWording
 

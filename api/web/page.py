@@ -7,7 +7,7 @@ from zlib import crc32
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
-from api.http.addresses import CAMPAIGNS
+from api.http.addresses import CAMPAIGNS, PAGES
 from api.http.dependencies import Caller
 from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
@@ -17,7 +17,6 @@ from domain.model.access import Role
 from projections.base.reading import name_of
 from projections.base.wording import title_by_id
 
-PAGES = "/c"
 MOST_UNFOLDED = 200
 
 

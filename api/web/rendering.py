@@ -6,10 +6,13 @@ from hashlib import sha256
 from pathlib import Path
 
 from babel.dates import format_date
-from fastapi.responses import HTMLResponse
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from api.http.addresses import is_head
 from api.http.language import translator_for
+from api.http.lists import in_chunks
 from api.http.queries import Language
 from api.web.bidi import IsolateValues, isolated, set_apart
 from domain.missions import cards
@@ -93,3 +96,12 @@ def render(
 ) -> HTMLResponse:
     page = _environment(language).get_template(template).render(context)
     return HTMLResponse(page, status, _HEADERS)
+
+
+def render_in_pieces(
+    request: Request, template: str, language: Language, /, **context: object
+) -> Response:
+    """For a page that grows with the log."""
+    pieces = _environment(language).get_template(template).generate(context)
+    chunks = () if is_head(request) else in_chunks(map(str.encode, pieces))
+    return StreamingResponse(chunks, 200, _HEADERS, "text/html")

@@ -7,6 +7,7 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BeforeValidator, Field
 
+from api.http.addresses import PAGES
 from api.http.auth import (
     require_own_page,
 )
@@ -16,7 +17,6 @@ from api.http.routing import new_router
 from api.routes.campaigns import as_listed
 from api.web.cookies import SignIns
 from api.web.lan_address import lan_address
-from api.web.page import PAGES
 from api.web.rendering import render
 from domain.base.inputs import Form
 from store.application import Diary

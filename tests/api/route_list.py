@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from api.app import ROUTERS
-from api.web.page import PAGES
+from api.http.addresses import PAGES
 
 THREADS = 40  # That FastAPI runs routes in.
 PUBLIC = {"/", "/sign-in", "/sign-in/switch", "/sign-out", "/healthz"}

@@ -4,7 +4,7 @@ Each function looks at the state and proposes a command that will probably be ac
 play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
-from domain.housekeeping import army_changes, dice_keys, game_nights, notes, settings
+from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
 from domain.moves.playbook import MOVES
@@ -84,7 +84,8 @@ def change_character(s):
             {"conditions": s.some(["exhausted", "pinned"])},
             {"bonds": {s.one(s.state.characters): 1}},
             {"unit": s.one(s.state.units)},
-            {"status": s.one(["dead", "retired"])},
+            {"status": s.one(["dead", "retired", "missing", "captured"])},
+            {"biography": s.words(), "gear": s.some(["Rope", "Map"]), "hindrances": ["Loyal"]},
         ]
     )
     return propose(
@@ -157,6 +158,7 @@ def brief(s):
     return propose(
         briefings.brief,
         title="Patrol",
+        briefing=s.maybe(s.words()),
         heroes=s.some(able, 1)[:3] or [s.hero().id],
         extras=s.some(manned)[:1],
         modifiers=s.maybe([{"value": 4, "reason": "mopping up"}]),
@@ -184,6 +186,7 @@ def next_step(s):
                 return propose(conclusions.abort, mission.id, reason=WHY)
             return propose(briefings.withdraw, mission.id, character=hero, reason=WHY)
         roll = {"character": hero, "trait": s.one(SKILLS), "force": True, **s.throw()}
+        roll["story"] = s.maybe(s.words(), 0.7)
         if cards.is_heroic(mission.hands[hero]) and s.maybe(True, 0.6):
             roll["modifiers"] = [{"value": 8, "reason": "inspired"}]
         return propose(turns.take_turn, mission.id, opposed=s.maybe({"die": 6}, 0.2), **roll)
@@ -215,13 +218,17 @@ def abort(s):
 def reward_a_deed(s):
     hero, mission = s.one(s.state.deeds.values())
     reward = s.one([{"promotion": True}, {"medal": "Military Medal", "force": True}])
-    return propose(awards.award, character=hero, mission=mission, **reward)
+    return propose(
+        awards.award, character=hero, mission=mission, citation=s.maybe(s.words()), **reward
+    )
 
 
-@often(1)
+@often(2)
 def decorate(s):
     reward = s.one([{"promotion": True}, {"rank": "Captain"}, {"medal": "Military Cross"}])
-    return propose(awards.award, character=s.hero().id, citation=WHY, **reward)
+    fight = s.state.engagement
+    reward["occasion"] = s.maybe(fight.id if fight else next(iter(s.state.missions), None))
+    return propose(awards.award, character=s.hero().id, citation=s.words(), **reward)
 
 
 # Rolls
@@ -316,9 +323,16 @@ def engage(s):
 # The campaign
 
 
-@often(1)
+@often(4)
 def write_note(s):
-    return propose(notes.write_note, text=WHY, because=s.entry().number)
+    return propose(notes.write_note, text=s.words(), because=s.maybe(s.entry().number))
+
+
+@often(4)
+def correct(s):
+    version = s.entry(lambda lead: lead.words)
+    field = s.one(corrections.correctable_words(version.events))
+    return propose(corrections.correct, version.number, field=field, text=s.words())
 
 
 @often(1.5)

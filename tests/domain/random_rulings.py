@@ -41,6 +41,11 @@ def undo_its_ground(s):
 
 
 def any_ruling(s):
+    proposal = _any_ruling(s)
+    return proposal._replace(body=proposal.body | {"keep_tracks": bool(s.maybe(True, 0.3))})
+
+
+def _any_ruling(s):
     kind = s.one(["uphold", *["undo"] * 5, *["redo"] * 4, *["amend"] * 5, *["replay"] * 4])
     if kind in ("amend", "replay"):
         # Turns have the most riding on them.

@@ -42,6 +42,10 @@ class Scene:
         among = list(among)
         return self.luck.sample(among, self.luck.randint(min(least, len(among)), len(among)))
 
+    def words(self):
+        """A text that no other entry has, and that a test can find again."""
+        return f"Text{self.view.head}x{self.luck.getrandbits(24)}x"
+
     def maybe(self, value, chance=0.5):
         return value if self.luck.random() < chance else None
 

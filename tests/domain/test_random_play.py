@@ -28,7 +28,7 @@ from domain.audit import replay
 from domain.audit.verify import verify
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.decide import trial
-from domain.engine.revisions import Ruled, current
+from domain.engine.revisions import current, own
 from domain.housekeeping import dice_keys, settings
 from domain.missions.turns import DeedDone
 from domain.model.access import ADMIN
@@ -46,6 +46,7 @@ from tests.domain.play import OPENING, any_play
 from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
 from tests.domain.random_scene import Pass, Scene, propose
 from tests.projections.recount import assert_totals_agree
+from tests.projections.reread import assert_each_text_is_told_once
 from tests.projections.reweigh import assert_ruling_is_told_whole
 
 CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
@@ -61,6 +62,7 @@ MUST_HAPPEN = {
     *("would-fall", "later-ruling", "cannot-restore"),
     *("sheet_gone", "basis_struck", "basis_changed", "no_deed", "hit_gone", "too_late"),
     *("step_taken", "not_down"),
+    *("kept", "WentAbsent", "OccasionNamed", "BriefingWritten", "BiographyWritten"),
 }
 
 
@@ -122,6 +124,8 @@ class RandomTable(RuleBasedStateMachine):
         note(f"#{view.head} {order.decide.__name__}{subject} {body}")
         entry = view.entry(view.head)
         self.seen[view.head] = view.state, self.read(view, view.head)
+        if entry.header["kind"] == "correction":
+            assert view.state == view.at(view.head - 1).state
         self.tally.update(["entries", order.decide])
         self.tally.update(type(event).__name__ for event in entry.events)
         self.tally.update(e.purpose for e in entry.events if isinstance(e, TraitRolled))
@@ -152,6 +156,8 @@ class RandomTable(RuleBasedStateMachine):
             return
         done = log.entry(self.view, entry.number)
         assert_ruling_is_told_whole(before, self.view, done)
+        if proposal.command.keep_tracks:
+            assert_tracks_are_kept(before.state, self.view.state)
         assert told.pop("could") == bool(entry.header["draws"])
         if entry.header["draws"]:
             assert set(done["falls"]) <= set(told["falls"])
@@ -162,7 +168,7 @@ class RandomTable(RuleBasedStateMachine):
             assert without_reasons(told) == without_reasons(said)
         self.tally.update(fall["code"] for fall in done["fallen"])
         self.tally.update(change["field"] for change in done["changes"])
-        self.tally.update(filter(done.get, ("affected", "reworked", "restored", "becomes")))
+        self.tally.update(filter(done.get, ("affected", "reworked", "restored", "becomes", "kept")))
         self.tally["could"] += tried.could
         self.tally["a ruling on a ruling"] += ruled.entry in before.docket.rulings
 
@@ -228,6 +234,8 @@ class RandomTable(RuleBasedStateMachine):
         assert all(entry["summary"] for entry in entries)
         assert_totals_agree(view)
         assert_totals_agree(view.at(view.head * 2 // 3))
+        assert_each_text_is_told_once(view)
+        assert_each_text_is_told_once(view.at(view.head * 2 // 3))
         disputes.disputes(view, ALL, None)
         deeds = awards.deeds(view, ALL, None)["items"]
         assert {deed["entry"] for deed in deeds if not deed["award"]} == set(view.state.deeds)
@@ -259,11 +267,17 @@ def without_reasons(told):
 def standing(view, last):
     """The events that count for each entry up to `last`."""
     versions = (current(view, entry) for entry in view.entries(1, last))
-    return [
-        (version.number, version.events)
-        for version in versions
-        if version.stands and not isinstance(version.events[0], Ruled)
-    ]
+    return [(version.number, own(version.events)) for version in versions if version.stands]
+
+
+def assert_tracks_are_kept(before, after):
+    for id, was in before.sheets().items():
+        # Bennies alone cannot be kept, by a hero who is no longer a Wild Card or has become one.
+        if (now := after.find(id)) and getattr(was, "wild_card", 0) == getattr(now, "wild_card", 0):
+            assert [reading(now, track) for track in TRACKS[type(now)]] == [
+                reading(was, track) for track in TRACKS[type(was)]
+            ]
+            assert getattr(now, "named", None) == getattr(was, "named", None)
 
 
 def test_random_play_and_rulings_keep_every_promise(sqlite_url):

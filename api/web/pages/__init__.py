@@ -1,8 +1,19 @@
 """The pages of a campaign, a module for each subject."""
 
-from api.web.pages import dice, entry, firefight, honours, log, missions, roster, settings, table
+from api.web.pages import (
+    book,
+    dice,
+    entry,
+    firefight,
+    honours,
+    log,
+    missions,
+    roster,
+    settings,
+    table,
+)
 
 ROUTERS = [
     each.router
-    for each in (table, missions, firefight, roster, log, entry, honours, dice, settings)
+    for each in (table, missions, firefight, roster, log, entry, honours, dice, book, settings)
 ]

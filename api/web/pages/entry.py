@@ -13,10 +13,13 @@ from api.web.page import AtMoment, PageContext, page_router
 from api.web.wording import PageWording
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.decide import trial
-from domain.engine.revisions import Ruling, current
+from domain.engine.revisions import Ruling
+from domain.housekeeping.corrections import correctable_words
 from domain.model.traits import STATS
 from domain.rulings import rulings
 from projections import log, weighing
+from projections.base.wording import as_read
+from projections.diary import of_an_earlier_night
 from projections.rulings import open_pools, possible_rulings, summarised
 from projections.weighing import Weighing
 
@@ -31,7 +34,7 @@ class ChosenRuling(AsOf):
 def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
     shown = log.entry(p.r, n, p.translator)
-    version = current(p.r, p.r.entry(n))
+    version = as_read(p.r, p.r.entry(n))
     possible = possible_rulings(version) if p.may("gm") else ()
     chosen = query.ruling if query.ruling in possible else None
     return p.render(
@@ -39,6 +42,7 @@ def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()
         e=shown,
         grounds=log.numbered(p.r, (follow["entry"] for follow in shown["follows"]), p.translator),
         possible=possible,
+        texts=correctable_words(version.events) if p.actor.may_correct(shown["member"]) else {},
         correctable=version.events[0].correctable() or (),
         pools=open_pools(version.events[0], chosen),
         stats=STATS.names,
@@ -70,9 +74,22 @@ def _as_it_stands(p: PageContext, number: int, ruling: Ruling) -> dict[str, obje
 
 
 def _weighing(p: PageContext, number: int, rule: rulings.Rule) -> dict[str, object]:
-    found = rulings.preview(trial(p.r, p.actor), rule, number)
+    """The preview. Of an earlier night's entry, it also shows the tracks as they could be kept."""
+    table = trial(p.r, p.actor)
+    found = rulings.preview(table, rule.model_copy(update={"keep_tracks": False}), number)
+    tried, preview = (
+        Weighing(p.r, p.r.head + 1, found.events),
+        weighing.preview(p.r, found, p.translator),
+    )
+    keeping = None
+    if rule.ruling != "uphold" and of_an_earlier_night(p.r, tried.subject):
+        kept = rulings.preview(table, rule.model_copy(update={"keep_tracks": True}), number)
+        keeping = weighing.preview(p.r, kept, p.translator)
+    worth_offering = keeping and (keeping["could"] or keeping["changes"] != preview["changes"])
     return {
         "ruling": rule.ruling,
-        "preview": weighing.preview(p.r, found, p.translator),
-        "tried": Weighing(p.r, p.r.head + 1, found.events),
+        "preview": preview,
+        "tried": tried,
+        "keeps": rule.keep_tracks,
+        "keeping": keeping if worth_offering else None,
     }

@@ -15,11 +15,10 @@ from domain.model.state import Sheet
 from domain.moves.declaration import Move
 from domain.moves.playbook import MOVES
 from projections import engagements, sheets
-from projections.diary import night_of
+from projections.diary import action, night_of
 
 LATEST = 8
 DEBTS = 4  # Most are answered aloud and never written down, so the older ones drop off.
-STORY_A_PAGE = 200
 
 router = page_router()
 
@@ -67,11 +66,9 @@ def firefight(caller: Viewer, query: AtMoment) -> HTMLResponse:
 def engagement(caller: Viewer, id: Id, query: AtCursor) -> HTMLResponse:
     p = PageContext(caller, query)
     fight = engagements.engagement(p.r, id, p.translator)
-    told = engagements.story(p.r, fight, p.translator, STORY_A_PAGE, query.cursor)
     return p.render(
         "engagement.html",
         fight={**fight, "time": p.r.entry(fight["entry"]).header["time"]},
         night=night_of(p.r, fight["entry"]),
-        story=told["items"],
-        later=told["next"],
+        excerpt=action(p.r, id, p.translator, query.cursor),
     )

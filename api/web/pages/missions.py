@@ -4,25 +4,32 @@ from fastapi.responses import HTMLResponse
 
 from api.http.addresses import Id
 from api.http.dependencies import Viewer
-from api.web.page import AtCursor, AtMoment, PageContext, page_router
+from api.web.page import AtCursor, PageContext, page_router
 from api.web.pages.play import FOR_FORMS
-from projections.diary import actions, night_of
+from projections.diary import action, latest, night_of
 from projections.mission_board import board
 
-ACTIONS_A_PAGE = 10
+HEADINGS_A_PAGE = 12
+PASSAGES_IN_THE_DIARY = 60  # Of one chapter.
 
 router = page_router()
 
 
 @router.get("/missions/{id}")
-def mission(caller: Viewer, id: Id, query: AtMoment) -> HTMLResponse:
+def mission(caller: Viewer, id: Id, query: AtCursor) -> HTMLResponse:
     p = PageContext(caller, query)
     laid = board(p.r, id, p.translator)
-    return p.render("mission.html", b=laid, night=night_of(p.r, laid.history["entry"]), **FOR_FORMS)
+    return p.render(
+        "mission.html",
+        b=laid,
+        night=night_of(p.r, laid.history["entry"]),
+        excerpt=action(p.r, id, p.translator, query.cursor),
+        **FOR_FORMS,
+    )
 
 
 @router.get("/diary")
 def diary(caller: Viewer, query: AtCursor) -> HTMLResponse:
     p = PageContext(caller, query)
-    found = actions(p.r, p.translator, ACTIONS_A_PAGE, query.cursor)
-    return p.render("diary.html", actions=found["items"], older=found["next"])
+    found = latest(p.r, p.translator, HEADINGS_A_PAGE, PASSAGES_IN_THE_DIARY, query.cursor)
+    return p.render("diary.html", nights=found["items"], older=found["next"])

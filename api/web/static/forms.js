@@ -145,7 +145,7 @@
     }
   }
 
-  const corrects = (field) => field.name !== "reason" && !field.closest(".slot");
+  const corrects = (field) => !["reason", "keep_tracks"].includes(field.name) && !field.closest(".slot");
 
   document.addEventListener("submit", (event) => {
     const { target: form, submitter: button } = event;

@@ -8,6 +8,8 @@ from projections.base.translator import Translator
 from projections.text.summaries import housekeeping, missions, moves, rolls, roster, rulings, tracks
 from projections.text.summaries.telling import Telling
 
+__all__ = ["Telling", "owed", "summary"]
+
 SUBJECTS = (housekeeping, missions, moves, rolls, roster, rulings, tracks)  # They register clauses.
 
 

@@ -9,7 +9,7 @@ from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone
 from domain.roster.awards import MedalAwarded, OccasionNamed, Promoted, RankSet
 from projections.base.translator import Sentence
 from projections.base.wording import title_by_id
-from projections.text.summaries.telling import Telling, brief, says, tells
+from projections.text.summaries.telling import Telling, says, tells
 
 _ENDINGS: dict[Verdict | None, Sentence] = {
     "success": Sentence("The mission “{title}” ends in success"),
@@ -26,13 +26,17 @@ says(
     MedalAwarded,
     "{name} is awarded the {medal} for the deed of #{deed}",
     "{name} is awarded the {medal} ({citation})",
+    "{name} is awarded the {medal}",
 )
 says(
     Promoted,
     "{name} is promoted to {rank} for the deed of #{deed}",
     "{name} is promoted to {rank} ({citation})",
+    "{name} is promoted to {rank}",
 )
-says(RankSet, "{name} is given the rank of {rank} ({citation})")
+says(
+    RankSet, "{name} is given the rank of {rank} ({citation})", "{name} is given the rank of {rank}"
+)
 
 
 @tells(BriefingWritten)
@@ -105,6 +109,8 @@ def _concluded(event: MissionConcluded, telling: Telling) -> str:
     ending = _ENDINGS[event.verdict](telling.translator, title=event.title)
     if event.overruled and event.reason:
         return telling.say(
-            "{ending}, on the GM's word ({reason})", ending=ending, reason=brief(event.reason)
+            "{ending}, on the GM's word ({reason})",
+            ending=ending,
+            reason=telling.quote(event.reason),
         )
     return ending

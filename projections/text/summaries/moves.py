@@ -9,7 +9,7 @@ from domain.moves.playbook import MOVES
 from domain.moves.playbook.help_and_hinder import AidGiven
 from domain.roster.characters import ConditionsChanged
 from projections.base.translator import Sentence
-from projections.text.summaries.telling import Telling, brief, says, tells
+from projections.text.summaries.telling import Telling, says, tells
 
 _SCORES: dict[Hit, Sentence] = {
     "full": Sentence("a full hit, {total} with {stat}"),
@@ -48,7 +48,9 @@ def _moved(event: MoveMade, telling: Telling) -> str:
     }
     clauses = [_say(telling, MOVES[event.move].told[event.outcome], **gaps)]
     if event.question:
-        clauses.append(telling.say("the question is “{question}”", question=brief(event.question)))
+        clauses.append(
+            telling.say("the question is “{question}”", question=telling.quote(event.question))
+        )
     if event.damage and not event.damage.wounds:
         clauses.append(telling.say("the fire wounds nobody"))
     elif event.damage and not event.on_roster:  # On a sheet, the wounds are an event of their own.
@@ -82,12 +84,12 @@ def _aided(event: AidGiven, telling: Telling) -> str:
 
 @tells(EngagementOpened)
 def _opened(event: EngagementOpened, telling: Telling) -> str:
-    return telling.say("The engagement “{title}” begins", title=brief(event.title))
+    return telling.say("The engagement “{title}” begins", title=telling.quote(event.title))
 
 
 @tells(EngagementClosed)
 def _closed(event: EngagementClosed, telling: Telling) -> str:
-    title = brief(event.title)
+    title = telling.quote(event.title)
     if "exhausted" in event.lifted:
         return telling.say("The engagement “{title}” ends, and exhaustion is lifted", title=title)
     return telling.say("The engagement “{title}” ends", title=title)

@@ -7,7 +7,7 @@ from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import TARGET_NUMBER, Result, TraitRolled
 from projections.base.translator import Sentence
-from projections.text.summaries.telling import Telling, befalls, brief, tells
+from projections.text.summaries.telling import Telling, befalls, tells
 
 _PLAIN: dict[Outcome, Sentence] = {
     "critical_failure": Sentence("{name} critically fails {trait} (two ones)"),
@@ -87,7 +87,7 @@ def _own_soak(event: WoundsSoaked, telling: Telling) -> str:
 def _thrown(event: DiceRolled, telling: Telling) -> str:
     dice, label = as_stored(event.expression)
     if label:
-        dice = telling.say("{dice} for “{label}”", dice=dice, label=brief(label))
+        dice = telling.say("{dice} for “{label}”", dice=dice, label=telling.quote(label))
     result = str(event.total)
     if event.outcome:
         result = telling.series(

@@ -3,7 +3,7 @@
 from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, WordsCorrected
 from domain.rulings.kept_tracks import TracksKept
 from projections.base.translator import Sentence
-from projections.text.summaries.telling import Telling, brief, says, tells
+from projections.text.summaries.telling import Telling, says, tells
 
 _DECISIONS = {
     "uphold": Sentence("Entry #{entry} is upheld"),
@@ -23,7 +23,9 @@ def _ruled(event: Ruled, telling: Telling) -> str:
     if event.ruling == "undo" and event.entry in telling.r.docket.rulings:
         ruling = telling.say("The ruling #{entry} is undone", entry=event.entry)
     if event.reason:
-        ruling = telling.say("{ruling} ({reason})", ruling=ruling, reason=brief(event.reason))
+        ruling = telling.say(
+            "{ruling} ({reason})", ruling=ruling, reason=telling.quote(event.reason)
+        )
     rewritten = [
         e for e in telling.events if isinstance(e, EntryRewritten) and e.entry == event.entry
     ]

@@ -85,7 +85,7 @@ class Telling:
         if gap == "unit" or gap not in vars(event):
             return self.name(value)
         if gap in ("reason", "citation", "text"):
-            return brief(value or "")
+            return self.quote(value or "")
         return self.term(value) if gap in ("rank", "medal") else value
 
     def name(self, id: str | None) -> str:
@@ -103,8 +103,7 @@ class Telling:
     def card(self, card: str) -> str:
         return self.term(cards.pretty(card))
 
-
-def brief(text: str) -> str:
-    """Users' prose cut down to fit in a sentence. The whole of it is in the entry's events."""
-    line = " ".join(text.split()).removesuffix(".")
-    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1].rstrip() + "…"
+    def quote(self, text: str) -> str:
+        """Users' prose cut down to fit in a sentence. The whole of it is in the entry's events."""
+        line = " ".join(text.split()).removesuffix(".")
+        return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1].rstrip() + "…"

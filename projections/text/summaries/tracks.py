@@ -13,7 +13,7 @@ from domain.roster.tracks import (
 )
 from domain.roster.units import ExtrasRecovered
 from projections.base.translator import Plural
-from projections.text.summaries.telling import Telling, befalls, brief, tells
+from projections.text.summaries.telling import Telling, befalls, tells
 
 _TAKES_WOUNDS = Plural("{name} takes a wound", "{name} takes {n} wounds")
 # The tracks that have words of their own.
@@ -93,4 +93,4 @@ def _extras(event: ExtrasMoved, telling: Telling) -> str:
 @tells(TrackAdjusted, HitDealt, alone=True)
 def _with_reason(event: TrackAdjusted | HitDealt, telling: Telling) -> str:
     change = telling.clause(telling.events[1])
-    return telling.say("{change} ({reason})", change=change, reason=brief(event.reason))
+    return telling.say("{change} ({reason})", change=change, reason=telling.quote(event.reason))

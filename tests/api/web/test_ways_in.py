@@ -2,9 +2,8 @@
 
 from fastapi.routing import iter_route_contexts
 
-from api.http.addresses import CAMPAIGN
+from api.http.addresses import CAMPAIGN, PAGES
 from api.http.lists import item_of
-from api.web.page import PAGES
 from tests.api.http.test_access import LEAST_ROLE
 from tests.api.route_list import PAGE_ROUTES, ROUTES, STREAM
 

@@ -1,0 +1,102 @@
+"""What each entry belongs with in the story, as far as that was plain when it was written.
+
+Whether a mission or an engagement stands is left to the reader, so no ruling changes this index.
+"""
+
+from array import array
+
+from domain.engine.entries import Entry
+from domain.engine.events import Event
+from domain.missions.briefings import MissionBriefed
+from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.moves.engagements import EngagementClosed, EngagementOpened
+from domain.rolls.rerolls import TraitRerolled
+from domain.roster.backgrounds import BiographyWritten
+from domain.roster.characters import CharacterChanged
+from domain.roster.tracks import FatigueChanged, WoundsChanged, WoundsTaken
+from domain.roster.units import UnitChanged
+from domain.roster.vehicles import WreckedAtSet
+from projections.indexes.labels import basis_of, own_scope
+
+_BYTES_AN_ENTRY = 50
+# These are about the record or the rules, and tell nothing of the war. The assignment has the deal.
+_UNTOLD = {
+    "campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night", "deal",
+}  # fmt: skip
+_PAPERWORK = {CharacterChanged, UnitChanged, BiographyWritten, WreckedAtSet}
+_OFF_THE_FIELD = {"character", "vehicle", "unit", "roster", "award", "engagement", "conclusion"}
+_HURTS = {WoundsTaken, WoundsChanged, FatigueChanged}
+
+
+class Threads:
+    """The arrays are by entry. A mission is known by its briefing's number, and none by 0."""
+
+    needs_states = False
+
+    def __init__(self) -> None:
+        self.roots = array("I", [0])  # The first of the entries that it answers, or itself.
+        self.beats = array("I", [0])  # The same, but an award starts a beat of its own.
+        self.missions = array("I", [0])  # The one that it or its root names...
+        self.meanwhile = array("I", [0])  # ...and the one that its root only happened during.
+        self.told = bytearray(1)
+        self.of_mission: dict[int, array[int]] = {}  # The entries that have it in either way.
+        self.answers: dict[int, array[int]] = {}  # By root, where that names no mission.
+        self.rerolls: dict[int, list[int]] = {}  # By first roll.
+        self.fighting: list[tuple[int, bool]] = []  # Each entry that opens, or closes, a firefight.
+        self._briefings: dict[str, int] = {}
+        self._parties: dict[int, frozenset[str]] = {}
+        self._in_play: dict[int, None] = {}  # Tonight's unfinished missions, the latest last.
+        self._last_hurt: dict[str, int] = {}
+
+    @property
+    def weight(self) -> int:
+        return _BYTES_AN_ENTRY * len(self.roots)
+
+    def add(self, entry: Entry) -> None:
+        number, header, events = entry
+        lead, kind, (sheets, named) = events[0], header["kind"], own_scope(events)
+        basis = basis_of(header["follows"])
+        if kind == "incapacitation":  # It answers whatever put the hero down.
+            basis = self._last_hurt.get(vars(lead).get("character", ""), 0)
+        if type(lead) is MissionBriefed:
+            self._briefings[lead.id], self._parties[number] = number, sheets
+        own = self._briefings[named] if named else 0
+        mission, meanwhile = own or self.missions[basis], self.meanwhile[basis]
+        if not (mission or basis or kind in _OFF_THE_FIELD):
+            meanwhile = self._afield(sheets)
+        self.roots.append(self.roots[basis] or number)
+        self.beats.append(self.beats[basis] if basis and kind != "award" else number)
+        self.missions.append(mission)
+        self.meanwhile.append(meanwhile)
+        self.told.append(kind not in _UNTOLD and not all(map(_is_paperwork, events)))
+        if mission or meanwhile:
+            self.of_mission.setdefault(mission or meanwhile, array("I")).append(number)
+        if basis and not mission:
+            self.answers.setdefault(self.roots[basis], array("I")).append(number)
+        self._follow_play(entry, own)
+
+    def _afield(self, sheets: frozenset[str]) -> int:
+        """The mission in play that these are on. What concerns nobody goes with the latest."""
+        playing = reversed(self._in_play)
+        return next((each for each in playing if not sheets or sheets & self._parties[each]), 0)
+
+    def _follow_play(self, entry: Entry, mission: int) -> None:
+        number, header, events = entry
+        lead = events[0]
+        if header["kind"] == "game_night":
+            self._in_play.clear()
+        elif mission and header["kind"] != "award":
+            self._in_play.pop(mission, None)
+            if type(lead) not in (MissionConcluded, MissionAborted):
+                self._in_play[mission] = None
+        if type(lead) is TraitRerolled:
+            self.rerolls.setdefault(lead.of, []).append(number)
+        elif type(lead) in (EngagementOpened, EngagementClosed):
+            self.fighting.append((number, type(lead) is EngagementOpened))
+        if header["kind"] != "ruling":
+            self._last_hurt.update((vars(e)["target"], number) for e in events if type(e) in _HURTS)
+
+
+def _is_paperwork(event: Event) -> bool:
+    """A new name or a better die is news. Other figures on a sheet are not."""
+    return type(event) in _PAPERWORK and not (vars(event).get("name") or vars(event).get("traits"))

@@ -1,0 +1,194 @@
+"""The book of a campaign and the recap of a night: all their words, for a page or for Markdown.
+
+Each part is made as it is asked for, so a book of any length takes the memory of a chapter.
+"""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from babel.dates import format_date
+
+from domain.engine.revisions import title_of
+from domain.missions.briefings import MissionBriefed
+from domain.model.state import Character, State
+from domain.moves.engagements import EngagementOpened
+from projections.awards import Award, roll_of_honour
+from projections.base.paging import between
+from projections.base.reading import Reading, is_struck, unstruck
+from projections.base.translator import Plural, Translator
+from projections.base.wording import as_read
+from projections.indexes import nights
+from projections.indexes.labels import bearing
+from projections.story import game_nights
+from projections.story.chapters import Chapter, Outline
+from projections.story.game_nights import GameNight
+from projections.story.passages import Mark, Narrator, Passage
+from projections.text.summaries import summary
+
+_WOUNDED = Plural("{name} has a wound.", "{name} has {n} wounds.")
+
+
+class Section(NamedTuple):
+    kind: str
+    opening: int
+    id: str | None  # That of its mission or firefight.
+    heading: str
+    passages: Iterable[Passage]
+
+
+class Part(NamedTuple):
+    """A game night."""
+
+    night: int
+    heading: str
+    dateline: str
+    sections: Iterable[Section]
+
+
+class Line(NamedTuple):
+    text: str
+    marks: Iterable[Mark] = ()
+
+
+class Listing(NamedTuple):
+    """What follows the story: a heading, and groups of lines that may each have a name."""
+
+    id: str
+    heading: str
+    groups: list[tuple[str | None, list[Line]]]
+
+
+class Author:
+    def __init__(self, r: Reading, translator: Translator) -> None:
+        self.r, self.translator, self.outline = r, translator, Outline(r)
+        self._narrator = Narrator(self.outline, translator)
+
+    @cached_property
+    def openings(self) -> dict[int, MissionBriefed | EngagementOpened]:
+        """The missions and firefights that stand, in order."""
+        found = dict[int, MissionBriefed | EngagementOpened](self.r.landmarks(MissionBriefed))
+        found.update(self.r.landmarks(EngagementOpened))
+        return {number: found[number] for number in unstruck(self.r, sorted(found))}
+
+    def title(self, opening: int) -> str:
+        return title_of(self.r, opening, self.openings[opening].title)
+
+    def section(self, chapter: Chapter) -> Section:
+        kind, opening, passages = chapter.kind, chapter.opening, self._narrator.passages(chapter)
+        if kind == "between":
+            return Section(kind, opening, None, self.translator.say("Between missions"), passages)
+        return Section(kind, opening, self.openings[opening].id, self.title(opening), passages)
+
+    def part(self, night: GameNight, sections: Iterable[Section]) -> Part:
+        say = self.translator.say
+        day = format_date(datetime.fromisoformat(night["time"]), "long", self.translator.code)
+        dateline = say("Played on {day}", day=day)
+        if date := night["date_in_game"]:
+            dateline = say("{date} · played on {day}", date=date, day=day)
+        return Part(night["night"], game_nights.heading(night, self.translator), dateline, sections)
+
+    def hero(self, hero: Character) -> str:
+        rank = self.translator.term(hero.rank)
+        return self.translator.say("{rank} {name}", rank=rank, name=hero.name)
+
+
+class Book(Author):
+    """A mission or firefight is told whole on the night that it began."""
+
+    def contents(self) -> Iterator[Part]:
+        openings = list(self.openings)
+        for night in self._nights():
+            begun = between(openings, night["first"] - 1, night["last"])
+            yield self.part(night, [Section("", n, None, self.title(n), ()) for n in begun])
+
+    def parts(self) -> Iterator[Part]:
+        for night in self._nights():
+            chapters = self.outline.begun(night["first"], night["last"])
+            yield self.part(night, map(self.section, chapters))
+
+    def _nights(self) -> Iterator[GameNight]:
+        starts = nights.starts(self.r)
+        for night in game_nights.described(self.r, starts, range(len(starts))):
+            if night["night"] or any(self.outline.begun(night["first"], night["last"])):
+                yield night
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        say, heroes = self.translator.say, self.r.state.characters.values()
+        roll, _ = roll_of_honour(self.r)
+        honoured = [(self.hero(hero), list(map(self._award, held))) for hero, _, held in roll]
+        dead = [Line(self.hero(hero)) for hero in heroes if hero.fate == "dead"]
+        absent = [Line(self._status(hero)) for hero in heroes if hero.absent]
+        fallen = [(None, dead), *self._dead_extras(), (say("Not accounted for"), absent)]
+        return [
+            Listing("honours", say("Roll of honour"), list(honoured)),
+            Listing("fallen", say("The fallen"), [group for group in fallen if group[1]]),
+        ]
+
+    def _award(self, award: Award) -> Line:
+        """The citation stands in the story, with the deed."""
+        say, term = self.translator.say, self.translator.term
+        medal, rank = award["medal"], award["rank"] or ""
+        text = term(medal) if medal else say("New rank: {rank}", rank=term(rank))
+        if award["basis"] == "carried_over":
+            text = say("{award}, from before the log", award=text)
+        elif home := self.outline.home(award["entry"]):
+            text = say("{award}, in “{title}”", award=text, title=self.title(home))
+        return Line(text, [Mark(say("#{number}", number=award["entry"]), award["entry"])])
+
+    def _dead_extras(self) -> Iterator[tuple[str, list[Line]]]:
+        for unit in self.r.state.units.values():
+            if unit.side == "allied":
+                lines = [Line(name) for name in unit.names("dead")]
+                if n := unit.unnamed.get("dead"):
+                    count = self.translator.count
+                    lines.append(Line(count("{n} unnamed Extra", "{n} unnamed Extras", n)))
+                yield unit.name, lines
+
+    def _status(self, hero: Character) -> str:
+        status = self.translator.term(hero.status)
+        return self.translator.say("{name}: {status}", name=self.hero(hero), status=status)
+
+
+class Recap(Author):
+    """What was played on one night, as it now stands."""
+
+    def __init__(self, r: Reading, translator: Translator, night: int) -> None:
+        self.night = game_nights.game_night(r, night)
+        super().__init__(r, translator)
+
+    def parts(self) -> Iterator[Part]:
+        chapters = self.outline.played(self.night["first"], self.night["last"])
+        yield self.part(self.night, map(self.section, chapters))
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        say, state = self.translator.say, self.r.state_before(self.night["last"] + 1)
+        found = (
+            ("rulings", say("Rulings on earlier nights"), list(self._late_rulings())),
+            ("standing", say("As the night ended"), list(self._loose_ends(state))),
+        )
+        return [Listing(id, heading, [(None, lines)]) for id, heading, lines in found if lines]
+
+    def _late_rulings(self) -> Iterator[Line]:
+        r, first, last = self.r, self.night["first"], self.night["last"]
+        for number in bearing(r, ("kind", "ruling"), after=first, last=last):
+            if not is_struck(r, number) and r.docket.rulings[number].entry < first:
+                told = summary(r, as_read(r, r.entry(number)).events, self.translator)
+                yield Line(told, [Mark(self.translator.say("#{number}", number=number), number)])
+
+    def _loose_ends(self, state: State) -> Iterator[Line]:
+        say, term = self.translator.say, self.translator.term
+        fight = [state.engagement.born] if state.engagement else []
+        for opening in [mission.born for mission in state.missions.values()] + fight:
+            yield Line(say("“{title}” is not over.", title=self.title(opening)))
+        for hero in state.characters.values():
+            if hero.status == "wounded":
+                yield Line(_WOUNDED(self.translator, hero.wounds, name=hero.name))
+            elif hero.absent or hero.status == "incapacitated":
+                yield Line(say("{name}: {status}", name=hero.name, status=term(hero.status)))
+        for deed in state.deeds.values():
+            name = state.characters[deed.character].name
+            yield Line(say("{name} has earned a medal or a promotion", name=name))

@@ -1,0 +1,85 @@
+"""Where each entry is told: in a mission, in a firefight, or between them. Each has one place."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from projections.base.reading import Reading, is_struck
+from projections.indexes.threads import Threads
+
+
+class Chapter(NamedTuple):
+    kind: Literal["missions", "engagements", "between"]
+    opening: int  # The briefing, the firefight's first entry, or the first of what lies between.
+    numbers: Sequence[int]  # In the order told.
+
+
+class Outline:
+    """The story as of one reading. It is made from an index, and fetches no entry."""
+
+    def __init__(self, r: Reading) -> None:
+        self.r, self.threads = r, r.index(Threads)
+        self._ends: dict[int, int] = {}  # Of each firefight, by its opening. They never overlap.
+        opening = 0
+        for number, opens in self.threads.fighting:
+            if number <= r.head and not is_struck(r, number):
+                opening = number if opens else opening
+                self._ends[opening] = r.head if opens else number
+        self._openings = list(self._ends)
+
+    def home(self, number: int) -> int:
+        """The opening of the mission or firefight that an entry is told in; 0 if in neither."""
+        r, threads = self.r, self.threads
+        if (mission := threads.missions[number]) and not is_struck(r, mission):
+            return mission
+        root = threads.roots[number]
+        place = bisect_right(self._openings, root)
+        if not mission and place and root <= self._ends[self._openings[place - 1]]:
+            return self._openings[place - 1]
+        meanwhile = 0 if mission else threads.meanwhile[number]
+        return 0 if is_struck(r, meanwhile) else meanwhile
+
+    def action(self, opening: int, first: int = 1, last: int | None = None) -> Chapter:
+        """A mission or firefight, or its part in those entries. Answers follow what they answer."""
+        threads, last = self.threads, self.r.head if last is None else last
+        found: Iterable[int] = threads.of_mission.get(opening, ())
+        if fight := opening in self._ends:
+            roots = [n for n in range(opening, self._ends[opening] + 1) if threads.roots[n] == n]
+            found = chain(roots, *(threads.answers.get(root, ()) for root in roots))
+        own = (n for n in found if first <= n <= last and self._told(n) and self.home(n) == opening)
+        numbers = sorted(own, key=lambda number: (threads.beats[number], number))
+        return Chapter("engagements" if fight else "missions", opening, numbers)
+
+    def begun(self, first: int, last: int) -> Iterator[Chapter]:
+        """The chapters that begin in these entries, each whole."""
+        for home, numbers in self._runs(first, last, only_openings=True):
+            yield self.action(home) if home else Chapter("between", numbers[0], numbers)
+
+    def played(self, first: int, last: int) -> Iterator[Chapter]:
+        """What these entries add to any chapter, and no more."""
+        for home, numbers in self._runs(first, last, only_openings=False):
+            yield (
+                self.action(home, first, last) if home else Chapter("between", numbers[0], numbers)
+            )
+
+    def _runs(
+        self, first: int, last: int, *, only_openings: bool
+    ) -> Iterator[tuple[int, list[int]]]:
+        """Each action where it is first met, and the entries that come between two of them."""
+        met: set[int] = set()
+        between: list[int] = []
+        for number in filter(self._told, range(first, last + 1)):
+            if not (home := self.home(number)):
+                between.append(number)
+            elif home not in met and (home == number or not only_openings):
+                if between:
+                    yield 0, between
+                met.add(home)
+                between = []
+                yield home, []
+        if between:
+            yield 0, between
+
+    def _told(self, number: int) -> bool:
+        return bool(self.threads.told[number]) and not is_struck(self.r, number)

@@ -1,0 +1,145 @@
+"""Each entry as the story tells it: as it now stands, with all that was written in it, once."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from domain.engine.events import Event
+from domain.engine.revisions import Ruled, Version, current
+from domain.housekeeping.notes import NoteWritten
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.moves.engagements import EngagementClosed
+from domain.moves.moves import MoveMade
+from domain.rolls.rerolls import TraitRerolled
+from domain.roster.awards import Awarded
+from projections.base.reading import picked, unstruck
+from projections.base.translator import Sentence, Translator
+from projections.base.wording import as_read
+from projections.story.chapters import Chapter, Outline
+from projections.story.losses import Losses
+from projections.text import throws
+from projections.text.summaries import Telling
+
+_AT_A_TIME = 200
+_RULED = {
+    "uphold": Sentence("upheld in #{number}"),
+    "amend": Sentence("amended in #{number}"),
+    "replay": Sentence("replayed in #{number}"),
+}
+
+
+class Mark(NamedTuple):
+    """It leads to an entry that bears on the passage, such as the ruling that changed it."""
+
+    text: str
+    entry: int
+    reason: str | None = None
+
+
+class Passage(NamedTuple):
+    number: int
+    kind: str
+    actor: str
+    answers: bool  # It follows from the passage above it.
+    story: str | None  # What a player told, before the roll.
+    told: str  # The sentences that the rules' part makes. A note has none.
+    prose: str | None  # A note, a briefing or a citation.
+    marks: list[Mark]
+    card: str | None
+    roll: throws.Roll | None
+    ending: str | None  # How the mission or firefight ended, if here.
+
+
+class _Unabridged(Telling):
+    __slots__ = ()
+
+    def quote(self, text: str) -> str:
+        return " ".join(text.split()).removesuffix(".")
+
+
+class Narrator:
+    def __init__(self, outline: Outline, translator: Translator) -> None:
+        self._r, self._threads, self._translator = outline.r, outline.threads, translator
+        self._losses = Losses(outline.r)
+
+    def passages(self, chapter: Chapter) -> Iterator[Passage]:
+        beat = 0
+        for start in range(0, len(chapter.numbers), _AT_A_TIME):
+            numbers = chapter.numbers[start : start + _AT_A_TIME]
+            entries = picked(self._r, numbers)
+            versions = {number: as_read(self._r, entry) for number, entry in entries.items()}
+            losses = {n: self._losses.told(each, self._translator) for n, each in versions.items()}
+            for number in numbers:
+                answers, beat = self._threads.beats[number] == beat, self._threads.beats[number]
+                header, version = entries[number].header, versions[number]
+                lead = version.events[0]
+                yield Passage(
+                    number,
+                    header["kind"],
+                    header["actor"],
+                    answers,
+                    story=vars(lead).get("story"),
+                    told=" ".join((*self._told(version, versions), *losses[number])),
+                    prose=_prose(version.events),
+                    marks=list(self._marks(version, alone=not answers)),
+                    card=vars(lead).get("card"),
+                    roll=throws.roll(self._r, lead, self._translator),
+                    ending=_ending(lead),
+                )
+
+    def _told(self, version: Version, at_hand: dict[int, Version]) -> Iterator[str]:
+        events: Sequence[Event] = version.events
+        if type(lead := events[0]) is NoteWritten:
+            return
+        if isinstance(lead, Awarded):  # The citation follows whole, and the deed is just above.
+            events = [lead.model_copy(update={"citation": None, "deed": None})]
+        elif len(events) > 1 and self._bettered(version, at_hand):
+            events = [lead]
+        elif type(lead) is MoveMade:  # What was picked is told next.
+            events = [lead.model_copy(update={"picks": 0}), *events[1:]]
+        elif type(lead) is CasualtiesTaken:  # So are the names.
+            events = [event for event in events if not vars(event).get("names")]
+        yield _Unabridged(self._r, events, self._translator).told() + "."
+
+    def _bettered(self, version: Version, at_hand: dict[int, Version]) -> bool:
+        """Whether a reroll took its place, so that what came of it never happened."""
+        r, lead = self._r, version.events[0]
+        first = lead.of if type(lead) is TraitRerolled else version.number
+        later = (n for n in self._threads.rerolls.get(first, ()) if version.number < n <= r.head)
+        rerolls = (at_hand.get(n) or current(r, r.entry(n)) for n in unstruck(r, later))
+        return any(vars(each.events[0])["counts"] for each in rerolls)
+
+    def _marks(self, version: Version, *, alone: bool) -> Iterator[Mark]:
+        r, number, say = self._r, version.number, self._translator.say
+        if alone and (cause := vars(version.events[0]).get("because")):
+            yield Mark(say("follows from #{number}", number=cause), cause)
+        for other in unstruck(r, r.docket.about(number, r.head)):
+            if ruled := r.docket.rulings.get(other):
+                yield from self._ruled(number, other, ruled)
+            elif not r.docket.settlement(other, r.head):
+                yield Mark(say("disputed in #{number}", number=other), other)
+        if r.docket.mendings(number, r.head):
+            yield Mark(say("words corrected"), number)
+
+    def _ruled(self, number: int, ruling: int, ruled: Ruled) -> Iterator[Mark]:
+        r, translator = self._r, self._translator
+        if ruled.entry == number and ruled.ruling in _RULED:
+            reason = r.docket.words(ruling, r.head).get("reason", ruled.reason)
+            yield Mark(_RULED[ruled.ruling](translator, number=ruling), ruling, reason)
+        elif (revision := r.docket.revision(number, r.head)) and revision.source == ruling:
+            yield Mark(translator.say("decided again in #{number}", number=ruling), ruling)
+
+
+def _prose(events: Sequence[Event]) -> str | None:
+    if type(lead := events[0]) is MissionConcluded:
+        return None if lead.overruled else lead.reason  # Otherwise the sentence has it.
+    fields = ("text", "citation", "briefing")
+    return next((vars(e)[field] for e in events for field in e.words if field in fields), None)
+
+
+def _ending(lead: Event) -> str | None:
+    if type(lead) is MissionConcluded:
+        return lead.verdict or "concluded"
+    if type(lead) is MissionAborted:
+        return "aborted"
+    return "concluded" if type(lead) is EngagementClosed else None

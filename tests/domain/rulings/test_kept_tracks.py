@@ -1,0 +1,101 @@
+"""A late ruling that puts the record right, and leaves tonight's tracks as they are."""
+
+import pytest
+
+from tests.table import Server, answered
+
+DARK = {"modifiers": [{"value": -2, "reason": "dark"}], "cascade": True}
+
+
+@pytest.fixture
+def year_later(any_table):
+    """Ada was decorated for a turn that only just succeeded. Gives the table and that turn."""
+    post = any_table.post
+    post("/characters", name="Ada", traits={"shooting": "d8", "vigor": "d8"})
+    post("/missions", id="raid", title="The pass", heroes=["ada"])
+    post("/missions/raid/deal", cards=["2C"])
+    post("/missions/raid/assignment", cards={"ada": "2C"})
+    dice = {"trait": [8, 3], "wild": [2]}
+    turn = post("/missions/raid/rolls", character="ada", trait="shooting", dice=dice)["number"]
+    post("/missions/raid/conclusion", resupply=False)
+    post("/awards", character="ada", medal="MM", mission="raid")
+    post("/game-nights", title="A year later")
+    return any_table, turn
+
+
+def tracks(table):
+    sheet = table.get("/characters/ada")
+    return sheet["wounds"], sheet["bennies"], sheet["supplies"]
+
+
+def test_the_outcome_verdict_and_medal_change_and_no_track_does(year_later):
+    table, turn = year_later
+    history, before = table.items("/changes"), table.get("/characters/ada")
+    assert tracks(table) == (0, 3, 1)
+    plain = table.preview(turn, "amend", **DARK)
+    assert {"wounds", "supplies"} <= {change["field"] for change in plain["changes"]}
+
+    preview = table.preview(turn, "amend", keep_tracks=True, **DARK)
+    ruling = table.rule(turn, "amend", keep_tracks=True, **DARK)
+    assert preview == {"could": False} | {name: ruling[name] for name in preview.keys() - {"could"}}
+    assert [change["field"] for change in ruling["changes"]] == ["medals", "verdict", "award"]
+    assert ruling["kept"] == [
+        {"target": "ada", "track": "wounds", "ruled": 1, "held": 0},
+        {"target": "ada", "track": "supplies", "ruled": 0, "held": 1},
+    ]
+    assert ruling["summary"].endswith("the tracks stay as they are.")
+    table.restart()
+    table.server.diary.rebuild(table.id)
+    assert table.get("/characters/ada") == before | {"medals": [], "awards": []}
+    assert table.get("/missions/raid")["verdict"] == "failure"
+    assert table.items("/changes") == history
+
+    undone = table.rule(ruling["number"])
+    assert table.get("/characters/ada") == before
+    table.rule(undone["number"])
+    assert (tracks(table), table.get("/characters/ada")["medals"]) == ((0, 3, 1), [])
+
+
+def test_tonights_hit_can_still_be_soaked_whole(year_later):
+    table, turn = year_later
+    hit = table.post("/hits", target="ada", wounds=1, reason="A sniper")["number"]
+    table.rule(turn, "amend", keep_tracks=True, **DARK)
+    soak = table.post(f"/entries/{hit}/soak", dice={"trait": [4], "wild": [1]})
+    assert soak["roll"]["modifiers"] == []
+    assert tracks(table) == (0, 2, 1)
+
+
+def test_it_keeps_them_whatever_new_dice_show(year_later):
+    table, turn = year_later
+    assert table.preview(turn, "replay", keep_tracks=True)["could"]
+    for _ in range(5):
+        table.rule(turn, "replay", keep_tracks=True, cascade=True)
+        assert tracks(table) == (0, 3, 1)
+
+
+def test_it_is_a_ledger_that_a_later_ruling_on_the_past_still_moves(table):
+    table.post("/characters", name="Ada", supplies=5)
+    spend = {"target": "ada", "track": "supplies", "reason": "Water"}
+    first, second = (table.post("/adjustments", by=by, **spend)["number"] for by in (-1, -2))
+    table.rule(second, keep_tracks=True)
+    assert tracks(table)[2] == 2
+    table.rule(first)
+    assert tracks(table)[2] == 3
+    assert table.rule(2, cascade=True)["changes"][0]["field"] == "exists"
+
+
+def test_a_units_extras_are_kept_by_name(table):
+    table.post("/units", name="Escort", extras=["Ali", "Bert", "Col"], morale=1)
+    hit = table.post("/hits", target="escort", wounds=2, reason="A shell")["number"]
+    before = table.get("/units/escort")
+    assert table.rule(hit, keep_tracks=True)["changes"] == []
+    assert table.get("/units/escort") == before
+
+
+def test_an_export_with_it_verifies_and_imports(year_later, tmp_path):
+    table, turn = year_later
+    table.rule(turn, "amend", keep_tracks=True, **DARK)
+    export = table.request("GET", "/export").content
+    with Server(f"sqlite:///{tmp_path}/other.sqlite") as other:
+        answered(other.client.post("/api/v1/imports", content=export, headers=table.headers), 201)
+        assert other.table(table.id).get("/characters/ada") == table.get("/characters/ada")

@@ -1,0 +1,54 @@
+"""The book and the recaps, read against the log."""
+
+import re
+from collections import Counter
+
+from projections import search
+from projections.base.translator import ENGLISH
+from projections.indexes import nights
+from projections.story import markdown
+from projections.story.book import Book, Recap
+
+TEXT = re.compile(r"Text\d+x\d+x")
+PROSE = ("text", "story", "citation", "briefing")
+
+
+def standing_texts(view):
+    """From the entries as first written, with the corrections applied by hand."""
+    texts, anywhere_else = {}, set()
+    for number, header, events in view.entries(1, view.head):
+        lead = vars(events[0])
+        if view.docket.status(number, view.head) == "struck" or header["kind"] == "ruling":
+            continue
+        if header["kind"] != "correction":
+            own = {field: vars(e)[field] for e in events for field in PROSE if field in vars(e)}
+            texts.update({(number, field): text for field, text in own.items()})
+        elif (lead["entry"], lead["field"]) in texts:
+            texts[lead["entry"], lead["field"]] = lead["text"]
+        elif lead["field"] not in PROSE:
+            anywhere_else.add(lead["text"])  # A title or a reason, which may well be repeated.
+    return {place: text for place, text in texts.items() if text}, anywhere_else
+
+
+def assert_each_text_is_told_once(view):
+    texts, others = standing_texts(view)
+
+    def told(pieces):
+        return Counter(text for text in TEXT.findall("".join(pieces)) if text not in others)
+
+    assert told(markdown.of_book(Book(view, ENGLISH), str)) == Counter(texts.values())
+    for night in range(len(nights.starts(view))):
+        first, last = nights.span(view, night)
+        own = Counter(text for (number, _), text in texts.items() if first <= number <= last)
+        recap = Recap(view, ENGLISH, night)
+        recap.listings = []  # A late ruling quotes whatever it was about.
+        assert told(markdown.of_recap(recap, str)) == own
+
+    parts = Book(view, ENGLISH).parts()
+    passages = [p.number for part in parts for section in part.sections for p in section.passages]
+    untold = {"campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night"}
+    entries = search.entries(view, ENGLISH, view.head, None)["items"]
+    standing = {e["number"]: e["kind"] for e in entries if e["status"] != "struck"}
+    assert len(passages) == len(set(passages))
+    assert set(passages) <= standing.keys()
+    assert {standing[n] for n in standing.keys() - set(passages)} <= {*untold, "deal", "change"}
