@@ -1,6 +1,7 @@
 """The campaign that `serve --demo` adds, played through the real commands.
 
-The dice and cards are entered as from the table, so that the story is always the same.
+The dice and cards are entered as from the table, so that the story is always the same. One
+roll is the server's, to give the check of the dice something to recompute.
 """
 
 from typing import Any
@@ -142,6 +143,7 @@ FIREFIGHT: tuple[Step, ...] = (
 
 RESCUE: tuple[Step, ...] = (
     ("/notes", {"text": "A letter is found at the wells. Shipwrecked sailors are held inland."}),
+    ("/rolls", {"expression": "2d6 # days of water"}),
     ("/game-nights", {"title": "The prisoners", "date_in_game": "17 March 1916"}),
     ("/units", {"id": "riders", "name": "Despatch riders", "extras": ["Cole", "Dunn", "Evans"]}),
     ("/characters", {

@@ -6,7 +6,7 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
-from benchmarks import crowds, deep_rulings, reads, rosters, textbook, years
+from benchmarks import book, crowds, dice_check, deep_rulings, reads, rosters, textbook, years
 from benchmarks.bench import Bench, Served
 from benchmarks.commands import command, oldest_roll, roll, rule
 from benchmarks.play import HEROES
@@ -98,4 +98,6 @@ FIGURES: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "sheet": reads.sheet,
     "pages": reads.pages,
     "streams": reads.streams,
+    "book": book.book,
+    "dice-check": dice_check.dice_check,
 }

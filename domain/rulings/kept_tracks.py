@@ -1,7 +1,7 @@
 """A late ruling's own ledger: what it adds to each track, to leave tonight as it was."""
 
 from domain.engine.events import Event
-from domain.model.state import Character, ExtraStatus, Sheet, State, Unit
+from domain.model.state import Blow, Vehicle, Character, ExtraStatus, Sheet, State, Unit
 from domain.model.values import Value
 from domain.roster.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
 
@@ -16,6 +16,9 @@ class TrackKept(Value):
 class TracksKept(Event):
     tracks: tuple[TrackKept, ...] = ()
     named: dict[str, dict[str, ExtraStatus | None]]  # By unit and name. None has left it.
+    # By sheet: how the wounds before its latest blow move, so that tonight's hit can still be
+    # soaked. None for a blow that is the ruling's doing, which is made good and so is closed.
+    blows: dict[str, int | None]
 
     def evolve(self, state: State, entry: int) -> None:
         # A later ruling may have struck a sheet, or left a hero with no bennies to move.
@@ -25,7 +28,12 @@ class TracksKept(Event):
         for kept in self.tracks:
             sheet = state.find(kept.target)
             if sheet and kept.track in _tracks_of(sheet) and kept.track not in EXTRA_TRACKS:
-                _move(state, sheet, kept)
+                moved = reading(sheet, kept.track) + kept.by
+                state.change(sheet.id, **{kept.track: TRACKS[type(sheet)][kept.track].hold(moved)})
+                get_up(state, sheet.id)
+        for id, by in self.blows.items():
+            if isinstance(sheet := state.find(id), Character | Vehicle):
+                state.change(id, blow=_shifted(sheet, by))
 
 
 def _tracks_of(sheet: Sheet) -> list[str]:
@@ -33,14 +41,10 @@ def _tracks_of(sheet: Sheet) -> list[str]:
     return [track for track in TRACKS[type(sheet)] if not (tame and track == "bennies")]
 
 
-def _move(state: State, sheet: Sheet, kept: TrackKept) -> None:
-    """It is no healing and no hit, so tonight's last blow can still be soaked or rerolled."""
-    hold = TRACKS[type(sheet)][kept.track].hold
-    state.change(sheet.id, **{kept.track: hold(reading(sheet, kept.track) + kept.by)})
-    if kept.track == "wounds":
-        blow = state.wounded(sheet.id).blow
-        state.change(sheet.id, blow=blow._replace(before=hold(blow.before + kept.by)))
-    get_up(state, sheet.id)
+def _shifted(sheet: Character | Vehicle, by: int | None) -> Blow:
+    if by is None:
+        return sheet.blow._replace(hit=0, by=0)
+    return sheet.blow._replace(before=TRACKS[type(sheet)]["wounds"].hold(sheet.blow.before + by))
 
 
 def _renamed(
@@ -59,6 +63,7 @@ def tracks_kept(before: State, ruled: State) -> TracksKept:
     """What takes every track in `ruled` back to where it is in `before`."""
     tracks: list[TrackKept] = []
     named: dict[str, dict[str, ExtraStatus | None]] = {}
+    blows: dict[str, int | None] = {}
     for id, now in ruled.sheets().items():
         if (was := before.find(id)) is None or was == now:
             continue
@@ -73,4 +78,7 @@ def tracks_kept(before: State, ruled: State) -> TracksKept:
             names = {name: has for name, has in held.items() if has != now.named.get(name)}
             if names or any(kept.track in EXTRA_TRACKS for kept in moved):
                 named[id] = names
-    return TracksKept(tracks=tuple(tracks), named=named)
+        elif not (isinstance(was, Unit) or isinstance(now, Unit)) and was.blow != now.blow:
+            same = (was.blow.by, was.blow.size) == (now.blow.by, now.blow.size)
+            blows[id] = was.blow.before - now.blow.before if same else None
+    return TracksKept(tracks=tuple(tracks), named=named, blows=blows)

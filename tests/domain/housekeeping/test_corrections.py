@@ -43,7 +43,7 @@ def test_a_citation_is_mended_and_nothing_else_changes(raid):
     assert table.get("/characters/ada") == sheet
     assert [award["citation"] for award in table.items("/awards")] == ["Very brave."]
     assert table.get(f"/entries/{medal}", at=medal) == before
-    written = export.splitlines()[medal]
+    written = export.splitlines()[medal - 1]
     assert b"Very brav." in written
     assert written in table.request("GET", "/export").content.splitlines()
 

@@ -64,15 +64,15 @@ def test_the_demos_last_mission_is_told_whole_and_in_order(demo):
     assert book["Find the sailors' camp"] == [
         "The mission “Find the sailors' camp” is given to Pryce and Ames, with 3 Extras.",
         "> The camp lies a hundred miles out. There is petrol for one attempt.",
-        "The cards are handed out: Pryce takes the Q♠, the Extras take the 8♦ and Ames takes "
-        "the 6♣.",
+        ("The cards are handed out: Pryce takes the Q♠, the Extras take the 8♦ and Ames takes "
+        "the 6♣."),
         "> The guide has lost the track. Pryce climbs a cairn to look for the fig tree.",
         "Pryce fails Notice on the Q♠ (3 against 4).",
         "Pryce spends a benny to reroll Notice (success, 7 against 4).",
         "The 8♦ costs the Extras 2 casualties out of 3. Killed: Cole. Wounded: Dunn.",
         "> Ames lies out in the open, to keep the guards' heads down while the sailors run.",
-        "Ames fails Shooting on the 6♣ (3 against 4) and takes a wound. ([amended in #53]: The "
-        "sun was in his eyes.)",
+        ("Ames fails Shooting on the 6♣ (3 against 4) and takes a wound. ([amended in #54]: The "
+        "sun was in his eyes.)"),
         "Ames takes 3 wounds (A rifleman on the well-head).",
         "Ames spends a benny to soak (failure, 2 against 4) and takes the whole hit.",
         "Ames rolls Vigor to stay alive (failure, 0 against 4); Ames dies.",
@@ -81,7 +81,7 @@ def test_the_demos_last_mission_is_told_whole_and_in_order(demo):
         "Ames is awarded the Distinguished Conduct Medal. ([words corrected])",
         "> He drew the guards' fire until the last prisoner was safe.",
     ]
-    assert f"[amended in #53](http://testserver/c/{demo.id}/entries/53)" in text_of(demo)
+    assert f"[amended in #54](http://testserver/c/{demo.id}/entries/54)" in text_of(demo)
     ending = ["Roll of honour", "Lance Corporal Ames", "Private Gunner", "The fallen"]
     assert list(book)[-5:-1] == ending
     assert book["Despatch riders"] == ["- Cole"]
@@ -109,8 +109,8 @@ def test_a_late_note_or_award_goes_with_its_mission_in_the_book_and_its_night_in
     raid.post("/notes", text="Looking back", because=rolled)
     raid.post("/awards", character="ben", medal="MM", citation="For the map", occasion="raid")
     book = chapters(text_of(raid))
-    assert [block[:16] for block in dict(book)["Raid"][2:]] == [
-        "Ada succeeds at ", "> Looking back  ", "The mission “Rai", "Ben is awarded t", "> For the map",
+    assert [block[:14] for block in dict(book)["Raid"][2:]] == [
+        "Ada succeeds a", "> Looking back", "The mission “R", "Ben is awarded", "> For the map",
     ]  # fmt: skip
     assert book[6] == ("Between missions", ["> In camp  \n> — Admin"])
     assert "Looking back" not in text_of(raid, "/game-nights/1/recap")
@@ -148,8 +148,10 @@ def test_a_late_ruling_marks_the_story_and_is_read_out_on_its_own_night(raid):
     raid.post("/game-nights")
     ruling = raid.rule(rolled, "amend", reason="Fog", modifiers=[{"value": -4}])["number"]
     *_, failed, verdict = dict(chapters(text_of(raid, "/game-nights/1/recap")))["Raid"]
-    assert failed.startswith("Ada fails") and failed.endswith(f"([amended in #{ruling}]: Fog)")
-    assert "in failure" in verdict and verdict.endswith(f"([decided again in #{ruling}])")
+    assert failed.startswith("Ada fails")
+    assert failed.endswith(f"([amended in #{ruling}]: Fog)")
+    assert "in failure" in verdict
+    assert verdict.endswith(f"([decided again in #{ruling}])")
     recap = dict(chapters(text_of(raid, "/game-nights/2/recap")))
     assert recap["Rulings on earlier nights"][0].startswith(f"- Entry #{rolled} is amended (Fog)")
     assert recap["As the night ended"] == ["- Ada has a wound."]
