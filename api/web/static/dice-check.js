@@ -40,7 +40,7 @@
     kinds.filter((kind) => tally[kind]).map((kind) => item(kind, ...lead(), count(kind, tally[kind])));
 
   function ofAward({ each }, evidence) {
-    const items = evidence.flatMap((number) => dice(each[number], ["checked", ...UNPROVED], () => [cite(number), " "]));
+    const items = evidence.flatMap((number) => dice(each[number], ["checked", ...UNPROVED], () => [cite(number), ": "]));
     return list("award", items.length ? items : [item("", say("noDice"))]);
   }
 

@@ -290,8 +290,8 @@ def test_a_medal_says_what_is_proved_of_its_own_dice_while_play_goes_on(room):
 
     told = phone.check()
     cards, dice = plain(own.inner_text()).splitlines()
-    assert cards.startswith(f"#{deal} 1 real die or card was typed in from the table")
-    assert dice.startswith(f"#{roll['number']} {drawn} dice and cards cannot be checked yet")
+    assert cards.startswith(f"#{deal}: 1 real die or card was typed in from the table")
+    assert dice.startswith(f"#{roll['number']}: {drawn} dice and cards cannot be checked yet")
     assert f"{drawn + 9} dice and cards cannot be checked yet" in told
     expect(page.locator("#check-stale")).to_be_hidden()
 
@@ -316,7 +316,7 @@ def test_a_medal_says_what_is_proved_of_its_own_dice_while_play_goes_on(room):
     phone.answer(lambda route: route.continue_())
     phone.open(f"{path}?at={before_reveal}")
     assert f"The log's {table.head} entries" in phone.check()
-    assert f"#{roll['number']} {drawn} dice and cards were worked out" in plain(own.inner_text())
+    assert f"#{roll['number']}: {drawn} dice and cards were worked out" in plain(own.inner_text())
     expect(phone.alarm).to_be_empty()
 
     by_word = table.post("/awards", character="ada", medal="MM", citation="Steady.")
