@@ -119,10 +119,10 @@ def _upload(file: Path, port: int) -> None:
 
 def _answers_during(name: str, job: Callable[[], object], client: Client) -> Amount:
     figure = f"Another campaign answers during {name}: 99% within"
-    return Amount(figure, percentile(_waits_during(job, client), 99), PROMPT)
+    return Amount(figure, percentile(waits_during(job, client), 99), PROMPT)
 
 
-def _waits_during(job: Callable[[], object], client: Client) -> list[float]:
+def waits_during(job: Callable[[], object], client: Client) -> list[float]:
     """Commands and sheets, turn about, for as long as the job lasts."""
     waits: list[float] = []
     with ThreadPoolExecutor(1) as thread:

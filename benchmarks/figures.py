@@ -6,7 +6,7 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
-from benchmarks import book, crowds, dice_check, deep_rulings, reads, rosters, textbook, years
+from benchmarks import book, crowds, deep_rulings, dice_check, reads, rosters, textbook, years
 from benchmarks.bench import Bench, Served
 from benchmarks.commands import command, oldest_roll, roll, rule
 from benchmarks.play import HEROES

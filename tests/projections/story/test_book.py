@@ -64,15 +64,19 @@ def test_the_demos_last_mission_is_told_whole_and_in_order(demo):
     assert book["Find the sailors' camp"] == [
         "The mission “Find the sailors' camp” is given to Pryce and Ames, with 3 Extras.",
         "> The camp lies a hundred miles out. There is petrol for one attempt.",
-        ("The cards are handed out: Pryce takes the Q♠, the Extras take the 8♦ and Ames takes "
-        "the 6♣."),
+        (
+            "The cards are handed out: Pryce takes the Q♠, the Extras take the 8♦ and Ames takes "
+            "the 6♣."
+        ),
         "> The guide has lost the track. Pryce climbs a cairn to look for the fig tree.",
         "Pryce fails Notice on the Q♠ (3 against 4).",
         "Pryce spends a benny to reroll Notice (success, 7 against 4).",
         "The 8♦ costs the Extras 2 casualties out of 3. Killed: Cole. Wounded: Dunn.",
         "> Ames lies out in the open, to keep the guards' heads down while the sailors run.",
-        ("Ames fails Shooting on the 6♣ (3 against 4) and takes a wound. ([amended in #54]: The "
-        "sun was in his eyes.)"),
+        (
+            "Ames fails Shooting on the 6♣ (3 against 4) and takes a wound. ([amended in #54]: The "
+            "sun was in his eyes.)"
+        ),
         "Ames takes 3 wounds (A rifleman on the well-head).",
         "Ames spends a benny to soak (failure, 2 against 4) and takes the whole hit.",
         "Ames rolls Vigor to stay alive (failure, 0 against 4); Ames dies.",
