@@ -8,7 +8,7 @@ from random import Random
 
 from playwright.sync_api import Browser, sync_playwright
 
-from api.web.page import PAGES
+from api.http.addresses import PAGES
 from benchmarks import campaigns, databases
 from benchmarks.bench import ADMIN_TOKEN, Bench
 from benchmarks.play import MISSIONS_A_NIGHT, Club

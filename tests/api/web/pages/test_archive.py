@@ -1,0 +1,50 @@
+"""Mending the record in a browser, and printing it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.api.web.filling import caught_up, press, submit, unfold
+
+
+def test_a_player_mends_her_note_and_the_gm_sees_it_with_the_earlier_words(room):
+    table = room.server.found()
+    dana = table.member("player", name="Dana")
+    hers, others = (seat.post("/notes", text="The wlel")["number"] for seat in (dana, table))
+    gm, page = room.enter(table, "/log"), room.enter(dana, f"/entries/{others}")
+    expect(page.get_by_text("Correct:")).to_have_count(0)
+
+    page.goto(f"/c/{table.id}/entries/{hers}")
+    unfold(page, f"correct-fold-{hers}-text")
+    submit(page, f"correct-{hers}-text", "Save the words", text="The well")
+    caught_up(gm, table)
+    entry = gm.locator(f"#entry-{hers}")
+    expect(entry.locator(".summary")).to_contain_text("The well")
+    expect(entry.get_by_text("The wlel")).to_be_hidden()
+    unfold(gm, f"earlier-words-{hers}")
+    expect(entry.get_by_text("The wlel")).to_be_visible()
+
+
+def test_a_ruling_on_an_earlier_night_shows_both_results_and_can_keep_the_tracks(room):
+    table = room.demo()
+    [turn] = (t["entry"] for t in table.get("/missions/raid")["turns"] if t["deed"])
+    tonight = table.post("/hits", target="lucas", wounds=1, reason="A sniper")["number"]
+    page = room.enter(table, f"/entries/{tonight}?ruling=undo")
+    expect(page.locator(".changes")).to_have_count(1)
+
+    page.goto(f"/c/{table.id}/entries/{turn}?ruling=amend")
+    form = page.locator(f"#amend-{turn}")
+    form.locator("[name=reason]").fill("It was dark.")
+    form.locator("[name='modifiers.#0.value']").fill("-4")
+    press(form, "Preview")
+    plain, kept = (form.locator(".slot .changes").nth(place) for place in (0, 1))
+    expect(plain).to_contain_text("Wounds")
+    expect(kept).to_contain_text("Military Medal")
+    expect(kept).not_to_contain_text("Wounds")
+    form.get_by_label("Keep the tracks").check()
+    press(form.locator(".slot"), "Amend, and let")
+    page.wait_for_url("**/log")
+    gunner = table.get("/characters/gunner")
+    assert (gunner["wounds"], gunner["medals"]) == (1, [])
+    page.goto(f"/c/{table.id}/entries/{table.head}")
+    expect(page.locator("#outcome")).to_contain_text(re.compile("stays at .1., and would have"))
