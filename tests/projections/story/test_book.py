@@ -95,7 +95,7 @@ def test_the_demos_last_mission_is_told_whole_and_in_order(demo):
 @pytest.mark.parametrize("language", ["en", "he", "ru"])
 def test_the_page_has_all_that_the_markdown_has(demo, language):
     def words(markup):
-        text = html.unescape(re.sub("<[^>]*>", " ", markup))
+        text = html.unescape(re.sub("<[^>]*>", " ", re.sub("[\u2068\u2069]", "", markup)))
         return iter(re.findall(r"\w+", text))
 
     for path in ("/book", "/game-nights/4/recap"):
