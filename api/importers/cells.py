@@ -19,6 +19,7 @@ _GUARDED = re.compile(r"^'(?=[=+\-@\t\r'])")
 _LOST = re.compile(r"\ufffd|^\?\?\W*$")  # What a code page makes of letters that it lacks.
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,9})(?:[.,]0{1,2})?(?:e\+?00?)?")
 _ITEM = re.compile(r'\s*"((?:[^"]|"")*+)"\s*(?=[,;\n]|$)|((?:\([^()]*+\)|[^,;\n])++)')
+_OWN_ITEM = re.compile(_ITEM.pattern.replace("[^,;", r"(?<=\d),(?=\d{3})|[^,;"))  # And 1,000.
 _PAIR = re.compile(
     r"(.*\S)\s*[:=]\s*(\S.*)|(.*?\S)\s+([dкдקw]?\d+(?: ?[+−-] ?\d+)?)", re.IGNORECASE
 )
@@ -54,6 +55,14 @@ _STATUSES = {
     "incapacitated": ("מנוטרלת", "При смерти", "Выведен из строя"),
     "dead": ("KIA", "killed", "מת", "מתה", "נהרג", "נהרגה", "Погиб", "Погибла", "Убит"),
     "retired": ("discharged", "פרש", "משוחרר", "Демобилизован"),
+    "missing": (
+        *("MIA", "missing in action", "נעדר", "נעדרת"),
+        *("Пропал", "Пропала", "Пропал без вести", "Пропала без вести"),
+    ),
+    "captured": (
+        *("POW", "prisoner", "prisoner of war", "taken prisoner", "captive"),
+        *("שבוי", "שבויה", "נשבה", "נשבתה", "Плен", "Пленный", "Пленная", "Военнопленный"),
+    ),
 }
 
 
@@ -174,7 +183,7 @@ def is_status(text: str) -> bool:
 def status(text: str) -> str:
     if found := _statuses().find(text):
         return found
-    raise unknown("invalid", text, _STATUSES, of="status")  # MIA is no slip for WIA.
+    raise unknown("invalid", text, _STATUSES, of="status")  # DOW is no slip for POW.
 
 
 def wild_card(text: str) -> bool:
@@ -196,6 +205,14 @@ def items(text: str, *, exported: bool) -> list[str]:
             text=excerpt(count),
         )
     return [item for item in kept if exported or item != "0"]
+
+
+def own_items(text: str, *, exported: bool) -> list[str]:
+    """A list in the table's own words, which may be anything: "Rifle, 1,000 rounds, 2"."""
+    if exported:
+        return next(csv.reader([" ".join(text.splitlines())], delimiter=";", skipinitialspace=True))
+    found = (quoted.replace('""', '"') or bare for quoted, bare in _OWN_ITEM.findall(text))
+    return [item for item in map(str.strip, found) if item != "0" and not says_nothing(item)]
 
 
 def pairs(text: str, *, exported: bool) -> Iterator[tuple[str, str]]:

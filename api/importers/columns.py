@@ -40,6 +40,21 @@ _SYNONYMS = {
     "bonds": ("Связи",),
     "skills": ("כישורים",),
     "wild_card": ("WC", "type", "קלף פראי"),
+    # Not Notes: they may be the GM's own, and everyone at the table can read a biography.
+    "biography": (
+        "bio",
+        "background",
+        "backstory",
+        "רקע",
+        "סיפור רקע",
+        "קורות חיים",
+        "Предыстория",
+    ),
+    "hindrances": (
+        *(f"{size} hindrance{end}" for size in ("major", "minor") for end in ("", "s")),
+        *("חסרונות", "מכשולים", "Недостатки"),
+    ),
+    "gear": ("equipment", "inventory", "kit", "חפצים", "Экипировка", "Инвентарь"),
 }
 _HEROES = (
     "PC", "PCs", "char", "character", "characters", "player character", "soldier", "דמות", "גיבור",
@@ -65,7 +80,7 @@ _QUALIFIED = re.compile(r"(.+?) ?(?:\((.+)\)| die| skill)", re.IGNORECASE)
 _OTHER_DICE = re.compile(
     r"\b(?:damage|dmg|weapons?|wild|run|running|pace|wealth|урон|оружие|дикий|бег|נזק|נשק|ריצה)\b"
 )
-LISTS = ("edges", "conditions", "injuries", "medals")
+LISTS = ("edges", "conditions", "injuries", "medals", "hindrances", "gear")
 
 
 class Meaning(NamedTuple):

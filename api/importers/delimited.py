@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from api.importers.columns import MOST_TITLE_ROWS, find_header, recognised
 from api.importers.grid import (
-    LONGEST_CELL,
     MOST_COLUMNS,
     MOST_ROWS,
     Row,
@@ -19,6 +18,7 @@ from api.importers.grid import (
 from domain.base.refusals import Invalid, TooLarge
 
 _SEPARATORS = ",;\t|"
+_LONGEST_CELL = 50_000  # The roster's own CSV has a hero's whole gear in one.
 _OPENING = 2**16
 _DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 
@@ -56,12 +56,12 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             last = next(place for place in reversed(range(len(cells))) if cells[place].strip())
             if number > MOST_ROWS or last >= MOST_COLUMNS:
                 raise out_of_bounds(number, last)
-            if max(map(len, cells)) > LONGEST_CELL:
-                raise overlong()
+            if max(map(len, cells)) > _LONGEST_CELL:
+                raise overlong(_LONGEST_CELL)
             yield Row(number, [trimmed(cell) for cell in cells[:MOST_COLUMNS]])
     except csv.Error as error:
         if "field limit" in str(error):
-            raise overlong() from None
+            raise overlong(_LONGEST_CELL) from None
         raise Invalid(
             "bad-roster",
             "Row {row} has a quotation mark that is not closed, or text after the closing one. "

@@ -1,12 +1,13 @@
 """From one cell, and what its column means, to the fields of a hero."""
 
-from typing import Any
+from typing import Any, get_args
 
-from api.importers import cells
+from api.importers import background, cells
 from api.importers.columns import LISTS, NAME_PARTS, Meaning, meaning
 from api.importers.reading import put_once
 from domain.model.armies import Army
 from domain.model.conditions import CONDITIONS
+from domain.model.state import Absence
 from domain.model.traits import ATTRIBUTES, find_stat, trait_key
 
 NAMES = [part.field for part in NAME_PARTS]
@@ -33,12 +34,18 @@ def enter(fields: dict[str, Any], meant: Meaning, text: str, army: Army, *, expo
         case ("medals", _):
             for medal in cells.items(text, exported=exported):
                 fields.setdefault(field, []).extend(cells.medals(medal, army))
+        case _ if field in background.FIELDS:
+            _enter_background(fields, field, text, exported=exported)
         case _ if field in LISTS:
             for item in cells.items(text, exported=exported):
                 count, _, what = item.partition(" ")
                 of_health = not exported and field in ("conditions", "injuries")
-                if of_health and cells.is_status(item):
-                    fields.setdefault("status", cells.status(item))
+                status = of_health and cells.is_status(item) and cells.status(item)
+                away = status in get_args(Absence)
+                if away and field == "conditions":
+                    fields["absence"] = status  # Apart, since a prisoner may be wounded too.
+                elif status and not away:
+                    fields.setdefault("status", status)
                 elif of_health and count.isdecimal() and meaning(what) == Meaning("wounds"):
                     put_once(fields, "wounds", cells.number(count, "wounds"))
                 else:
@@ -56,3 +63,13 @@ def enter(fields: dict[str, Any], meant: Meaning, text: str, army: Army, *, expo
         case _:
             for name, number in cells.numbers(text, field).items():
                 put_once(fields, name, number)
+
+
+def _enter_background(fields: dict[str, Any], field: str, text: str, *, exported: bool) -> None:
+    """Several columns for one of these add up."""
+    if not exported:
+        cells.line(text)  # For its check of lost letters.
+    if field == "biography":
+        fields[field] = "\n\n".join(filter(None, (fields.get(field), text)))
+    else:
+        fields.setdefault(field, []).extend(cells.own_items(text, exported=exported))

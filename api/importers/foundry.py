@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from api.importers.background import counted, names_in
 from api.importers.foundry_effects import Effects, at
-from api.importers.foundry_traits import fields_of, traits_and_edges
+from api.importers.foundry_traits import BACKGROUND_ITEMS, fields_of, traits_and_edges, type_of
 from api.importers.parts import Part
+from api.importers.rich_text import text_of
 from domain.base.inputs import MAX_AMOUNT
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
@@ -73,6 +75,7 @@ def hero(actor: Part, warnings: list[Invalid]) -> dict[str, Any]:
         "status": "dead" if "dead" in shown.effects.statuses else None,
         "conditions": _conditions(shown),
         **_power(shown),
+        **_background(actor),
     }
     bennies = {
         "bennies": shown.amount("bennies", "value"),
@@ -147,6 +150,21 @@ class _Shown:
             )
         )
         return now
+
+
+def _background(actor: Part) -> dict[str, Any]:
+    items = [item for item in actor["items"].each() if type_of(item) in BACKGROUND_ITEMS]
+    for item in items:
+        item["type"].take()
+    biography = None
+    if isinstance(html := at(fields_of(actor).value, "details", "biography", "value"), str):
+        fields_of(actor)["details"]["biography"]["value"].take()
+        biography = text_of(html)
+    return {
+        "biography": biography,
+        "hindrances": names_in(item for item in items if type_of(item) == "hindrance"),
+        "gear": counted((item, fields_of(item)) for item in items if type_of(item) != "hindrance"),
+    }
 
 
 def _conditions(shown: _Shown) -> list[str]:

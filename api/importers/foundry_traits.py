@@ -6,6 +6,7 @@ from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
 from domain.model.traits import ATTRIBUTES, SKILLS, TRAITS, Die, trait_key
 
+BACKGROUND_ITEMS = ("hindrance", "weapon", "armor", "shield", "gear", "consumable")
 _MOST_SKILLS = 400  # Each change is applied to every skill of its name.
 _LONGEST_NAME = 100
 _GREATEST_BONUS = 20
@@ -17,6 +18,10 @@ def fields_of(document: Part) -> Part:
     return document["system" if "system" in document.names() else "data"]
 
 
+def type_of(item: Part) -> str:
+    return normalise(str(at(item.value, "type") or ""))
+
+
 def traits_and_edges(
     actor: Part, effects: Effects, warnings: list[Invalid]
 ) -> tuple[dict[str, str], list[str]]:
@@ -25,7 +30,7 @@ def traits_and_edges(
         typed = traits.typed(name, fields_of(actor)["attributes"][name])
         traits.put(name, effects.attribute(name, typed))
     for item in actor["items"].each():
-        name, kind = name_of(item.value), normalise(str(at(item.value, "type") or ""))
+        name, kind = name_of(item.value), type_of(item)
         unskilled = is_no_skill(name) or at(item.value, "system", "swid") == "unskilled-attempt"
         if kind == "skill" and (skills := skills + 1) > _MOST_SKILLS:
             raise Invalid(
@@ -33,6 +38,8 @@ def traits_and_edges(
             )
         if kind == "skill" and unskilled:
             effects.skill(item.value, _UNSET)
+        if kind in BACKGROUND_ITEMS:
+            continue
         if kind not in ("edge", "skill", "") or (kind == "skill" and unskilled):
             item.pass_over(f"{name} ({kind})".strip())
         elif not (kind and _is_name(name)) or (kind == "skill" and trait_key(name) in ATTRIBUTES):

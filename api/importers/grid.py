@@ -58,7 +58,5 @@ def out_of_bounds(row: int, place: int) -> TooLarge:
     )
 
 
-def overlong() -> TooLarge:
-    return TooLarge(
-        "too-large", "A cell holds more than {most} characters. Shorten it.", most=LONGEST_CELL
-    )
+def overlong(most: int = LONGEST_CELL) -> TooLarge:
+    return TooLarge("too-large", "A cell holds more than {most} characters. Shorten it.", most=most)

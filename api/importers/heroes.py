@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from api.importers import cells
+from api.importers import background, cells
 from api.importers.columns import (
     LISTS,
     NAME_PARTS,
@@ -24,6 +24,7 @@ from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
 from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT
 from domain.model.traits import trait_key
+from domain.roster.fates import fate_in
 
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
 
@@ -107,6 +108,9 @@ class HeroTable:
             values = self._values(place)
             numbers = bool(values) and not self._exported and all(map(cells.is_number, values))
             meant = meaning_over(heading, values)
+            if meant and meant.field in background.FIELDS:
+                figures = numbers or self._own_trait(place)  # Such as the worth of the gear.
+                meant = None if figures else meant._replace(key=letters(place))
             meant = meant or self._own_trait(place)
             if meant and is_loose(heading) and (meant in places or not self._fits(meant, values)):
                 continue
@@ -227,6 +231,7 @@ class HeroTable:
         width = len(self._header.cells)
         filled = (meant for n, meant in self._columns.items() if row.at(n))
         given = [_sort_of(meant) for meant in filled if meant not in NAME_PARTS]
+        given = [sort for sort in given if sort not in background.FIELDS]
         missing = {_sort_of(meant) for n, meant in self._columns.items() if n >= len(row.cells)}
         short = bool(missing) if self._exported else not missing.isdisjoint(given[-1:])
         if short or any(row.cells[width:]):
@@ -241,18 +246,17 @@ class HeroTable:
     def _hero(self, row: Row) -> dict[str, Any]:
         """Empty if the row says nothing, or if any of its cells has a problem."""
         fields: dict[str, Any] = {}
-        problems = self._roster.problems
         for place, meant in self._columns.items():
             cell = row.at(place)
             if isinstance(cell, Invalid):
-                problems.add(in_cell(row.number, self._label(place), cell))
+                self._note_fault(row, place, cell)
             elif cell and (self._exported or not cells.is_blank(cell, meant.field)):
                 try:
                     text = self._as_meant(cell)
                     enter(fields, meant, text, self._army, exported=self._exported)
                 except Invalid as fault:
-                    problems.add(in_cell(row.number, self._label(place), fault))
-        if not fields or row.number in problems.rows:
+                    self._note_fault(row, place, fault)
+        if fields.keys() <= set(background.FIELDS) or row.number in self._roster.problems.rows:
             return {}
         name = " ".join(fields.pop(part) for part in NAMES if part in fields)
         if not name or (name.isdecimal() and not self._exported):  # A count, in a row of totals.
@@ -263,7 +267,19 @@ class HeroTable:
             fields.setdefault("wild_card", False)
         if "wounds" in fields and fields.get("status") in ("fit", "wounded", "incapacitated"):
             self._reconcile(row, fields)
+        if (absence := fields.pop("absence", None)) and not fate_in(fields.get("status")):
+            out_at = INCAPACITATED_AT if fields.get("wild_card", True) else 1
+            implied = {"wounded": 1, "incapacitated": out_at}
+            fields.setdefault("wounds", implied.get(fields.get("status", ""), 0))
+            fields["status"] = absence
         return {"name": name, **fields}
+
+    def _note_fault(self, row: Row, place: int, fault: Invalid) -> None:
+        if self._columns[place].field in background.FIELDS:
+            doubt = Invalid("bad-roster", "The cell is not read. {cause}", cause=fault)
+            self._roster.warnings.append(in_cell(row.number, self._label(place), doubt))
+        else:
+            self._roster.problems.add(in_cell(row.number, self._label(place), fault))
 
     def _reconcile(self, row: Row, fields: dict[str, Any]) -> None:
         """The status follows from the wounds. But a paper sheet stops counting at 3."""
@@ -301,6 +317,7 @@ def quoted(row: Row) -> str:
 
 def _sort_of(meant: Meaning) -> str:
     """Columns of one sort would each take the other's value without complaint."""
-    if meant.field in ("traits", "rank", "status", "bonds", "skills", "attributes", *LISTS):
+    apart = ("traits", "rank", "status", "bonds", "skills", "attributes", "biography", *LISTS)
+    if meant.field in apart:
         return meant.field
     return "text" if meant.field in TEXTS else "number"

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from api.importers import foundry, savaged, spreadsheets, workbook
+from api.importers import background, foundry, savaged, spreadsheets, workbook
 from api.importers.parts import Part
 from api.importers.reading import Found, RosterFile, put_once, require_rows
 from api.importers.text import decoded, encoding_of
@@ -42,6 +42,8 @@ def read(
         if not encoding and not file.encoding.startswith("utf"):
             file.warnings.insert(0, _guessed(used))
     _require_few(len(file.characters) + len(file.vehicles))
+    for hero in file.characters:
+        background.fit(hero.fields, file.warnings)
     return file
 
 

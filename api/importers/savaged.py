@@ -1,9 +1,15 @@
 """A character as savaged.us exports it for other programs."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from api.importers.background import counted, names_in
+from api.importers.foundry_effects import at, name_of
 from api.importers.parts import Part, is_no_skill, power_from, traits_from
 from domain.base.refusals import Invalid
+
+_KINDS_OF_GEAR = ("weapons", "armor", "shields", "gear")
+_NO_GEAR = ("Unarmed", "(Unarmored)")  # The site lists them for everyone.
 
 
 def is_export(sheet: dict[str, Any]) -> bool:
@@ -40,4 +46,30 @@ def hero(sheet: Part) -> dict[str, Any]:
         "wounds": sheet["wounds"].number(),
         "fatigue": sheet["fatigue"].number(),
         **power_from(sheet["abs"].each(), "powerPointsCurrent", "powerPointsMax"),
+        "biography": _biography(sheet),
+        "hindrances": names_in(_listed(sheet, "hindrances")),
+        "gear": counted((item, item) for item in _gear(sheet)),
     }
+
+
+def _biography(sheet: Part) -> str | None:
+    if not isinstance(text := at(sheet.value, "background"), str):
+        return None
+    sheet["background"].take()
+    return text
+
+
+def _listed(holder: Part, name: str) -> list[Part]:
+    """What is of another shape is left unused."""
+    return holder[name].each() if isinstance(at(holder.value, name), list) else []
+
+
+def _gear(holder: Part) -> Iterator[Part]:
+    for kind in _KINDS_OF_GEAR:
+        for item in _listed(holder, kind):
+            if at(item.value, "innate") or name_of(item.value) in _NO_GEAR:
+                item.pass_over(name_of(item.value))
+                continue
+            yield item
+            if isinstance(at(item.value, "contains"), dict):
+                yield from _gear(item["contains"])

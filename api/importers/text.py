@@ -21,6 +21,7 @@ _IN_PYTHON = {
     "utf-8-sig": "utf-8",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
+_OWN_EXPORT = "id,name,rank,status,wounds,"  # A fence in it is part of a biography.
 # Around what was pasted from a chat, on a line of its own or touching the text.
 _FENCE = re.compile(
     r"(?:^|(?<=\r))(?:```|~~~)++(?:(?:[ct]sv|te?xt|json)\b)?|(?<!`)`{3,}+(?= *+\r?$)", re.MULTILINE
@@ -59,6 +60,8 @@ def decoded(data: bytes, encoding: str) -> str:
 
 def _unfenced(text: str) -> str:
     """What a chat says after the closing fence becomes a remark in each of its rows."""
+    if text.startswith(_OWN_EXPORT):
+        return text
     *inside, after = _FENCE.split(text)
     if len(inside) > 1 and inside[0][-1:] in "\r\n":
         after = re.sub(r"\S[^\r\n]*", lambda line: '"# {}"'.format(line[0].replace('"', "")), after)

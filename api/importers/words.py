@@ -28,12 +28,15 @@ LABELS = {
     "skills": ("Skills",),
     "stats": ("Stats", "Stat"),
     "wild_card": ("Wild Card or Extra",),
+    "biography": ("Biography",),
+    "hindrances": ("Hindrances",),
+    "gear": ("Gear",),
 }
 # The pages have these only inside sentences, so the catalogues keep each as a word too.
 SINGULARS = {
     "bennies": "benny", "wounds": "wound", "supplies": "supply", "power_points": "power point",
     "edges": "edge", "conditions": "condition", "injuries": "injury", "bonds": "bond",
-    "attributes": "attribute", "skills": "skill",
+    "attributes": "attribute", "skills": "skill", "hindrances": "hindrance",
 }  # fmt: skip
 
 

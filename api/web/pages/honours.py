@@ -19,6 +19,7 @@ def honours(caller: Viewer, query: AtMoment) -> HTMLResponse:
         "honours.html",
         roll=roll,
         fallen=[hero for hero in p.state.characters.values() if hero.fate == "dead"],
+        absent=[hero for hero in p.state.characters.values() if hero.absent],
         struck=log.numbered(p.r, struck, p.translator),
         ribbon=ribbon,
     )

@@ -18,10 +18,12 @@ from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.rolls.healing import mendable
 from domain.roster.bulk_import import ListedHero, ListedVehicle
 from domain.roster.tracks import TRACKS
-from projections import search, sheets, track_history
+from projections import occasions, search, sheets, track_history
+from projections.service_record import service_record
 
 ENTRIES_A_PAGE = 10
 CHANGES_A_CHART = 60
+OCCASIONS_OFFERED = 100
 
 _LISTS = {"attributes": ATTRIBUTES, "skills": SKILLS, "stats": STATS.names, "edges": EDGES.names}
 
@@ -76,8 +78,22 @@ def roster_preview(
 def hero(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
     sheet, hero = sheets.character(p.r, id), p.state.characters[id]
-    able = {"mendable": mendable(hero), "can_act": hero.can_act}
-    return p.render("hero.html", sheet=sheet, ribbon=ribbon, **able, **_record(p, id, query))
+    able = {"mendable": mendable(hero) and not hero.absent, "can_act": hero.can_act}
+    return p.render(
+        "hero.html",
+        sheet=sheet,
+        ribbon=ribbon,
+        occasions=occasions.latest(p.r, OCCASIONS_OFFERED) if p.may("gm") else [],
+        **able,
+        **_record(p, id, query),
+    )
+
+
+@router.get("/characters/{id}/record")
+def hero_record(caller: Viewer, id: Id, query: AtMoment) -> HTMLResponse:
+    p = PageContext(caller, query)
+    sheet, record = sheets.character(p.r, id), service_record(p.r, id)
+    return p.render("service_record.html", sheet=sheet, record=record, ribbon=ribbon)
 
 
 @router.get("/vehicles/{id}")

@@ -89,5 +89,5 @@ def test_a_table_with_a_column_for_each_hero_is_refused(gm):
     assert "Turn the table" in refusal(gm, b"Name,Ann,Bob\nVigor,d6,d8\nNotice,d6,d4")
 
 
-def test_a_missing_hero_is_not_told_to_be_wounded(gm):
-    assert "Choose from: fit" in refusal(gm, b"Name,Status\nAnn,MIA")
+def test_one_who_died_of_wounds_is_not_told_to_be_a_prisoner(gm):
+    assert "Choose from: fit" in refusal(gm, b"Name,Status\nAnn,DOW")

@@ -51,7 +51,7 @@ def test_a_savaged_us_export(table):
     assert [hero[track] for track in TRACKS] == [2, 1, 1, 4, 7, 15]
     assert found["unused"] == [
         "rank", "rankName", "attributes[].mod", "attributes[].dieValue", "skills[]: (Unskilled)",
-        "skills[].mod", "edges[].id", "hindrances", "abs[].name",
+        "skills[].mod", "edges[].id", "hindrances[].id", "abs[].name",
     ]  # fmt: skip
 
 
@@ -70,7 +70,7 @@ def test_a_foundry_actor(table, under):
         *(f"{under}.attributes.{name}.wild-die" for name in DICE),
         f"{under}.stats",
         f"items[].{under}.wild-die", f"items[].{under}", "items[]: Untrained (skill)",
-        "items[]: Sabre (weapon)", "flags",
+        "flags",
     }  # fmt: skip
 
 

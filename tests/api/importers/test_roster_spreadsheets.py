@@ -314,7 +314,7 @@ def test_a_vast_declared_range_with_nothing_in_it_does_no_harm(gm):
     [
         ("\n" * 2000 + "Ann", "Cell A2001 is filled"),
         ("," * 200 + "Rank", "Cell GS1 is filled"),
-        ("\n" + "x" * 10_001, "more than 10000 characters"),
+        ("\n" + "x" * 50_001, "more than 50000 characters"),
     ],
     ids=["rows", "columns", "cell"],
 )

@@ -1,0 +1,142 @@
+"""What befell one hero: wounds, postings and fate, from folding their own entries alone.
+
+The campaign's state before an entry would tell the same, at the cost of everyone else's entries.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from domain.engine.events import Event
+from domain.engine.revisions import Version, own
+from domain.model.state import Absence, Attempt, Character, Fate, Seat, State
+from domain.rolls.incapacitation import StayingDown
+from domain.rolls.rerolls import TraitRerolled, Wounding
+from domain.rolls.soaks import WoundsSoaked
+from domain.roster.adjustments import TrackAdjusted
+from domain.roster.characters import CharacterEnlisted, InjuriesChanged, Transferred
+from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent
+from domain.roster.tracks import TRACKS, WoundsChanged, WoundsTaken
+from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
+from domain.rulings.kept_tracks import TracksKept
+
+Cause = Literal["hit", "adjustment", "healing", "injury"]
+Turning = Literal[Fate, Absence, "returned"]
+
+_FOLDED = {
+    *(CharacterEnlisted, WoundsTaken, WoundsSoaked, WoundsChanged, InjuriesChanged),
+    *(Transferred, FateMet, WentAbsent, ReturnedToDuty),
+    *(VehicleAdded, VehicleChanged, VehicleDestroyed),
+}
+
+
+@dataclass(slots=True)
+class Harm:
+    entry: int
+    cause: Cause
+    reason: str | None
+    size: int = 0
+    soaked: int = 0
+    injury: str | None = None
+
+    @property
+    def wounds(self) -> int:
+        return TRACKS[Character]["wounds"].hold(self.size - self.soaked)
+
+
+class Post(NamedTuple):
+    sheet: str
+    seat: Seat | None = None  # A unit has none.
+
+
+@dataclass(slots=True)
+class Spell:
+    entry: int
+    post: Post
+    until: int | None = None
+
+
+class Career:
+    """`versions` are the standing entries of the hero and of `vehicles`, in order."""
+
+    def __init__(self, id: str, vehicles: Iterable[str], versions: Iterable[Version]) -> None:
+        self.spells: list[Spell] = []
+        self.turnings: list[tuple[int, Turning]] = []
+        self._id, self._sheets, self._state = id, {id, *vehicles}, State()
+        self._harms: dict[int, list[Harm]] = {}  # By the entry that a reroll or a soak names.
+        self._held: dict[Post, Spell] = {}
+        self._fate: Fate | Absence | None = None
+        for version in versions:
+            self._read(version)
+
+    @property
+    def harms(self) -> list[Harm]:
+        felt = (h for harms in self._harms.values() for h in harms if h.wounds or h.injury)
+        return sorted(felt, key=lambda harm: harm.entry)
+
+    def _read(self, version: Version) -> None:
+        number, lead = version.number, version.events[0]
+        first = lead.of if type(lead) is TraitRerolled else number
+        if type(lead) is TraitRerolled and lead.counts and self._id in lead.touches():
+            self._take_back(lead, number)
+        for event in filter(self._concerns, own(version.events)):
+            self._harms.setdefault(first, []).extend(self._harms_in(event, lead, number))
+            if type(event) is WoundsSoaked:
+                for harm in self._harms.get(event.hit, ()):
+                    harm.soaked = event.wounds + event.spare
+            event.evolve(self._state, number)
+        if self._id in self._state.characters:
+            self._note(number)
+
+    def _concerns(self, event: Event) -> bool:
+        if type(event) not in _FOLDED:
+            return type(event) is TracksKept
+        return (vars(event).get("target") or vars(event)["id"]) in self._sheets
+
+    def _harms_in(self, event: Event, lead: Event, number: int) -> Iterator[Harm]:
+        reason = vars(lead).get("reason")
+        if type(event) is CharacterEnlisted:
+            yield from (Harm(number, "injury", None, injury=name) for name in event.injuries)
+        elif vars(event).get("target") != self._id:
+            return
+        elif type(event) is InjuriesChanged and event.kind == "lasting":
+            yield from (Harm(number, "injury", None, injury=name) for name in event.gained)
+        elif type(event) is WoundsTaken:
+            yield Harm(number, "hit", reason, event.wounds)
+        elif type(event) is WoundsChanged:
+            hero = self._state.characters[self._id]
+            cause: Cause = "adjustment" if type(lead) is TrackAdjusted else "healing"
+            yield Harm(number, cause, reason, event.result(hero, "wounds") - hero.wounds)
+
+    def _take_back(self, reroll: TraitRerolled, number: int) -> None:
+        """What came of the throw that it replaces never happened."""
+        if reroll.purpose == "soak":  # The new soak just takes the place of the old.
+            return
+        self._harms.pop(reroll.of, None)
+        # The hero alone is at stake here, be they the one who rolled or the patient.
+        attempt = Attempt(reroll.of, self._id, reroll.trait, 0, reroll.purpose, ())
+        stake = StayingDown() if reroll.purpose == "incapacitation" else Wounding()
+        stake.take_back(self._state, attempt, number)
+        if self._fate and not self._state.characters[self._id].fate:
+            (died, _), self._fate = self.turnings.pop(), None
+            posts = self._posts()
+            for spell in self.spells:
+                if spell.until == died and spell.post in posts:
+                    spell.until, self._held[spell.post] = None, spell
+
+    def _posts(self) -> list[Post]:
+        hero = self._state.characters[self._id]
+        unit, seat = hero.posting, self._state.seat_of(hero)
+        return [*([Post(unit)] if unit else []), *([Post(*seat)] if seat else [])]
+
+    def _note(self, number: int) -> None:
+        if (fate := self._state.characters[self._id].fate) != self._fate:
+            self._fate = fate
+            self.turnings.append((number, fate or "returned"))
+        posts = self._posts()
+        for post in self._held.keys() - posts:
+            self._held.pop(post).until = number
+        for post in posts:
+            if post not in self._held:
+                self._held[post] = Spell(number, post)
+                self.spells.append(self._held[post])
