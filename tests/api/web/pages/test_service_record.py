@@ -19,10 +19,13 @@ def test_what_is_done_on_the_sheet_is_on_the_record_and_leads_to_its_entry(room)
     press(page, "Report captured")
     expect(page.locator("#fate").get_by_role("button", name="Return to duty")).to_be_visible()
 
+    page.goto(f"/c/{table.id}/settings")
+    expect(page.locator("#invite").get_by_label("Gunner")).to_be_visible()
     page.goto(f"/c/{table.id}/honours")
+    expect(page.locator("#absent")).to_contain_text("Gunner")
     expect(page.locator("#honours-gunner")).to_contain_text("Patrol")
     page.get_by_role("link", name="Service record").click()
-    for told in ("<b>A miner.</b>", "Lamp", "March 1916", "1 wound", "Steady", "Rolls-Royce"):
+    for told in ("<b>A miner.</b>", "Lamp", "March 1916", "Wounds", "Steady", "Rolls-Royce"):
         expect(page.locator("#service")).to_contain_text(told)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     page.locator("#fate .cite").click()
