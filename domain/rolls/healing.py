@@ -9,6 +9,7 @@ from domain.base.refusals import Conflict
 from domain.engine.context import Table, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
+from domain.engine.revisions import title_of
 from domain.model.state import Attempt, Character, State, Vehicle
 from domain.model.values import Modifier, Reason, own_modifiers
 from domain.rolls.rerolls import Wounding
@@ -75,6 +76,12 @@ def heal(table: Table, command: Heal) -> list[Event]:
     patient, own = table.hero(command.target), own_modifiers(command.modifiers)
     if command.character:
         medic = table.acting_hero(command.character)
+        if patient.absent:
+            raise Conflict(
+                "no-medic",
+                "No medic can reach {name}, who is missing or captured.",
+                name=patient.name,
+            )
         intent = Intent(medic.id, "healing", "healing", own, target=patient.id)
     else:
         table.actor.require_hero(patient)
@@ -85,7 +92,7 @@ def heal(table: Table, command: Heal) -> list[Event]:
             raise Conflict(
                 "no-medic",
                 "No medic is within reach on {title}. Healing waits for its conclusion.",
-                title=mission.title,
+                title=title_of(table.past, mission.born, mission.title),
             )
     return throw(table, intent, command)
 

@@ -46,6 +46,7 @@ from tests.domain.play import OPENING, any_play
 from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
 from tests.domain.random_scene import Pass, Scene, propose
 from tests.projections.recount import assert_totals_agree
+from tests.projections.recount_records import assert_records_agree
 from tests.projections.reread import assert_each_text_is_told_once
 from tests.projections.reweigh import assert_ruling_is_told_whole
 
@@ -236,6 +237,7 @@ class RandomTable(RuleBasedStateMachine):
         assert_totals_agree(view.at(view.head * 2 // 3))
         assert_each_text_is_told_once(view)
         assert_each_text_is_told_once(view.at(view.head * 2 // 3))
+        assert_records_agree(view)
         disputes.disputes(view, ALL, None)
         deeds = awards.deeds(view, ALL, None)["items"]
         assert {deed["entry"] for deed in deeds if not deed["award"]} == set(view.state.deeds)

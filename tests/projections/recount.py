@@ -22,7 +22,11 @@ def of_casualties(histories):
 def assert_totals_agree(view):
     histories = missions.missions(view, ENGLISH, ALL, None)["items"]
     given = awards.awards(view, ALL, None)["items"]
-    medals = [award["mission"] for award in given if award["medal"] and award["status"] != "struck"]
+    medals = [
+        award["mission"] or award["occasion"]
+        for award in given
+        if award["medal"] and award["status"] != "struck"
+    ]
     for row, history in zip(totals.missions(view, ALL, None)["items"], histories, strict=True):
         told = {name: history[name] for name in ("id", "status", "verdict")}
         told |= {"heroes": len(history["heroes"]), "medals": medals.count(history["id"])}

@@ -98,3 +98,11 @@ def test_an_export_with_all_of_these_imports_elsewhere(party, tmp_path):
         export = party.request("GET", "/export").content
         answered(other.client.post("/api/v1/imports", content=export, headers=party.headers), 201)
         assert other.table(party.id).get("/characters/ali/record") == record
+
+
+def test_a_prisoner_heals_by_themself_and_by_no_medic(table):
+    table.post("/characters", name="Ada", wounds=1, status="captured")
+    table.post("/characters", name="Doc")
+    assert "No medic" in table.refused(409, "/healings", target="ada", character="doc")["detail"]
+    table.post("/healings", target="ada", dice={"trait": [4, 3], "wild": [1]})
+    assert table.get("/characters/ada")["wounds"] == 0
