@@ -19,7 +19,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The shell is the same engine with no browser window round it, and takes far less CPU.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     found = os.environ.get("WARDIARY_TEST_CHROMIUM") or next(
         filter(None, map(shutil.which, names)), None
     )
