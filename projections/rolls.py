@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
+from sys import intern
 from typing import Literal, cast
 
 from typing_extensions import TypedDict
@@ -30,7 +31,7 @@ _KINDS: dict[type, Kind] = {
     MoveMade: "move",
     DiceRolled: "expression",
 }
-_BYTES_A_ROW = 12
+_BYTES_A_ROW = 28
 
 
 class RollMade(TypedDict):
@@ -57,13 +58,15 @@ class RollMade(TypedDict):
 
 
 class RollBook:
-    """The entries that are rolls. No ruling changes what kind of thing an entry is."""
+    """The entries that are rolls. No ruling changes what kind of thing an entry is, or whose."""
 
     needs_states = False
 
     def __init__(self) -> None:
         self.entries = array("I")
         self.times = Times()
+        self.characters: list[str] = []
+        self.missions: list[str] = []
 
     @property
     def weight(self) -> int:
@@ -71,16 +74,29 @@ class RollBook:
 
     def add(self, entry: Entry) -> None:
         if type(entry.events[0]) in _KINDS:
+            fields = vars(entry.events[0])
+            self.characters.append(intern(fields["character"] or ""))
+            self.missions.append(intern(fields.get("mission") or ""))
             self.times.add(entry.header)
             self.entries.append(entry.number)  # Last, so that a reader never finds half a row.
 
 
 def rolls(
-    r: Reading, limit: int, cursor: str | None, since: int | None = None, until: int | None = None
+    r: Reading,
+    limit: int,
+    cursor: str | None,
+    since: int | None = None,
+    until: int | None = None,
+    character: str | None = None,
+    mission: str | None = None,
 ) -> Page[RollMade]:
     after, book = position(cursor), r.index(RollBook)
     places = range(bisect_right(book.entries, after), bisect_right(book.entries, r.head))
-    numbers = map(book.entries.__getitem__, book.times.within(places, since, until))
+    numbers = (
+        book.entries[row]
+        for row in book.times.within(places, since, until)
+        if character in (None, book.characters[row]) and mission in (None, book.missions[row])
+    )
     return page(numbers, limit, lambda found: _rows(r, found))
 
 

@@ -2,22 +2,34 @@
 
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, Literal, Self
 
 from fastapi import Query
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
 
 from domain.base.inputs import MAX_ENTRY, Form, Name
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
 from domain.engine.times import milliseconds
+from projections.base.folding import words_of
 
 Language = Literal["en", "he", "ru"]
+
+LONGEST_SEARCH = 200  # characters
+MOST_WORDS = 20
 
 _NUMBER = re.compile(r"[0-9]{1,15}")
 _LOST_PLUS = re.compile(r"(:\d\d(?:\.\d+)?) (\d\d(?::?\d\d)?)$")  # An unescaped + is a space.
 _NOT_WISHES = ("lang", "at", "format")
+_DAY = 86_400_000  # milliseconds
 
 
 def number_in(text: str) -> int | None:
@@ -48,9 +60,29 @@ def _instant(text: str) -> int:
     raise ValueError("give a time like 2026-03-06T19:04:11Z, or milliseconds since 1970")
 
 
+def _last_instant(text: str) -> int:
+    """A date alone takes in its whole day."""
+    instant = _instant(text)
+    try:
+        date.fromisoformat(text)
+    except ValueError:
+        return instant
+    return instant + _DAY - 1 if number_in(text) is None else instant
+
+
+def _few_words(text: str) -> str:
+    if len(words_of(text)) > MOST_WORDS:
+        raise ValueError("search for 20 words at most")
+    return text
+
+
 Moment = Annotated[int | datetime, PlainValidator(_moment), WithJsonSchema({"type": "string"})]
 Cursor = Annotated[str, Field(max_length=200)]
 Instant = Annotated[int, PlainValidator(_instant), WithJsonSchema({"type": "string"})]
+
+LastInstant = Annotated[int, PlainValidator(_last_instant), WithJsonSchema({"type": "string"})]
+Sought = Annotated[str, Field(max_length=LONGEST_SEARCH), AfterValidator(_few_words)]
+Night = Annotated[int, Field(ge=0, le=MAX_ENTRY)]
 
 
 class Parameters(Form):
@@ -87,8 +119,8 @@ class Listing(Paging, AsOf):
 class TimedListing(Listing):
     since: Instant | None = Field(None, alias="from")
     """The earliest time to include: ISO 8601 (UTC unless it says), or epoch milliseconds."""
-    until: Instant | None = Field(None, alias="to")
-    """The latest time to include."""
+    until: LastInstant | None = Field(None, alias="to")
+    """The latest time to include. A date alone takes in that whole day."""
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -97,8 +129,18 @@ class TimedListing(Listing):
         return self
 
 
-class AwardListing(Listing):
+class Filtered(AsOf):
+    """Its filters are refused if they name what the campaign has never had."""
+
+
+class AwardListing(Listing, Filtered):
     character: Name | None = None
+
+
+class RollListing(TimedListing, Filtered):
+    character: Name | None = None
+    """The hero who rolled."""
+    mission: Name | None = None
 
 
 class OneAward(AsOf):
@@ -107,8 +149,15 @@ class OneAward(AsOf):
     medal: Name | None = None
 
 
-class EntryListing(Listing):
+class EntryListing(TimedListing, Filtered):
+    q: Sought | None = None
+    """Words that must all occur in the entry's texts or names, whole or as part of a word."""
+    member: Name | None = None
+    """The id of whoever made the entry, or `admin`."""
+    night: Night | None = None
+    """The number of a game night; 0 is the play before the first."""
     character: Name | None = None
+    """The id of a hero, a vehicle or a unit."""
     mission: Name | None = None
     kind: Name | None = None
     status: Literal["standing", "struck", "amended", "replayed"] | None = None

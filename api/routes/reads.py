@@ -12,6 +12,7 @@ from api.http.dependencies import TOKEN_IN_ADDRESS, Caller, Viewer
 from api.http.etags import Cache, Validator
 from api.http.lists import list_answer, read_returning
 from api.http.routing import new_router, topic_of
+from api.routes.filters import every_language, require_known
 from projections import (
     awards,
     dice_keys,
@@ -49,6 +50,10 @@ def read(
     def answer(caller: Caller, subject: Subject, query: queries.AsOf, cache: Validator) -> Any:
         view = caller.view_at(query)
         wishes = query.wishes() | ({"translator": caller.translator} if speaks else {})
+        if isinstance(query, queries.Filtered):
+            require_known(caller, view, query)
+        if wishes.get("q"):
+            wishes["languages"] = every_language()
 
         def fetch(limit: int, cursor: str | None) -> Any:
             return projection(view, *of, *subject, **wishes | {"limit": limit, "cursor": cursor})
@@ -93,7 +98,7 @@ read("/deeds", awards.deeds, "List the deeds, settled and not", queries.Listing)
 read("/awards", awards.awards, "List the medals and promotions", queries.AwardListing)
 read("/awards/{n}", awards.award, "Read an award with its evidence", queries.OneAward)
 read("/changes", track_history.changes, "List the changes to every track", queries.TimedListing)
-read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", queries.TimedListing)
+read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", queries.RollListing)
 read("/totals/characters", totals.characters, "List the totals by hero", queries.Listing)
 read("/totals/missions", totals.missions, "List the totals by mission", queries.Listing)
 read("/entries", search.entries, "List the entries of the log", queries.EntryListing)

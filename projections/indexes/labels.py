@@ -3,28 +3,33 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from sys import intern
 from typing import Literal, NamedTuple
 
 from domain.engine.entries import Entry, Follow
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, RulingWeighed, rewrites
+from domain.engine.times import Times
 from domain.housekeeping.dice_keys import KeyCommitted
 from domain.missions.briefings import MissionBriefed
 from domain.missions.turns import DeedDone
+from domain.moves.engagements import EngagementClosed
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
 from domain.rulings.changes import OF_A_MISSION
 from projections.base.paging import between, holds
 from projections.base.reading import Reading
 
-Label = tuple[Literal["kind", "sheet", "mission", "status", "holds"], str]
+Label = tuple[Literal["kind", "sheet", "mission", "status", "member", "holds"], str]
 
 AWARDS: Label = ("holds", "award")
 DEEDS: Label = ("holds", "deed")  # On each turn that has been one, by whichever throw.
 KEYS: Label = ("holds", "key")
+CEASEFIRES: Label = ("holds", "ceasefire")  # The conclusions of engagements.
+THE_ADMIN = "admin"  # In place of a member's id.
 
-_BYTES_AN_ENTRY = 40
+_BYTES_AN_ENTRY = 52
 _BYTES_A_LABEL = 300
 
 # A soak, a note or a ruling belongs where the entry that it answers does. A chain of answers is
@@ -87,6 +92,9 @@ class Labels:
     def __init__(self) -> None:
         self._bearers: dict[Label, array[int]] = {}
         self._since: dict[tuple[Label, int], int] = {}
+        self._late: set[int] = set()  # The entries that are in `_since`.
+        self._times = Times()
+        self._actors: dict[str, str] = {}
         # By entry number: its own scope, and the entry that it answers.
         self._sheets: list[frozenset[str]] = [frozenset()]
         self._missions: list[str | None] = [None]
@@ -106,6 +114,10 @@ class Labels:
         self._bases.append(basis_of(header["follows"]))
         sheets, mission = self.scope(number)
         self._label(("kind", header["kind"]), number, number)
+        member = header["member"] or THE_ADMIN
+        self._label(("member", member), number, number)
+        self._actors[member] = header["actor"]
+        self._times.add(header)
         if mission:
             self._label(("mission", mission), number, number)
         if isinstance(ruled := events[0], Ruled):
@@ -129,6 +141,8 @@ class Labels:
                 self._label(DEEDS, event.turn, now)
             elif type(event) is KeyCommitted:
                 self._label(KEYS, number, now)
+            elif type(event) is EngagementClosed:
+                self._label(CEASEFIRES, number, now)
 
     def _label(self, label: Label, number: int, now: int) -> None:
         bearers = self._bearers.get(label) or array("I")
@@ -137,6 +151,7 @@ class Labels:
             return
         if now != number:
             self._since[label, number] = now
+            self._late.add(number)
         if last:
             bearers.append(number)
         else:  # Into a copy: a reader may be half way through the array.
@@ -144,20 +159,40 @@ class Labels:
             bearers.insert(bisect_left(bearers, number), number)
         self._bearers[label] = bearers
 
-    def scope(self, number: int) -> Scope:
+    def scope(self, number: int, version: Sequence[Event] = ()) -> Scope:
+        """As first written, unless the events of another version are given."""
         scope = Scope(self._sheets[number], self._missions[number])
+        scope = own_scope(version) if version else scope
         for _ in range(_FARTHEST):
             if scope.whole or not (number := self._bases[number]):
                 break
             scope = scope.under(Scope(self._sheets[number], self._missions[number]))
         return scope
 
+    def bearers(self, label: Label) -> Sequence[int]:
+        """All that have ever borne it, whatever the head."""
+        return self._bearers.get(label, ())
+
+    def authors(self, head: int) -> dict[str, str]:
+        """The members who had made an entry by `head`, with the last name that each signed."""
+        actors = self._actors.copy().items()
+        return {id: name for id, name in actors if self._bearers["member", id][0] <= head}
+
+    def made_within(self, numbers: list[int], since: int | None, until: int | None) -> list[int]:
+        """Those of these entries, in rising or falling order, that were recorded in that time."""
+        low, high = sorted((numbers[0], numbers[-1]))
+        rows = set(self._times.within(range(low - 1, high), since, until))
+        return [number for number in numbers if number - 1 in rows] if rows else []
+
     def bearing(
         self, labels: Sequence[Label], head: int, after: int, last: int, falling: bool
     ) -> Iterator[int]:
-        fewest, *others = sorted((self._bearers.get(label, ()) for label in labels), key=len)
-        for number in between(fewest, after, min(last, head), falling=falling):
-            if all(holds(bearers, number) for bearers in others) and all(
+        fewest, *others = sorted(map(self.bearers, labels), key=len)
+        numbers = between(fewest, after, min(last, head), falling=falling)
+        for bearers in others:
+            numbers = filter(partial(holds, bearers), numbers)
+        for number in numbers:
+            if number not in self._late or all(
                 self._since.get((label, number), 0) <= head for label in labels
             ):
                 yield number

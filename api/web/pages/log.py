@@ -1,31 +1,49 @@
-"""The log, and the way into the past."""
+"""The log, its search, and the way into the past."""
 
-from typing import Annotated, Any
+from datetime import UTC, date, datetime, time, tzinfo
+from functools import partial
+from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
 
 from fastapi import Query
 from fastapi.responses import HTMLResponse
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from api.http.dependencies import Viewer
+from api.http.queries import Night, Sought
+from api.routes.filters import every_language, require_known
+from api.web import marking
 from api.web.page import AtCursor, PageContext, Paging, page_router
 from domain.base.inputs import Name
 from domain.engine.revisions import Status
-from projections import diary, missions, search
+from domain.engine.times import milliseconds
+from projections import diary, hits, missions, search
+from projections.base.folding import words_of
+from projections.indexes.labels import Labels
+from projections.indexes.matching import Search
+from projections.indexes.nights import starts
 from projections.rulings import waiting_disputes
 
 ENTRIES_A_PAGE = 30
 NIGHTS_A_PAGE = 30
 DISPUTES_ON_TOP = 5
 MISSIONS_OFFERED = 30
+NIGHTS_OFFERED = 100
 
 router = page_router()
 
 
 class Filters(Paging):
+    q: Sought | None = None
     character: Name | None = None
     mission: Name | None = None
     kind: Name | None = None
     status: Status | None = None
+    member: Name | None = None
+    night: Night | None = None
+    since: date | None = Field(None, alias="from")
+    until: date | None = Field(None, alias="to")
+    zone: Name | None = None  # The reader's, whose days these are.
 
     @model_validator(mode="before")
     @classmethod
@@ -33,23 +51,81 @@ class Filters(Paging):
         """A form sends the filters left at "Any" too."""
         return {name: value for name, value in given.items() if value != ""}
 
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since and self.until and self.since > self.until:
+            self.since, self.until = self.until, self.since  # Kinder than a page of refusal.
+        return self
+
+    def chosen(self) -> dict[str, Any]:
+        """As they are in the page's address."""
+        return self.model_dump(by_alias=True, exclude={"at", "cursor", "lang"}, exclude_none=True)
+
+    def instant(self, day: date | None, hour: time) -> int | None:
+        return milliseconds(datetime.combine(day, hour, self._zone())) if day else None
+
+    def _zone(self) -> tzinfo:
+        try:
+            return ZoneInfo(self.zone) if self.zone else UTC
+        except (KeyError, OSError, ValueError):  # A browser may know one that the server does not.
+            return UTC
+
 
 @router.get("/log")
 def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> HTMLResponse:
     p = PageContext(caller, query)
-    filters = query.wishes()
-    cursor = filters.pop("cursor")
-    disputes, more = waiting_disputes(p.r, p.translator, DISPUTES_ON_TOP)
+    require_known(caller, p.r, query)
+    filters = query.chosen()
+    asked = {name: value for name, value in filters.items() if name not in ("from", "to", "zone")}
+    since, until = query.instant(query.since, time.min), query.instant(query.until, time.max)
+    languages = every_language() if query.q else []
+    found = search.entries(
+        p.r,
+        p.translator,
+        ENTRIES_A_PAGE,
+        query.cursor,
+        languages=languages,
+        since=since,
+        until=until,
+        newest_first=True,
+        **asked,
+    )
+    sought = Search(p.r, query.q, languages) if query.q and words_of(query.q) else None
+    disputes, more = ([], 0) if sought else waiting_disputes(p.r, p.translator, DISPUTES_ON_TOP)
+    # The API takes milliseconds, but none before 1970.
+    times = {name: ms and max(ms, 0) for name, ms in (("from", since), ("to", until))}
     return p.render(
         "log.html",
-        found=search.entries(
-            p.r, p.translator, ENTRIES_A_PAGE, cursor, newest_first=True, **filters
-        ),
+        found=found,
         filters=filters,
+        as_csv=p.csv("entries", **asked, **times),
+        settings=hits.settings(p.r, found["items"]) if filters else {},
+        marked=sought and partial(marking.marked, sought),
+        unshown=marking.UNSHOWN,
         disputes=disputes,
         more_disputes=more,
-        missions=missions.latest_titles(p.r, MISSIONS_OFFERED),
+        choices=partial(_choices, p, query),
     )
+
+
+def _choices(p: PageContext, query: Filters) -> dict[str, object]:
+    """What the filters offer. One asked for in the address stays chosen, even if it is not."""
+    heroes = {hero.id: hero.name for hero in p.state.characters.values()}
+    titles = missions.latest_titles(p.r, MISSIONS_OFFERED)
+    members = p.r.index(Labels).authors(p.r.head)
+    begun = starts(p.r)
+    nights = hits.titled_nights(
+        p.r, begun, [*range(len(begun))[::-1][:NIGHTS_OFFERED], query.night or 0]
+    )
+    if query.character:
+        heroes.setdefault(query.character, p.name(query.character))
+    if query.mission and query.mission not in titles:
+        titles[query.mission] = p.title(query.mission)
+    if query.member:
+        members.setdefault(query.member, query.member)
+    if query.night:
+        nights.setdefault(query.night, hits.Night(query.night, None))
+    return {"heroes": heroes, "missions": titles, "members": members, "nights": nights.values()}
 
 
 @router.get("/past")

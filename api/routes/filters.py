@@ -1,0 +1,56 @@
+"""A filter's value has to name something. What the campaign has ever had will do, at any `?at=`."""
+
+from collections.abc import Collection
+
+from api.http.dependencies import Caller
+from api.http.language import LANGUAGES, translator_for
+from api.http.queries import AsOf
+from api.routes.commands import COMMANDS
+from domain.base.refusals import Invalid, Listed
+from domain.base.text import excerpt, unknown
+from domain.missions.briefings import MissionBriefed
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+from projections.indexes import nights
+from projections.indexes.labels import THE_ADMIN, Labels
+from projections.indexes.searchable import CREATIONS
+
+_KINDS = sorted({"campaign", "roster", "ruling", *(each.order.kind for each in COMMANDS)})
+_MOST_COMPARED = 300  # with a slip, for the nearest
+
+
+def every_language() -> list[Translator]:
+    """`q` finds the game's words in any of them, whichever the reader is answered in."""
+    return [translator_for(language) for language in LANGUAGES.values()]
+
+
+def require_known(caller: Caller, r: Reading, query: AsOf) -> None:
+    """`r` is the moment that is asked for."""
+    present, given = caller.view, vars(query)
+    if (sheet := given.get("character")) and not present.state.find(sheet):
+        made = (event for kind in CREATIONS for _, event in present.landmarks(kind))
+        _require("unknown-character", sheet, [vars(event)["id"] for event in made])
+    if mission := given.get("mission"):
+        briefings = reversed(present.landmarks(MissionBriefed))
+        _require("unknown-mission", mission, [event.id for _, event in briefings])
+    if (kind := given.get("kind")) and kind not in _KINDS:
+        raise Invalid(
+            "unknown-kind",
+            '"{text}" is not known here. Choose from: {names}.',
+            text=excerpt(kind),
+            names=Listed(_KINDS),
+        )
+    if member := given.get("member"):
+        authors = {**present.index(Labels).authors(present.head), THE_ADMIN: ""}
+        if member not in authors:
+            members = [each.id for each in caller.diary.members.list(present.id)]
+            if member not in members:  # Only the GM may learn of those who have made no entry.
+                offered = members if caller.actor.is_at_least("gm") else []
+                _require("unknown-member", member, [*authors, *offered])
+    if (night := given.get("night")) is not None:
+        nights.span(max(present, r, key=lambda each: len(nights.starts(each))), night)
+
+
+def _require(problem: str, value: str, known: Collection[str]) -> None:
+    if value not in known:
+        raise unknown(problem, value, list(known)[:_MOST_COMPARED])

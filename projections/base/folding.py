@@ -1,0 +1,57 @@
+"""Text as a search compares it, and where in the text as written a word was found."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from domain.base.text import plain
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKED = {"ø": "o", "ł": "l", "đ": "d"}  # Unicode does not take these apart.
+_LETTER = re.compile(".[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\ufe0f]*", re.DOTALL)
+
+
+def fold(text: str) -> str:
+    """Without case, accents, vowel points, or what differs between keyboards."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    apart = unicodedata.normalize("NFD", plain(text))
+    folded = _ACCENTS.sub("", apart.replace("и\u0306", "й"))  # A letter in its own right.
+    for stroked, bare in _STROKED.items():
+        folded = folded.replace(stroked, bare)
+    return folded
+
+
+fold_name = lru_cache(maxsize=8192)(fold)  # For what is short, and asked for again and again.
+
+
+def words_of(query: str) -> list[str]:
+    """The longest first, since it is likely to rule out the most."""
+    return sorted(dict.fromkeys(fold(query).split()), key=len, reverse=True)
+
+
+def places(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
+    """The start and end of each stretch that folds to any of the words, in order.
+
+    A stretch never parts a letter from its accents.
+    """
+    folded = fold(text)
+    if not (present := [word for word in words if word in folded]):
+        return []
+    letters = _LETTER.findall(text)
+    parts = list(map(fold_name, letters))
+    written, compared = ([0, *accumulate(map(len, each))] for each in (letters, parts))
+    folded = "".join(parts)
+    found = (hit.span() for word in present for hit in re.finditer(re.escape(word), folded))
+    stretches: list[tuple[int, int]] = []
+    for first, last in sorted(found):
+        start = written[bisect_right(compared, first) - 1]
+        end = written[bisect_left(compared, last)]
+        if stretches and start <= stretches[-1][1]:
+            start, reached = stretches.pop()
+            end = max(end, reached)
+        stretches.append((start, end))
+    return stretches

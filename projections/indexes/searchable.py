@@ -1,0 +1,113 @@
+"""What a search can find in an entry's events. A field that is not named here is never searched."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from domain.engine.events import Event
+from domain.engine.revisions import Ruled, WordsCorrected, rewrites
+from domain.housekeeping.army_changes import ArmyEdited
+from domain.housekeeping.settings import CampaignFounded, SettingsChanged
+from domain.missions.casualties import CasualtiesTaken
+from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.moves.choices import ChoiceMade
+from domain.moves.engagements import EngagementClosed
+from domain.moves.moves import MoveMade
+from domain.rolls.expressions import DiceRolled
+from domain.rolls.notation import as_stored
+from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.trait_rolls import TraitRolled
+from domain.roster.awards import MedalAwarded, OccasionNamed, Promoted, RankSet
+from domain.roster.backgrounds import BiographyWritten, GearChanged, HindrancesChanged
+from domain.roster.characters import (
+    CharacterChanged,
+    CharacterEnlisted,
+    ConditionsChanged,
+    EdgesChanged,
+    InjuriesChanged,
+)
+from domain.roster.tracks import ExtrasMoved
+from domain.roster.units import ExtrasNamed, ExtrasRecovered, TagsChanged, UnitChanged, UnitFormed
+from domain.roster.vehicles import VehicleAdded, VehicleChanged
+
+Getter = Callable[[Any], Iterable[str | None]]
+
+CREATIONS = (CharacterEnlisted, VehicleAdded, UnitFormed)
+NAMINGS = (*CREATIONS, CharacterChanged, VehicleChanged, UnitChanged)
+
+
+def _gained_and_lost(event: Any) -> Iterable[str]:
+    return (*event.gained, *event.lost)
+
+
+def _trait(key: str) -> str:
+    return key[:1].upper() + key[1:]
+
+
+def _move(code: str) -> str:
+    return code.replace("_", " ")
+
+
+# What people typed, besides an event's `words` and its modifiers' reasons.
+_TYPED: dict[type[Event], Getter] = {
+    **dict.fromkeys((*NAMINGS, CampaignFounded, SettingsChanged), lambda e: [e.name]),
+    **dict.fromkeys((ExtrasNamed, GearChanged, HindrancesChanged), _gained_and_lost),
+    **dict.fromkeys((ExtrasMoved, ExtrasRecovered), lambda e: e.names),
+    UnitFormed: lambda e: (e.name, *e.names),
+    BiographyWritten: lambda e: [e.biography],
+    CasualtiesTaken: lambda e: [casualty.name for casualty in e.casualties],
+    DiceRolled: lambda e: [as_stored(e.expression)[1]],
+    MoveMade: lambda e: [None if e.on_roster else e.target],
+    WordsCorrected: lambda e: [e.text],
+}
+
+# What is shown through `Translator.term`.
+_TERMS: dict[type[Event], Getter] = {
+    **dict.fromkeys(
+        (ConditionsChanged, EdgesChanged, InjuriesChanged, TagsChanged), _gained_and_lost
+    ),
+    **dict.fromkeys((Promoted, RankSet), lambda e: [e.rank]),
+    MedalAwarded: lambda e: [e.medal],
+    ArmyEdited: lambda e: (e.was, e.now),
+    CharacterEnlisted: lambda e: (e.rank, *e.medals, *e.edges, *e.conditions, *e.injuries),
+    CharacterChanged: lambda e: map(_trait, e.traits),
+    UnitFormed: lambda e: e.tags,
+    TraitRolled: lambda e: (_trait(e.trait), e.injury),
+    TraitRerolled: lambda e: [_trait(e.trait)],
+    MoveMade: lambda e: (_move(e.move), e.stat, *e.factors),
+    ChoiceMade: lambda e: [_move(e.move)],
+}
+
+# The field that names a mission or an engagement whose title is in the sentence.
+_TITLED: dict[type[Event], str] = {
+    MissionConcluded: "mission",
+    MissionAborted: "mission",
+    EngagementClosed: "engagement",
+    OccasionNamed: "occasion",
+}
+
+
+class Searchable(NamedTuple):
+    texts: list[str]
+    terms: list[str]
+    titled: list[str]  # Ids.
+
+
+def searchable(events: Sequence[Event]) -> Searchable:
+    lead = events[0]
+    worded = events
+    if type(lead) is Ruled:  # It shows the new roll of its subject, but not that entry's story.
+        anew = (new for rewritten, new in rewrites(events) if rewritten.entry == lead.entry)
+        worded, events = (lead,), next(anew, ())
+    texts = [vars(event)[field] for event in worded for field in event.words]
+    terms: list[str | None] = []
+    titled = []
+    for event in events:
+        kind, fields = type(event), vars(event)
+        texts += (m.detail for m in fields.get("modifiers", ()) if m.kind in ("own", "mission"))
+        if kind in _TYPED:
+            texts += _TYPED[kind](event)
+        if kind in _TERMS:
+            terms += _TERMS[kind](event)
+        if kind in _TITLED:
+            titled.append(fields[_TITLED[kind]])
+    return Searchable([*filter(None, texts)], [*filter(None, terms)], titled)
