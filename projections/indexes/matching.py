@@ -72,16 +72,15 @@ class Search:
         ]
 
     def _holding(self, sought: _Sought, numbers: list[int]) -> list[int]:
-        word, texts, terms = sought.word, self._index.texts, self._index.terms
+        found, terms = self._index.holding(sought.word, numbers), self._index.terms
         low, high = sorted((numbers[0], numbers[-1]))
-        others: set[int] = set()
         for bearers, (_, first, last) in sought.named:
             start = bisect_left(bearers, max(first, low))
-            others.update(bearers[start : bisect_right(bearers, min(last, high))])
+            found.update(bearers[start : bisect_right(bearers, min(last, high))])
         if sought.terms:
             lacks = sought.terms.isdisjoint
-            others.update([n for n in numbers if not lacks(terms[n])])
-        return [n for n in numbers if n in others or word in texts[n]]
+            found.update([n for n in numbers if not lacks(terms[n])])
+        return [n for n in numbers if n in found]
 
     def _matches(self, number: int) -> bool:
         text = fold("\n".join(self.texts(number)))

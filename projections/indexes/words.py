@@ -4,8 +4,9 @@ Any part of a word can be asked for, and three languages inflect, so a list of t
 larger than the text and would have to be run through too.
 """
 
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterable
-from sys import getsizeof
 
 from domain.engine.entries import Entry
 from domain.engine.revisions import Ruled, WordsCorrected, rewrites
@@ -16,6 +17,7 @@ from projections.indexes.searchable import CREATIONS, NAMINGS, Searchable, searc
 
 _BYTES_AN_ENTRY = 16
 _BYTES_AN_ITEM = 400
+_SPARSE = 4  # With fewer than one entry in so many left, each is looked at on its own.
 
 
 class _Titled:
@@ -37,8 +39,11 @@ class Words:
     needs_states = False
 
     def __init__(self) -> None:
-        # By entry number. Texts are parted by a new line, which no word of a query holds.
-        self.texts = [""]
+        # One buffer, since a string for each entry takes far more memory. Every text
+        # ends in a new line, which no word of a query holds.
+        self._text = bytearray()
+        self._ends = array("Q", [0])  # By entry number, like `terms`.
+        self._later: dict[int, tuple[bytes, ...]] = {}  # What corrections and rulings have added.
         self.terms: list[frozenset[str]] = [frozenset()]
         self.reworded: set[int] = set()
         self.vocabulary: frozenset[str] = frozenset()  # All the terms.
@@ -46,16 +51,29 @@ class Words:
         self._shared: dict[frozenset[str], frozenset[str]] = {}
         self._by_id: dict[str, _Titled] = {}
         self._by_opening: dict[int, _Titled] = {}
-        self._text_bytes = 0
+        self._later_bytes = 0
 
     @property
     def weight(self) -> int:
-        items = len(self._shared) + len(self._by_id) + len(self.names) + len(self.reworded)
-        return self._text_bytes + _BYTES_AN_ENTRY * len(self.texts) + _BYTES_AN_ITEM * items
+        items = len(self._shared) + len(self._by_id) + len(self.names) + len(self._later)
+        text = len(self._text) + self._later_bytes
+        return text + _BYTES_AN_ENTRY * len(self._ends) + _BYTES_AN_ITEM * items
+
+    def holding(self, word: str, numbers: list[int]) -> set[int]:
+        """The entries that have had a folded word: all among `numbers`, which are in order."""
+        sought, ends, find = word.encode(), self._ends, self._text.find
+        low, high = sorted((numbers[0], numbers[-1]))
+        later = filter(self._later.__contains__, numbers)
+        found = {n for n in later if any(sought in text for text in self._later[n])}
+        if high - low > _SPARSE * len(numbers):
+            return found.union(n for n in numbers if find(sought, ends[n - 1], ends[n]) >= 0)
+        number = low - 1
+        while (place := find(sought, ends[number], ends[high])) >= 0:
+            found.add(number := bisect_right(ends, place, number, high))
+        return found
 
     def add(self, entry: Entry) -> None:
         number, _, events = entry
-        self.texts.append("")
         self.terms.append(self.terms[0])
         self._file(number, searchable(events))
         lead = events[0]
@@ -95,7 +113,10 @@ class Words:
             self._write(number, [correction.text])
 
     def _write(self, number: int, texts: Iterable[str]) -> None:
-        had, text = self.texts[number], fold("\n".join(texts))
-        if text not in had:
-            self.texts[number] = f"{had}\n{text}" if had else text
-            self._text_bytes += getsizeof(text)
+        text = "".join(f"{fold(text)}\n" for text in texts).encode()
+        if number == len(self._ends):
+            self._text += text
+            self._ends.append(len(self._text))
+        elif text not in self._text[self._ends[number - 1] : self._ends[number]]:
+            self._later[number] = (*self._later.get(number, ()), text)
+            self._later_bytes += len(text)

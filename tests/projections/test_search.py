@@ -73,12 +73,12 @@ def test_all_that_was_typed_is_found_and_nothing_that_was_not(party):
 def test_the_words_of_the_game_are_found_in_every_language(party):
     roll = party.post("/rolls", character="lucas", trait="repair")["number"]
     award = party.post("/awards", character="lucas", medal="Military Cross", citation="Why not")
-    move = party.post("/moves", move="open_fire", character="lucas", target="a sentry", force=True)
+    move = party.post("/moves", move="strike", character="lucas", target="a sentry", force=True)
     for language in ("en", "he", "ru"):
         say = translator_for(language).term
         assert found(party, say("Repair") + " luc") == [roll]
         assert found(party, say("Military Cross"), lang="he") == [award["number"]]
-        assert found(party, say("open fire") + " sentry") == [move["number"]]
+        assert found(party, say("strike") + " sentry") == [move["number"]]
         assert found(party, say("Lieutenant")) == [2]
 
 
