@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple, cast
 
 from domain.engine.revisions import title_of
@@ -49,40 +50,49 @@ def settings(r: Reading, entries: Sequence[LogEntry]) -> dict[int, Setting]:
     starts = nights.starts(r)
     played_on = {entry["number"]: bisect_right(starts, entry["number"]) - 1 for entry in entries}
     titled = titled_nights(r, starts, set(played_on.values()))
-    occasions = {entry["number"]: _occasion(r, entry) for entry in entries}
-    actions = _actions(r, set(occasions.values()))
-    return {n: Setting(titled[played_on[n]], actions.get(occasions[n])) for n in played_on}
+    openings = {entry["number"]: _opening(r, entry) for entry in entries}
+    actions = _actions(r, filter(None, openings.values()))
+    return {n: Setting(titled[played_on[n]], actions.get(openings[n])) for n in played_on}
 
 
-def _occasion(r: Reading, entry: LogEntry) -> str | None:
-    named = next((event["occasion"] for event in entry["events"] if "occasion" in event), None)
+def latest_missions(r: Reading, limit: int, also: str | None) -> dict[str, str]:
+    """Titles by id, newest first, whether or not their briefings stand."""
+    briefings = [*islice(bearing(r, ("kind", "briefing"), falling=True), limit), _briefing(r, also)]
+    actions = _actions(r, filter(None, briefings))
+    return {action.id: action.title for action in reversed(actions.values())}
+
+
+def _opening(r: Reading, entry: LogEntry) -> int:
+    """The entry that began its mission or firefight; 0 if it has none."""
+    if named := next((each["occasion"] for each in entry["events"] if "occasion" in each), None):
+        fights = (number for number, each in r.landmarks(EngagementOpened) if each.id == named)
+        return _briefing(r, named) or next(fights, 0)
     lead = entry["events"][0]
     about = lead.get("entry") or lead.get("because") or lead.get("of")  # It may come much later.
-    return named or entry["mission"] or _fight_at(r, about) or _fight_at(r, entry["number"])
+    return _briefing(r, entry["mission"]) or _fight_at(r, about) or _fight_at(r, entry["number"])
 
 
-def _fight_at(r: Reading, number: int | None) -> str | None:
+def _briefing(r: Reading, mission: str | None) -> int:
+    """By the labels, since the landmarks would hold every briefing in memory."""
+    return next(bearing(r, ("mission", mission)), 0) if mission else 0
+
+
+def _fight_at(r: Reading, number: int | None) -> int:
     if not number:
-        return None
-    openings = unstruck(r, bearing(r, ("kind", "engagement"), last=number, falling=True))
-    opening = next(openings, None)
-    if not opening or any(unstruck(r, bearing(r, CEASEFIRES, after=opening, last=number - 1))):
-        return None
-    return cast(EngagementOpened, r.entry(opening).events[0]).id
+        return 0
+    opening = next(unstruck(r, bearing(r, ("kind", "engagement"), last=number, falling=True)), 0)
+    ceasefires = unstruck(r, bearing(r, CEASEFIRES, after=opening, last=number - 1))
+    return opening if opening and not any(ceasefires) else 0
 
 
-def _actions(r: Reading, ids: set[str | None]) -> dict[str | None, Action]:
-    openings: list[tuple[int, MissionBriefed | EngagementOpened]] = [
-        *r.landmarks(MissionBriefed),
-        *r.landmarks(EngagementOpened),
-    ]
+def _actions(r: Reading, openings: Iterable[int]) -> dict[int, Action]:
     return {
-        each.id: Action(
-            "missions" if type(each) is MissionBriefed else "engagements",
-            each.id,
-            title_of(r, number, each.title),
+        number: Action(
+            "missions" if type(lead) is MissionBriefed else "engagements",
+            lead.id,
+            title_of(r, number, lead.title),
             not is_struck(r, number),
         )
-        for number, each in openings
-        if each.id in ids
+        for number, entry in picked(r, openings).items()
+        if isinstance(lead := entry.events[0], MissionBriefed | EngagementOpened)
     }

@@ -12,7 +12,7 @@ from domain.missions.briefings import MissionBriefed
 from projections.base.reading import Reading
 from projections.base.translator import Translator
 from projections.indexes import nights
-from projections.indexes.labels import THE_ADMIN, Labels
+from projections.indexes.labels import THE_ADMIN, Labels, bearing
 from projections.indexes.searchable import CREATIONS
 
 _KINDS = sorted({"campaign", "roster", "ruling", *(each.order.kind for each in COMMANDS)})
@@ -30,7 +30,7 @@ def require_known(caller: Caller, r: Reading, query: AsOf) -> None:
     if (sheet := given.get("character")) and not present.state.find(sheet):
         made = (event for kind in CREATIONS for _, event in present.landmarks(kind))
         _require("unknown-character", sheet, [vars(event)["id"] for event in made])
-    if mission := given.get("mission"):
+    if (mission := given.get("mission")) and not any(bearing(present, ("mission", mission))):
         briefings = reversed(present.landmarks(MissionBriefed))
         _require("unknown-mission", mission, [event.id for _, event in briefings])
     if (kind := given.get("kind")) and kind not in _KINDS:

@@ -66,7 +66,7 @@ class Search:
         namings = (naming for id in sorted(sheets) for naming in self._namings.get(id, ()))
         return [
             *found.texts,
-            *(title_by_id(self._r, id) for id in found.titled),
+            *(vars(events[0]).get("title") or title_by_id(self._r, id) for id in found.titled),
             *(naming.name for naming in namings if naming.first <= number <= naming.last),
             *(shown for term in found.terms for shown in self._shown(term)),
         ]

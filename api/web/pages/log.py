@@ -17,7 +17,7 @@ from api.web.page import AtCursor, PageContext, Paging, page_router
 from domain.base.inputs import Name
 from domain.engine.revisions import Status
 from domain.engine.times import milliseconds
-from projections import diary, hits, missions, search
+from projections import diary, hits, search
 from projections.base.folding import words_of
 from projections.indexes.labels import Labels
 from projections.indexes.matching import Search
@@ -111,7 +111,7 @@ def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> HTMLResponse
 def _choices(p: PageContext, query: Filters) -> dict[str, object]:
     """What the filters offer. One asked for in the address stays chosen, even if it is not."""
     heroes = {hero.id: hero.name for hero in p.state.characters.values()}
-    titles = missions.latest_titles(p.r, MISSIONS_OFFERED)
+    titles = hits.latest_missions(p.r, MISSIONS_OFFERED, query.mission)
     members = p.r.index(Labels).authors(p.r.head)
     begun = starts(p.r)
     nights = hits.titled_nights(
@@ -119,8 +119,8 @@ def _choices(p: PageContext, query: Filters) -> dict[str, object]:
     )
     if query.character:
         heroes.setdefault(query.character, p.name(query.character))
-    if query.mission and query.mission not in titles:
-        titles[query.mission] = p.title(query.mission)
+    if query.mission:
+        titles.setdefault(query.mission, query.mission)
     if query.member:
         members.setdefault(query.member, query.member)
     if query.night:
