@@ -190,7 +190,8 @@ def test_a_date_takes_in_its_whole_day(sqlite_url):
         assert numbers(table, to="20260306") == []  # Digits alone are milliseconds.
 
 
-WORDS = ("Water", "waterless", "café", "5%", "a_b", "Ёлка", "стройка", "стройный", "строил", "מַיִם", "שמים", "it's")
+WORDS = ("Water", "waterless", "café", "5%", "a_b", "it's")
+WORDS += ("Ёлка", "стройка", "стройный", "строил", "מַיִם", "שמים")
 TYPED = ("text", "story", "reason", "title", "name")
 
 
