@@ -9,7 +9,6 @@ from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionAborted, MissionConcluded
-from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.backgrounds import BiographyWritten
 from domain.roster.characters import CharacterChanged
@@ -42,7 +41,6 @@ class Threads:
         self.of_mission: dict[int, array[int]] = {}  # The entries that have it in either way.
         self.answers: dict[int, array[int]] = {}  # By root, where that names no mission.
         self.rerolls: dict[int, list[int]] = {}  # By first roll.
-        self.fighting: list[tuple[int, bool]] = []  # Each entry that opens, or closes, a firefight.
         self._briefings: dict[str, int] = {}
         self._parties: dict[int, frozenset[str]] = {}
         self._in_play: dict[int, None] = {}  # Tonight's unfinished missions, the latest last.
@@ -91,8 +89,6 @@ class Threads:
                 self._in_play[mission] = None
         if type(lead) is TraitRerolled:
             self.rerolls.setdefault(lead.of, []).append(number)
-        elif type(lead) in (EngagementOpened, EngagementClosed):
-            self.fighting.append((number, type(lead) is EngagementOpened))
         if header["kind"] != "ruling":
             self._last_hurt.update((vars(e)["target"], number) for e in events if type(e) in _HURTS)
 

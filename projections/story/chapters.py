@@ -1,11 +1,11 @@
 """Where each entry is told: in a mission, in a firefight, or between them. Each has one place."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
 from projections.base.reading import Reading, is_struck
+from projections.indexes.firefights import Firefights
 from projections.indexes.threads import Threads
 
 
@@ -20,23 +20,15 @@ class Outline:
 
     def __init__(self, r: Reading) -> None:
         self.r, self.threads = r, r.index(Threads)
-        self._ends: dict[int, int] = {}  # Of each firefight, by its opening. They never overlap.
-        opening = 0
-        for number, opens in self.threads.fighting:
-            if number <= r.head and not is_struck(r, number):
-                opening = number if opens else opening
-                self._ends[opening] = r.head if opens else number
-        self._openings = list(self._ends)
+        self.firefights = Firefights(r)
 
     def home(self, number: int) -> int:
         """The opening of the mission or firefight that an entry is told in; 0 if in neither."""
         r, threads = self.r, self.threads
         if (mission := threads.missions[number]) and not is_struck(r, mission):
             return mission
-        root = threads.roots[number]
-        place = bisect_right(self._openings, root)
-        if not mission and place and root <= self._ends[self._openings[place - 1]]:
-            return self._openings[place - 1]
+        if not mission and (fight := self.firefights.at(threads.roots[number])):
+            return fight
         meanwhile = 0 if mission else threads.meanwhile[number]
         return 0 if is_struck(r, meanwhile) else meanwhile
 
@@ -44,8 +36,9 @@ class Outline:
         """A mission or firefight, or its part in those entries. Answers follow what they answer."""
         threads, last = self.threads, self.r.head if last is None else last
         found: Iterable[int] = threads.of_mission.get(opening, ())
-        if fight := opening in self._ends:
-            roots = [n for n in range(opening, self._ends[opening] + 1) if threads.roots[n] == n]
+        if fight := opening in self.firefights.conclusions:
+            end = self.firefights.conclusions[opening] or self.r.head
+            roots = [n for n in range(opening, end + 1) if threads.roots[n] == n]
             found = chain(roots, *(threads.answers.get(root, ()) for root in roots))
         own = (n for n in found if first <= n <= last and self._told(n) and self.home(n) == opening)
         numbers = sorted(own, key=lambda number: (threads.beats[number], number))
