@@ -6,7 +6,17 @@ from itertools import cycle
 from random import Random
 from statistics import median
 
-from benchmarks import book, crowds, deep_rulings, dice_check, reads, rosters, textbook, years
+from benchmarks import (
+    book,
+    crowds,
+    deep_rulings,
+    dice_check,
+    reads,
+    rosters,
+    search,
+    textbook,
+    years,
+)
 from benchmarks.bench import Bench, Served
 from benchmarks.commands import command, oldest_roll, roll, rule
 from benchmarks.play import HEROES
@@ -98,6 +108,7 @@ FIGURES: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "sheet": reads.sheet,
     "pages": reads.pages,
     "streams": reads.streams,
+    "search": search.search,
     "book": book.book,
     "dice-check": dice_check.dice_check,
 }

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import urlencode
 
-from benchmarks import campaigns, chronicle, databases, years
+from benchmarks import campaigns, chronicle, databases
 from benchmarks.bench import Bench
 from benchmarks.chronicle import APART, COMMON, RARE
 from benchmarks.play import HEROES
-from benchmarks.ratios import Amount, Ratio, Result, medians, timed
+from benchmarks.ratios import Ratio, Result, medians, timed
 
 SEARCHES = {
     "a rare word": {"q": RARE},
@@ -36,12 +36,12 @@ def search(bench: Bench) -> Iterator[Result]:
         return served.pages.get(f"/log?{urlencode(query)}").seconds
 
     shown()
+    unsearched = served.peak_memory()
     first, replay = shown(q=RARE), timed(served.view.replay)()
     yield Ratio("First search after a restart / replay", first, replay, 3)
     for name, query in SEARCHES.items():
         times = medians(partial(shown, **query), shown, max(1, bench.rounds // 10))
         yield Ratio(f"Search for {name} / log page", *times, 10)
-    for path in (*years.A_VISIT, *years.LISTS, *years.TALLIES):
-        served.player.get(path)
-    figure = f"Memory at {bench.large:,} events, searched and read"
-    yield Amount(figure, served.peak_memory(), 150e6, "MB")
+    yield Ratio(
+        "Peak memory after those searches / before", served.peak_memory(), unsearched, 1.25, "MB"
+    )

@@ -1,7 +1,4 @@
-"""Each engagement's history: whatever lies between its opening and its standing conclusion.
-
-A move does not name its engagement, so that undoing the opening fells none of them.
-"""
+"""Each engagement's history: whatever lies between its opening and its standing conclusion."""
 
 from typing import Literal, NamedTuple
 
@@ -17,6 +14,7 @@ from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
+from projections.indexes.firefights import Firefights
 from projections.indexes.labels import basis_of, bearing
 from projections.log import LogEntry, numbered
 from projections.text.summaries import summary
@@ -58,18 +56,18 @@ class RecentPlay(NamedTuple):
 def engagement(r: Reading, id: str, translator: Translator = ENGLISH) -> EngagementHistory:
     for number, opened in _openings(r).items():
         if opened.id == id:
-            return _history(r, number, opened, translator)
+            return _history(r, number, Firefights(r).conclusions[number], opened, translator)
     raise absent(id)
 
 
 def engagements(
     r: Reading, translator: Translator, limit: int, cursor: str | None
 ) -> Page[EngagementHistory]:
-    openings, after = _openings(r), position(cursor)
+    openings, conclusions, after = _openings(r), Firefights(r).conclusions, position(cursor)
     return page(
         (number for number in openings if number > after),
         limit,
-        lambda found: (_history(r, number, openings[number], translator) for number in found),
+        lambda found: (_history(r, n, conclusions[n], openings[n], translator) for n in found),
     )
 
 
@@ -88,19 +86,12 @@ def _since(r: Reading) -> int:
     """The entry at which the fighting began, or else that at which the last fight ended."""
     if r.state.engagement:
         return r.state.engagement.born
-    opening = max(_openings(r), default=None)
-    return (opening and _conclusion(r, opening)) or 1
+    return max(filter(None, Firefights(r).conclusions.values()), default=1)
 
 
 def _openings(r: Reading) -> dict[int, EngagementOpened]:
     openings = dict(r.landmarks(EngagementOpened))
     return {number: openings[number] for number in unstruck(r, openings)}
-
-
-def _conclusion(r: Reading, opening: int) -> int | None:
-    """Engagements that stand never overlap, so the next one to be closed is this one."""
-    later = unstruck(r, bearing(r, ("kind", "conclusion"), after=opening))
-    return next((n for n in later if type(r.entry(n).events[0]) is EngagementClosed), None)
 
 
 def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> dict[int, list[str]]:
@@ -119,9 +110,12 @@ def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> d
 
 
 def _history(
-    r: Reading, opening: int, opened: EngagementOpened, translator: Translator
+    r: Reading,
+    opening: int,
+    conclusion: int | None,
+    opened: EngagementOpened,
+    translator: Translator,
 ) -> EngagementHistory:
-    conclusion = _conclusion(r, opening)
     last = conclusion or r.head
     numbers = unstruck(r, bearing(r, ("kind", "move"), after=opening, last=last))
     events = {number: as_read(r, entry).events for number, entry in picked(r, numbers).items()}

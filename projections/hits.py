@@ -9,11 +9,12 @@ from domain.engine.revisions import title_of
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.missions.briefings import MissionBriefed
 from domain.moves.engagements import EngagementOpened
-from projections.base.reading import Reading, is_struck, picked, unstruck
+from projections.base.reading import Reading, is_struck, picked
 from projections.base.wording import as_read
 from projections.indexes import nights
-from projections.indexes.labels import CEASEFIRES, bearing
+from projections.indexes.labels import bearing
 from projections.log import LogEntry
+from projections.story.chapters import Outline
 
 
 class Night(NamedTuple):
@@ -50,7 +51,8 @@ def settings(r: Reading, entries: Sequence[LogEntry]) -> dict[int, Setting]:
     starts = nights.starts(r)
     played_on = {entry["number"]: bisect_right(starts, entry["number"]) - 1 for entry in entries}
     titled = titled_nights(r, starts, set(played_on.values()))
-    openings = {entry["number"]: _opening(r, entry) for entry in entries}
+    home = Outline(r).home  # A mission that is struck is no one's home, and is still named.
+    openings = {e["number"]: home(e["number"]) or _briefing(r, e["mission"]) for e in entries}
     actions = _actions(r, filter(None, openings.values()))
     return {n: Setting(titled[played_on[n]], actions.get(openings[n])) for n in played_on}
 
@@ -62,27 +64,9 @@ def latest_missions(r: Reading, limit: int, also: str | None) -> dict[str, str]:
     return {action.id: action.title for action in reversed(actions.values())}
 
 
-def _opening(r: Reading, entry: LogEntry) -> int:
-    """The entry that began its mission or firefight; 0 if it has none."""
-    if named := next((each["occasion"] for each in entry["events"] if "occasion" in each), None):
-        fights = (number for number, each in r.landmarks(EngagementOpened) if each.id == named)
-        return _briefing(r, named) or next(fights, 0)
-    lead = entry["events"][0]
-    about = lead.get("entry") or lead.get("because") or lead.get("of")  # It may come much later.
-    return _briefing(r, entry["mission"]) or _fight_at(r, about) or _fight_at(r, entry["number"])
-
-
 def _briefing(r: Reading, mission: str | None) -> int:
     """By the labels, since the landmarks would hold every briefing in memory."""
     return next(bearing(r, ("mission", mission)), 0) if mission else 0
-
-
-def _fight_at(r: Reading, number: int | None) -> int:
-    if not number:
-        return 0
-    opening = next(unstruck(r, bearing(r, ("kind", "engagement"), last=number, falling=True)), 0)
-    ceasefires = unstruck(r, bearing(r, CEASEFIRES, after=opening, last=number - 1))
-    return opening if opening and not any(ceasefires) else 0
 
 
 def _actions(r: Reading, openings: Iterable[int]) -> dict[int, Action]:

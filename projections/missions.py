@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from domain.engine.context import absent
 from domain.engine.events import Event
-from domain.engine.revisions import Version, title_of
+from domain.engine.revisions import Version
 from domain.missions import cards
 from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
@@ -115,12 +115,6 @@ def missions(
 
     briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
     return page(unstruck(r, briefings), limit, show)
-
-
-def latest_titles(r: Reading, limit: int) -> dict[str, str]:
-    """By id and newest first, whether or not their briefings stand."""
-    latest = reversed(r.landmarks(MissionBriefed)[-limit:])
-    return {each.id: title_of(r, number, each.title) for number, each in latest}
 
 
 def entries_beside(r: Reading, number: int) -> list[int]:

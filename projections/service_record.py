@@ -21,7 +21,8 @@ from projections.base.wording import as_read
 from projections.career import Career, Cause, Turning
 from projections.diary import night_of
 from projections.indexes.labels import bearing
-from projections.occasions import Occasion, Occasions
+from projections.occasions import Occasion, standing
+from projections.story.chapters import Outline
 from projections.turns import Turn, turns_in
 
 # The kinds of entry that can give or take a seat without naming the hero.
@@ -64,7 +65,7 @@ class WoundSuffered(Dated):
     injury: str | None
     reason: str | None
     occasion: str | None
-    """The mission that it came of, or else the engagement that was open."""
+    """The mission or engagement that the story tells it in."""
 
 
 class DeedOnRecord(Dated):
@@ -130,7 +131,7 @@ def service_record(r: Reading, id: str) -> ServiceRecord:
 
 class _Dossier:
     def __init__(self, r: Reading, id: str) -> None:
-        self._r, self._id, self._occasions = r, id, Occasions(r)
+        self._r, self._id, self._outline, self._occasions = r, id, Outline(r), standing(r)
         self._times: dict[int, str] = {}
         self._numbers = list(bearing(r, ("sheet", id)))
         self._own = self._standing(self._numbers)
@@ -197,14 +198,15 @@ class _Dossier:
 
     def fights(self) -> Iterator[MissionServed]:
         moves: dict[Occasion, Counter[Hit]] = {}
+        firefights = self._outline.firefights
         for number, version in self._own.items():
             move = version.events[0]
             theirs = type(move) is MoveMade and move.character == self._id
-            if theirs and (fight := self._occasions.fight_at(number)):
+            if theirs and (fight := self._occasions.get(firefights.at(number))):
                 moves.setdefault(fight, Counter())[vars(move)["outcome"]] += 1
         for fight, outcomes in moves.items():
             row = self._served(fight, None, outcomes)
-            row["status"] = "concluded" if self._occasions.end_of(fight) else "open"
+            row["status"] = "concluded" if firefights.conclusions[fight.entry] else "open"
             yield row
 
     def _served(
@@ -228,6 +230,7 @@ class _Dossier:
     def wounds(self, career: Career) -> Iterator[WoundSuffered]:
         for harm in career.harms:
             carried_over = harm.entry == self._r.state.characters[self._id].born
+            occasion = self._occasions.get(self._outline.home(harm.entry))
             yield {
                 **self.dated(harm.entry),
                 "cause": harm.cause,
@@ -235,7 +238,7 @@ class _Dossier:
                 "soaked": harm.soaked,
                 "injury": harm.injury,
                 "reason": harm.reason,
-                "occasion": None if carried_over else self._occasions.of(harm.entry),
+                "occasion": occasion.id if occasion and not carried_over else None,
             }
 
     def deeds(self) -> Iterator[DeedOnRecord]:

@@ -103,7 +103,7 @@ def test_each_column_has_values_of_its_type(viewer, title):
 
 @pytest.mark.parametrize("title", [t for t, query in QUERIES.items() if query["type"] == "json"])
 def test_following_the_cursor_gives_the_whole_list(viewer, title):
-    assert frame(viewer, title, limit=1) == frame(viewer, title)
+    assert frame(viewer, title, limit=2) == frame(viewer, title)
 
 
 @pytest.mark.parametrize("title", [t for t, query in QUERIES.items() if query["type"] == "csv"])

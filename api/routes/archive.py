@@ -1,4 +1,4 @@
-"""The campaign as a story: its game nights, their recaps, and the book."""
+"""The campaign as a story: a game night's recap, and the book."""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal
@@ -13,9 +13,8 @@ from api.http.etags import CACHEABLE, Cache, Validator
 from api.http.language import translator_for
 from api.http.lists import download, in_chunks
 from api.http.routing import new_router
-from api.routes.reads import read
 from projections.base.translator import Translator
-from projections.story import game_nights, markdown
+from projections.story import markdown
 from projections.story.book import Book, Recap
 from store.cache.view import View
 
@@ -30,9 +29,6 @@ _AS_MARKDOWN: dict[str, Any] = {
 
 class AsText(queries.AsOf):
     format: Literal["markdown"] = "markdown"
-
-
-read("/game-nights", game_nights.game_nights, "List the game nights", queries.Listing)
 
 
 @router.get("/game-nights/{night}/recap", summary="Read a game night's recap", **_AS_MARKDOWN)

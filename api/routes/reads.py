@@ -24,10 +24,12 @@ from projections import (
     odds,
     rolls,
     search,
+    service_record,
     sheets,
     totals,
     track_history,
 )
+from projections.story import game_nights
 
 # Two, so that the commands can be tried after the sheets and before the rarer reads.
 sheets_router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS])
@@ -82,6 +84,7 @@ read("", sheets.campaign, "Read a campaign")
 read("/characters", sheets.characters, "List the heroes", queries.Listing)
 read("/characters/{id}", sheets.character, "Read a hero's sheet")
 _history("characters", "List the changes to a hero's tracks")
+read("/characters/{id}/record", service_record.service_record, "Read a hero's service record")
 read("/vehicles", sheets.vehicles, "List the vehicles", queries.Listing)
 read("/vehicles/{id}", sheets.vehicle, "Read a vehicle's sheet")
 _history("vehicles", "List the changes to a vehicle's tracks")
@@ -103,6 +106,7 @@ read("/totals/characters", totals.characters, "List the totals by hero", queries
 read("/totals/missions", totals.missions, "List the totals by mission", queries.Listing)
 read("/entries", search.entries, "List the entries of the log", queries.EntryListing)
 read("/entries/{n}", log.entry, "Read an entry")
+read("/game-nights", game_nights.game_nights, "List the game nights", queries.Listing)
 read("/disputes", disputes.disputes, "List the disputes, open and settled", queries.Listing)
 read("/dice/keys", dice_keys.keys, "List the dice keys and their commitments", queries.Listing)
 read("/dice/stats", dice_stats.stats, "Compare the faces thrown, and luck, with the odds")

@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
-from domain.engine.revisions import title_of
-from domain.missions.briefings import MissionBriefed
 from domain.model.state import Character, State
-from domain.moves.engagements import EngagementOpened
+from projections import occasions
 from projections.awards import Award, roll_of_honour
 from projections.base.paging import between
-from projections.base.reading import Reading, is_struck, unstruck
+from projections.base.reading import Reading, is_struck
 from projections.base.translator import Plural, Translator
 from projections.base.wording import as_read
 from projections.indexes import nights
@@ -63,17 +61,11 @@ class Listing(NamedTuple):
 class Author:
     def __init__(self, r: Reading, translator: Translator) -> None:
         self.r, self.translator, self.outline = r, translator, Outline(r)
+        self.openings = occasions.standing(r)
         self._narrator = Narrator(self.outline, translator)
 
-    @cached_property
-    def openings(self) -> dict[int, MissionBriefed | EngagementOpened]:
-        """The missions and firefights that stand, in order."""
-        found = dict[int, MissionBriefed | EngagementOpened](self.r.landmarks(MissionBriefed))
-        found.update(self.r.landmarks(EngagementOpened))
-        return {number: found[number] for number in unstruck(self.r, sorted(found))}
-
     def title(self, opening: int) -> str:
-        return title_of(self.r, opening, self.openings[opening].title)
+        return self.openings[opening].title
 
     def section(self, chapter: Chapter) -> Section:
         kind, opening, passages = chapter.kind, chapter.opening, self._narrator.passages(chapter)

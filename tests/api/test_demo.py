@@ -28,7 +28,7 @@ def wounds(table):
     return {sheet["id"]: sheet["wounds"] for sheet in sheets}
 
 
-UNREADABLE = {"/members", "/export", "/odds", "/stream", "/metrics"}
+UNREADABLE = {"/members", "/export", "/odds", "/stream", "/metrics", "/book"}
 
 
 def everything(table, **params):
@@ -36,7 +36,8 @@ def everything(table, **params):
     reads = [r.path.removeprefix(CAMPAIGN) for r in ROUTES if r.method == "GET"]
     paths = [path for path in reads if not ("{" in path or "/api" in path)]
     paths += ["/characters/gunner/history", "/vehicles/car/history", "/missions/patrol"]
-    return {path: table.get(path, **params) for path in set(paths) - UNREADABLE}
+    book = table.request("GET", "/book", params=params).raise_for_status().text
+    return {path: table.get(path, **params) for path in set(paths) - UNREADABLE} | {"/book": book}
 
 
 def test_the_patrol_and_the_raid(any_table):
@@ -79,7 +80,7 @@ def test_the_patrol_and_the_raid(any_table):
 def test_the_firefight_follows_whatever_else_was_played(sqlite_url, monkeypatch):
     with Server(sqlite_url) as server:
         with monkeypatch.context() as earlier:
-            earlier.setattr(demo, "SCRIPT", demo.SCRIPT[: -len(demo.FIREFIGHT)])
+            earlier.setattr(demo, "SCRIPT", demo.ROSTER + demo.PATROL + demo.RAID)
             table = server.table(demo.add_demo(server.diary).id)
         table.post("/notes", text="A note of the table's own.")
         before = wounds(table)
@@ -92,10 +93,19 @@ def test_the_firefight_follows_whatever_else_was_played(sqlite_url, monkeypatch)
             ("rally", 11, []),
             ("bandage", 11, []),
         ]
-        assert wounds(table) == before | {"bell": 0, "orderly": 0}
+        assert wounds(table) == before | {"bell": 0, "orderly": 0, "pryce": 0, "ames": 4}
         assert table.get("/units/raiders")["extras"]["wounded"] == 2
         assert table.get("/units/yeomanry")["morale"] == 0
         assert table.get("/characters/orderly")["supplies"] == 2
+
+
+def test_a_demo_that_a_table_has_played_on_in_stops_where_it_no_longer_fits(table, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(demo, "SCRIPT", demo.SCRIPT[: -len(demo.RESCUE)])
+        table = table.server.table(demo.add_demo(table.server.diary).id)
+    table.post("/characters", name="Pryce")
+    demo.add_demo(table.server.diary)
+    assert [mission["id"] for mission in table.items("/missions")] == ["patrol", "raid"]
 
 
 def test_the_demo_is_added_once_by_servers_that_start_together(database_url):

@@ -101,8 +101,8 @@ def test_an_export_with_all_of_these_imports_elsewhere(party, tmp_path):
 
 
 def test_a_prisoner_heals_by_themself_and_by_no_medic(table):
-    table.post("/characters", name="Ada", wounds=1, status="captured")
+    table.post("/characters", name="Ada", wounds=1, status="captured", traits={"vigor": "d8"})
     table.post("/characters", name="Doc")
     assert "No medic" in table.refused(409, "/healings", target="ada", character="doc")["detail"]
-    table.post("/healings", target="ada", dice={"trait": [4, 3], "wild": [1]})
+    table.post("/healings", target="ada", dice={"trait": [7], "wild": [1]})
     assert table.get("/characters/ada")["wounds"] == 0

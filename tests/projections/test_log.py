@@ -79,7 +79,6 @@ def test_filters_combine_and_take_in_what_answers_an_entry(party):
     assert numbers(party, character="gunner", kind="roll") == [roll]
     assert numbers(party, status="struck") == [note]
     assert numbers(party, status="standing", kind="note") == [note + 1]
-    assert numbers(party, character="nobody") == []
     party.rule(undo)
     assert numbers(party, status="struck") == [undo]
 

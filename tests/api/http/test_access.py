@@ -30,6 +30,7 @@ LEAST_ROLE = {
     "POST /entries/{n}/reroll": "player",
     "POST /entries/{n}/soak": "player",
     "POST /entries/{n}/disputes": "player",
+    "POST /entries/{n}/corrections": "player",
 }
 
 
@@ -42,7 +43,7 @@ def test_every_route_with_every_kind_of_token(table):
     for route in ROUTES:
         name = f"{route.method} {route.path.removeprefix(CAMPAIGN)}"
         least = LEAST_ROLE.get(name, "viewer" if route.method == "GET" else "gm")
-        url = route.path.format(campaign=table.id, id="nobody", n=1)
+        url = route.path.format(campaign=table.id, id="nobody", n=1, night=0)
 
         method = "HEAD" if route is STREAM else route.method  # A stream would never end.
 

@@ -38,7 +38,7 @@ def odd_requests(table):
     for route in (*ROUTES, *PAGE_ROUTES):
         method = "HEAD" if route is STREAM else route.method
         id = next((id for kind, id in IDS.items() if f"/{kind}/" in route.path), "nobody")
-        url = route.path.format(campaign=table.id, id=id, n=13)
+        url = route.path.format(campaign=table.id, id=id, n=13, night=id)
         example = {"json": route.example} if route.body else {}
         for odd in (quote(raw(text)) for text in (*TEXTS, *NUMBERS)):
             if "{id}" in route.path or "{n}" in route.path:

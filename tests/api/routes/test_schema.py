@@ -70,6 +70,8 @@ def real_words(table):
         **dict.fromkeys(("from", "to"), ("0", "2026-03-06T19:04:11Z", "9999-12-31")),
         "awards": [award["entry"] for award in table.items("/awards")],
         "target": heroes + words["vehicles"] + words["units"],
+        **dict.fromkeys(("game-nights", "night"), (0, 1)),
+        "occasion": words["missions"] + words["engagements"],
         "unit": words["units"],
         "destroyed": words["vehicles"],
         "mission": words["missions"],

@@ -62,6 +62,7 @@ def crowd(table):
         "/missions/played", "/missions/patrol", "/log", f"/entries/{turn}",
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
         "/roster", "/characters/x", "/characters/גלעד", "/vehicles/v", "/units/u", "/settings",
+        "/characters/x/record", "/book", "/game-nights/5/recap", "/log?q=script",
     ]  # fmt: skip
 
 
@@ -125,7 +126,7 @@ def test_every_page_with_every_kind_of_token(table):
     seats = {role: table.member(role) for role in ("viewer", "player", "gm")} | {"admin": table}
     stranger = table.another().member("gm")
     for route in PAGE_ROUTES:
-        url = route.path.format(campaign=table.id, id="x", n=2)
+        url = route.path.format(campaign=table.id, id="x", n=2, night=0)
         for_gm = route.method == "POST" or route.path.endswith("/settings")
 
         def status(headers, method=route.method, url=url):

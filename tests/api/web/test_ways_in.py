@@ -31,7 +31,7 @@ def test_every_route_and_page_by_cookie_address_head_and_csv(table):
     stranger, onlooker = other.member("gm"), other.member("viewer")
 
     for route in (*ROUTES, *PAGE_ROUTES):
-        url = route.path.format(campaign=table.id, id="x", n=2)
+        url = route.path.format(campaign=table.id, id="x", n=2, night=0)
         within = table.id in url
         if url.startswith(PAGES):
             for_viewer = route.method == "GET" and not url.endswith("/settings")

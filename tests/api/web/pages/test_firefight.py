@@ -49,4 +49,4 @@ def test_a_firefight(room):
     expect(player.locator("h1")).to_have_text("Firefight")
     player.get_by_role("link", name="Diary", exact=True).click()
     player.get_by_role("link", name="Ambush").click()
-    expect(player.locator(".chronicle")).to_contain_text("A sniper")
+    expect(player.locator(".story")).to_contain_text("A sniper")
