@@ -4,6 +4,7 @@
 // list; `heroes[]` to add to a list and `edges[-]` to take from it. `traits.$name` takes its key
 // from the field `_name`, and fields that start with _ are not sent. Empty fields are left out.
 //   on a field:   data-type (faces, list, json, number); data-empty, the JSON to send if empty
+//   on a button:  data-without names a part of the form that is for its other buttons
 //   on a form:    data-changes sends only what was edited
 //   data-whole, on a hidden field of such a form: the API takes that list or object whole, so it
 //                 is sent with all that lies under its name, if any of that was edited
@@ -95,6 +96,7 @@ const fields = (() => {
       const value = valueOf(field);
       if (value !== undefined) put(body, field, value);
     }
+    delete body[button?.dataset.without];
     return body;
   }
 
