@@ -15,6 +15,7 @@ from projections.base.wording import as_read
 from projections.indexes.labels import Label, bearing
 from projections.indexes.nights import starts
 from projections.log import LogEntry, numbered
+from projections.occasions import standing
 from projections.story.book import Author, Part, Section
 from projections.story.chapters import Chapter
 from projections.story.game_nights import described
@@ -64,11 +65,11 @@ def latest(
     r: Reading, translator: Translator, headings: int, passages: int, cursor: str | None
 ) -> Page[Night]:
     """So many nights, missions and firefights, with what came between. The newest comes first."""
-    author, firsts, last = Author(r, translator), starts(r), last_before(cursor, r.head)
-    breaks = (between(each, 0, last, falling=True) for each in (firsts, list(author.openings)))
+    firsts, openings, last = starts(r), list(standing(r)), last_before(cursor, r.head)
+    breaks = (between(each, 0, last, falling=True) for each in (firsts, openings))
     first = min(islice(merge(*breaks, reverse=True), headings), default=1)
     wanted = range(bisect_right(firsts, last) - 1, bisect_right(firsts, first) - 2, -1)
-    found = []
+    author, found = Author(r, translator, first), []
     for night in described(r, firsts, wanted):
         chapters = author.outline.begun(max(first, night["first"]), min(last, night["last"]))
         excerpts = [_excerpt(author, chapter, passages, 0) for chapter in chapters]
@@ -78,10 +79,10 @@ def latest(
 
 
 def action(r: Reading, id: str, translator: Translator, cursor: str | None) -> Excerpt:
-    author = Author(r, translator)
-    opening = next((number for number, each in author.openings.items() if each.id == id), None)
+    opening = next((number for number, each in standing(r).items() if each.id == id), None)
     if opening is None:
         raise absent(id)
+    author = Author(r, translator, opening)
     return _excerpt(author, author.outline.action(opening), _PASSAGES_A_PAGE, position(cursor))
 
 

@@ -17,7 +17,7 @@ from domain.housekeeping.settings import CampaignFounded
 from domain.missions.briefings import BriefingWritten, MissionBriefed
 from domain.moves.engagements import EngagementOpened
 from domain.roster.adjustments import HitDealt, TrackAdjusted
-from domain.roster.awards import OccasionNamed
+from domain.roster.awards import Awarded, OccasionNamed
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.units import UnitFormed
 from domain.roster.vehicles import VehicleAdded
@@ -48,6 +48,10 @@ _LEADS = {
 _KINDS = {lead: kind for kind, leads in _LEADS.items() for lead in leads}
 _ONLY_FIRST = {*_KINDS, "TraitRolled", "DiceRolled"}
 _ONLY_IN_RULINGS = {EntryRewritten, RulingWeighed, TracksKept}
+_ONLY_AFTER: dict[type[Event], type[Event]] = {
+    BriefingWritten: MissionBriefed,
+    OccasionNamed: Awarded,
+}
 _OCCASIONS = {MissionBriefed, EngagementOpened}
 _CREATIONS = {CharacterEnlisted, VehicleAdded, UnitFormed, *_OCCASIONS}
 
@@ -98,6 +102,8 @@ class Structure:
             kind = type(event)
             if kind in _ONLY_IN_RULINGS or (place and kind.__name__ in _ONLY_FIRST):
                 return event.topic()
+            if not isinstance(events[0], _ONLY_AFTER.get(kind, Event)):
+                return event.topic()
             mission = vars(event).get("mission")
             if mission and self._made.get(mission) is not MissionBriefed:
                 return f"{event.topic()}.mission"
@@ -112,8 +118,11 @@ class Structure:
             for number in sources
         ):
             return "revisions"
-        keeps = bool(ruled.revisions) and type(own(entry.events)[-1]) is TracksKept
-        unaccounted = len(entry.events) - 1 - keeps
+        unaccounted = len(entry.events) - 1
+        if ruled.revisions and type(kept := own(entry.events)[-1]) is TracksKept:
+            unaccounted -= 1
+            if {*kept.named, *kept.blows, *(k.target for k in kept.tracks)} - self._made.keys():
+                return kept.topic()
         for rewrite, events in rewrites(entry.events):
             if (
                 sources.get(rewrite.entry) != entry.number

@@ -4,9 +4,12 @@ Whether a mission or an engagement stands is left to the reader, so no ruling ch
 """
 
 from array import array
+from bisect import insort
+from collections.abc import Iterable
 
 from domain.engine.entries import Entry
 from domain.engine.events import Event
+from domain.engine.revisions import Ruled, rewrites
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.rolls.rerolls import TraitRerolled
@@ -17,7 +20,7 @@ from domain.roster.units import UnitChanged
 from domain.roster.vehicles import WreckedAtSet
 from projections.indexes.labels import basis_of, own_scope
 
-_BYTES_AN_ENTRY = 50
+_BYTES_AN_ENTRY = 70
 # These are about the record or the rules, and tell nothing of the war. The assignment has the deal.
 _UNTOLD = {
     "campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night", "deal",
@@ -44,7 +47,8 @@ class Threads:
         self._briefings: dict[str, int] = {}
         self._parties: dict[int, frozenset[str]] = {}
         self._in_play: dict[int, None] = {}  # Tonight's unfinished missions, the latest last.
-        self._last_hurt: dict[str, int] = {}
+        self._hurts: dict[str, list[tuple[int, int]]] = {}  # By sheet: entry and `Revision.source`.
+        self._sources: dict[int, int | None] = {}  # Of what has been ruled on. None is struck.
 
     @property
     def weight(self) -> int:
@@ -55,7 +59,7 @@ class Threads:
         lead, kind, (sheets, named) = events[0], header["kind"], own_scope(events)
         basis = basis_of(header["follows"])
         if kind == "incapacitation":  # It answers whatever put the hero down.
-            basis = self._last_hurt.get(vars(lead).get("character", ""), 0)
+            basis = self._last_hurt(vars(lead).get("character", ""))
         if type(lead) is MissionBriefed:
             self._briefings[lead.id], self._parties[number] = number, sheets
         own = self._briefings[named] if named else 0
@@ -89,8 +93,21 @@ class Threads:
                 self._in_play[mission] = None
         if type(lead) is TraitRerolled:
             self.rerolls.setdefault(lead.of, []).append(number)
-        if header["kind"] != "ruling":
-            self._last_hurt.update((vars(e)["target"], number) for e in events if type(e) in _HURTS)
+        if type(lead) is Ruled:
+            for each in lead.revisions:
+                self._sources[each.entry] = None if each.status == "struck" else each.source
+            for rewritten, version in rewrites(events):
+                self._note_hurts(version, rewritten.entry, number)
+        else:
+            self._note_hurts(events, number, 0)
+
+    def _note_hurts(self, events: Iterable[Event], number: int, source: int) -> None:
+        for target in {vars(event)["target"] for event in events if type(event) in _HURTS}:
+            insort(self._hurts.setdefault(target, []), (number, source))
+
+    def _last_hurt(self, hero: str) -> int:
+        hurts = reversed(self._hurts.get(hero, ()))
+        return next((n for n, source in hurts if self._sources.get(n, 0) == source), 0)
 
 
 def _is_paperwork(event: Event) -> bool:

@@ -59,10 +59,10 @@ class Listing(NamedTuple):
 
 
 class Author:
-    def __init__(self, r: Reading, translator: Translator) -> None:
+    def __init__(self, r: Reading, translator: Translator, first: int = 1) -> None:
         self.r, self.translator, self.outline = r, translator, Outline(r)
         self.openings = occasions.standing(r)
-        self._narrator = Narrator(self.outline, translator)
+        self._narrator = Narrator(self.outline, translator, first)
 
     def title(self, opening: int) -> str:
         return self.openings[opening].title
@@ -149,7 +149,7 @@ class Recap(Author):
 
     def __init__(self, r: Reading, translator: Translator, night: int) -> None:
         self.night = game_nights.game_night(r, night)
-        super().__init__(r, translator)
+        super().__init__(r, translator, self.night["first"])
 
     def parts(self) -> Iterator[Part]:
         chapters = self.outline.played(self.night["first"], self.night["last"])

@@ -1,6 +1,5 @@
 """Which of a unit's named Extras an entry cost."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 from domain.engine.revisions import Version, current
@@ -11,6 +10,8 @@ from domain.roster.units import ExtrasRecovered, UnitFormed
 from projections.base.reading import Reading
 from projections.base.translator import Sentence, Translator
 
+Fates = list[tuple[str, ExtraStatus]]
+
 _FATES: dict[ExtraStatus, Sentence] = {
     "dead": Sentence("Killed: {names}."),
     "wounded": Sentence("Wounded: {names}."),
@@ -20,11 +21,15 @@ _FATES: dict[ExtraStatus, Sentence] = {
 
 
 class Losses:
-    """A hit says only how many, and the fold picks who. Asked in order, it folds the log once."""
+    """A hit says only how many, and the fold picks who. So this folds the log, from `first` on."""
 
-    def __init__(self, r: Reading) -> None:
-        self._r = r
-        self._state, self._next = State(), r.head + 1
+    def __init__(self, r: Reading, first: int) -> None:
+        self._r, self._next = r, first
+        self._found: dict[int, Fates] = {}
+
+    @cached_property
+    def _state(self) -> State:
+        return self._r.state_before(self._next).copy()
 
     @cached_property
     def _with_names(self) -> set[str]:
@@ -33,32 +38,31 @@ class Losses:
         return formed | {unit.id for unit in self._r.state.units.values() if unit.named}
 
     def told(self, version: Version, translator: Translator) -> list[str]:
-        fates = list(self._fates(version))
+        fates = self._fates(version)
         return [
             sentence(translator, names=translator.series(names))
             for fate, sentence in _FATES.items()
             if (names := [name for name, met in fates if met == fate])
         ]
 
-    def _fates(self, version: Version) -> Iterator[tuple[str, ExtraStatus]]:
+    def _fates(self, version: Version) -> Fates:
         if type(lead := version.events[0]) is CasualtiesTaken:
-            yield from ((each.name, each.fate) for each in lead.casualties if each.name)
-            return
-        moved = (e for e in version.events if type(e) in (ExtrasMoved, ExtrasRecovered))
-        if units := {vars(event)["target"] for event in moved} & self._with_names:
-            state = self._before(version.number)
-            were = [state.units[id] for id in sorted(units)]
-            version.fold(state)
-            self._next += 1
-            for was in were:
-                now = state.units[was.id].named.items()
-                yield from ((name, fate) for name, fate in now if fate != was.named.get(name))
+            return [(each.name, each.fate) for each in lead.casualties if each.name]
+        if self._units(version):
+            for entry in self._r.entries(self._next, version.number):
+                self._fold(current(self._r, entry))
+        return self._found.get(version.number, [])
 
-    def _before(self, number: int) -> State:
-        if number < self._next:
-            self._state = self._r.state_before(number).copy()
-        else:
-            for entry in self._r.entries(self._next, number - 1):
-                current(self._r, entry).fold(self._state)
-        self._next = number
-        return self._state
+    def _units(self, version: Version) -> set[str]:
+        moved = (e for e in version.events if type(e) in (ExtrasMoved, ExtrasRecovered))
+        return {id for event in moved if (id := vars(event)["target"]) in self._with_names}
+
+    def _fold(self, version: Version) -> None:
+        units = self._state.units
+        were = [units[id] for id in sorted(self._units(version)) if id in units]
+        version.fold(self._state)
+        self._next = version.number + 1
+        for was in were:
+            now = units[was.id].named.items()
+            if fates := [(name, fate) for name, fate in now if fate != was.named.get(name)]:
+                self._found.setdefault(version.number, []).extend(fates)

@@ -58,9 +58,11 @@ class _Unabridged(Telling):
 
 
 class Narrator:
-    def __init__(self, outline: Outline, translator: Translator) -> None:
+    """It tells entries from `first` on."""
+
+    def __init__(self, outline: Outline, translator: Translator, first: int) -> None:
         self._r, self._threads, self._translator = outline.r, outline.threads, translator
-        self._losses = Losses(outline.r)
+        self._losses = Losses(outline.r, first)
 
     def passages(self, chapter: Chapter) -> Iterator[Passage]:
         beat = 0
@@ -68,18 +70,17 @@ class Narrator:
             numbers = chapter.numbers[start : start + _AT_A_TIME]
             entries = picked(self._r, numbers)
             versions = {number: as_read(self._r, entry) for number, entry in entries.items()}
-            losses = {n: self._losses.told(each, self._translator) for n, each in versions.items()}
             for number in numbers:
                 answers, beat = self._threads.beats[number] == beat, self._threads.beats[number]
                 header, version = entries[number].header, versions[number]
-                lead = version.events[0]
+                lead, losses = version.events[0], self._losses.told(version, self._translator)
                 yield Passage(
                     number,
                     header["kind"],
                     header["actor"],
                     answers,
                     story=vars(lead).get("story"),
-                    told=" ".join((*self._told(version, versions), *losses[number])),
+                    told=" ".join((*self._told(version, versions), *losses)),
                     prose=_prose(version.events),
                     marks=list(self._marks(version, alone=not answers)),
                     card=vars(lead).get("card"),

@@ -269,3 +269,17 @@ def test_any_line_is_read_back_as_it_was_typed(line):
         text, structure = plain(before + escaped(line))
         assert text == " ".join([*before[:1].strip("#>-"), *line.split()])
         assert structure == plain(before + "x")[1]
+
+
+def test_a_death_is_told_with_the_hurt_that_stands(raid):
+    raid.post("/hits", target="ada", wounds=3, reason="An old wound")
+    raid.post("/missions/raid/abort", reason="Rain")
+    raid.post("/missions", id="next", title="Next", heroes=["ada"])
+    raid.post("/missions/next/deal", cards=["KS"])
+    raid.post("/missions/next/assignment", cards={"ada": "KS"})
+    rolled = raid.post("/missions/next/rolls", character="ada", trait="notice", dice=PASS)["number"]
+    raid.rule(rolled, "amend", modifiers=[{"value": -1}])
+    raid.post("/missions/next/conclusion")
+    raid.rule(raid.post("/adjustments", target="ada", track="fatigue", by=1, reason="No")["number"])
+    raid.post("/characters/ada/incapacitation", dice=FAIL)
+    assert "Ada dies" in dict(chapters(text_of(raid)))["Next"][-2]

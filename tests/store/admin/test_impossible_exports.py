@@ -48,6 +48,7 @@ def assert_refused(server, lines, number):
 
 
 HERO, UNIT = id_of("CharacterEnlisted"), id_of("UnitFormed")
+BRIEFING = {"type": "BriefingWritten.v1", "data": {"briefing": "Go."}}
 
 
 @pytest.mark.parametrize(
@@ -162,3 +163,20 @@ def test_a_line_past_a_cap_on_memory_is_refused(table, tmp_path, monkeypatch):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     assert done.returncode == 1
     assert "Line 2 of the export needs more memory" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("WordsCorrected", lambda form: data(form, "WordsCorrected").update(field="story")),
+        ("WordsCorrected", lambda form: data(form, "WordsCorrected").update(entry=99)),
+        ("OccasionNamed", lambda form: data(form, "OccasionNamed").update(occasion="ada")),
+        ("TracksKept", lambda form: data(form, "TracksKept").update(blows={"nobody": 1})),
+        ("BiographyWritten", lambda form: data(form, "BiographyWritten").update(target="escort")),
+        ("HitDealt", lambda form: form["events"][1].update(BRIEFING)),
+    ],
+)
+def test_impossible_words_occasions_and_kept_tracks_are_refused(server, name, change):
+    lines = (ROOT / "tests" / "fixtures" / "format-1-archive.jsonl").read_bytes().splitlines()
+    number = next(n for n, line in enumerate(lines, 1) if f'"{name}.v1"'.encode() in line)
+    assert_refused(server, forged(lines, lambda log: change(log[number])), number)
