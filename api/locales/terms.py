@@ -16,6 +16,7 @@ from domain.moves.declaration import Hit
 from domain.moves.playbook import FACTORS, MOVES
 from domain.rolls.incapacitation import INJURIES
 from domain.roster.tracks import TRACKS
+from projections.indexes.searchable import HAPPENINGS
 from projections.missions import MissionHistory
 from projections.sheets import CharacterSheet, UnitSheet, VehicleSheet
 
@@ -53,6 +54,7 @@ def terms() -> dict[str, list[str]]:
         "condition, to be typed back": list(CONDITIONS.names),
         "injury": [name for _, name in INJURIES.values()],
         "heading of a roster, in the singular": list(SINGULARS.values()),
+        "never shown: the forms of a word that a search should find": list(HAPPENINGS.values()),
         "field of a sheet": _words(_fields()),
     }
 

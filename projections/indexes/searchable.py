@@ -9,12 +9,14 @@ from domain.housekeeping.army_changes import ArmyEdited
 from domain.housekeeping.settings import CampaignFounded, SettingsChanged
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.missions.turns import DeedDone
 from domain.moves.choices import ChoiceMade
 from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
+from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import MedalAwarded, OccasionNamed, Promoted, RankSet
 from domain.roster.backgrounds import BiographyWritten, GearChanged, HindrancesChanged
@@ -25,7 +27,8 @@ from domain.roster.characters import (
     EdgesChanged,
     InjuriesChanged,
 )
-from domain.roster.tracks import ExtrasMoved
+from domain.roster.fates import FateMet, WentAbsent
+from domain.roster.tracks import ExtrasMoved, WoundsTaken
 from domain.roster.units import ExtrasNamed, ExtrasRecovered, TagsChanged, UnitChanged, UnitFormed
 from domain.roster.vehicles import VehicleAdded, VehicleChanged
 
@@ -77,6 +80,26 @@ _TERMS: dict[type[Event], Getter] = {
     ChoiceMade: lambda e: [_move(e.move)],
 }
 
+# What befell someone, in the words that it is remembered by. Each is translated as one term.
+HAPPENINGS = {
+    "dead": "death, dead, dies, died, killed",
+    "retired": "retirement, retired, retires",
+    "missing": "missing, lost",
+    "captured": "captured, prisoner",
+    "wounded": "wounds, wounded",
+    "soak": "soaks, soaked",
+    "reroll": "rerolls, rerolled",
+    "deed": "deed, heroic",
+}
+_BEFELL: dict[type[Event], Getter] = {
+    **dict.fromkeys((FateMet, WentAbsent), lambda e: [e.fate]),
+    ExtrasMoved: lambda e: [e.now],
+    WoundsTaken: lambda _: ["wounded"],
+    WoundsSoaked: lambda _: ["soak"],
+    TraitRerolled: lambda _: ["reroll"],
+    DeedDone: lambda _: ["deed"],
+}
+
 # The field that names a mission or an engagement whose title is in the sentence.
 _TITLED: dict[type[Event], str] = {
     MissionConcluded: "mission",
@@ -108,6 +131,8 @@ def searchable(events: Sequence[Event]) -> Searchable:
             texts += _TYPED[kind](event)
         if kind in _TERMS:
             terms += _TERMS[kind](event)
+        if kind in _BEFELL:
+            terms += (HAPPENINGS.get(what or "") for what in _BEFELL[kind](event))
         if kind in _TITLED:
             titled.append(fields[_TITLED[kind]])
     return Searchable([*filter(None, texts)], [*filter(None, terms)], titled)

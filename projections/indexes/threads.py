@@ -12,6 +12,8 @@ from domain.engine.events import Event
 from domain.engine.revisions import Ruled, rewrites
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionAborted, MissionConcluded
+from domain.rolls.expressions import DiceRolled
+from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.backgrounds import BiographyWritten
 from domain.roster.characters import CharacterChanged
@@ -111,5 +113,7 @@ class Threads:
 
 
 def _is_paperwork(event: Event) -> bool:
-    """A new name or a better die is news. Other figures on a sheet are not."""
+    """A new name or a better die is news. Other figures are not, nor dice that say not what for."""
+    if type(event) is DiceRolled:
+        return not (event.character or as_stored(event.expression)[1])
     return type(event) in _PAPERWORK and not (vars(event).get("name") or vars(event).get("traits"))

@@ -3,6 +3,7 @@
 Each part is made as it is asked for, so a book of any length takes the memory of a chapter.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
@@ -10,11 +11,13 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
+from domain.engine.revisions import own
 from domain.model.state import Character, State
+from domain.roster.fates import FateMet, WentAbsent
 from projections import occasions
 from projections.awards import Award, roll_of_honour
 from projections.base.paging import between
-from projections.base.reading import Reading, is_struck
+from projections.base.reading import Reading, is_struck, unstruck
 from projections.base.translator import Plural, Translator
 from projections.base.wording import as_read
 from projections.indexes import nights
@@ -25,6 +28,7 @@ from projections.story.game_nights import GameNight
 from projections.story.passages import Mark, Narrator, Passage
 from projections.text.summaries import summary
 
+_FATES = (FateMet, WentAbsent)
 _WOUNDED = Plural("{name} has a wound.", "{name} has {n} wounds.")
 
 
@@ -100,9 +104,12 @@ class Book(Author):
             chapters = self.outline.begun(night["first"], night["last"])
             yield self.part(night, map(self.section, chapters))
 
+    @cached_property
+    def _starts(self) -> list[int]:
+        return nights.starts(self.r)
+
     def _nights(self) -> Iterator[GameNight]:
-        starts = nights.starts(self.r)
-        for night in game_nights.described(self.r, starts, range(len(starts))):
+        for night in game_nights.described(self.r, self._starts, range(len(self._starts))):
             if night["night"] or any(self.outline.begun(night["first"], night["last"])):
                 yield night
 
@@ -111,8 +118,8 @@ class Book(Author):
         say, heroes = self.translator.say, self.r.state.characters.values()
         roll, _ = roll_of_honour(self.r)
         honoured = [(self.hero(hero), list(map(self._award, held))) for hero, _, held in roll]
-        dead = [Line(self.hero(hero)) for hero in heroes if hero.fate == "dead"]
-        absent = [Line(self._status(hero)) for hero in heroes if hero.absent]
+        dead = [self._fate(hero, self.hero(hero)) for hero in heroes if hero.fate == "dead"]
+        absent = [self._fate(hero, self._status(hero)) for hero in heroes if hero.absent]
         fallen = [(None, dead), *self._dead_extras(), (say("Not accounted for"), absent)]
         return [
             Listing("honours", say("Roll of honour"), list(honoured)),
@@ -126,9 +133,24 @@ class Book(Author):
         text = term(medal) if medal else say("New rank: {rank}", rank=term(rank))
         if award["basis"] == "carried_over":
             text = say("{award}, from before the log", award=text)
-        elif home := self.outline.home(award["entry"]):
-            text = say("{award}, in “{title}”", award=text, title=self.title(home))
-        return Line(text, [Mark(say("#{number}", number=award["entry"]), award["entry"])])
+        return self._placed(text, award["entry"])
+
+    def _fate(self, hero: Character, text: str) -> Line:
+        r = self.r
+        for number in unstruck(r, bearing(r, ("sheet", hero.id), falling=True)):
+            fates = (e for e in own(as_read(r, r.entry(number)).events) if type(e) in _FATES)
+            if any(vars(fate)["target"] == hero.id for fate in fates):
+                return self._placed(text, number)
+        return Line(text)  # It was so when they joined the roster.
+
+    def _placed(self, text: str, number: int) -> Line:
+        """With where in the book to read of it."""
+        say = self.translator.say
+        if home := self.outline.home(number):
+            text = say("{what}, in “{title}”", what=text, title=self.title(home))
+        if night := bisect_right(self._starts, number) - 1:
+            text = say("{what}, game night {night}", what=text, night=night)
+        return Line(text, [Mark(say("#{number}", number=number), number)])
 
     def _dead_extras(self) -> Iterator[tuple[str, list[Line]]]:
         for unit in self.r.state.units.values():

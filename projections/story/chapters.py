@@ -75,4 +75,14 @@ class Outline:
             yield 0, between
 
     def _told(self, number: int) -> bool:
-        return bool(self.threads.told[number]) and not is_struck(self.r, number)
+        if not self.threads.told[number]:
+            return False
+        return not is_struck(self.r, number) or bool(self.struck_by(number))
+
+    def struck_by(self, number: int) -> int | None:
+        """The ruling that undid this very entry, if it gave a reason. A slip leaves no trace."""
+        docket = self.r.docket
+        if (revision := docket.revision(number, self.r.head)) and revision.status == "struck":
+            ruled = docket.rulings.get(revision.by)
+            return revision.by if ruled and ruled.entry == number and ruled.reason else None
+        return None

@@ -12,6 +12,7 @@ from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
+from domain.rulings.kept_tracks import TracksKept
 from projections.base.reading import picked, unstruck
 from projections.base.translator import Sentence, Translator
 from projections.base.wording import as_read
@@ -22,6 +23,7 @@ from projections.text.summaries import Telling
 
 _AT_A_TIME = 200
 _RULED = {
+    "undo": Sentence("struck in #{number}"),
     "uphold": Sentence("upheld in #{number}"),
     "amend": Sentence("amended in #{number}"),
     "replay": Sentence("replayed in #{number}"),
@@ -62,6 +64,7 @@ class Narrator:
 
     def __init__(self, outline: Outline, translator: Translator, first: int) -> None:
         self._r, self._threads, self._translator = outline.r, outline.threads, translator
+        self._outline = outline
         self._losses = Losses(outline.r, first)
 
     def passages(self, chapter: Chapter) -> Iterator[Passage]:
@@ -73,6 +76,9 @@ class Narrator:
             for number in numbers:
                 answers, beat = self._threads.beats[number] == beat, self._threads.beats[number]
                 header, version = entries[number].header, versions[number]
+                if ruling := self._outline.struck_by(number):
+                    yield self._gap(number, header["actor"], answers, ruling)
+                    continue
                 lead, losses = version.events[0], self._losses.told(version, self._translator)
                 yield Passage(
                     number,
@@ -87,6 +93,11 @@ class Narrator:
                     roll=throws.roll(self._r, lead, self._translator),
                     ending=_ending(lead),
                 )
+
+    def _gap(self, number: int, actor: str, answers: bool, ruling: int) -> Passage:
+        told = self._translator.say("Something was struck from the record here.")
+        marks = list(self._ruled(number, ruling, self._r.docket.rulings[ruling]))
+        return Passage(number, "struck", actor, answers, None, told, None, marks, None, None, None)
 
     def _told(self, version: Version, at_hand: dict[int, Version]) -> Iterator[str]:
         events: Sequence[Event] = version.events
@@ -124,9 +135,11 @@ class Narrator:
 
     def _ruled(self, number: int, ruling: int, ruled: Ruled) -> Iterator[Mark]:
         r, translator = self._r, self._translator
-        if ruled.entry == number and ruled.ruling in _RULED:
+        if ruled.entry == number:
             reason = r.docket.words(ruling, r.head).get("reason", ruled.reason)
             yield Mark(_RULED[ruled.ruling](translator, number=ruling), ruling, reason)
+            if any(type(event) is TracksKept for event in r.entry(ruling).events):
+                yield Mark(translator.say("the tracks stay as they are"), ruling)
         elif (revision := r.docket.revision(number, r.head)) and revision.source == ruling:
             yield Mark(translator.say("decided again in #{number}", number=ruling), ruling)
 

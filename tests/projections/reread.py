@@ -45,10 +45,15 @@ def assert_each_text_is_told_once(view):
         assert told(markdown.of_recap(recap, str)) == own
 
     parts = Book(view, ENGLISH).parts()
-    passages = [p.number for part in parts for section in part.sections for p in section.passages]
+    every = [p for part in parts for section in part.sections for p in section.passages]
+    passages = [p.number for p in every if p.kind != "struck"]
     untold = {"campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night"}
     entries = search.entries(view, ENGLISH, view.head, None)["items"]
-    standing = {e["number"]: e["kind"] for e in entries if e["status"] != "struck"}
+    standing = {
+        e["number"]: e["kind"]
+        for e in entries
+        if e["status"] != "struck" and e["events"][0]["type"] != "DiceRolled"
+    }
     assert len(passages) == len(set(passages))
-    assert set(passages) <= standing.keys()
+    assert all(entries[n - 1]["status"] != "struck" for n in passages)
     assert {standing[n] for n in standing.keys() - set(passages)} <= {*untold, "deal", "change"}

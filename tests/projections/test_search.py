@@ -267,3 +267,13 @@ def test_a_search_finds_what_reading_every_entry_would(party, seed, monkeypatch)
             query = {"at": at, "after": 1, "limit": 20, "newest_first": True}
             query |= {"character": hero} if hero else {}
             assert found(party, " ".join(asked), **query) == hits[::-1], (asked, query)
+
+
+def test_what_befell_is_found_by_its_usual_words(table):
+    table.post("/characters", name="Ames")
+    taken = table.post("/characters/ames/changes", status="captured")["number"]
+    died = table.post("/characters/ames/changes", status="dead")["number"]
+    for words in ("Ames dies", "killed", "погиб", "נהרג"):
+        assert found(table, words) == [died]
+    for words in ("prisoner", "плен", "שבי"):
+        assert found(table, words) == [taken]

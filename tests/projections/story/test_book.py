@@ -88,6 +88,9 @@ def test_the_demos_last_mission_is_told_whole_and_in_order(demo):
     assert f"[amended in #54](http://testserver/c/{demo.id}/entries/54)" in text_of(demo)
     ending = ["Roll of honour", "Lance Corporal Ames", "Private Gunner", "The fallen"]
     assert list(book)[-5:-1] == ending
+    assert book["The fallen"] == [
+        "- Lance Corporal Ames, in “Find the sailors' camp”, game night 4 ([\\#57])"
+    ]
     assert book["Despatch riders"] == ["- Cole"]
     assert "- Game night 3: The wells\n  - The fight at the wells\n" in book["Contents"][0]
 
@@ -131,7 +134,12 @@ def test_what_a_reroll_took_back_is_not_told_until_the_reroll_is_struck(raid):
     assert "takes a wound" in text_of(raid, at=reroll - 1)
     raid.rule(reroll)
     assert "takes a wound" in text_of(raid)
-    assert "reroll" not in text_of(raid)
+    assert dict(chapters(text_of(raid)))["Raid"][-1] == (
+        f"Something was struck from the record here. ([struck in #{reroll + 1}]: The GM says so.)"
+    )
+    slip = raid.post("/notes", text="A slip")["number"]
+    raid.post(f"/entries/{slip}/rulings", ruling="undo")
+    assert text_of(raid).count("was struck") == 1
 
 
 def test_a_death_after_the_conclusion_is_told_with_the_blow_and_others_affairs_are_not(raid):
@@ -170,11 +178,11 @@ def test_a_firefight_names_its_casualties_and_takes_in_what_was_played_while_wro
     closed = table.post("/engagements/wadi/conclusion")["number"]
     table.post("/hits", target="escort", wounds=1, reason="Another " * 40 + "one")
     table.rule(closed)
-    _, one, two = dict(chapters(text_of(table)))["Wadi"]
+    _, one, _, two = dict(chapters(text_of(table)))["Wadi"]
     assert one == "Escort takes a wound (A shell). Wounded: Ali."
     assert two.endswith("Another one). Wounded: Bert.")
     table.rule(first)
-    assert dict(chapters(text_of(table)))["Wadi"][1].endswith("Wounded: Ali.")
+    assert dict(chapters(text_of(table)))["Wadi"][3].endswith("Wounded: Ali.")
 
 
 def test_game_nights_are_numbered_as_they_stand(table):
