@@ -30,7 +30,7 @@ from projections.indexes.labels import basis_of
 Holder = tuple[Literal["hero", "mission"], str]
 Credit = tuple[Holder, str, int]  # To whom, under which of the figures, and how much.
 
-_BYTES_AN_ENTRY, _BYTES_A_PART, _BYTES_AN_ACCOUNT = 30, 350, 500
+_BYTES_AN_ENTRY, _BYTES_A_PART, _BYTES_AN_ACCOUNT = 30, 200, 500
 
 
 class Figures(NamedTuple):
@@ -85,6 +85,7 @@ class RunningTotals:
         self._roots = array("I", [0])  # By entry: the first of its thread.
         self._later: dict[int, list[int]] = {}  # By root: the rest of its thread.
         self._parts: dict[tuple[int, int], _Part] = {}  # By entry and `Revision.source`.
+        self._alike: dict[_Part, _Part] = {}  # Most parts are repeats, and are held once.
         self._revisions: dict[int, Revision] = {}
 
     @property
@@ -132,7 +133,7 @@ class RunningTotals:
     def _file(self, number: int, source: int, events: Sequence[Event]) -> bool:
         part = _step(number, events[0]) or self._throw(events)
         if part:
-            self._parts[number, source] = part
+            self._parts[number, source] = self._alike.setdefault(part, part)
         return part is not None
 
     def _throw(self, events: Sequence[Event]) -> _Part | None:
