@@ -14,6 +14,12 @@ from tests.table import Server
 PHONE = {"width": 360, "height": 740}
 LAPTOP = {"width": 1280, "height": 800}
 OWN_PAGE = {"X-Wardiary-Page": "1"}
+UNHURRIED = """{
+  let now = 0;
+  performance.now = () => (now += 60_000);
+  const stamp = (tap) => Object.defineProperty(tap, "timeStamp", { value: performance.now() });
+  addEventListener("click", stamp, true);
+}"""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -37,7 +43,7 @@ class Room:
         self.server, self.origin = server, origin
         self._browser, self._closing = browser, closing
         self.faults = []
-        # A test clicks sooner after an update than anyone could, which a page takes for a mis-tap.
+        # A test clicks sooner after an update or a click than anyone could, as if by a mis-tap.
         self.unhurried = True
 
     def demo(self):
@@ -49,7 +55,7 @@ class Room:
         own = self._browser.new_context(base_url=self.origin, viewport=viewport, **context)
         self._closing.callback(own.close)
         if self.unhurried:
-            own.add_init_script("{ let now = 0; performance.now = () => (now += 60_000); }")
+            own.add_init_script(UNHURRIED)
         page = own.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._note_breach_of_policy)

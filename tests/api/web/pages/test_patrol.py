@@ -83,6 +83,7 @@ def test_the_example_patrol(room):
 
 
 def test_a_turn_takes_one_tap_and_a_double_tap_rolls_once(room):
+    room.unhurried = False
     table, player = at_harolds_turn(room)
     head = table.head
     player.get_by_role("button", name="Persuasion").dblclick()
