@@ -17,6 +17,8 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect
 
+from api.followers.reports import ReportsFollower
+from api.followers.runner import Runner
 from api.http.addresses import NormaliseRequest
 from api.http.auth import Authenticator
 from api.http.body_limit import LimitBodies
@@ -27,7 +29,7 @@ from api.monitoring.logs import log_request
 from api.monitoring.metrics import Metrics, count_request
 from api.monitoring.timing import TimeRequests
 from api.routes import archive, campaigns, commands, members, reads, roster, server, stream
-from api.settings import Settings, admin_token, open_diary, read_settings
+from api.settings import Settings, admin_token, open_diary, read_settings, reports_url
 from api.shutdown import when_told_to_stop
 from api.web import pages, sign_in
 from api.web.errors import answer_error
@@ -61,11 +63,16 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state.queues, state.ping = Queues(), None
     state.authenticator = Authenticator(state.diary, state.admin_token)
     state.broadcaster = Broadcaster(state.diary)
-    state.metrics = Metrics(state.diary, state.broadcaster)
+    followers = [ReportsFollower(state.diary, reports_url(state.settings, state.diary))]
+    state.followers = Runner(state.diary, followers)
+    state.metrics = Metrics(state.diary, state.broadcaster, followers)
+    if state.settings.followers:
+        state.followers.start()
     gauging = asyncio.create_task(state.metrics.keep_gauges_fresh())
     with when_told_to_stop(state.broadcaster.close):
         yield
     gauging.cancel()
+    await asyncio.to_thread(state.followers.close)
     if state.owns_diary:
         state.diary.close()
 

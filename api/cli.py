@@ -12,7 +12,7 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from api.settings import database_url, open_diary, read_settings
+from api.settings import database_url, open_diary, read_settings, reports_url
 from domain.audit import verify as chain
 from domain.base.refusals import Damaged, Invalid, Missing, Refusal
 from domain.base.text import excerpt, normalise
@@ -130,14 +130,25 @@ def verify(
 
 
 @cli.command()
-def rebuild() -> None:
-    """Throw away all that is derived, and work it out again from the events."""
-    damaged = False
-    with closing(open_diary(read_settings())) as diary:
+def rebuild(
+    only_reports: Annotated[
+        bool, typer.Option("--reports", help="Only the reports, which is quicker.")
+    ] = False,
+) -> None:
+    """Throw away all that is derived, the reports too, and work it out again from the events."""
+    from api.followers import reports  # The other commands start faster without it.
+
+    damaged, settings = False, read_settings()
+    with (
+        closing(open_diary(settings)) as diary,
+        reports.rebuilding(diary, reports_url(settings, diary)) as rebuild_reports,
+    ):
         ids = diary.campaigns()
         for id in ids:
             try:
-                diary.rebuild(id)
+                if not only_reports:
+                    diary.rebuild(id)
+                rebuild_reports(id)
                 view = diary.open(id)
                 typer.echo(f"Rebuilt {view.state.name} ({id}): {view.head} entries.")
             except Damaged as damage:

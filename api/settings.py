@@ -14,6 +14,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from domain.base.refusals import Invalid
 from store.application import Diary
+from store.reports.connect import beside
 
 _ORIGIN = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?/?")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
@@ -54,12 +55,21 @@ class Settings(BaseSettings):
     access_log: bool = True
     cors_origins: Annotated[tuple[str, ...], NoDecode] = ()
     public_url: str | None = None
+    reports_url: str | None = None
+    followers: bool = True
     listening_on: str = "127.0.0.1"  # `serve` tells its workers, for the links of invitations.
 
     @field_validator("cors_origins", mode="before")
     @classmethod
     def _with_commas(cls, given: object) -> object:
         return origins_in(given) if isinstance(given, str) else given
+
+    @field_validator("reports_url")
+    @classmethod
+    def _of_a_database(cls, given: str | None) -> str | None:
+        if given and not re.match("sqlite:///.|postgres(ql)?://", given):
+            raise ValueError("start it with sqlite:/// or postgresql://")
+        return given
 
     @field_validator("public_url")
     @classmethod
@@ -92,6 +102,10 @@ def database_url(settings: Settings) -> str:
 
 def open_diary(settings: Settings) -> Diary:
     return Diary(database_url(settings))
+
+
+def reports_url(settings: Settings, diary: Diary) -> str:
+    return settings.reports_url or beside(diary.url)
 
 
 def admin_token_file() -> Path:

@@ -22,6 +22,7 @@ from projections.base.wording import as_read
 from projections.indexes.labels import AWARDS, DEEDS, Label, bearing
 from projections.log import LogEntry, numbered
 from projections.missions import entries_beside
+from projections.since import Since
 from projections.turns import turns_in
 
 _ENTRIES_A_FETCH = 500
@@ -65,19 +66,30 @@ class Honoured(NamedTuple):
 
 
 def awards(
-    r: Reading, limit: int, cursor: str | None, *, character: str | None = None
+    r: Reading,
+    limit: int,
+    cursor: str | None,
+    *,
+    character: str | None = None,
+    changed_since: Since | None = None,
 ) -> Page[Award]:
-    return page_of(_keyed(r, position(cursor), limit + 2, character), limit)
+    return page_of(_keyed(r, position(cursor), limit + 2, character, changed_since), limit)
 
 
 def _keyed(
-    r: Reading, after: int, at_a_time: int, character: str | None
+    r: Reading, after: int, at_a_time: int, character: str | None, since: Since | None = None
 ) -> Iterator[tuple[int, Award]]:
     labels: list[Label] = [AWARDS, ("sheet", character)] if character else [AWARDS]
-    numbers = bearing(r, *labels, after=after // TWINS - 1)
+    numbers = bearing(
+        r, *labels, after=max(after // TWINS - 1, since.last_untouched if since else 0)
+    )
+    if since:
+        numbers = since.changed(
+            numbers, lambda at, some: ([*awards_in(at, e)] for e in at.pick(some))
+        )
     while batch := list(islice(numbers, at_a_time)):
         for entry in r.pick(batch):
-            for place, award in enumerate(_awards_in(r, entry)):
+            for place, award in enumerate(awards_in(r, entry)):
                 key = among_twins(entry.number, place)
                 if key > after and character in (None, award["character"]):
                     yield key, award
@@ -113,7 +125,7 @@ def award(
     medal: str | None = None,
 ) -> AuditedAward:
     """Of medals carried over in one entry, the first that is this hero's and of this name."""
-    held = list(_awards_in(r, r.entry(number)))
+    held = list(awards_in(r, r.entry(number)))
     if not held:
         raise Missing(
             "not-found", "Entry #{number} is no award. Look in the list of awards.", number=number
@@ -156,7 +168,7 @@ def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:
     return page_of(standing(), limit)
 
 
-def _awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
+def awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
     version = as_read(r, entry)
     if entry.number in r.docket.rulings:  # What it rewrites is listed at its own place.
         return

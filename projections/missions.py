@@ -20,6 +20,7 @@ from projections.base.reading import Reading, is_struck, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
 from projections.indexes.labels import Labels, bearing
+from projections.since import Since
 from projections.text import throws
 from projections.text.summaries import summary
 from projections.turns import Turn, turns_in
@@ -76,7 +77,8 @@ class Casualty(TypedDict):
 class MissionHistory(TypedDict):
     id: str
     title: str
-    status: Literal["open", "concluded", "aborted"]
+    status: Literal["open", "concluded", "aborted", "struck"]
+    """Only `changed_since` lists one that is struck, and tells it as it last stood."""
     verdict: Verdict | None
     overruled: bool
     reason: str | None
@@ -104,17 +106,38 @@ class MissionHistory(TypedDict):
 def mission(r: Reading, id: str, translator: Translator = ENGLISH) -> MissionHistory:
     if not (numbers := list(bearing(r, ("mission", id)))) or is_struck(r, numbers[0]):
         raise absent(id)
-    return next(_histories(r, [numbers], translator))
+    return next(histories(r, [numbers], translator))
 
 
 def missions(
-    r: Reading, translator: Translator, limit: int, cursor: str | None
+    r: Reading,
+    translator: Translator,
+    limit: int,
+    cursor: str | None,
+    changed_since: Since | None = None,
 ) -> Page[MissionHistory]:
-    def show(briefings: list[int]) -> Iterator[MissionHistory]:
-        return _histories(r, [entries_beside(r, number) for number in briefings], translator)
+    def rows(at: Reading, briefings: list[int]) -> Iterator[MissionHistory]:
+        standing = [entries_beside(at, number) for number in unstruck(at, briefings)]
+        told = histories(at, standing, translator)
+        return (
+            _last_stood(at, n, translator) if is_struck(at, n) else next(told) for n in briefings
+        )
 
-    briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
-    return page(unstruck(r, briefings), limit, show)
+    after = position(cursor)
+    if changed_since and changed_since.then:
+        stirred = (next(bearing(r, ("mission", id))) for id in changed_since.missions())
+        briefings = changed_since.differing(sorted(n for n in stirred if n > after), rows)
+    else:
+        briefings = unstruck(r, bearing(r, ("kind", "briefing"), after=after))
+    return page(briefings, limit, lambda found: rows(r, found))
+
+
+def _last_stood(r: Reading, briefing: int, translator: Translator) -> MissionHistory:
+    revision = r.docket.revision(briefing, r.head)
+    assert revision
+    before = r.at(revision.by - 1)
+    [history] = histories(before, [entries_beside(before, briefing)], translator)
+    return {**history, "status": "struck", "step": None, "turn": None}
 
 
 def entries_beside(r: Reading, number: int) -> list[int]:
@@ -122,7 +145,7 @@ def entries_beside(r: Reading, number: int) -> list[int]:
     return list(bearing(r, ("mission", r.index(Labels).scope(number).mission or "")))
 
 
-def _histories(
+def histories(
     r: Reading, missions: list[list[int]], translator: Translator
 ) -> Iterator[MissionHistory]:
     entries = picked(r, unstruck(r, chain(*missions)))

@@ -20,6 +20,7 @@ from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, name_of
+from projections.since import Since
 from projections.text import throws
 
 Kind = Literal["roll", "reroll", "move", "expression"]
@@ -73,7 +74,7 @@ class RollBook:
         return _BYTES_A_ROW * len(self.entries)
 
     def add(self, entry: Entry) -> None:
-        if type(entry.events[0]) in _KINDS:
+        if is_roll(entry):
             fields = vars(entry.events[0])
             self.characters.append(intern(fields["character"] or ""))
             self.missions.append(intern(fields.get("mission") or ""))
@@ -89,40 +90,51 @@ def rolls(
     until: int | None = None,
     character: str | None = None,
     mission: str | None = None,
+    changed_since: Since | None = None,
 ) -> Page[RollMade]:
-    after, book = position(cursor), r.index(RollBook)
+    after = max(position(cursor), changed_since.last_untouched if changed_since else 0)
+    book = r.index(RollBook)
     places = range(bisect_right(book.entries, after), bisect_right(book.entries, r.head))
-    numbers = (
+    numbers: Iterator[int] = (
         book.entries[row]
         for row in book.times.within(places, since, until)
         if character in (None, book.characters[row]) and mission in (None, book.missions[row])
     )
+    if changed_since:
+        numbers = changed_since.changed(numbers, _rows)
     return page(numbers, limit, lambda found: _rows(r, found))
 
 
 def _rows(r: Reading, numbers: list[int]) -> Iterator[RollMade]:
-    for entry in r.pick(numbers):
-        version = current(r, entry)
-        throw = cast(Throw, version.events[0])
-        fields = vars(throw)  # Each kind has only some of them.
-        formula, label = as_stored(fields.get("expression", ""))
-        yield {
-            "entry": entry.number,
-            "time": entry.header["time"],
-            "character": throw.character,
-            "character_name": throw.character and name_of(r, throw.character),
-            "trait": fields.get("trait") or fields.get("stat"),
-            "total": throw.total,
-            "outcome": throw.outcome,
-            "source": throws.source(throw),
-            "status": version.status,
-            "kind": _KINDS[type(throw)],
-            "modifier": total_of(throw.modifiers),
-            "purpose": fields.get("purpose"),
-            "mission": fields.get("mission"),
-            "move": fields.get("move"),
-            "expression": formula or None,
-            "reroll_of": fields.get("of"),
-            "actor": entry.header["actor"],
-            "label": label,
-        }
+    return (roll_made(r, entry) for entry in r.pick(numbers))
+
+
+def is_roll(entry: Entry) -> bool:
+    return type(entry.events[0]) in _KINDS
+
+
+def roll_made(r: Reading, entry: Entry) -> RollMade:
+    version = current(r, entry)
+    throw = cast(Throw, version.events[0])
+    fields = vars(throw)  # Each kind has only some of them.
+    formula, label = as_stored(fields.get("expression", ""))
+    return {
+        "entry": entry.number,
+        "time": entry.header["time"],
+        "character": throw.character,
+        "character_name": throw.character and name_of(r, throw.character),
+        "trait": fields.get("trait") or fields.get("stat"),
+        "total": throw.total,
+        "outcome": throw.outcome,
+        "source": throws.source(throw),
+        "status": version.status,
+        "kind": _KINDS[type(throw)],
+        "modifier": total_of(throw.modifiers),
+        "purpose": fields.get("purpose"),
+        "mission": fields.get("mission"),
+        "move": fields.get("move"),
+        "expression": formula or None,
+        "reroll_of": fields.get("of"),
+        "actor": entry.header["actor"],
+        "label": label,
+    }

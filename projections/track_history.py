@@ -12,7 +12,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from domain.engine.context import addressed
-from domain.engine.entries import Entry
+from domain.engine.entries import Entry, Header
 from domain.engine.revisions import Status
 from domain.engine.times import Times
 from domain.model.state import Sheet, State
@@ -37,6 +37,49 @@ class TrackChange(TypedDict):
     status: Status
 
 
+class Tracks:
+    """Tells how the tracks have moved from each state to the next, from a reading on."""
+
+    def __init__(self, start: Reading | None = None) -> None:
+        self._start = start
+        # Kept when a sheet's creation is struck, so that its rows go on if it is brought back.
+        self._last_seen: dict[str, Sheet] = start.state.sheets() if start else {}
+
+    def moves(self, state: State) -> Iterator[tuple[str, str, int, int]]:
+        """Each sheet and track, with its value before and after."""
+        seen = self._last_seen
+        for sheets in (state.characters, state.vehicles, state.units):
+            for id, sheet in sheets.items():
+                if (was := seen.get(id)) is not sheet:
+                    seen[id], was = sheet, was or self._when_struck(sheet)
+                    for track in TRACKS[type(sheet)]:
+                        if (before := reading(was, track)) != (after := reading(sheet, track)):
+                            yield id, track, before, after
+
+    def _when_struck(self, sheet: Sheet) -> Sheet:
+        """One that was gone at the start, as it was last seen. A new one is its own past."""
+        if not (r := self._start) or sheet.born > r.head:
+            return sheet
+        rulings = (n for n, _ in reversed(r.docket.revisions.get(sheet.born, ())) if n <= r.head)
+        return next(filter(None, (r.at(n - 1).state.find(sheet.id) for n in rulings)), sheet)
+
+
+def track_change(
+    r: Reading, header: Header, target: str, track: str, before: int, after: int
+) -> TrackChange:
+    return {
+        "entry": header["number"],
+        "time": header["time"],
+        "target": target,
+        "target_name": name_of(r, target),
+        "track": track,
+        "before": before,
+        "after": after,
+        "actor": header["actor"],
+        "status": r.docket.status(header["number"], r.head),
+    }
+
+
 class TrackHistory:
     """The rows in log order, a column to an array, and the rows of each sheet."""
 
@@ -48,48 +91,27 @@ class TrackHistory:
         self.after = array("h")
         self.targets: list[str] = []
         self.rows_of: dict[str, array[int]] = {}
-        # Kept when a sheet's creation is struck, so that its rows go on if it is brought back.
-        self._last_seen: dict[str, Sheet] = {}
+        self._tracks = Tracks()
 
     @property
     def weight(self) -> int:
         return _BYTES_A_ROW * len(self.entries)
 
-    def add(self, entry: Entry, before: State, after: State) -> None:
-        seen = self._last_seen
-        for sheets in (after.characters, after.vehicles, after.units):
-            for id, sheet in sheets.items():
-                if (was := seen.get(id)) is not sheet:
-                    seen[id] = sheet
-                    self._compare(entry, was or sheet, sheet)
-
-    def _compare(self, entry: Entry, was: Sheet, now: Sheet) -> None:
-        for track in TRACKS[type(now)]:
-            before, after = reading(was, track), reading(now, track)
-            if before != after:
-                self.rows_of.setdefault(now.id, array("I")).append(len(self.entries))
-                self.targets.append(now.id)
-                self.tracks.append(_CODES[track])
-                self.before.append(before)
-                self.after.append(after)
-                self.times.add(entry.header)
-                self.entries.append(entry.number)
+    def add(self, entry: Entry, _: State, state: State) -> None:
+        for target, track, before, after in self._tracks.moves(state):
+            self.rows_of.setdefault(target, array("I")).append(len(self.entries))
+            self.targets.append(target)
+            self.tracks.append(_CODES[track])
+            self.before.append(before)
+            self.after.append(after)
+            self.times.add(entry.header)
+            self.entries.append(entry.number)
 
     def rows(self, r: Reading, places: list[int]) -> Iterator[TrackChange]:
         entries = picked(r, (self.entries[place] for place in places))
-        for place in places:
-            number, header, _ = entries[self.entries[place]]
-            yield {
-                "entry": number,
-                "time": header["time"],
-                "target": self.targets[place],
-                "target_name": name_of(r, self.targets[place]),
-                "track": _TRACKS[self.tracks[place]],
-                "before": self.before[place],
-                "after": self.after[place],
-                "actor": header["actor"],
-                "status": r.docket.status(number, r.head),
-            }
+        for at in places:
+            header, track = entries[self.entries[at]].header, _TRACKS[self.tracks[at]]
+            yield track_change(r, header, self.targets[at], track, self.before[at], self.after[at])
 
 
 def changes(

@@ -13,7 +13,7 @@ from eventsourcing.persistence import IntegrityError
 from eventsourcing.utils import Environment, EnvType
 
 from domain.base.inputs import Command
-from domain.base.refusals import Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.base.refusals import Damaged, Missing, Refusal, Stale, Unavailable, Unidentified
 from domain.campaign import state_after
 from domain.engine.context import Order
 from domain.engine.decide import Sealed, seal
@@ -30,7 +30,7 @@ from store.db.event_store import CheckedEventStore
 from store.db.retries import busy, tries
 from store.members import Members
 from store.repository import CampaignRepository
-from store.streams.entries import group, rows_of
+from store.streams.entries import EntryLog, group, rows_of
 from store.streams.event_index import INDEXED, topics_of
 from store.streams.idempotency import Answer, IdempotentRequest, Receipt
 from store.streams.ids import (
@@ -70,6 +70,7 @@ class Diary(Application[UUID]):
         new_secret: Callable[[], bytes] = lambda: secrets.token_bytes(32),
     ) -> None:
         self._clock, self._new_secret = clock, new_secret
+        self.url = url
         self.database = open_database(url, topics_of(*INDEXED))
         super().__init__()
         self._cache = CampaignCache(self.repository)
@@ -116,6 +117,14 @@ class Diary(Application[UUID]):
             id: (0 if is_unfinished(step) else head_at(tip), members)
             for id, tip, members, step in zip(logs, tips[::3], tips[1::3], tips[2::3], strict=True)
         }
+
+    def hashes(self) -> dict[str, str | None]:
+        """That of each campaign's latest entry, or None if it is damaged. None is opened."""
+        found: dict[str, str | None] = dict.fromkeys(self.campaigns())
+        for id, (head, _) in self.heads(found).items() if found else ():
+            with suppress(Damaged):
+                found[id] = EntryLog(self.events, UUID(id)).header(head)["hash"]
+        return found
 
     def open(self, id: str) -> View:
         campaign, head, _ = self._cache.look_up(log_stream(id))

@@ -12,16 +12,16 @@ from api.settings import Settings
 from store.application import Diary
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
-
+SETTINGS = Settings(admin_token=ADMIN_TOKEN, followers=False)
 
 _idle_apps = []
 
 
 @contextmanager
-def app_on(diary):
+def app_on(diary, **settings):
     """Building the routes takes longer than most tests. The rest is made anew at each start."""
-    app = _idle_apps.pop() if _idle_apps else create_app(Settings(admin_token=ADMIN_TOKEN), diary)
-    app.state.diary = diary
+    app = _idle_apps.pop() if _idle_apps else create_app(SETTINGS, diary)
+    app.state.diary, app.state.settings = diary, SETTINGS.model_copy(update=settings)
     yield app
     _idle_apps.append(app)
 
@@ -29,16 +29,16 @@ def app_on(diary):
 class Server:
     """One Wardiary on a database. Its dice keys come from `seed`, so that tests repeat."""
 
-    def __init__(self, database_url, *, seed="wardiary", **diary_options):
+    def __init__(self, database_url, *, seed="wardiary", settings=None, **diary_options):
         keys = (sha256(f"{seed}:{n}".encode()).digest() for n in count())
-        self.database_url = database_url
+        self.database_url, self._settings = database_url, settings or {}
         self._diary_options = {"new_secret": keys.__next__, **diary_options}
         self._running = ExitStack()
 
     def __enter__(self):
         self.diary = Diary(self.database_url, **self._diary_options)
         self._running.callback(self.diary.close)
-        app = self._running.enter_context(app_on(self.diary))
+        app = self._running.enter_context(app_on(self.diary, **self._settings))
         self.client = self._running.enter_context(TestClient(app))
         return self
 

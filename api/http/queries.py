@@ -133,11 +133,16 @@ class Filtered(AsOf):
     """Its filters are refused if they name what the campaign has never had."""
 
 
-class AwardListing(Listing, Filtered):
+class Syncing(Listing):
+    changed_since: Annotated[int, Field(ge=0, le=MAX_ENTRY)] | None = None
+    """Only the rows added or changed after this entry. The answer's `head` is the next to give."""
+
+
+class AwardListing(Syncing, Filtered):
     character: Name | None = None
 
 
-class RollListing(TimedListing, Filtered):
+class RollListing(TimedListing, Syncing, Filtered):
     character: Name | None = None
     """The hero who rolled."""
     mission: Name | None = None
@@ -149,7 +154,7 @@ class OneAward(AsOf):
     medal: Name | None = None
 
 
-class EntryListing(TimedListing, Filtered):
+class EntryListing(TimedListing, Syncing, Filtered):
     q: Sought | None = None
     """Words that must all occur in the entry's texts or names, whole or as part of a word."""
     member: Name | None = None

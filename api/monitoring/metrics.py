@@ -2,15 +2,20 @@
 
 import asyncio
 import os
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
+from prometheus_client.registry import Collector
 
+from api.followers.runner import Follower
 from api.http.broadcaster import Broadcaster
 from api.monitoring.timing import Timed
+from domain.base.refusals import Unavailable
 from store.application import Diary
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # Where workers keep figures that any can add up.
@@ -19,10 +24,30 @@ SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 READ_GAUGES_EVERY = 1  # Seconds.
 
 
+class _Lags(Collector):
+    """Read from the database at each scrape, so any worker knows, even of a dead follower."""
+
+    def __init__(self, followers: Sequence[Follower]) -> None:
+        self._followers = followers
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        lags = GaugeMetricFamily(
+            "wardiary_follower_lag_seconds",
+            "How long the oldest entry has waited for a follower.",
+            labels=["follower"],
+        )
+        for follower in self._followers:
+            with suppress(Unavailable):
+                lags.add_metric([follower.name], follower.lag())
+        yield lags
+
+
 class Metrics:
     """One app's figures, in a registry of its own."""
 
-    def __init__(self, diary: Diary, broadcaster: Broadcaster) -> None:
+    def __init__(
+        self, diary: Diary, broadcaster: Broadcaster, followers: Sequence[Follower]
+    ) -> None:
         self._diary, self._broadcaster = diary, broadcaster
         self._folder = os.environ.get(SHARED_FOLDER)
         self._registry = registry = CollectorRegistry()
@@ -50,6 +75,8 @@ class Metrics:
         self._campaigns = gauge("wardiary_open_campaigns", "Campaigns held in workers' memory.")
         self._memory = gauge("wardiary_resident_memory_bytes", "The workers' resident memory.")
         self._workers = gauge("wardiary_workers", "Worker processes that are running.")
+        self._lags = _Lags(followers)
+        registry.register(self._lags)
         diary.on_append.append(self._count_entry)
 
     def count_request(self, timed: Timed) -> None:
@@ -70,6 +97,7 @@ class Metrics:
         _forget_dead_workers(self._folder)
         everyone = CollectorRegistry()
         MultiProcessCollector(everyone, self._folder)  # type: ignore[no-untyped-call]
+        everyone.register(self._lags)
         return generate_latest(everyone)
 
     def _count_entry(self, _campaign: str, _number: int, kind: str) -> None:

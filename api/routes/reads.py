@@ -1,6 +1,7 @@
 """The reads of a campaign: each shows one projection, of the present or of any moment before."""
 
 from collections.abc import Callable
+from functools import partial
 from inspect import signature
 from typing import Annotated, Any, get_type_hints
 
@@ -29,7 +30,10 @@ from projections import (
     totals,
     track_history,
 )
+from projections.base.paging import Page, position
+from projections.since import Since
 from projections.story import game_nights
+from store.cache.view import View
 
 # Two, so that the commands can be tried after the sheets and before the rarer reads.
 sheets_router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS])
@@ -60,9 +64,13 @@ def read(
         def fetch(limit: int, cursor: str | None) -> Any:
             return projection(view, *of, *subject, **wishes | {"limit": limit, "cursor": cursor})
 
+        tag = view.etag, caller.language
+        if isinstance(query, queries.Syncing) and query.changed_since is not None:
+            changes = partial(_changes, projection, view, query.changed_since, wishes)
+            return list_answer(caller.request, query, cache, tag, changes)
         if isinstance(query, queries.Paging):
-            return list_answer(caller.request, query, cache, (view.etag, caller.language), fetch)
-        cache.tag(view.etag, caller.language)
+            return list_answer(caller.request, query, cache, tag, fetch)
+        cache.tag(*tag)
         return projection(view, *of, *subject, **wishes)
 
     # Async, since FastAPI would visit a thread for a plain function, and again to check its answer.
@@ -74,6 +82,23 @@ def read(
         cache: Cache,
     ) -> Any:
         return await caller.queues.run(lambda: answer(caller, subject, query, cache))
+
+
+def _changes(
+    projection: Callable[..., Page[Any]],
+    view: View,
+    since: int,
+    wishes: dict[str, Any],
+    limit: int,
+    cursor: str | None,
+) -> Page[Any]:
+    """The cursor holds the head, so that all the pages of one call are of one moment."""
+    if cursor:
+        head, _, cursor = cursor.partition(".")
+        view = view.at(position(head))
+    asked = wishes | {"limit": limit, "cursor": cursor, "changed_since": Since(view, since)}
+    found = projection(view, **asked)
+    return {**found, "next": found["next"] and f"{view.head}.{found['next']}", "head": view.head}
 
 
 def _history(kind: str, summary: str) -> None:
@@ -91,7 +116,7 @@ _history("vehicles", "List the changes to a vehicle's tracks")
 read("/units", sheets.units, "List the units", queries.Listing)
 read("/units/{id}", sheets.unit, "Read a unit's sheet")
 _history("units", "List the changes to a unit's tracks")
-read("/missions", missions.missions, "List the missions", queries.Listing)
+read("/missions", missions.missions, "List the missions", queries.Syncing)
 read("/missions/{id}", missions.mission, "Read a mission's history")
 read("/missions/{id}/odds", odds.mission_odds, "Read each hero's chances on each dealt card")
 read("/engagements", engagements.engagements, "List the engagements", queries.Listing)

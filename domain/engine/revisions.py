@@ -108,12 +108,15 @@ class Docket:
         self.rulings: dict[int, Ruled] = {}
         self.disputes: dict[int, Disputed] = {}
         self.corrections: dict[int, dict[int, WordsCorrected]] = {}  # By subject, then by entry.
+        self.subjects: dict[int, int] = {}  # The entry that each of those three kinds is about.
         self.revisions: dict[int, list[tuple[int, Revision]]] = {}
         self._about: dict[int, list[int]] = {}
         self._revising: list[int] = []  # The rulings that changed anything...
         self._reaches = _Minima()  # ...and the earliest entry that each changed.
 
     def file(self, number: int, event: Event) -> None:
+        if isinstance(event, Disputed | Ruled | WordsCorrected):
+            self.subjects[number] = event.entry
         if isinstance(event, Disputed) and number not in self.disputes:
             self.disputes[number] = event
             self._about.setdefault(event.entry, []).append(number)

@@ -7,7 +7,7 @@ is that of the last item shown, so it stays right however the list grows.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Generic, NotRequired, TypeVar
 
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
@@ -24,6 +24,7 @@ _LONGEST_CURSOR = 20
 class Page(TypedDict, Generic[T]):
     items: list[T]
     next: str | None
+    head: NotRequired[int]  # Only with `changed_since`: what to give as that next time.
 
 
 def position(cursor: str | None, start: int = 0) -> int:
@@ -65,6 +66,12 @@ def page_of(keyed: Iterable[tuple[int, T]], limit: int) -> Page[T]:
     """The same, for a list in which it takes looking at an item to know that it belongs."""
     found = dict(islice(keyed, limit + 1))
     return page(found, limit, lambda keys: map(found.__getitem__, keys))
+
+
+def batches(items: Iterable[T], size: int = 200) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
 
 
 def among_twins(entry: int, place: int) -> int:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from domain.engine.entries import Entry, Header
+from domain.engine.entries import Entry, Header, StoredEvents
 from domain.engine.revisions import Past
+from domain.model.state import State
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.units import UnitFormed
 from domain.roster.vehicles import VehicleAdded
@@ -20,6 +21,15 @@ class Reading(Past, Protocol):
     @property
     def header(self) -> Header:
         """That of entry `head`."""
+
+    def at(self, number: int) -> "Reading":
+        """The same campaign, at an earlier entry."""
+
+    def walk(self, first: int) -> Iterator[tuple[Entry, State, State]]:
+        """Each entry from `first` on, between states whose tracks are what the table saw."""
+
+    def written(self, first: int = 1) -> Iterator[tuple[Header, StoredEvents]]:
+        """Each entry from `first` on, with its events as the bytes first written."""
 
     def pick(self, numbers: Iterable[int]) -> list[Entry]:
         """These entries as first written, in one fetch."""

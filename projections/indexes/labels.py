@@ -173,6 +173,9 @@ class Labels:
         """All that have ever borne it, whatever the head."""
         return self._bearers.get(label, ())
 
+    def missions(self) -> list[str]:
+        return [id for kind, id in list(self._bearers) if kind == "mission"]
+
     def authors(self, head: int) -> dict[str, str]:
         """The members who had made an entry by `head`, with the last name that each signed."""
         actors = self._actors.copy().items()

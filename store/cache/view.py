@@ -112,9 +112,9 @@ class View:
             found[entry.number] = entry
         return [found[number] for number in wanted]
 
-    def written(self) -> Iterator[tuple[Header, StoredEvents]]:
-        """Every entry with its events as the bytes first written."""
-        return self._history.log.written(1, self.head)
+    def written(self, first: int = 1) -> Iterator[tuple[Header, StoredEvents]]:
+        """Each entry from `first` on, with its events as the bytes first written."""
+        return self._history.log.written(first, self.head)
 
     def is_taken(self, id: str) -> bool:
         return self._history.event_index.is_taken(id, self.head)

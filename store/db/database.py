@@ -76,6 +76,10 @@ class Database(InfrastructureFactory[Any]):
         """Run a statement that writes."""
 
     @abstractmethod
+    def lead(self) -> AbstractContextManager[Callable[[], bool]]:
+        """A lock that one process holds until it leaves or dies. A call tries for it."""
+
+    @abstractmethod
     def trial_write(self, data: bytes) -> None:
         """Take up room for the data, and give it back."""
 

@@ -1,13 +1,13 @@
 """PostgreSQL: how the library's recorders are set up for it, and its own spelling of SQL."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from uuid import UUID, uuid4
 
 import psycopg
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.postgres import (
     PostgresAggregateRecorder,
     PostgresApplicationRecorder,
@@ -18,11 +18,13 @@ from psycopg.sql import SQL, Composed, Identifier
 
 from store.db.database import COLUMNS, FORMAT, Contents, Database, How, tip_of
 from store.db.postgres_pool import PATIENCE, Datastore, connect_once
+from store.db.retries import unavailable
 
 # Appends take turns, so that the notification log is in the order of commits. The library locks
 # the table for this, which makes writers wait on autovacuum; its insert function takes no lock.
 _APPEND_LOCK = "pg_advisory_xact_lock(x'7761726469617279'::bigint)"  # "wardiary"
 _LAYOUT_LOCK = "pg_advisory_xact_lock(x'7761727461626c65'::bigint)"  # "wartable"
+_LEAD = "SELECT pg_try_advisory_lock(x'6c656164'::int, hashtext(current_schema()))"  # "lead"
 
 _INSERT_FUNCTION = "wardiary_insert_events"
 _CREATE_INSERT_FUNCTION = f"""
@@ -61,7 +63,7 @@ class PostgresDatabase(Database, PostgresFactory):
 
     def __init__(self, place: str, topics: Sequence[str]) -> None:
         super().__init__(place, topics)
-        self.datastore = Datastore(place)
+        self._place, self.datastore = place, Datastore(place)
 
     def application_recorder(self) -> PostgresApplicationRecorder:
         recorder = PostgresApplicationRecorder(self.datastore, events_table_name=self.EVENTS)
@@ -141,6 +143,22 @@ class PostgresDatabase(Database, PostgresFactory):
             if how == "between appends":
                 connection.execute(f"SELECT {_APPEND_LOCK}")
             connection.execute(statement.replace("?", "%s"), values)
+
+    @contextmanager
+    def lead(self) -> Iterator[Callable[[], bool]]:
+        def is_held() -> bool:  # A session may take its own lock again, and so asks the same.
+            return bool(session.execute(_LEAD).fetchall()[0][0])
+
+        try:
+            with connect_once(self._place) as session:
+                # The lock of a machine that has vanished is let go after that long.
+                session.execute(
+                    "SELECT set_config(name, '30s', false) FROM pg_settings"
+                    " WHERE name = 'idle_session_timeout'"  # From PostgreSQL 14 on.
+                )
+                yield is_held
+        except PersistenceError as error:
+            raise unavailable(error) from error
 
     def trial_write(self, data: bytes) -> None:
         # In rows short enough to lie in the table itself, as most events do.

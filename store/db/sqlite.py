@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -91,7 +91,7 @@ class SQLiteDatabase(Database, SQLiteFactory):
 
     def __init__(self, place: str, topics: Sequence[str]) -> None:
         super().__init__(place, topics)
-        self._path = path = _path(place)
+        self._path = path = path_of(place)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Never open a file that exists: closing it would drop this process's SQLite locks on it.
         with suppress(FileExistsError):
@@ -116,7 +116,7 @@ class SQLiteDatabase(Database, SQLiteFactory):
         def read(stream: UUID) -> list[StoredEvent]:
             return list(rows("stored_events", "WHERE originator_id = ?", stream.hex))
 
-        path = _path(place)
+        path = path_of(place)
         name = f"{path.as_uri()}?mode=ro" if path.is_file() else ":memory:"
         with _reading(path), closing(sqlite3.connect(name, uri=True)) as reader:
             reader.execute("BEGIN")  # It sees no later write, and holds none up.
@@ -160,6 +160,18 @@ class SQLiteDatabase(Database, SQLiteFactory):
         with self._writer() as cursor:
             cursor.execute(statement, _bound(values))
 
+    @contextmanager
+    def lead(self) -> Iterator[Callable[[], bool]]:
+        # An empty database beside this one, since SQLite's locks work alike on every system.
+        def is_held() -> bool:
+            with suppress(sqlite3.OperationalError):
+                if not lock.in_transaction:
+                    lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            return lock.in_transaction
+
+        with closing(sqlite3.connect(f"{self._path.resolve()}-lead", 0)) as lock:
+            yield is_held
+
     def trial_write(self, data: bytes) -> None:
         # Only a commit reaches the disk, so it goes where a leftover can do no harm.
         trial = UUID(int=0), 0, "Trial", data
@@ -195,7 +207,7 @@ def make_one_file(path: Path) -> None:
         raise OSError(str(error)) from error
 
 
-def _path(name: str) -> Path:
+def path_of(name: str) -> Path:
     if name in ("", ":memory:") or "\0" in name:
         raise Invalid(
             "bad-setting", "The database URL must name a file, as in sqlite:///diary.sqlite."

@@ -1,0 +1,1 @@
+"""What runs behind the log, in one process at a time: the reports and the webhooks."""
