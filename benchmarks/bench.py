@@ -62,10 +62,18 @@ class Bench:
         databases.settle(url)
         return url
 
-    def serve(self, url: str, heroes: Sequence[str] = HEROES) -> list[Served]:
+    def reported(self, events: int) -> str:
+        """The same for one campaign, with its reports up to date."""
+        rebuild_reports(url := self.holding(events))
+        databases.settle(url)
+        return url
+
+    def serve(
+        self, url: str, heroes: Sequence[str] = HEROES, *, followers: bool = False
+    ) -> list[Served]:
         """Every campaign of a database, oldest first, on one new server that has opened none."""
         diary = self.cleanup.enter_context(Diary(url))
-        port, process = self.cleanup.enter_context(_server(SERVE, url))
+        port, process = self.cleanup.enter_context(_server(SERVE, url, followers))
 
         def seated(id: str) -> Served:
             name = secrets.token_hex(4)  # An earlier server's members are still there.
@@ -78,9 +86,9 @@ class Bench:
 
         return [seated(id) for id in diary.campaigns()]
 
-    def admin(self, url: str) -> tuple[Client, int]:
+    def admin(self, url: str, *, followers: bool = False) -> tuple[Client, int]:
         """The admin at the list of campaigns of a new server, and the server's pid."""
-        port, process = self.cleanup.enter_context(_server(SERVE, url))
+        port, process = self.cleanup.enter_context(_server(SERVE, url, followers))
         return self._client(port, ADMIN_TOKEN, CAMPAIGNS), process
 
     def bare(self) -> Client:
@@ -100,7 +108,10 @@ class Bench:
 
 def peak_memory(process: int) -> int:
     """The most bytes that a process has had resident. Only Linux tells."""
-    status = Path(f"/proc/{process}/status").read_text()
+    return _peak_in(Path(f"/proc/{process}/status").read_text())
+
+
+def _peak_in(status: str) -> int:
     return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
 
@@ -110,10 +121,21 @@ def environment(url: str) -> dict[str, str]:
     return env | {"WARDIARY_DATABASE_URL": url, "WARDIARY_ADMIN_TOKEN": ADMIN_TOKEN}
 
 
+def rebuild_reports(url: str) -> int:
+    """Run the command, and give its peak memory in bytes."""
+    tell = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    command = [sys.executable, "-c", f"{tell}; {WARDIARY[1]}", "rebuild", "--reports"]
+    ran = subprocess.run(command, env=environment(url), check=True, capture_output=True, text=True)
+    return _peak_in(ran.stdout)
+
+
 @contextmanager
-def _server(arguments: Sequence[str], url: str) -> Iterator[tuple[int, int]]:
+def _server(
+    arguments: Sequence[str], url: str, followers: bool = False
+) -> Iterator[tuple[int, int]]:
     """Run a server with its log in a file. Gives its port and pid."""
-    env = environment(url)
+    # Or a new copy of a campaign would have its reports written in the middle of a measurement.
+    env = environment(url) | {"WARDIARY_FOLLOWERS": str(followers)}
     with (
         NamedTemporaryFile(prefix="wardiary-bench-") as log,
         subprocess.Popen([sys.executable, *arguments], env=env, stdout=log, stderr=log) as process,

@@ -36,7 +36,8 @@ def years(bench: Bench) -> Iterator[Result]:
 
 
 def memory(bench: Bench) -> Iterator[Result]:
-    peak = _memory_once_read(bench.wardiary(bench.large), *TALLIES)
+    [served] = bench.serve(bench.reported(bench.large), followers=True)
+    peak = _memory_once_read(served, *TALLIES)
     yield Amount(f"Memory at {bench.large:,} events", peak, 150e6, "MB")
 
 

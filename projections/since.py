@@ -10,7 +10,7 @@ from itertools import chain
 from domain.engine.entries import canonical
 from projections.base.paging import batches
 from projections.base.reading import Reading, name_of, picked
-from projections.indexes.labels import scope_of
+from projections.indexes.labels import bearing, scope_of
 
 Rows = Callable[[Reading, list[int]], Iterable[object]]  # One for each entry, in their order.
 
@@ -79,10 +79,17 @@ class Since:
     def missions(self) -> set[str]:
         """With every open one, whose next step depends on who can act."""
         r, found = self.now, set(self.now.state.missions)
-        for batch in batches(chain(sorted(self.touched), range(self.entry + 1, r.head + 1))):
+        older = sorted(self.touched.union(self._withdrawals()))
+        for batch in batches(chain(older, range(self.entry + 1, r.head + 1))):
             scopes = (scope_of(r.entry, e.events, e.header["follows"]) for e in r.pick(batch))
             found.update(scope.mission for scope in scopes if scope.mission)
         return found
+
+    def _withdrawals(self) -> Iterator[int]:
+        """Command passed by rank at each of them, which a ruling on an earlier award can change."""
+        contested = picked(self.now, self.contested).values()
+        if first := next((e.number for e in contested if e.header["kind"] == "award"), None):
+            yield from bearing(self.now, ("kind", "withdrawal"), after=first, last=self.entry)
 
     @property
     def last_untouched(self) -> int:

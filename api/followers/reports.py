@@ -7,7 +7,7 @@ from threading import Event
 
 from api.followers.report_schema import TABLES
 from api.followers.runner import Stopped, lag_behind
-from domain.base.refusals import Damaged, Missing, Unavailable
+from domain.base.refusals import Missing, Unavailable
 from projections import reports
 from store import notifications
 from store.application import Diary
@@ -49,17 +49,15 @@ class ReportsFollower:
     def _write(self, news: News, stop: Event) -> None:
         """A transaction for each campaign. The last of them has the place too."""
         assert self._reports
-        for id in news.campaigns or [""]:
-            try:
-                with self._reports.writing() as writer:
-                    if id:
-                        catch_up(self._diary, writer, id, stop)
-                    if not id or id == news.campaigns[-1]:
-                        writer.track(news.place)
-            except Damaged as damage:  # One damaged campaign holds up no other.
-                logger.warning("The reports of %s stay as they are. %s", id, damage)
-                if id == news.campaigns[-1]:
-                    self._write(News([], news.place), stop)
+        tracked = False
+        for id in news.campaigns:
+            with _sparing_the_others(id), self._reports.writing() as writer:
+                catch_up(self._diary, writer, id, stop)
+                if tracked := id == news.campaigns[-1]:
+                    writer.track(news.place)
+        if not tracked:
+            with self._reports.writing() as writer:
+                writer.track(news.place)
         self._place = news.place
 
     def stand_down(self) -> None:
@@ -72,6 +70,17 @@ class ReportsFollower:
         with suppress(Unavailable), closing(connect(self._url, TABLES)) as tables:
             place = tables.place()
         return lag_behind(self._diary, place)
+
+
+@contextmanager
+def _sparing_the_others(id: str) -> Iterator[None]:
+    """A campaign that cannot be read is tried again at its next entry, and at each start."""
+    try:
+        yield
+    except (Stopped, Unavailable):
+        raise
+    except Exception:
+        logger.exception("The reports of campaign %s stay as they are.", id)
 
 
 def catch_up(diary: Diary, writer: Writer, id: str, stop: Event | None = None) -> None:

@@ -102,6 +102,7 @@ def take_over() -> logging.Handler:
 
     settings = read_settings()
     passwords = [os.environ.get("PGPASSWORD", ""), *passwords_in(settings.database_url or "")]
+    passwords += passwords_in(settings.reports_url or "")
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(JsonLines([admin_token(settings), *passwords]))
     return handler

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -26,6 +26,8 @@ class SQLiteReports(Reports):
         super().__init__(tables)
         self._path = path_of(place)
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # Like the log, until its owner lets others read it.
+            self._path.touch(mode=0o600, exist_ok=False)
         with _library_errors(self._path):
             self._claim()
         self._file = self._path.stat().st_ino

@@ -81,6 +81,7 @@ def change_character(s):
         [
             {"traits": {s.one(SKILLS): s.one(["d4", "d8", "d12+1"])}},
             {"edges": s.some(["Tactician", "Luck"])},
+            {"name": s.one(["Ada", "Ben"])},
             {"conditions": s.some(["exhausted", "pinned"])},
             {"bonds": {s.one(s.state.characters): 1}},
             {"unit": s.one(s.state.units)},

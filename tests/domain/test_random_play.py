@@ -6,7 +6,7 @@ WARDIARY_TEST_CAMPAIGNS sets how many campaigns are played, for a long run.
 import os
 import random
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from hashlib import sha256
 from itertools import count
 
@@ -42,6 +42,7 @@ from projections import awards, disputes, log, search, track_history, weighing
 from projections.base.translator import ENGLISH
 from store.admin.import_export import export
 from store.application import Diary
+from tests.api.followers.copies import Copies
 from tests.domain.play import OPENING, any_play
 from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
 from tests.domain.random_scene import Pass, Scene, propose
@@ -81,6 +82,7 @@ class RandomTable(RuleBasedStateMachine):
         self.diary = Diary(self.url, new_secret=keys.__next__)
         self.view = self.diary.found(ADMIN, settings.found.body(name="Siwa", edition=edition))
         self.tally[edition] += 1
+        self.copies = Copies(self.diary)
         for play in OPENING:
             self.record(play(Scene(self.view, self.luck)))
         self.play(30)
@@ -127,6 +129,8 @@ class RandomTable(RuleBasedStateMachine):
         self.seen[view.head] = view.state, self.read(view, view.head)
         if entry.header["kind"] == "correction":
             assert view.state == view.at(view.head - 1).state
+        if entry.header["kind"] in ("ruling", "correction"):
+            self.copies.assert_in_step(view)
         self.tally.update(["entries", order.decide])
         self.tally.update(type(event).__name__ for event in entry.events)
         self.tally.update(e.purpose for e in entry.events if isinstance(e, TraitRolled))
@@ -218,7 +222,7 @@ class RandomTable(RuleBasedStateMachine):
     def teardown(self):
         if self.view is None:
             return
-        with self.diary:
+        with self.diary, closing(self.copies):
             self.record(propose(dice_keys.reveal_key))
             self.everything_can_be_read(self.view)
             report = verify(lambda: export(self.view))
@@ -282,6 +286,7 @@ def assert_tracks_are_kept(before, after):
             assert getattr(now, "named", None) == getattr(was, "named", None)
 
 
+@pytest.mark.timeout(3600 if CAMPAIGNS > 30 else 400)
 def test_random_play_and_rulings_keep_every_promise(sqlite_url):
     tally = Counter()
     wanted = MUST_HAPPEN | {route.order.decide for route in COMMANDS}

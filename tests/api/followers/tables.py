@@ -1,0 +1,60 @@
+"""The report tables as an outside program reads them, and as the HTTP lists say they should be."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+
+import psycopg
+from psycopg.rows import dict_row
+
+from api.followers.report_schema import TABLES
+from store.reports.connect import beside
+
+LISTS = ("characters", "vehicles", "units", "missions", "rolls", "changes", "awards")
+
+
+def query(url, statement):
+    """`{}` stands for the tables' prefix."""
+    if url.startswith("sqlite:"):
+        with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection, connection:
+            connection.row_factory = sqlite3.Row
+            return list(map(dict, connection.execute(statement.format(""))))
+    with psycopg.connect(url, row_factory=dict_row) as connection:
+        cursor = connection.execute(statement.format("report_"))
+        return cursor.fetchall() if cursor.description else []
+
+
+def reported_head(log_url, campaign):
+    try:
+        rows = query(beside(log_url), "SELECT campaign, head FROM {}campaigns")
+    except (sqlite3.Error, psycopg.Error):  # The tables are not there yet.
+        return 0
+    return {row["campaign"]: row["head"] for row in rows}.get(campaign, 0)
+
+
+def reported(url, campaign):
+    def as_in_json(value, kind):
+        if isinstance(value, datetime):
+            return value.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        if url.startswith("sqlite:") and value is not None:
+            return {"json": json.loads, "boolean": bool}.get(kind, lambda same: same)(value)
+        return value
+
+    tables = {}
+    for name, columns, *_ in TABLES:
+        rows = query(url, f"SELECT * FROM {{}}{name} WHERE campaign = '{campaign}'")
+        tables[name] = in_order({c: as_in_json(row[c], columns[c]) for c in row} for row in rows)
+    return tables
+
+
+def listed(campaign, items):
+    """`items` gives a whole list by its name."""
+    lists = {"campaigns": [campaign], **{name: items(name) for name in LISTS}}
+    lists["turns"] = [t | {"mission": m["id"]} for m in lists["missions"] for t in m["turns"]]
+    own = {"campaign": campaign["id"]}
+    return {name: in_order(own | row for row in rows) for name, rows in lists.items()}
+
+
+def in_order(rows):
+    return sorted(json.dumps(row, sort_keys=True, ensure_ascii=False) for row in rows)
