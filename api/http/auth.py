@@ -11,6 +11,7 @@ from domain.base.refusals import Conflict, Forbidden, TooMany, Unidentified
 from domain.model.access import ADMIN, Actor
 from store.application import Diary, campaign_of
 from store.cache.view import View
+from store.readers import claims_to_be_a_readers
 
 SAFE_LENGTH = 20  # An admin token of fewer characters is taken to be one that can be guessed.
 
@@ -33,6 +34,7 @@ def cookie_name(campaign: str) -> str:
 
 
 ADMIN_COOKIE = cookie_name("admin")
+READER_COOKIE = cookie_name("reader")
 AS_ADMIN = "admin"  # Stands for the admin's token among a campaign's, and for their member id.
 
 
@@ -69,7 +71,8 @@ def credential(request: Request, bearer: str | None) -> Credential:
     campaign, admin = request.path_params.get("campaign"), request.cookies.get(ADMIN_COOKIE)
     own = tokens_in(request.cookies.get(cookie_name(campaign), "")) if campaign else []
     held = (admin if token == AS_ADMIN else token for token in (*own, AS_ADMIN))
-    if kept := next(filter(None, held), None):
+    # A reader's comes last, since any other sign-in may do all that it may.
+    if kept := next(filter(None, held), None) or request.cookies.get(READER_COOKIE):
         if request.method != "GET":
             require_own_page(request)
         return Credential(kept, client_of(request))
@@ -91,12 +94,12 @@ class Authenticator:
         self._wrong_tokens = WrongTokens()
 
     def admit(self, shown: Credential, campaign: str | None) -> tuple[Actor, View | None]:
-        """The caller and the campaign addressed. Where none is, a member gets their own."""
+        """The caller and the campaign addressed. Where none is, only a member gets one."""
         if self._is_admins(shown):
             _require_header(shown, ADMIN)
             return ADMIN, None if campaign is None else self._diary.open(campaign)
         try:
-            actor, view = self._diary.admit(shown.token, campaign or campaign_of(shown.token) or "")
+            actor, view = self._holder(shown.token, campaign)
         except Unidentified:
             self._wrong_tokens.add(shown.client, shown.token)
             if wait := self._wrong_tokens.wait(shown.client):
@@ -104,6 +107,12 @@ class Authenticator:
             raise
         _require_header(shown, actor)
         return actor, view
+
+    def _holder(self, token: str, campaign: str | None) -> tuple[Actor, View | None]:
+        if claims_to_be_a_readers(token):
+            reader = self._diary.readers.admit(token)
+            return reader, None if campaign is None else self._diary.open(campaign)
+        return self._diary.admit(token, campaign or campaign_of(token) or "")
 
     def _is_admins(self, shown: Credential) -> bool:
         if not compare_digest(shown.token.encode("latin-1", "replace"), self._admin_token):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from api.http.queries import Language
 from domain.base.refusals import TooMany, Unavailable
 from store.application import Diary
+from store.readers import is_reader
 
 LOOK_EVERY = 0.1  # Seconds. A write by this worker is announced at once.
 MOST_STREAMS = 2000
@@ -21,6 +22,7 @@ class Channel:
 
     head: int = 0
     members: int | None = None  # Their version: when it moves, a token may have been revoked.
+    readers: int | None = None  # The same, and kept up only while a reader listens.
     listeners: int = 0
     news: asyncio.Event = field(default_factory=asyncio.Event)
     # Listeners who have come equally far share one rendering of what follows.
@@ -38,7 +40,7 @@ class Broadcaster:
     def __init__(self, diary: Diary) -> None:
         self._diary = diary
         self._channels: dict[str, Channel] = {}
-        self._places: Counter[str | None] = Counter()  # By member; None is the admin.
+        self._places: Counter[str | None] = Counter()  # By member or reader; None is the admin.
         self._watching: asyncio.Task[None] | None = None
         self._written = asyncio.Event()
         self.closed = False
@@ -92,16 +94,18 @@ class Broadcaster:
             self._watching.get_loop().call_soon_threadsafe(self._written.set)
 
     async def _watch(self) -> None:
+        readers = None
         while self._channels and not self.closed:
             self._written.clear()
             with suppress(Unavailable):  # Streams stay open, and go on when the database is back.
                 heads = await asyncio.to_thread(self._diary.heads, list(self._channels))
-                for campaign, latest in heads.items():
-                    if (channel := self._channels.get(campaign)) and (
-                        channel.head,
-                        channel.members,
-                    ) != latest:
-                        channel.head, channel.members = latest
+                # After the heads, so that no reader hears an entry made since they were revoked.
+                if any(map(is_reader, self._places)):
+                    readers = await asyncio.to_thread(self._diary.readers.version)
+                for campaign, (head, members) in heads.items():
+                    channel, latest = self._channels.get(campaign), (head, members, readers)
+                    if channel and (channel.head, channel.members, channel.readers) != latest:
+                        channel.head, channel.members, channel.readers = latest
                         channel.announce()
             with suppress(TimeoutError):
                 async with asyncio.timeout(LOOK_EVERY):

@@ -12,19 +12,25 @@ from api.http.bodies import Upload
 from api.http.language import language_of, translator_for
 from api.http.queries import AsOf, Language, require_each_once
 from api.http.queueing import Queues
+from domain.base.refusals import Forbidden
 from domain.model.access import Actor, Role
 from projections.base.translator import Translator
 from store.application import Diary
 from store.cache.view import View
 
 _BEARER = HTTPBearer(
-    scheme_name="bearer", description="The admin's or a member's.", auto_error=False
+    scheme_name="bearer", description="The admin's, a member's or a reader's.", auto_error=False
 )
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 
 # For the routes that a viewer's link opens. `credential` looks for it on all, to say what is wrong.
 TOKEN_IN_ADDRESS = Depends(
-    APIKeyQuery(name="token", scheme_name="viewer", description="A viewer's.", auto_error=False)
+    APIKeyQuery(
+        name="token",
+        scheme_name="viewer",
+        description="A viewer's or a reader's.",
+        auto_error=False,
+    )
 )
 
 
@@ -35,7 +41,7 @@ class Caller:
     credential: Credential
     language: Language
     actor: Actor
-    campaign: View | None  # Where the path names none: a member's own, and None for the admin.
+    campaign: View | None  # Where the path names none: a member's own, and None for the others.
 
     @property
     def view(self) -> View:
@@ -94,6 +100,22 @@ Gm = Annotated[Caller, Security(_admit_to, scopes=["gm"])]
 # ...and outside any campaign.
 AnyRole = Annotated[Caller, Security(_admit, scopes=["viewer"])]
 Admin = Annotated[Caller, Security(_admit, scopes=["admin"])]
+
+
+def not_in_the_club() -> Forbidden:
+    return Forbidden(
+        "forbidden",
+        "Only the server's admin and readers see every campaign. Ask for a reader's link.",
+    )
+
+
+async def _admit_to_club(caller: AnyRole) -> Caller:
+    if caller.campaign is not None:
+        raise not_in_the_club()
+    return caller
+
+
+Reader = Annotated[Caller, Depends(_admit_to_club)]  # Or the admin.
 
 
 async def _admit_around_upload(

@@ -65,16 +65,16 @@ async def stream(
 async def _events(caller: Caller, channel: Channel, sent: int) -> AsyncIterator[bytes]:
     broadcaster: Broadcaster = caller.request.app.state.broadcaster
     authenticator: Authenticator = caller.request.app.state.authenticator
-    vouched = None
+    vouched: tuple[int | None, int | None] = (None, None)
     # Once the answer has begun, a refusal can only end it. The client's retry is told why.
     with suppress(Refusal):
         # With an id and no data it is no event, but a client that drops now resumes from here.
         yield format_sse_event(comment="listening", id=str(sent))
         while not broadcaster.closed:
             try:
-                if vouched != (members := channel.members):
+                if vouched != (versions := (channel.members, channel.readers)):
                     await asyncio.to_thread(authenticator.admit, caller.credential, caller.view.id)
-                    vouched = members
+                    vouched = versions
                 elif sent < channel.head:
                     last = min(channel.head, sent + BATCH)
                     yield await _shared_frames(caller, channel, sent, last)

@@ -1,6 +1,7 @@
 """The sign-ins that a browser holds: the admin's, and any number of members' in each campaign.
 
-A new one takes the place of none. It is only the one in use, until another is chosen.
+A new one takes the place of none. It is only the one in use, until another is chosen. A reader's is
+the exception: all readers see the same, so one is held, and it is used where there is no other.
 """
 
 from contextlib import suppress
@@ -11,6 +12,7 @@ from fastapi import Request, Response
 from api.http.auth import (
     ADMIN_COOKIE,
     AS_ADMIN,
+    READER_COOKIE,
     Authenticator,
     Credential,
     client_of,
@@ -20,6 +22,7 @@ from api.http.auth import (
 from domain.base.refusals import Conflict, Damaged, TooMany, Unidentified
 from domain.model.access import Actor
 from store.cache.view import View
+from store.readers import is_reader
 
 COOKIE_LIFE = 400 * 24 * 3600  # The longest that a browser keeps one.
 MOST_IN_A_CAMPAIGN = 20  # A cookie holds 4 KB.
@@ -27,7 +30,7 @@ MOST_IN_A_CAMPAIGN = 20  # A cookie holds 4 KB.
 
 class SignedIn(NamedTuple):
     actor: Actor
-    view: View | None  # None for the admin.
+    view: View | None  # None for the admin and a reader.
     in_use: bool
 
 
@@ -40,11 +43,17 @@ class SignIns:
             if name.startswith(cookie_name("")) and name.replace("-", "_").isidentifier()
         }
         self._admin = self._came.get(ADMIN_COOKIE)
-        self._tokens = {n: tokens_in(v) for n, v in self._came.items() if n != ADMIN_COOKIE}
+        self._reader = self._came.get(READER_COOKIE)
+        self._tokens = {
+            name: tokens_in(value)
+            for name, value in self._came.items()
+            if name not in (ADMIN_COOKIE, READER_COOKIE)
+        }
 
     def valid(self) -> list[SignedIn]:
         """Whom the tokens still admit."""
         held = [(self._admin, True)] if self._admin else []
+        held += [(self._reader, not self._admin)] if self._reader else []
         for tokens in self._tokens.values():
             held += [(t, t == self._in_use(tokens)) for t in tokens if t != AS_ADMIN]
         found = []
@@ -54,8 +63,14 @@ class SignIns:
         return found
 
     def add(self, token: str) -> str | None:
-        """Put a token in use. Gives its campaign, unless it is the admin's."""
-        _, view = self._admit(token)
+        """Put a token in use. Gives its campaign, if it is a member's."""
+        actor, view = self._admit(token)
+        if is_reader(actor.member):
+            self.drop_revoked()
+            if self._admin and self._is_revoked(self._admin):  # It would hide the reader's.
+                self._admin = None
+            self._reader = token
+            return None
         if view is None:
             self._admin = token
             for tokens in self._tokens.values():
@@ -82,6 +97,8 @@ class SignIns:
         token = self._token_of(campaign, member)
         if token == AS_ADMIN:
             self._admin = None
+        elif is_reader(member) or (member is None and token is None):
+            self._reader = None
         for tokens in self._tokens.values():
             tokens[:] = [each for each in tokens if each != token]
 
@@ -89,13 +106,16 @@ class SignIns:
         """One that is in use would hide the others."""
         for tokens in self._tokens.values():
             tokens[:] = [each for each in tokens if not self._is_revoked(each)]
+        if self._reader and self._is_revoked(self._reader):
+            self._reader = None
 
     def drop_all(self) -> None:
-        self._admin, self._tokens = None, {}
+        self._admin, self._reader, self._tokens = None, None, {}
 
     def saved(self, response: Response) -> Response:
         cookies = {n: "|".join(t) for n, t in self._tokens.items() if set(t) - {AS_ADMIN}}
         cookies |= {ADMIN_COOKIE: self._admin} if self._admin else {}
+        cookies |= {READER_COOKIE: self._reader} if self._reader else {}
         for name in self._came.keys() - cookies.keys():
             response.delete_cookie(name)
         secure = self._request.url.scheme == "https"

@@ -39,7 +39,7 @@ class SignIn(Form):
 class Whose(Form):
     campaign: UUID | None = None
     member: Annotated[str, Field(max_length=100)] | None = None
-    """A member's id, or `admin`. Left out, it is whoever is in use in that campaign."""
+    """A member's or reader's id, or `admin`. Left out, whoever is in use in that campaign."""
 
 
 @router.get("/")
@@ -49,13 +49,15 @@ def front_page(request: Request, skip: Skipped = 0) -> Response:
     if not (held := sign_ins.valid()):
         return render("sign_in.html", language)
     diary: Diary = request.app.state.diary
-    admin = any(each.view is None for each in held)
+    admin = any(each.actor.role == "admin" for each in held)
+    club = any(each.view is None for each in held)
     own = dict.fromkeys(each.view.id for each in held if each.view)
-    ids = diary.campaigns()[::-1] if admin else list(own)
+    ids = diary.campaigns()[::-1] if club else list(own)
     page = render(
         "campaigns.html",
         language,
         admin=admin,
+        club=club,
         sign_ins=held,
         campaigns=[as_listed(diary, id) for id in ids[skip : skip + CAMPAIGNS_A_PAGE]],
         older=skip + CAMPAIGNS_A_PAGE if skip + CAMPAIGNS_A_PAGE < len(ids) else None,

@@ -47,6 +47,7 @@ class MemberList:
     version: int = -1
     members: Mapping[str, Member] = field(default_factory=dict)
     hashes: Mapping[str, str] = field(default_factory=dict)
+    added: Mapping[str, int] = field(default_factory=dict)  # The version that each came with.
     _holders: Mapping[str, str] = field(default_factory=dict)
 
     def holder(self, token: str) -> Member | None:
@@ -55,6 +56,7 @@ class MemberList:
 
     def after(self, records: Iterable[Record]) -> "MemberList":
         version, members, hashes = self.version, dict(self.members), dict(self.hashes)
+        added = dict(self.added)
         try:
             for record in records:
                 version, kept = version + 1, record.body
@@ -62,13 +64,15 @@ class MemberList:
                 if record.originator_version != version or type(kept) is not MemberRecord:
                     raise ValueError(f"record {version} is missing or unknown")
                 if kept.token_hash is None:
-                    del members[kept.id], hashes[kept.id]
+                    del members[kept.id], hashes[kept.id], added[kept.id]
                 else:
                     members[kept.id] = Member(kept.id, kept.name, kept.role, tuple(kept.characters))
                     hashes[kept.id] = kept.token_hash
+                    added.setdefault(kept.id, version)
         except (Damaged, LookupError, TypeError, ValueError) as error:
             raise Damaged(
                 "damaged-log",
                 "This campaign's list of members is damaged. Restore the campaign from a backup.",
             ) from error
-        return MemberList(version, members, hashes, {hash: id for id, hash in hashes.items()})
+        holders = {hash: id for id, hash in hashes.items()}
+        return MemberList(version, members, hashes, added, holders)

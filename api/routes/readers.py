@@ -1,0 +1,79 @@
+"""The club's readers and their tokens: each is a viewer of every campaign."""
+
+from typing import Annotated
+
+from fastapi import Body, Query, Response
+from typing_extensions import TypedDict
+
+from api.http.addresses import Id
+from api.http.dependencies import Admin
+from api.http.etags import Cache, fingerprint
+from api.http.lists import list_answer, read_returning
+from api.http.queries import NoQuery, Paging
+from api.http.routing import new_router
+from api.http.writes import Write
+from domain.base.inputs import Form, Name
+from projections.base.paging import Page, page_of, position
+from store.members import Member
+
+READERS = "/api/v1/readers"
+
+router = new_router(READERS, tags=["club"])
+
+
+class AddReader(Form):
+    name: Name
+
+
+class ReaderShown(TypedDict):
+    id: str
+    name: str
+
+
+class ReaderWithToken(ReaderShown):
+    """The token is shown this once: only its hash is kept."""
+
+    token: str
+
+
+def _shown(reader: Member) -> ReaderShown:
+    return ReaderShown(id=reader.id, name=reader.name)
+
+
+@router.get("", summary="List the readers", **read_returning(Page[ReaderShown]))
+def list_(
+    caller: Admin, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[ReaderShown] | Response:
+    readers = [(key, _shown(reader)) for key, reader in caller.diary.readers.list().items()]
+
+    def fetch(limit: int, cursor: str | None) -> Page[ReaderShown]:
+        after = position(cursor)
+        return page_of(((key, reader) for key, reader in readers if key > after), limit)
+
+    return list_answer(caller.request, query, cache, ('"server"', fingerprint(readers)), fetch)
+
+
+@router.post("", status_code=201, summary="Add a reader of every campaign")
+def add(
+    caller: Admin,
+    query: NoQuery,
+    body: Annotated[AddReader, Body(examples=[{"name": "The clubhouse screen"}])],
+    write: Write,
+) -> ReaderWithToken:
+    reader, token = caller.diary.readers.add(body.name, write.receipt(body))
+    root = caller.request.scope.get("root_path", "")
+    caller.response.headers["Location"] = f"{root}{READERS}/{reader.id}"
+    caller.response.headers["Cache-Control"] = "no-store"
+    return ReaderWithToken(**_shown(reader), token=token)
+
+
+@router.get("/{id}", summary="Read a reader", **read_returning(ReaderShown))
+def read(caller: Admin, id: Id, query: NoQuery, cache: Cache) -> ReaderShown:
+    reader = _shown(caller.diary.readers.get(id))
+    cache.tag('"server"', fingerprint(reader))
+    return reader
+
+
+@router.delete("/{id}", status_code=204, summary="Remove a reader and their token")
+def revoke(caller: Admin, id: Id, query: NoQuery) -> None:
+    caller.diary.readers.revoke(id)
