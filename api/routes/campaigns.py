@@ -81,7 +81,7 @@ def list_(
     start = 0 if query.format == "csv" else position(query.cursor)
     asked = ids if query.format == "csv" else ids[start : start + query.limit]
     # Heads and not views, which would keep every campaign in memory until the last is sent.
-    heads = {id: head_of(caller.diary, id) for id in asked}
+    heads = {id: _head(caller.diary, id) for id in asked}
 
     def shown(place: int) -> sheets.Campaign | Unreadable:
         id = ids[place - 1]
@@ -96,7 +96,7 @@ def list_(
     return list_answer(caller.request, query, cache, tag, fetch)
 
 
-def head_of(diary: Diary, id: str) -> tuple[int, str] | Unreadable:
+def _head(diary: Diary, id: str) -> tuple[int, str] | Unreadable:
     try:
         view = diary.open(id)
         return view.head, view.etag

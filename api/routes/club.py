@@ -10,7 +10,6 @@ from api.http.etags import Cache, Validator, fingerprint
 from api.http.lists import list_answer, read_returning
 from api.http.queries import Paging
 from api.http.routing import new_router
-from api.routes.campaigns import head_of
 from domain.roster.fates import HeroStatus
 from projections import awards, club, missions, sheets
 from projections.base.paging import Page
@@ -63,20 +62,12 @@ def _answer(
     caller: Caller, query: Paging, cache: Validator, listing: club.Listing
 ) -> Page[Any] | Response:
     diary, ids = caller.diary, caller.diary.campaigns()
-    if query.format == "json":
-        # Tagged by what it holds, since only making a page shows which campaigns it needs.
-        found = club.across(
-            len(ids), lambda place: diary.open(ids[place]), listing, query.limit, query.cursor
-        )
-        cache.tag('"server"', fingerprint([caller.language, found]))
-        return found
-
-    # Heads and not views, which would keep every campaign in memory until the last is sent.
-    heads = [head_of(diary, id) for id in ids]
+    # One query, which opens no campaign. Every row is as of these heads, however long it takes.
+    heads = {id: head for id, (head, _) in diary.heads(ids).items()}
 
     def as_tagged(place: int) -> Reading | None:
-        head = heads[place]
-        return diary.open(ids[place]).at(head[0]) if isinstance(head, tuple) else None
+        id = ids[place]
+        return diary.open(id).at(heads[id]) if heads[id] else None  # Its whole log may be lost.
 
     tag = '"server"', fingerprint([caller.language, heads])
     fetch = partial(club.across, len(ids), as_tagged, listing)

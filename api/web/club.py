@@ -16,7 +16,7 @@ from api.web.lan_address import lan_address
 from api.web.links import sign_in_link
 from api.web.rendering import render
 from api.web.ribbons import ribbon
-from domain.base.refusals import Damaged
+from domain.base.refusals import Damaged, Missing
 from projections.base.paging import last_before
 from projections.club import digest
 
@@ -50,7 +50,7 @@ def club(caller: Reader, query: Annotated[Older, Query()]) -> HTMLResponse:
     for id in reversed(ids[before:last]):
         try:
             digests.append(digest(caller.diary.open(id), translator, MOST_OF_A_CAMPAIGN))
-        except Damaged:
+        except (Damaged, Missing):  # The second if its whole log is lost.
             damaged += 1
     missions = [(each, mission) for each in digests for mission in each.missions]
     awards = [(each, award) for each in digests for award in each.awards]

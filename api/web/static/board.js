@@ -24,7 +24,7 @@
       const { style } = panel.firstElementChild;
       for (let zoom = scrolls ? 1 : LARGEST_ZOOM; zoom >= SMALLEST_ZOOM; zoom *= 0.96) {
         style.zoom = zoom;
-        if (panel.scrollHeight <= panel.clientHeight) break;
+        if (panel.scrollHeight <= panel.clientHeight && panel.scrollWidth <= panel.clientWidth) break;
       }
     }
   }

@@ -184,6 +184,8 @@ def test_a_page_opens_only_what_it_needs_and_passes_over_damage(table):
     database.close()
     assert broken.rowcount == 1
     table.restart()
+    assert ask(table, "club/characters", {"If-None-Match": "*"}).status_code == 304
+    assert table.server.diary.held_open == 0
     answered(ask(table, "club/characters", limit=1), 200)
     assert table.server.diary.held_open == 1
     for kind in LISTS:
