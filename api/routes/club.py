@@ -1,0 +1,74 @@
+"""The club's lists: those of every campaign, end to end."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import Query, Response
+
+from api.http.dependencies import TOKEN_IN_ADDRESS, Caller, Reader
+from api.http.etags import Cache, Validator, fingerprint
+from api.http.lists import list_answer, read_returning
+from api.http.queries import Paging
+from api.http.routing import new_router
+from domain.roster.fates import HeroStatus
+from projections import awards, club, missions, sheets
+from projections.base.paging import Page
+from projections.base.reading import Reading
+from projections.club import ClubAward, ClubCharacter, ClubMission
+
+CLUB = "/api/v1/club"
+
+router = new_router(CLUB, tags=["club"], dependencies=[TOKEN_IN_ADDRESS])
+
+
+class HeroListing(Paging):
+    status: HeroStatus | None = None
+    """Only the heroes with this status: `dead` gives the fallen."""
+
+
+@router.get(
+    "/characters",
+    summary="List the heroes of every campaign",
+    **read_returning(Page[ClubCharacter]),
+)
+def characters(
+    caller: Reader, query: Annotated[HeroListing, Query()], cache: Cache
+) -> Page[ClubCharacter] | Response:
+    return _answer(caller, query, cache, partial(sheets.characters, status=query.status))
+
+
+@router.get(
+    "/missions", summary="List the missions of every campaign", **read_returning(Page[ClubMission])
+)
+def missions_(
+    caller: Reader, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[ClubMission] | Response:
+    def listing(r: Reading, limit: int, cursor: str | None) -> Page[Any]:
+        return missions.missions(r, caller.translator, limit, cursor)
+
+    return _answer(caller, query, cache, listing)
+
+
+@router.get(
+    "/awards", summary="List the awards of every campaign", **read_returning(Page[ClubAward])
+)
+def awards_(
+    caller: Reader, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[ClubAward] | Response:
+    return _answer(caller, query, cache, awards.awards)
+
+
+def _answer(
+    caller: Caller, query: Paging, cache: Validator, listing: club.Listing
+) -> Page[Any] | Response:
+    diary, ids = caller.diary, caller.diary.campaigns()
+    # One query, which opens no campaign. Every row is as of these heads, however long it takes.
+    heads = {id: head for id, (head, _) in diary.heads(ids).items()}
+
+    def as_tagged(place: int) -> Reading | None:
+        id = ids[place]
+        return diary.open(id).at(heads[id]) if heads[id] else None  # Its whole log may be lost.
+
+    tag = '"server"', fingerprint([caller.language, heads])
+    fetch = partial(club.across, len(ids), as_tagged, listing)
+    return list_answer(caller.request, query, cache, tag, fetch)
