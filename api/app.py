@@ -28,9 +28,21 @@ from api.http.queueing import Queues
 from api.monitoring.logs import log_request
 from api.monitoring.metrics import Metrics, count_request
 from api.monitoring.timing import TimeRequests
-from api.routes import archive, campaigns, commands, members, reads, roster, server, stream
+from api.routes import (
+    archive,
+    campaigns,
+    club,
+    commands,
+    members,
+    readers,
+    reads,
+    roster,
+    server,
+    stream,
+)
 from api.settings import Settings, admin_token, open_diary, read_settings, reports_url
 from api.shutdown import when_told_to_stop
+from api.web import club as club_pages
 from api.web import pages, sign_in
 from api.web.errors import answer_error
 from api.web.rendering import STATIC
@@ -50,9 +62,12 @@ ROUTERS = (
     stream.router,
     members.router,
     campaigns.router,
+    club.router,
+    readers.router,
     server.open_router,
     sign_in.router,
     *pages.ROUTERS,
+    club_pages.router,
 )
 _ERRORS = (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception)
 

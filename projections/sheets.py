@@ -201,8 +201,13 @@ def character(r: Reading, id: str) -> CharacterSheet:
     return _character(r.state, addressed(r.state.characters, id))
 
 
-def characters(r: Reading, limit: int, cursor: str | None) -> Page[CharacterSheet]:
-    return listed(r.state, r.state.characters, _character, limit, cursor)
+def characters(
+    r: Reading, limit: int, cursor: str | None, *, status: HeroStatus | None = None
+) -> Page[CharacterSheet]:
+    def wanted(hero: Character) -> bool:
+        return status is None or hero.status == status
+
+    return listed(r.state, r.state.characters, _character, limit, cursor, wanted)
 
 
 def vehicle(r: Reading, id: str) -> VehicleSheet:
@@ -275,11 +280,13 @@ def listed(
     show: Callable[[State, S], T],
     limit: int,
     cursor: str | None,
+    wanted: Callable[[S], bool] = lambda _: True,
 ) -> Page[T]:
     keyed = {
         among_twins(born, place): sheet
         for born, twins in groupby(sheets.values(), key=lambda sheet: sheet.born)
         for place, sheet in enumerate(twins)
+        if wanted(sheet)
     }
     keys = between(sorted(keyed), position(cursor), max(keyed, default=0))
     return page(keys, limit, lambda found: (show(state, keyed[key]) for key in found))

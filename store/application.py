@@ -29,6 +29,7 @@ from store.db.database import Database
 from store.db.event_store import CheckedEventStore
 from store.db.retries import busy, tries
 from store.members import Members
+from store.readers import Readers
 from store.repository import CampaignRepository
 from store.streams.entries import EntryLog, group, rows_of
 from store.streams.event_index import INDEXED, topics_of
@@ -75,6 +76,7 @@ class Diary(Application[UUID]):
         super().__init__()
         self._cache = CampaignCache(self.repository)
         self.members = Members(self.events, self._cache)
+        self.readers = Readers(self.events)
         self.on_append: list[Callable[[str, int, str], None]] = []  # Campaign, entry and kind.
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:

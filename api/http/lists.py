@@ -79,7 +79,7 @@ def _chunks(
 def _attachment(request: Request) -> str:
     """Named after its path, with a plain name for a client that knows no other scripts."""
     path = request.scope["route"].path
-    within = path.removeprefix(CAMPAIGN) if path.startswith(CAMPAIGN) else "/campaigns"
+    within = path.removeprefix(CAMPAIGN).removeprefix("/api/v1")
     name = "wardiary" + within.format_map(request.path_params).replace("/", "-") + ".csv"
     plain = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)
     return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

@@ -12,7 +12,7 @@ from api.web.wording import PageWording
 
 async def answer_error(request: Request, error: Exception) -> Response:
     path = f"{request.scope['path']}/"
-    wants_page = request.method == "GET" and path.startswith((f"{PAGES}/", "//"))
+    wants_page = request.method == "GET" and path.startswith((f"{PAGES}/", "/club/", "//"))
     if not wants_page and "x-wardiary-page" not in request.headers:
         return answer_problem(request, error)
     language, view = language_of(request), getattr(request.state, "view", None)

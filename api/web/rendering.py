@@ -17,6 +17,7 @@ from api.http.queries import Language
 from api.web.bidi import IsolateValues, isolated, set_apart
 from domain.missions import cards
 from domain.model.conditions import held_as
+from store.readers import is_reader
 
 STATIC = Path(__file__).parent / "static"
 TEMPLATES = Path(__file__).parent / "templates"
@@ -64,6 +65,7 @@ def _environment(language: Language) -> Environment:
         "assets": _assets(),
         "cards": cards,
         "held_as": held_as,
+        "is_reader": is_reader,
     }
     environment.filters |= {
         "signed": lambda value: f"{value:+}".replace("-", "−") if value else "0",

@@ -7,6 +7,7 @@ from domain.base.refusals import Missing
 from domain.campaign import SPAN
 
 CAMPAIGNS = uuid5(UUID(int=0), "wardiary/campaigns")  # the list of them
+READERS = uuid5(UUID(int=0), "wardiary/readers")  # the viewers of every campaign
 IMPORTED = 2**40  # the version that ends an import stream
 
 

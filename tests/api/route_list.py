@@ -36,7 +36,8 @@ def listed(route):
 
 
 _GUARDED = [listed(r) for router in ROUTERS for r in router.routes if r.path not in PUBLIC]
-ROUTES = [route for route in _GUARDED if not route.path.startswith(PAGES + "/")]
+CLUB_PAGES = [route for route in _GUARDED if route.path.startswith("/club")]
+ROUTES = [route for route in _GUARDED if not route.path.startswith((PAGES + "/", "/club"))]
 PAGE_ROUTES = [route for route in _GUARDED if route.path.startswith(PAGES + "/")]
 [STREAM] = [route for route in ROUTES if route.path.endswith("/stream")]
 

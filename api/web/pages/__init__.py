@@ -1,6 +1,7 @@
 """The pages of a campaign, a module for each subject."""
 
 from api.web.pages import (
+    board,
     book,
     dice,
     entry,
@@ -15,5 +16,17 @@ from api.web.pages import (
 
 ROUTERS = [
     each.router
-    for each in (table, missions, firefight, roster, log, entry, honours, dice, book, settings)
+    for each in (
+        table,
+        missions,
+        firefight,
+        roster,
+        log,
+        entry,
+        honours,
+        dice,
+        book,
+        settings,
+        board,
+    )
 ]

@@ -1,14 +1,13 @@
 """The GM's page: the campaign's settings and army, its members, and the links that let them in."""
 
-import segno
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup
 
 from api.http.addresses import Id
 from api.http.dependencies import Gm
 from api.http.writes import Write
 from api.routes.members import AddMember
 from api.web.lan_address import LanAddress, lan_address
+from api.web.links import sign_in_link
 from api.web.page import AtMoment, PageContext, page_router
 from domain.base.inputs import Form
 from domain.roster.awards import names_held
@@ -47,15 +46,13 @@ def invite_again(caller: Gm, id: Id, query: AtMoment, body: Form, write: Write) 
 
 
 def _invitation(p: PageContext, address: LanAddress, member: Member, token: str) -> HTMLResponse:
-    link = f"{address.origin}/sign-in#{token}"
-    # Dark on white in either theme: not every camera reads a code the other way round.
-    drawing = segno.make_qr(link).svg_inline(dark="#000", light="#fff", omitsize=True)
+    link, code = sign_in_link(address, token)
     readers_token = token if member.role == "viewer" else None  # No other works in a URL.
     return p.render(
         "invitation.html",
         member=member,
         link=link,
-        code=Markup(drawing),
+        code=code,
         address=address,
         readers_token=readers_token,
     )

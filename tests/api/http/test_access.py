@@ -12,6 +12,13 @@ ROLES = ("viewer", "player", "gm", "admin")
 LEAST_ROLE = {
     "POST /api/v1/campaigns": "admin",
     "POST /api/v1/imports": "admin",
+    "GET /api/v1/readers": "admin",
+    "POST /api/v1/readers": "admin",
+    "GET /api/v1/readers/{id}": "admin",
+    "DELETE /api/v1/readers/{id}": "admin",
+    "GET /api/v1/club/characters": "admin",  # And readers, who are no members.
+    "GET /api/v1/club/missions": "admin",
+    "GET /api/v1/club/awards": "admin",
     "GET /members": "gm",
     "GET /members/{id}": "gm",
     "GET /export": "player",

@@ -56,6 +56,8 @@ def played(table):
     table.post("/engagements", title="The wells")
     table.post("/moves", move="act", character="lucas", stat="smart", dice={"move": [6, 6]})
     table.member("viewer"), table.member("gm"), table.another(), table.another()
+    for name in ("Clubhouse", "Newsletter", "Stream"):
+        table.server.diary.readers.add(name)
     return table
 
 
@@ -126,6 +128,7 @@ def test_a_poll_with_a_matching_tag_builds_no_answer(played, monkeypatch):
             patch.delattr(View, reader)
         assert (poll(), built) == ({304}, [])
     played.post("/notes", text="Dawn")
+    played.server.diary.readers.add("Another")  # No entry changes their list.
     assert poll() == {200}
 
 

@@ -21,6 +21,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from api.demo import add_demo
+from api.http.addresses import CAMPAIGN
 from domain.model.traits import STATS
 from domain.moves.playbook import FACTORS, MOVES
 from domain.roster.tracks import CHANGES
@@ -69,6 +70,7 @@ def real_words(table):
         **dict.fromkeys(("stat", "stats"), STATS.names),
         **dict.fromkeys(("from", "to"), ("0", "2026-03-06T19:04:11Z", "9999-12-31")),
         "awards": [award["entry"] for award in table.items("/awards")],
+        "readers": [table.server.diary.readers.add("Club")[0].id],
         "target": heroes + words["vehicles"] + words["units"],
         **dict.fromkeys(("game-nights", "night"), (0, 1)),
         "occasion": words["missions"] + words["engagements"],
@@ -84,6 +86,10 @@ def real_words(table):
         "medal": ["Military Medal", "VC"],
         "expression": ["2d6+1", "4d6kh3"],
     }
+
+
+def list_in(path):
+    return path.removeprefix(CAMPAIGN).removeprefix("/api/v1").split("/")[1]
 
 
 def grounded(fields, words, random):
@@ -119,7 +125,7 @@ def test_every_answer_is_one_that_the_document_describes(database, request):
                 named["campaign"] = table.id
             for name in sorted(named.keys() - {"campaign"}):
                 if random.random() < 0.9:
-                    named[name] = random.choice(words[route.path.split("/")[5]])
+                    named[name] = random.choice(words[list_in(route.path)])
             for part in ("query", "body"):
                 if isinstance(getattr(case, part), dict):
                     setattr(case, part, grounded(getattr(case, part), words, random))

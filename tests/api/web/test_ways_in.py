@@ -5,7 +5,7 @@ from fastapi.routing import iter_route_contexts
 from api.http.addresses import CAMPAIGN, PAGES
 from api.http.lists import item_of
 from tests.api.http.test_access import LEAST_ROLE
-from tests.api.route_list import PAGE_ROUTES, ROUTES, STREAM
+from tests.api.route_list import CLUB_PAGES, PAGE_ROUTES, ROUTES, STREAM
 
 OWN_PAGE = {"X-Wardiary-Page": "1"}
 SECRET = "Operation Crusader"
@@ -18,7 +18,7 @@ def cookies(**tokens):
 
 def test_the_walks_of_routes_and_pages_leave_out_only_what_is_public(table):
     served = {route.path for route in iter_route_contexts(table.client.app.routes)}
-    assert served - {route.path for route in (*ROUTES, *PAGE_ROUTES)} == {
+    assert served - {route.path for route in (*ROUTES, *PAGE_ROUTES, *CLUB_PAGES)} == {
         "/", "/sign-in", "/sign-in/switch", "/sign-out", "/healthz", "/static",
         "/openapi.json", "/docs", "/docs/oauth2-redirect", "/static-offline-docs",
     }  # fmt: skip
