@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.base.inputs import EXTRAS
 from domain.missions import cards
 from domain.missions.conclusions import Verdict, verdict_of, wrecks_among
-from domain.missions.turns import cards_due, holders
+from domain.missions.turns import cards_due, holders, up_next
 from domain.model.traits import ATTRIBUTES
 from projections import missions, odds, sheets
 from projections.base.reading import Reading
@@ -38,6 +38,7 @@ class Board(NamedTuple):
     places: list[Place]
     # The rest is only for an open mission.
     cards_due: int = 0
+    up_next: Sequence[str] = ()
     holders: tuple[str, ...] = ()
     seniors: Sequence[str] = ()  # The player of any of them hands out the cards.
     chances: Mapping[str, CardChances] = {}
@@ -70,6 +71,7 @@ def board(r: Reading, id: str, translator: Translator) -> Board:
     vehicles = dict.fromkeys(vehicle for vehicle, _ in live.seats.values())
     return laid._replace(
         cards_due=cards_due(r.state, live),
+        up_next=up_next(r.state, live),
         holders=holders(live),
         seniors=r.state.seniors(live.heroes),
         chances={hero: CardChances(r.state, live, hero) for hero in live.heroes},

@@ -19,6 +19,7 @@ from domain.model.state import (
     Side,
     State,
     TableDice,
+    TurnOrder,
     Unit,
     Vehicle,
 )
@@ -76,6 +77,7 @@ class Campaign(TypedDict):
     engagement: OpenEngagement | None
     missions: list[str]
     deeds: list[DeedToSettle]
+    turn_order: TurnOrder
 
 
 class Decoration(TypedDict):
@@ -194,6 +196,7 @@ def campaign(r: Reading) -> Campaign:
             DeedToSettle(entry=turn, character=deed.character, mission=deed.mission)
             for turn, deed in sorted(state.deeds.items())
         ],
+        "turn_order": state.turn_order,
     }
 
 

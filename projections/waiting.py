@@ -56,7 +56,7 @@ def waiting_for(r: Reading, actor: Actor) -> list[Waiting]:
     """One person's share. A GM's has the open disputes too, which do need an index."""
     own = actor.characters if actor.is_at_least("player") else ()
     rows = [w for w in waiting(r) if (w["character"] in own if w["character"] else actor.is_gm)]
-    disputes = open_disputes(r) if actor.is_gm else ()
+    disputes = open_disputes(r) if actor.is_gm and r.docket.disputes else ()
     return rows + [Waiting(kind="dispute", character=None, mission=None, entry=n) for n in disputes]
 
 

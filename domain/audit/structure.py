@@ -13,7 +13,8 @@ from domain.engine.revisions import (
     own,
     rewrites,
 )
-from domain.housekeeping.settings import CampaignFounded
+from domain.engine.stories import StoryTold, takes_story_told
+from domain.housekeeping.settings import CampaignFounded, SettingsChanged, TurnOrderSet
 from domain.missions.briefings import BriefingWritten, MissionBriefed
 from domain.moves.engagements import EngagementOpened
 from domain.roster.adjustments import HitDealt, TrackAdjusted
@@ -51,7 +52,9 @@ _ONLY_IN_RULINGS = {EntryRewritten, RulingWeighed, TracksKept}
 _ONLY_AFTER: dict[type[Event], type[Event]] = {
     BriefingWritten: MissionBriefed,
     OccasionNamed: Awarded,
+    TurnOrderSet: SettingsChanged,
 }
+_ONLY_SECOND = {StoryTold, TurnOrderSet}
 _OCCASIONS = {MissionBriefed, EngagementOpened}
 _CREATIONS = {CharacterEnlisted, VehicleAdded, UnitFormed, *_OCCASIONS}
 
@@ -84,6 +87,7 @@ class Structure:
         if isinstance(first, WordsCorrected):
             subject = self._leads[first.entry - 1]
             fields = (*subject.words, *BriefingWritten.words * (subject is MissionBriefed))
+            fields += StoryTold.words * takes_story_told(subject)
             if first.field not in fields or len(entry.events) > 1:
                 return f"{first.topic()}.field"
         if isinstance(first, Ruled):
@@ -103,6 +107,10 @@ class Structure:
             if kind in _ONLY_IN_RULINGS or (place and kind.__name__ in _ONLY_FIRST):
                 return event.topic()
             if not isinstance(events[0], _ONLY_AFTER.get(kind, Event)):
+                return event.topic()
+            if kind in _ONLY_SECOND and place != 1:
+                return event.topic()
+            if type(event) is StoryTold and not (event.story and takes_story_told(type(events[0]))):
                 return event.topic()
             mission = vars(event).get("mission")
             if mission and self._made.get(mission) is not MissionBriefed:

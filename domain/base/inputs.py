@@ -84,6 +84,13 @@ class Throwing(Command):
     """Faces from the table by pool. An ace is followed by its next face."""
 
 
+class Narrated(Throwing):
+    """A roll or a move."""
+
+    story: Text | None = None
+    """What the player tells with it."""
+
+
 class GivenModifier(Form):
     value: Annotated[int, Field(strict=True, ge=-100, le=100)]
     reason: Annotated[str, _length(300, 0), AfterValidator(_one_line)] = ""

@@ -12,6 +12,7 @@ from domain.engine.dice import Cup, Key, Shape
 from domain.engine.entries import Follow, How
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Version, current
+from domain.engine.stories import story_of, with_story
 from domain.model.access import Actor, Role
 from domain.model.limits import require_room_for_sheet
 from domain.model.state import Character, Mission, Sheet, State, Unit, Vehicle
@@ -141,7 +142,8 @@ class Repeatable(Protocol):
 
 
 def decide_again(table: Table, version: Version, corrections: Corrections) -> list[Event]:
-    return cast(Repeatable, version.events[0]).again(table, corrections)
+    events = cast(Repeatable, version.events[0]).again(table, corrections)
+    return with_story(events, story_of(version.events))
 
 
 def _named(sheets: Mapping[str, S], id: str, problem: str) -> S:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from domain.base.inputs import Command
+from domain.base.inputs import Command, Narrated
 from domain.base.refusals import Forbidden
 from domain.engine.context import Order, Table
 from domain.engine.dice import Key
@@ -18,6 +18,7 @@ from domain.engine.entries import (
     written_form,
 )
 from domain.engine.revisions import Past, Ruled
+from domain.engine.stories import with_story
 from domain.model.access import Actor
 from domain.model.state import State
 
@@ -61,6 +62,8 @@ def seal(
     key_before = key.number
     table = Table(past.state, past.head + 1, actor, past, key, new_secret, command.force, seen=seen)
     events = order.decide(table, command, *subject)
+    if isinstance(command, Narrated):
+        events = with_story(events, command.story)
     stored = encode(events)
     header = Header(
         format=FORMAT,

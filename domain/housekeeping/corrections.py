@@ -10,6 +10,8 @@ from domain.base.refusals import Conflict, Forbidden, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Worded
 from domain.engine.revisions import WordsCorrected, own
+from domain.engine.stories import takes_story_told
+from domain.rolls.expressions import DiceRolled
 
 # As each is held when first written. The others are prose.
 ONE_LINE: dict[Worded, TypeAdapter[str]] = {
@@ -38,6 +40,10 @@ class Correct(Command):
 
 def correctable_words(events: Sequence[Event]) -> dict[Worded, str | None]:
     texts = {field: vars(event)[field] for event in own(events) for field in event.words}
+    lead = events[0]
+    # The story has no place for dice that were thrown for nobody and told nothing.
+    if takes_story_told(type(lead)) and (type(lead) is not DiceRolled or lead.character):
+        texts.setdefault("story", None)
     return {field: text for field, text in texts.items() if text or field not in _ONLY_IF_GIVEN}
 
 

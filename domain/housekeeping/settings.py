@@ -13,7 +13,7 @@ from domain.housekeeping.dice_keys import next_key
 from domain.model.armies import Army
 from domain.model.army_inputs import GivenArmy
 from domain.model.presets import PRESETS
-from domain.model.state import Edition, State, TableDice
+from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.roster.awards import names_held
 from domain.roster.changes import no_change
 
@@ -36,6 +36,16 @@ class CampaignFounded(SettingsChanged):
     id: str
 
 
+class TurnOrderSet(Event):
+    """It follows a `SettingsChanged`, or the founding."""
+
+    permanent: ClassVar[bool] = True
+    turn_order: TurnOrder
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.turn_order = self.turn_order
+
+
 class ChangeSettings(Command):
     name: Name | None = None
     edition: Edition | None = None
@@ -43,6 +53,8 @@ class ChangeSettings(Command):
     """A preset (`british-ww1`, `us-ww2`, `soviet-ww2`), or ranks and medals of your own."""
     table_dice: TableDice | None = None
     """Who may enter real dice and cards."""
+    turn_order: TurnOrder | None = None
+    """Whether a mission's turns go by the cards, or nobody waits for a higher card."""
 
     @field_validator("army", mode="before")
     @classmethod
@@ -73,6 +85,10 @@ def require_all_held(table: Table, army: Army) -> None:
         )
 
 
+def _turn_order(command: ChangeSettings) -> list[Event]:
+    return [TurnOrderSet(turn_order=command.turn_order)] if command.turn_order else []
+
+
 @order("campaign", "admin")
 def found(table: Table, command: FoundCampaign, id: str) -> list[Event]:
     founded = CampaignFounded(
@@ -82,7 +98,7 @@ def found(table: Table, command: FoundCampaign, id: str) -> list[Event]:
         army=_army(command.army or "british-ww1"),
         table_dice=command.table_dice or "gm",
     )
-    return [founded, *next_key(table, reveal=False)]
+    return [founded, *_turn_order(command), *next_key(table, reveal=False)]
 
 
 @order("settings", "gm")
@@ -93,6 +109,6 @@ def change_settings(table: Table, command: ChangeSettings) -> list[Event]:
     changed = SettingsChanged(
         name=command.name, edition=command.edition, army=army, table_dice=command.table_dice
     )
-    if changed == SettingsChanged():
+    if changed == SettingsChanged() and not command.turn_order:
         raise no_change()
-    return [changed]
+    return [changed, *_turn_order(command)]

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pydantic import Field
 
-from domain.base.inputs import EXTRAS, Corrections, Headcount, Throwing
+from domain.base.inputs import EXTRAS, Corrections, Headcount, Narrated, Throwing
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
@@ -57,7 +57,7 @@ class CasualtiesTaken(MissionStep, Rolled):
         return _aftermath(table, table.state.missions[self.mission], hit, corrections)
 
 
-class TakeCasualties(Throwing):
+class TakeCasualties(Narrated):
     count: Headcount | None = None
     """In place of the card's share."""
     names: ExtraNames = Field(default_factory=list)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from domain.base.inputs import EXTRAS, Command, Corrections, Name, Salt, Text
+from domain.base.inputs import EXTRAS, Command, Corrections, Name, Salt
 from domain.base.refusals import Conflict, Forbidden, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Cup, NeedsDice, Shape
@@ -169,7 +169,7 @@ class Assign(Command):
 
 
 class TakeTurn(RollTrait):
-    story: Text | None = None
+    pass
 
 
 def holders(mission: Mission) -> tuple[str, ...]:
@@ -313,7 +313,6 @@ def take_turn(table: Table, command: TakeTurn, id: str) -> list[Event]:
         purpose="turn",
         mission=id,
         target=mission.seats[hero.id][0] if hero.id in mission.seats else None,
-        story=command.story,
     )
     trait = trait_for(table.state, intent)
     if hero.id not in (up := up_next(table.state, mission)):

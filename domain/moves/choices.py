@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, create_model
 
-from domain.base.inputs import Corrections, Name, Throwing
+from domain.base.inputs import Corrections, Name, Narrated, Throwing
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import normalise
 from domain.engine.context import Table, order
@@ -50,7 +50,7 @@ class ChoiceMade(Rolled):
         return _settle(table, self.of, scene, self.choices, corrections)
 
 
-class Choose(Throwing):
+class Choose(Narrated):
     choices: Annotated[list[Name], Field(max_length=20)]
 
 

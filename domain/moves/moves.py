@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from domain.base.inputs import Command, Corrections, Modifiers, Name, Text, Throwing
+from domain.base.inputs import Command, Corrections, Modifiers, Name, Narrated, Text, Throwing
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import known, unknown
 from domain.engine.context import Table, addressed, order
@@ -123,7 +123,7 @@ class SatOut(Targeted):
         return None if pinned else Reason("not_pinned", self.target)
 
 
-class MakeMove(Throwing):
+class MakeMove(Narrated):
     move: Name
     character: Name
     stat: Name | None = None

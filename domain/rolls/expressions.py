@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from domain.base.inputs import Corrections, Modifiers, Name, Text, Throwing
+from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Text, Throwing
 from domain.base.refusals import Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
@@ -66,7 +66,7 @@ class DiceRolled(Rolled):
         return _throw(table, self.parsed(), self.character, own, corrections)
 
 
-class MakeRoll(Throwing):
+class MakeRoll(Narrated):
     """A hero's trait, or a dice expression."""
 
     character: Name | None = None

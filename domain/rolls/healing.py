@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from domain.base.inputs import Modifiers, Name, Throwing
+from domain.base.inputs import Modifiers, Name, Narrated
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, order
 from domain.engine.dice import Cup
@@ -58,14 +58,14 @@ def require_mendable(sheet: Character | Vehicle) -> None:
         raise Conflict("nothing-to-heal", "{name} is past mending.", name=sheet.name)
 
 
-class Heal(Throwing):
+class Heal(Narrated):
     target: Name
     character: Name | None = None
     """The medic. Without one it is natural healing, on the patient's Vigor."""
     modifiers: Modifiers = Field(default_factory=list)
 
 
-class Repair(Throwing):
+class Repair(Narrated):
     target: Name
     character: Name
     modifiers: Modifiers = Field(default_factory=list)

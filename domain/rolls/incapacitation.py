@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from domain.base.inputs import Modifiers, Name, Throwing
+from domain.base.inputs import Modifiers, Name, Narrated
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup
@@ -91,7 +91,7 @@ class StayingDown(Stake):
 STAKES["incapacitation"] = StayingDown()
 
 
-class StayDown(Throwing):
+class StayDown(Narrated):
     modifiers: Modifiers = Field(default_factory=list)
     injury: Name | None = None
     """What to call the injury, if the hero lives."""

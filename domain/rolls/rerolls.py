@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from domain.base.inputs import Corrections, Throwing
+from domain.base.inputs import Corrections, Narrated, Throwing
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act, order
 from domain.engine.events import Event, Rolled
@@ -156,8 +156,12 @@ def _throw_again(table: Table, latest: OpenRoll, command: Throwing) -> list[Even
     return [rerolled, BenniesChanged(target=attempt.character, by=-1), *consequences]
 
 
+class Reroll(Narrated):
+    pass
+
+
 @order("reroll", "player")
-def reroll(table: Table, command: Throwing, number: int) -> list[Event]:
+def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
     rolled = table.standing(number).events[0]
     if not isinstance(rolled, TraitRolled | TraitRerolled):
         raise Conflict(

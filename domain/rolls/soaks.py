@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from domain.base.inputs import Modifiers, Throwing
+from domain.base.inputs import Modifiers, Narrated
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act, order
 from domain.engine.dice import Cup
@@ -102,7 +102,7 @@ def open_to_soak(hero: Character) -> int | None:
     return blow.hit if blow.hit and not blow.soaked and hero.up_before_blow else None
 
 
-class Soak(Throwing):
+class Soak(Narrated):
     modifiers: Modifiers = Field(default_factory=list)
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from pydantic import Field, StrictBool
 
-from domain.base.inputs import Corrections, DieText, Form, Modifiers, Name, Throwing
+from domain.base.inputs import Corrections, DieText, Form, Modifiers, Name, Narrated, Throwing
 from domain.base.refusals import Conflict
 from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
@@ -55,7 +55,6 @@ class Intent(NamedTuple):
     target: str | None = None
     mission: str | None = None
     hit: int | None = None
-    story: str | None = None
     injury: str | None = None
 
 
@@ -159,7 +158,7 @@ class TraitRolled(Rolled):
         own = tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
         return Intent(
             self.character, self.trait, self.purpose, own, True, self.opponent,
-            self.target, self.mission, self.hit, self.story, self.injury,
+            self.target, self.mission, self.hit, self.injury,
         )  # fmt: skip
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
@@ -269,7 +268,6 @@ def throw(
         outcome=result.outcome,
         opponent=opponent,
         card=state.missions[intent.mission].hands[intent.character] if intent.mission else None,
-        story=intent.story,
     )
     return [rolled, *consequences]
 
@@ -279,7 +277,7 @@ class Opposed(Form):
     wild_card: StrictBool = False
 
 
-class RollTrait(Throwing):
+class RollTrait(Narrated):
     character: Name
     trait: Name
     unskilled: StrictBool = False

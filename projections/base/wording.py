@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from domain.engine.entries import Entry
 from domain.engine.events import Event, Worded
 from domain.engine.revisions import Ruled, Version, current, title_of
+from domain.engine.stories import StoryTold, story_of, takes_story_told
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.moves.engagements import EngagementClosed, EngagementOpened
@@ -32,6 +33,8 @@ def corrected(r: Reading, version: Version) -> Version:
         return version
     if type(lead) is not Ruled:  # Its other events are those of other entries.
         rest = [_reworded(event, words) for event in rest]
+    if "story" in words and takes_story_told(type(lead)) and not story_of(version.events):
+        rest.insert(0, StoryTold(story=words["story"]))
     return version._replace(events=(_reworded(lead, words), *rest))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, Version, current
+from domain.engine.stories import story_of
 from domain.housekeeping.notes import NoteWritten
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded
@@ -85,7 +86,7 @@ class Narrator:
                     header["kind"],
                     header["actor"],
                     answers,
-                    story=vars(lead).get("story"),
+                    story=story_of(version.events),
                     told=" ".join((*self._told(version, versions), *losses)),
                     prose=_prose(version.events),
                     marks=list(self._marks(version, alone=not answers)),

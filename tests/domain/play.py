@@ -4,6 +4,7 @@ Each function looks at the state and proposes a command that will probably be ac
 play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
+from domain.base.inputs import Narrated
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
@@ -27,7 +28,10 @@ def often(weight):
 
 def any_play(scene):
     (play,) = scene.luck.choices(list(PLAYS), list(PLAYS.values()))
-    return play(scene)
+    proposal = play(scene)
+    if issubclass(proposal.order.body, Narrated) and scene.maybe(True, 0.6):
+        proposal.body["story"] = scene.words()
+    return proposal
 
 
 # The roster
@@ -185,8 +189,8 @@ def next_step(s):
             if len(mission.heroes) == 1:
                 return propose(conclusions.abort, mission.id, reason=WHY)
             return propose(briefings.withdraw, mission.id, character=hero, reason=WHY)
-        roll = {"character": hero, "trait": s.one(SKILLS), "force": True, **s.throw()}
-        roll["story"] = s.maybe(s.words(), 0.7)
+        roll = {"character": hero, "trait": s.one(SKILLS), **s.throw()}
+        roll["force"] = hero not in turns.up_next(s.state, mission)
         if cards.is_heroic(mission.hands[hero]) and s.maybe(True, 0.6):
             roll["modifiers"] = [{"value": 8, "reason": "inspired"}]
         return propose(turns.take_turn, mission.id, opposed=s.maybe({"die": 6}, 0.2), **roll)
@@ -330,7 +334,7 @@ def write_note(s):
 
 @often(4)
 def correct(s):
-    version = s.entry(lambda lead: lead.words)
+    version = s.entry(lambda lead: corrections.correctable_words([lead]))
     field = s.one(corrections.correctable_words(version.events))
     return propose(corrections.correct, version.number, field=field, text=s.words())
 
@@ -348,6 +352,11 @@ def change_key(s):
 @often(0.3)
 def change_edition(s):
     return propose(settings.change_settings, edition=s.one(["deluxe", "adventure"]))
+
+
+@often(0.4)
+def change_turn_order(s):
+    return propose(settings.change_settings, turn_order=s.one(["cards", "free"]))
 
 
 @often(0.5)

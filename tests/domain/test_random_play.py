@@ -64,6 +64,7 @@ MUST_HAPPEN = {
     *("sheet_gone", "basis_struck", "basis_changed", "no_deed", "hit_gone", "too_late"),
     *("step_taken", "not_down"),
     *("kept", "WentAbsent", "OccasionNamed", "BriefingWritten", "BiographyWritten"),
+    "StoryTold",
 }
 
 

@@ -23,7 +23,9 @@ def standing_texts(view):
         if header["kind"] != "correction":
             own = {field: vars(e)[field] for e in events for field in PROSE if field in vars(e)}
             texts.update({(number, field): text for field, text in own.items()})
-        elif (lead["entry"], lead["field"]) in texts:
+        elif (lead["entry"], lead["field"]) in texts or (
+            lead["field"] == "story" and view.docket.status(lead["entry"], view.head) != "struck"
+        ):
             texts[lead["entry"], lead["field"]] = lead["text"]
         elif lead["field"] not in PROSE:
             anywhere_else.add(lead["text"])  # A title or a reason, which may well be repeated.

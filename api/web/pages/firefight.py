@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from api.http.addresses import Id
 from api.http.dependencies import Viewer
+from api.web.catching_up import unseen
 from api.web.page import AtCursor, AtMoment, PageContext, page_router
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
 from domain.model.conditions import held_as
@@ -57,6 +58,7 @@ def firefight(caller: Viewer, query: AtMoment) -> HTMLResponse:
         standing=[*living, *state.units.values(), *state.vehicles.values()],
         exhausted=any(held_as(hero.conditions, "exhausted") for hero in living),
         units=[sheets.unit(p.r, id) for id in state.units],
+        unseen=unseen(caller.request, p.r, p.actor),
         latest=recent.entries[:LATEST],
         **FOR_FORMS,
     )

@@ -5,6 +5,7 @@ from itertools import chain
 from fastapi.responses import HTMLResponse
 
 from api.http.dependencies import Viewer
+from api.web.catching_up import reminders, unseen
 from api.web.page import AtMoment, PageContext, page_router
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
 from projections.diary import night_of
@@ -14,6 +15,8 @@ from projections.search import entries
 from projections.sheets import CharacterSheet
 
 LATEST = 5
+NEW_ON_THE_TABLE = 8
+WAITING_ON_THE_TABLE = 6
 
 router = page_router()
 
@@ -23,6 +26,8 @@ def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
     p = PageContext(caller, query)
     heroes = heroes_in_sight(p)
     played = [hero for hero in heroes if p.plays(hero["id"])]
+    new = unseen(caller.request, p.r, p.actor)
+    first_new = () if p.past else range(new.after + 1, new.last + 1)[:NEW_ON_THE_TABLE]
     return p.render(
         "table.html",
         night=night_of(p.r, p.r.head),
@@ -33,6 +38,9 @@ def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
         able=[hero for hero in played if p.state.characters[hero["id"]].can_act],
         at_stake=_at_stake(p, played),
         latest=entries(p.r, p.translator, LATEST, None, newest_first=True)["items"],
+        unseen=new,
+        news=numbered(p.r, first_new, p.translator),
+        reminders=None if p.past else reminders(p.r, p.actor, p.translator, WAITING_ON_THE_TABLE),
         **FOR_FORMS,
     )
 

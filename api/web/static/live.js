@@ -33,6 +33,8 @@ const live = (() => {
 
   async function fetchPage() {
     const headers = { "X-Wardiary-Unfolded": unfolded() };
+    const afterwards = []; // A page's own script can add to both.
+    document.dispatchEvent(new CustomEvent("live:fetching", { detail: { headers, afterwards } }));
     const response = await fetch(location.href, { headers, signal: AbortSignal.timeout(PATIENCE) });
     if (response.status >= 500) throw new Error(response.statusText);
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -42,6 +44,7 @@ const live = (() => {
     aim.steadying(next.body.dataset.head - dataset.head, () => notices.outlasting(() => picks.keeping(update)));
     document.title = next.title;
     offline.hidden = true;
+    for (const step of afterwards) step();
   }
 
   // Fetches run one at a time, and a burst of entries shares one.

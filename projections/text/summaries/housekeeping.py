@@ -4,7 +4,7 @@ from domain.housekeeping.army_changes import ArmyEdited
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.housekeeping.notes import NoteWritten
-from domain.housekeeping.settings import CampaignFounded, SettingsChanged
+from domain.housekeeping.settings import CampaignFounded, SettingsChanged, TurnOrderSet
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, says, tells
 
@@ -20,6 +20,11 @@ says(
     "A game night begins",
     alone=True,
 )
+
+_TURN_ORDERS = {
+    "cards": Sentence("turns go by the cards"),
+    "free": Sentence("turns are taken in any order"),
+}
 
 
 @tells(SettingsChanged)
@@ -37,7 +42,17 @@ def _settings(event: SettingsChanged, telling: Telling) -> str:
         changes.append(telling.say("everyone may enter real dice"))
     if event.table_dice == "gm":
         changes.append(telling.say("only the GM enters real dice"))
+    changes += (
+        _TURN_ORDERS[e.turn_order](telling.translator)
+        for e in telling.events
+        if type(e) is TurnOrderSet
+    )
     return telling.say("The settings change: {changes}", changes=telling.series(changes))
+
+
+@tells(TurnOrderSet)
+def _untold(event: TurnOrderSet, telling: Telling) -> str:
+    return ""  # It is among the changes of the settings.
 
 
 _ARMY_EDITS = {

@@ -1,5 +1,6 @@
 """Clauses about trait rolls: turns, rerolls, soaks, healing and repair; and loose dice."""
 
+from domain.engine.stories import StoryTold
 from domain.model.state import Outcome, Purpose
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
@@ -99,3 +100,8 @@ def _thrown(event: DiceRolled, telling: Telling) -> str:
         name = telling.name(event.character)
         return telling.say("{name} rolls {dice} and gets {result}", name=name, **gaps)
     return telling.say("A roll of {dice} comes to {result}", **gaps)
+
+
+@tells(StoryTold)
+def _untold(event: StoryTold, telling: Telling) -> str:
+    return ""  # It is shown whole beside the sentence.

@@ -1,0 +1,47 @@
+"""Who the caller is in a campaign, and what waits for them there."""
+
+from typing import Annotated
+
+from fastapi import Query
+from typing_extensions import TypedDict
+
+from api.http import etags
+from api.http.addresses import CAMPAIGN
+from api.http.dependencies import TOKEN_IN_ADDRESS, Viewer
+from api.http.etags import CACHEABLE, Cache
+from api.http.queries import AsOf
+from api.http.routing import new_router
+from domain.model.access import Role
+from projections.waiting import Waiting, told, waiting_for
+
+router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS], tags=["members"])
+
+
+class Awaited(Waiting):
+    summary: str
+
+
+class Me(TypedDict):
+    """`member` is null for the admin."""
+
+    name: str
+    role: Role
+    characters: list[str]
+    member: str | None
+    waiting: list[Awaited]
+
+
+@router.get("/me", summary="Read who the caller is, and what waits for them", responses=CACHEABLE)
+def me(caller: Viewer, query: Annotated[AsOf, Query()], cache: Cache) -> Me:
+    view, actor, translator = caller.view_at(query), caller.actor, caller.translator
+    # A member's name, role and heroes change with no entry.
+    cache.tag(view.etag, etags.fingerprint([*actor, caller.language]))
+    return {
+        "name": actor.name,
+        "role": actor.role,
+        "characters": list(actor.characters),
+        "member": actor.member,
+        "waiting": [
+            {**row, "summary": told(view, row, translator)} for row in waiting_for(view, actor)
+        ],
+    }
