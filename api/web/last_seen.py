@@ -34,5 +34,9 @@ def remember(request: Request, response: Response, key: str, entry: int) -> None
     response.set_cookie(COOKIE, value, COOKIE_LIFE, secure=secure, httponly=True, samesite="lax")
 
 
+def forget_all(response: Response) -> None:
+    response.delete_cookie(COOKIE)
+
+
 def _marks(request: Request) -> dict[str, int]:
     return {key: int(entry) for key, entry in _MARK.findall(request.cookies.get(COOKIE, ""))}

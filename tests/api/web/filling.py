@@ -50,6 +50,7 @@ def note_posts(page):
       window.posts = [];
       window.confirm = () => true;
       window.fetch = async (address, options) => {
+        if (String(address).endsWith("/seen")) return real(address, options);  // No form sent it.
         if (!options.method) return real(address, options);
         posts.push([options.method, address, options.body]);
         return Response.json({ detail: "Noted." }, { status: 409 });

@@ -92,3 +92,17 @@ def test_what_is_new_outlasts_live_updates_and_a_hidden_tab(room):
     expect(new).to_have_count(1)
     page.reload()
     expect(new).to_have_count(0)
+
+
+def test_a_crowd_in_free_order_gets_its_forms_only_when_asked(table):
+    table.post("/settings", turn_order="free")
+    hands = {f"hero{n}": f"{n}S" for n in range(2, 11)}
+    for hero in hands:
+        table.post("/characters", name=hero)
+    Company(table).set_out(**hands)
+
+    def forms(seat):
+        page = seat.client.get(f"/c/{seat.id}", headers=seat.headers).text
+        return page.count('id="turn-patrol-') // 2, page.count('id="turn-fold-')  # Each has a fold.
+
+    assert (forms(table), forms(table.member("player", ["hero2"]))) == ((0, 9), (1, 0))
