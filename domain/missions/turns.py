@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from domain.base.inputs import EXTRAS, Command, Corrections, Name, Salt, Text
+from domain.base.inputs import EXTRAS, Command, Corrections, Name, Salt
 from domain.base.refusals import Conflict, Forbidden, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Cup, NeedsDice, Shape
@@ -169,7 +169,7 @@ class Assign(Command):
 
 
 class TakeTurn(RollTrait):
-    story: Text | None = None
+    pass
 
 
 def holders(mission: Mission) -> tuple[str, ...]:
@@ -186,6 +186,12 @@ def waiting(mission: Mission) -> list[str]:
     if mission.hands:
         heroes.sort(key=lambda id: cards.turn_order(mission.hands[id]))
     return heroes
+
+
+def up_next(state: State, mission: Mission) -> list[str]:
+    """The heroes whose turn it is. One who is down cannot roll, and must not hold up the rest."""
+    able = [id for id in waiting(mission) if mission.hands and state.characters[id].can_act]
+    return able if state.turn_order == "free" else able[:1]
 
 
 def follow_assignment(table: Table, mission: Mission) -> None:
@@ -307,18 +313,15 @@ def take_turn(table: Table, command: TakeTurn, id: str) -> list[Event]:
         purpose="turn",
         mission=id,
         target=mission.seats[hero.id][0] if hero.id in mission.seats else None,
-        story=command.story,
     )
     trait = trait_for(table.state, intent)
-    # One who is down cannot roll, and must not hold up the rest.
-    first = next(other for other in waiting(mission) if table.hero(other).can_act)
-    if first != hero.id:
+    if hero.id not in (up := up_next(table.state, mission)):
         table.manners(
             Conflict(
                 "out-of-turn",
                 "{name} goes first, with the {card}. Wait, or have the GM force it.",
-                name=table.hero(first).name,
-                card=cards.pretty(mission.hands[first]),
+                name=table.hero(up[0]).name,
+                card=cards.pretty(mission.hands[up[0]]),
             )
         )
     return throw(table, intent, command, trait)
