@@ -14,6 +14,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 # semicolons or tabs too, and what followed one would be a cell that nothing had guarded.
 _SPLITS_A_ROW = re.compile(r'[,;\t"\r\n]')
 _SPLITS_A_LIST = re.compile(r'[;"]')
+# Added to the first of an item's types after the columns of the second were released.
+_LAST = {("turn_order",)}
 
 
 class Column(NamedTuple):
@@ -33,7 +35,8 @@ class Column(NamedTuple):
 @cache
 def columns_of(kind: Any) -> tuple[Column, ...]:
     """Where an item is one of several types, it has the columns of them all."""
-    return tuple({column.path: column for column in _columns(kind, ())}.values())
+    columns = {column.path: column for column in _columns(kind, ())}.values()
+    return tuple(sorted(columns, key=lambda column: column.path in _LAST))
 
 
 def heading(columns: Sequence[Column]) -> bytes:

@@ -15,8 +15,10 @@ from api.http.language import language_of
 from api.http.queries import number_in
 from api.http.routing import new_router
 from api.routes.campaigns import as_listed
+from api.web.catching_up import tiles
 from api.web.cookies import SignIns
 from api.web.lan_address import lan_address
+from api.web.last_seen import forget_all
 from api.web.rendering import render
 from domain.base.inputs import Form
 from store.application import Diary
@@ -60,6 +62,7 @@ def front_page(request: Request, skip: Skipped = 0) -> Response:
         club=club,
         sign_ins=held,
         campaigns=[as_listed(diary, id) for id in ids[skip : skip + CAMPAIGNS_A_PAGE]],
+        tiles=tiles(request, held, ids[skip : skip + CAMPAIGNS_A_PAGE]),
         older=skip + CAMPAIGNS_A_PAGE if skip + CAMPAIGNS_A_PAGE < len(ids) else None,
         address=lan_address(request),
     )
@@ -88,12 +91,13 @@ def switch(request: Request, body: Whose) -> Response:
 @router.post("/sign-out", **_FORM)
 def sign_out(request: Request, body: Whose) -> Response:
     """With neither field, of everything."""
-    held = SignIns(request)
+    held, response = SignIns(request), Response(status_code=204)
     if body.campaign or body.member:
         held.drop(str(body.campaign), body.member)
     else:
         held.drop_all()
-    return held.saved(Response(status_code=204))
+        forget_all(response)
+    return held.saved(response)
 
 
 def _onwards(campaign: str | None) -> Response:

@@ -11,6 +11,7 @@ from api.web.pages import (
     missions,
     roster,
     settings,
+    since,
     table,
 )
 
@@ -28,5 +29,6 @@ ROUTERS = [
         book,
         settings,
         board,
+        since,
     )
 ]
