@@ -188,6 +188,12 @@ def waiting(mission: Mission) -> list[str]:
     return heroes
 
 
+def up_next(state: State, mission: Mission) -> list[str]:
+    """The heroes whose turn it is. One who is down cannot roll, and must not hold up the rest."""
+    able = [id for id in waiting(mission) if mission.hands and state.characters[id].can_act]
+    return able if state.turn_order == "free" else able[:1]
+
+
 def follow_assignment(table: Table, mission: Mission) -> None:
     if not mission.assignment:
         raise Conflict(
@@ -310,15 +316,13 @@ def take_turn(table: Table, command: TakeTurn, id: str) -> list[Event]:
         story=command.story,
     )
     trait = trait_for(table.state, intent)
-    # One who is down cannot roll, and must not hold up the rest.
-    first = next(other for other in waiting(mission) if table.hero(other).can_act)
-    if first != hero.id:
+    if hero.id not in (up := up_next(table.state, mission)):
         table.manners(
             Conflict(
                 "out-of-turn",
                 "{name} goes first, with the {card}. Wait, or have the GM force it.",
-                name=table.hero(first).name,
-                card=cards.pretty(mission.hands[first]),
+                name=table.hero(up[0]).name,
+                card=cards.pretty(mission.hands[up[0]]),
             )
         )
     return throw(table, intent, command, trait)

@@ -14,6 +14,7 @@ from domain.model.values import Modifier
 
 Edition = Literal["deluxe", "adventure"]
 TableDice = Literal["everyone", "gm"]
+TurnOrder = Literal["cards", "free"]
 Seat = Literal["driver", "commander", "crew"]
 Side = Literal["allied", "enemy"]
 Fate = Literal["dead", "retired"]
@@ -293,12 +294,13 @@ class State:
     rolls: dict[str, OpenRoll] = field(default_factory=dict)
     deeds: dict[int, Deed] = field(default_factory=dict)  # Unsettled, by the turn's entry.
     choices: dict[int, Choice] = field(default_factory=dict)  # By the move's entry.
+    turn_order: TurnOrder = "cards"
 
     def copy(self) -> "State":
         return State(
             self.name, self.edition, self.army, self.table_dice, self.engagement,
             self.characters.copy(), self.vehicles.copy(), self.units.copy(), self.missions.copy(),
-            self.rolls.copy(), self.deeds.copy(), self.choices.copy(),
+            self.rolls.copy(), self.deeds.copy(), self.choices.copy(), self.turn_order,
         )  # fmt: skip
 
     def find(self, id: str | None) -> Sheet | None:

@@ -1,0 +1,94 @@
+"""All that play waits for, and from whom. It is read from the state alone, with no index."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from domain.engine.revisions import title_of
+from domain.missions import turns
+from domain.model.access import Actor
+from domain.model.state import Mission, State
+from projections.base.reading import Reading, name_of
+from projections.base.translator import Sentence, Translator
+from projections.indexes.open_disputes import open_disputes
+
+Kind = Literal[
+    "deal", "assignment", "turn", "withdrawal", "casualties", "conclusion", "choice", "deed",
+    "dispute",
+]  # fmt: skip
+
+
+class Waiting(TypedDict):
+    """`character` is null if it is the GM's. `entry` is the move, deed or dispute, if any."""
+
+    kind: Kind
+    character: str | None
+    mission: str | None
+    entry: int | None
+
+
+_SENTENCES: dict[Kind, Sentence] = {
+    "deal": Sentence("The GM is to deal the cards for “{title}”."),
+    "assignment": Sentence("{name} may hand out the cards for “{title}”."),
+    "turn": Sentence("It is {name}'s turn in “{title}”."),
+    "withdrawal": Sentence("{name} cannot roll in “{title}”, until healed or withdrawn by the GM."),
+    "casualties": Sentence("The GM is to roll the casualties of “{title}”."),
+    "conclusion": Sentence("The GM is to conclude “{title}”."),
+    "choice": Sentence("{name} has a choice to make after #{number}."),
+    "deed": Sentence("The GM is to reward {name} for the deed in #{number}."),
+    "dispute": Sentence("The GM is to rule on the dispute in #{number}."),
+}
+
+
+def waiting(r: Reading) -> list[Waiting]:
+    """The open missions' next steps, then the choices, then the deeds; each oldest first."""
+    state = r.state
+    rows = [row for mission in state.missions.values() for row in _steps(state, mission)]
+    for entry, choice in sorted(state.choices.items()):
+        rows.append(Waiting(kind="choice", character=choice.character, mission=None, entry=entry))
+    for entry, deed in sorted(state.deeds.items()):
+        rows.append(Waiting(kind="deed", character=None, mission=deed.mission, entry=entry))
+    return rows
+
+
+def waiting_for(r: Reading, actor: Actor) -> list[Waiting]:
+    """One person's share. A GM's has the open disputes too, which do need an index."""
+    own = actor.characters if actor.is_at_least("player") else ()
+    rows = [w for w in waiting(r) if (w["character"] in own if w["character"] else actor.is_gm)]
+    disputes = open_disputes(r) if actor.is_gm else ()
+    return rows + [Waiting(kind="dispute", character=None, mission=None, entry=n) for n in disputes]
+
+
+def told(r: Reading, row: Waiting, translator: Translator) -> str:
+    """The sentence for a row of this same reading."""
+    state, mission = r.state, r.state.missions.get(row["mission"] or "")
+    heroes = [row["character"]] if row["character"] else []
+    if row["kind"] == "deed":
+        heroes = [state.deeds[row["entry"] or 0].character]
+    elif row["kind"] == "withdrawal" and mission:
+        heroes = turns.waiting(mission)[:1]
+    return _SENTENCES[row["kind"]](
+        translator,
+        name=name_of(r, heroes[0]) if heroes else "",
+        title=title_of(r, mission.born, mission.title) if mission else "",
+        number=row["entry"],
+    )
+
+
+def _steps(state: State, mission: Mission) -> Iterator[Waiting]:
+    def step(kind: Kind, hero: str | None = None) -> Waiting:
+        return Waiting(kind=kind, character=hero, mission=mission.id, entry=None)
+
+    if not mission.deal:
+        yield step("deal")
+    elif not mission.assignment:
+        yield from (step("assignment", hero) for hero in state.seniors(mission.heroes))
+    elif due := turns.up_next(state, mission):
+        yield from (step("turn", hero) for hero in due)
+    elif turns.waiting(mission):
+        yield step("withdrawal")
+    elif mission.extras and not mission.casualties:
+        yield step("casualties")
+    else:
+        yield step("conclusion")
