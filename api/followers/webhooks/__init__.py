@@ -1,0 +1,1 @@
+"""Posting each new entry to the addresses that a GM has given."""

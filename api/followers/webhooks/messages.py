@@ -1,0 +1,88 @@
+"""What a webhook is sent. An entry is told as of itself, so that every try has the same body."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import orjson
+
+from api.followers.webhooks import discord
+from api.http.addresses import PAGES
+from api.http.language import LANGUAGES, translator_for
+from projections import log
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+from projections.waiting import told, waiting
+from store.webhooks import Webhook
+
+MOST_NEXT = 50
+_PROSE = ("story", "text", "citation", "briefing")
+
+
+class Message(NamedTuple):
+    id: str
+    body: bytes
+
+
+def of_entry(hook: Webhook, r: Reading, public_url: str | None) -> Message:
+    """Of the entry at the reading's head."""
+    translator = translator_for(LANGUAGES[hook.lang])
+    entry = log.entry(r, r.head, translator)
+    link = _link(hook, public_url, f"/entries/{r.head}")
+    rows = waiting(r)[:MOST_NEXT]
+    if hook.format == "discord":
+        # A deed may wait for months, and is not worth saying after every entry meanwhile.
+        upcoming = [
+            told(r, w, translator) for w in rows if w["kind"] != "deed" or w["entry"] == r.head
+        ]
+        label = f"{translator.say('Entry #{number}', number=r.head)} · {entry['actor']}"
+        body = discord.message(*_words(entry, translator), upcoming, label, link)
+    else:
+        body = {
+            "type": "entry.recorded",
+            "timestamp": entry["time"],
+            "data": entry,
+            "campaign": hook.campaign,
+            "link": link,
+            "next": [{**row, "text": told(r, row, translator)} for row in rows],
+        }
+    return Message(f"msg_{hook.id}_{r.head}_{entry['hash'][:16]}", orjson.dumps(body))
+
+
+def of_test(hook: Webhook, r: Reading, public_url: str | None) -> Message:
+    say, link = translator_for(LANGUAGES[hook.lang]).say, _link(hook, public_url)
+    summary = say(
+        "A test from Wardiary. New entries of “{name}” will come here.", name=r.state.name
+    )
+    if hook.format == "discord":
+        body = discord.message(summary, None, (), r.state.name, link)
+    else:
+        body = {
+            "type": "webhook.tested",
+            "timestamp": datetime.now(UTC),
+            "data": {"summary": summary},
+            "campaign": hook.campaign,
+            "link": link,
+        }
+    return Message(f"msg_{hook.id}_test_{secrets.token_hex(8)}", orjson.dumps(body))
+
+
+def _link(hook: Webhook, public_url: str | None, path: str = "") -> str:
+    return f"{public_url or hook.origin}{PAGES}/{hook.campaign}{path}?lang={hook.lang}"
+
+
+def _words(entry: log.LogEntry, translator: Translator) -> tuple[str, str | None]:
+    """The sentence, and what was written at length."""
+    lead = entry["events"][0]
+    if lead["type"] == "NoteWritten":  # Its summary is only its own first words.
+        if lead["because"]:
+            return translator.say("A note on #{number}:", number=lead["because"]), lead["text"]
+        return translator.say("A note:"), lead["text"]
+    sentence = " ".join(filter(None, (entry["summary"], entry["owed"])))
+    # A ruling's later events are other entries', rewritten.
+    events = [lead] if "ruling" in entry else entry["events"]
+    written = (event.get(field) for event in events for field in (*_PROSE, "reason"))
+    unsaid = (
+        text for text in written if text and " ".join(text.split()).rstrip(".") not in sentence
+    )
+    return sentence, next(unsaid, None)

@@ -1,0 +1,153 @@
+"""A campaign's webhooks, which are kept outside the log."""
+
+import asyncio
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import Body, Query, Response
+from pydantic import StrictBool, StringConstraints
+from typing_extensions import TypedDict
+
+from api.followers.webhooks import messages
+from api.followers.webhooks.addresses import require_listed
+from api.followers.webhooks.health import Health, fault_told, health
+from api.followers.webhooks.posting import Poster
+from api.http.addresses import CAMPAIGN, Id
+from api.http.dependencies import Caller, Gm
+from api.http.etags import Cache, fingerprint
+from api.http.lists import list_answer, read_returning
+from api.http.queries import Language, NoQuery, Paging
+from api.http.routing import new_router
+from api.http.writes import CONDITIONAL, Write, WriteHeaders
+from api.settings import Settings
+from domain.base.inputs import Form
+from projections.base.paging import Page, page, position
+from store.webhooks import Format, Target, Webhook, Webhooks
+
+LONGEST_ORIGIN = 300
+
+_EXAMPLE = {"url": "https://bot.example.org/wardiary", "format": "standard", "lang": "en"}
+_OPTIONAL_BODY = {"requestBody": {"required": False}}
+
+router = new_router(CAMPAIGN + "/webhooks", tags=["webhooks"])
+
+
+class AddWebhook(Form):
+    url: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+    """Its host must be in WARDIARY_WEBHOOK_HOSTS."""
+    format: Format = "standard"
+    lang: Language | None = None
+    """That of the messages. By default, the language of this request."""
+
+
+class ResumeWebhook(Form):
+    skip: StrictBool = False
+    """Give up the entries that wait, and go on from the next."""
+
+
+class WebhookWithSecret(Health):
+    """The secret is shown this once."""
+
+    secret: str
+
+
+class WebhookTest(TypedDict):
+    delivered: bool
+    status: int | None
+    """Of the receiver's answer, if there was one."""
+    error: str | None
+
+
+@router.get("", summary="List the webhooks", **read_returning(Page[Health]))
+def list_(caller: Gm, query: Annotated[Paging, Query()], cache: Cache) -> Page[Health] | Response:
+    hooks = [_shown(caller, hook) for hook in Webhooks(caller.diary).of(caller.view.id)]
+
+    def fetch(limit: int, cursor: str | None) -> Page[Health]:
+        places = range(position(cursor) + 1, len(hooks) + 1)
+        return page(places, limit, lambda found: [hooks[place - 1] for place in found])
+
+    return list_answer(caller.request, query, cache, (caller.view.etag, fingerprint(hooks)), fetch)
+
+
+@router.post("", status_code=201, summary="Add a webhook", responses=CONDITIONAL)
+def add(
+    caller: Gm, query: NoQuery, body: Annotated[AddWebhook, Body(examples=[_EXAMPLE])], write: Write
+) -> WebhookWithSecret:
+    hook = added(caller, body, write)
+    caller.created(caller.view, f"/webhooks/{hook.id}")
+    caller.response.headers["Cache-Control"] = "no-store"
+    return WebhookWithSecret(**_shown(caller, hook), secret=hook.secret)
+
+
+@router.get("/{id}", summary="Read a webhook", **read_returning(Health))
+def read(caller: Gm, id: Id, query: NoQuery, cache: Cache) -> Health:
+    shown = _shown(caller, _named(caller, id))
+    cache.tag(caller.view.etag, fingerprint(shown))
+    return shown
+
+
+@router.delete("/{id}", status_code=204, summary="Remove a webhook", responses=CONDITIONAL)
+def remove(caller: Gm, id: Id, query: NoQuery, write: Write) -> None:
+    write.require_unchanged(caller.view)
+    Webhooks(caller.diary).remove(_named(caller, id))
+
+
+@router.post(
+    "/{id}/resume", summary="Resume a webhook", responses=CONDITIONAL, openapi_extra=_OPTIONAL_BODY
+)
+def resume(
+    caller: Gm,
+    id: Id,
+    query: NoQuery,
+    body: Annotated[ResumeWebhook, Body(examples=[{"skip": False}])],
+    write: Write,
+) -> Health:
+    write.require_unchanged(caller.view)
+    hook = _named(caller, id)
+    require_listed(hook.url, _settings(caller).webhook_hosts)
+    Webhooks(caller.diary).resume(hook, caller.view.head if body.skip else 0)
+    return _shown(caller, _named(caller, id))
+
+
+@router.post("/{id}/test", summary="Send a webhook a test message", openapi_extra=_OPTIONAL_BODY)
+async def test(
+    caller: Gm, id: Id, query: NoQuery, body: Annotated[Form, Body(examples=[{}])]
+) -> WebhookTest:
+    return await tested(caller, id)
+
+
+def added(caller: Caller, body: AddWebhook, write: WriteHeaders) -> Webhook:
+    write.require_unchanged(caller.view)
+    require_listed(body.url, _settings(caller).webhook_hosts)
+    origin = f"{caller.request.url.scheme}://{caller.request.url.netloc}"[:LONGEST_ORIGIN]
+    target = Target(body.url, body.format, body.lang or caller.language, origin)
+    view, receipt = caller.view, write.receipt(body)
+    return Webhooks(caller.diary).add(view.id, view.head, target, receipt, caller.actor)
+
+
+async def tested(caller: Caller, id: str) -> WebhookTest:
+    """This worker sends it, whichever leads, and holds no thread while it waits."""
+
+    def prepare() -> tuple[Webhook, messages.Message, Poster]:
+        hook, settings = _named(caller, id), _settings(caller)
+        message = messages.of_test(hook, caller.view, settings.public_url)
+        return hook, message, Poster(settings.webhook_hosts)
+
+    hook, message, poster = await asyncio.to_thread(prepare)
+    async with aclosing(poster):
+        fault, status, _ = await poster.post(hook, message)
+    error = fault_told(fault, status, caller.translator)
+    return WebhookTest(delivered=not fault, status=status, error=error)
+
+
+def _named(caller: Caller, id: str) -> Webhook:
+    return Webhooks(caller.diary).named(caller.view.id, id)
+
+
+def _shown(caller: Caller, hook: Webhook) -> Health:
+    return health(hook, caller.view.head, caller.translator)
+
+
+def _settings(caller: Caller) -> Settings:
+    settings: Settings = caller.request.app.state.settings
+    return settings

@@ -1,0 +1,28 @@
+"""The table of webhooks, which lies beside the log and is spelt alike in both databases."""
+
+WEBHOOKS = "wardiary_webhooks"
+
+# A campaign has only so many slots, so that rivals cannot pass its limit together.
+CREATE_WEBHOOKS = (
+    f"""CREATE TABLE IF NOT EXISTS {WEBHOOKS} (
+        id text PRIMARY KEY,
+        campaign text NOT NULL,
+        slot integer NOT NULL,
+        made double precision NOT NULL,
+        digest text NOT NULL,
+        url text NOT NULL,
+        secret text NOT NULL,
+        format text NOT NULL,
+        lang text NOT NULL,
+        origin text NOT NULL,
+        delivered bigint NOT NULL,
+        resumes integer NOT NULL DEFAULT 0,
+        failures integer NOT NULL DEFAULT 0,
+        fault text,
+        status integer,
+        due double precision,
+        ended text,
+        UNIQUE (campaign, slot)
+    )""",
+    f"CREATE INDEX IF NOT EXISTS {WEBHOOKS}_due ON {WEBHOOKS} (due) WHERE due IS NOT NULL",
+)

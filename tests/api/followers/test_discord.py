@@ -1,0 +1,35 @@
+import re
+
+import pytest
+
+from api.demo import add_demo
+from api.followers.webhooks import discord, messages
+from domain.model.access import ADMIN
+from store.webhooks import Target, Webhooks
+
+
+@pytest.mark.parametrize("typed", ["*", "\\", "a*", "🎲", "@\n", "ש"])
+@pytest.mark.parametrize("lead", ["", "x"])
+def test_the_limits_hold_after_escaping_and_no_escape_is_cut(typed, lead):
+    text = lead + typed * 5000
+    body = discord.message(text, text, [text[:300]] * 50, text[:100], "http://diary.test/c/1")
+    content, description = body["content"], body["embeds"][0]["description"]
+    assert 1990 < discord.length(content) <= 2000
+    assert 4090 < discord.length(description) <= 4096
+    assert content.endswith("](<http://diary.test/c/1>)")
+    assert not re.search(r"[\\*@]", re.sub(r"\\[\\*@]", "", content + description))
+
+
+def test_an_invitation_stays_text():
+    body = discord.message("Join discord.gg/abc", None, (), "#1", "http://diary.test")
+    assert body["content"].startswith(r"Join discord\.gg/abc")
+
+
+@pytest.mark.parametrize("lang", ["en", "he", "ru"])
+def test_every_entry_of_the_demo_can_be_told(table, lang):
+    view = add_demo(table.server.diary)
+    target = Target("http://127.0.0.1/", "discord", lang, "http://diary.test")
+    hook = Webhooks(table.server.diary).add(view.id, view.head, target, None, ADMIN)
+    for number in range(1, view.head + 1):
+        body = messages.of_entry(hook, view.at(number), None).body.decode()
+        assert f"/entries/{number}?lang={lang}" in body
