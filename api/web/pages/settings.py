@@ -1,19 +1,28 @@
-"""The GM's page: the campaign's settings and army, its members, and the links that let them in."""
+"""The GM's page: the campaign's settings and army, its members and their links, its webhooks."""
+
+from datetime import timedelta
+from time import time
 
 import segno
+from babel.dates import format_timedelta
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from api.followers.webhooks.health import Health, health
 from api.http.addresses import Id
 from api.http.dependencies import Gm
+from api.http.queries import NoQuery
 from api.http.writes import Write
 from api.routes.members import AddMember
+from api.routes.webhooks import AddWebhook, added, tested
 from api.web.lan_address import LanAddress, lan_address
 from api.web.page import AtMoment, PageContext, page_router
+from api.web.rendering import render
 from domain.base.inputs import Form
 from domain.roster.awards import names_held
 from projections import sheets
 from store.members import Member
+from store.webhooks import Webhook, Webhooks
 
 router = page_router()
 
@@ -27,16 +36,18 @@ def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
         held=names_held(p.r),
         members=caller.diary.members.list(p.r.id),
         address=lan_address(caller.request),
+        hooks=[_watched(p, hook) for hook in Webhooks(caller.diary).of(p.r.id)],
+        hosts=caller.request.app.state.settings.webhook_hosts,
     )
 
 
 @router.post("/invitations")
 def invite(caller: Gm, query: AtMoment, body: AddMember, write: Write) -> HTMLResponse:
     p, receipt = PageContext(caller, query), write.receipt(body)
-    added = caller.diary.members.add(
+    invited = caller.diary.members.add(
         p.r.id, body.name, body.role, body.characters, receipt, by=p.actor
     )
-    return _invitation(p, lan_address(caller.request), *added)
+    return _invitation(p, lan_address(caller.request), *invited)
 
 
 @router.post("/invitations/{id}")
@@ -44,6 +55,25 @@ def invite_again(caller: Gm, id: Id, query: AtMoment, body: Form, write: Write) 
     p, receipt = PageContext(caller, query), write.receipt(body, (id,))
     renewed = caller.diary.members.renew(p.r.id, id, receipt, by=p.actor)
     return _invitation(p, lan_address(caller.request), *renewed)
+
+
+@router.post("/webhooks")
+def add_webhook(caller: Gm, query: AtMoment, body: AddWebhook, write: Write) -> HTMLResponse:
+    p, hook = PageContext(caller, query), added(caller, body, write)
+    # Discord checks no signature.
+    return p.render("webhook_added.html", secret=hook.secret if hook.format == "standard" else None)
+
+
+@router.post("/webhooks/{id}/test")
+async def test_webhook(caller: Gm, id: Id, query: NoQuery, body: Form) -> HTMLResponse:
+    return render("webhook_tested.html", caller.language, test=await tested(caller, id))
+
+
+def _watched(p: PageContext, hook: Webhook) -> tuple[Health, str | None]:
+    """With how soon it is tried again."""
+    left = timedelta(seconds=max(1, (hook.due or 0) - time()))
+    wait = format_timedelta(left, add_direction=True, locale=p.language) if hook.due else None
+    return health(hook, p.head, p.translator), wait
 
 
 def _invitation(p: PageContext, address: LanAddress, member: Member, token: str) -> HTMLResponse:
