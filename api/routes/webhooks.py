@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from api.followers.webhooks import messages
 from api.followers.webhooks.addresses import require_listed
-from api.followers.webhooks.health import Health, fault_told, health
+from api.followers.webhooks.health import WebhookHealth, fault_told, health
 from api.followers.webhooks.posting import Poster
 from api.http.addresses import CAMPAIGN, Id
 from api.http.dependencies import Caller, Gm
@@ -45,7 +45,7 @@ class ResumeWebhook(Form):
     """Give up the entries that wait, and go on from the next."""
 
 
-class WebhookWithSecret(Health):
+class WebhookWithSecret(WebhookHealth):
     """The secret is shown this once."""
 
     secret: str
@@ -58,11 +58,13 @@ class WebhookTest(TypedDict):
     error: str | None
 
 
-@router.get("", summary="List the webhooks", **read_returning(Page[Health]))
-def list_(caller: Gm, query: Annotated[Paging, Query()], cache: Cache) -> Page[Health] | Response:
+@router.get("", summary="List the webhooks", **read_returning(Page[WebhookHealth]))
+def list_(
+    caller: Gm, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[WebhookHealth] | Response:
     hooks = [_shown(caller, hook) for hook in Webhooks(caller.diary).of(caller.view.id)]
 
-    def fetch(limit: int, cursor: str | None) -> Page[Health]:
+    def fetch(limit: int, cursor: str | None) -> Page[WebhookHealth]:
         places = range(position(cursor) + 1, len(hooks) + 1)
         return page(places, limit, lambda found: [hooks[place - 1] for place in found])
 
@@ -79,8 +81,8 @@ def add(
     return WebhookWithSecret(**_shown(caller, hook), secret=hook.secret)
 
 
-@router.get("/{id}", summary="Read a webhook", **read_returning(Health))
-def read(caller: Gm, id: Id, query: NoQuery, cache: Cache) -> Health:
+@router.get("/{id}", summary="Read a webhook", **read_returning(WebhookHealth))
+def read(caller: Gm, id: Id, query: NoQuery, cache: Cache) -> WebhookHealth:
     shown = _shown(caller, _named(caller, id))
     cache.tag(caller.view.etag, fingerprint(shown))
     return shown
@@ -101,7 +103,7 @@ def resume(
     query: NoQuery,
     body: Annotated[ResumeWebhook, Body(examples=[{"skip": False}])],
     write: Write,
-) -> Health:
+) -> WebhookHealth:
     write.require_unchanged(caller.view)
     hook = _named(caller, id)
     require_listed(hook.url, _settings(caller).webhook_hosts)
@@ -144,7 +146,7 @@ def _named(caller: Caller, id: str) -> Webhook:
     return Webhooks(caller.diary).named(caller.view.id, id)
 
 
-def _shown(caller: Caller, hook: Webhook) -> Health:
+def _shown(caller: Caller, hook: Webhook) -> WebhookHealth:
     return health(hook, caller.view.head, caller.translator)
 
 

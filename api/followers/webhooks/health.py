@@ -19,7 +19,7 @@ _FAULTS: dict[Fault, Sentence] = {
 }
 
 
-class Health(TypedDict):
+class WebhookHealth(TypedDict):
     id: str
     url: str
     """Masked, since its path may be a secret."""
@@ -36,9 +36,9 @@ class Health(TypedDict):
     ended: Ending | None
 
 
-def health(hook: Webhook, head: int, translator: Translator) -> Health:
+def health(hook: Webhook, head: int, translator: Translator) -> WebhookHealth:
     due = datetime.fromtimestamp(hook.due, UTC) if hook.due else None
-    return Health(
+    return WebhookHealth(
         id=hook.id,
         url=masked(hook.url),
         format=hook.format,

@@ -8,7 +8,7 @@ from babel.dates import format_timedelta
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from api.followers.webhooks.health import Health, health
+from api.followers.webhooks.health import WebhookHealth, health
 from api.http.addresses import Id
 from api.http.dependencies import Gm
 from api.http.queries import NoQuery
@@ -69,7 +69,7 @@ async def test_webhook(caller: Gm, id: Id, query: NoQuery, body: Form) -> HTMLRe
     return render("webhook_tested.html", caller.language, test=await tested(caller, id))
 
 
-def _watched(p: PageContext, hook: Webhook) -> tuple[Health, str | None]:
+def _watched(p: PageContext, hook: Webhook) -> tuple[WebhookHealth, str | None]:
     """With how soon it is tried again."""
     left = timedelta(seconds=max(1, (hook.due or 0) - time()))
     wait = format_timedelta(left, add_direction=True, locale=p.language) if hook.due else None
