@@ -10,6 +10,7 @@ services:
       WARDIARY_ADMIN_TOKEN: ${WARDIARY_ADMIN_TOKEN:?Set WARDIARY_ADMIN_TOKEN to a long random secret, such as the output of openssl rand -hex 32}
       WARDIARY_PUBLIC_URL: ${WARDIARY_PUBLIC_URL:-}
       WARDIARY_CORS_ORIGINS: ${WARDIARY_CORS_ORIGINS:-}
+      WARDIARY_WEBHOOK_HOSTS: ${WARDIARY_WEBHOOK_HOSTS:-}
       WARDIARY_ACCESS_LOG: ${WARDIARY_ACCESS_LOG:-}
       # Whose X-Forwarded-* headers to believe. To the container, no proxy is at 127.0.0.1.
       FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}

@@ -18,7 +18,8 @@ from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect
 
 from api.followers.reports import ReportsFollower
-from api.followers.runner import Runner
+from api.followers.runner import Follower, Runner
+from api.followers.webhooks.follower import WebhooksFollower
 from api.http.addresses import NormaliseRequest
 from api.http.auth import Authenticator
 from api.http.body_limit import LimitBodies
@@ -40,6 +41,7 @@ from api.routes import (
     roster,
     server,
     stream,
+    webhooks,
 )
 from api.settings import Settings, admin_token, open_diary, read_settings, reports_url
 from api.shutdown import when_told_to_stop
@@ -63,6 +65,7 @@ ROUTERS = (
     stream.router,
     me.router,
     members.router,
+    webhooks.router,
     campaigns.router,
     club.router,
     readers.router,
@@ -80,7 +83,10 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state.queues, state.ping = Queues(), None
     state.authenticator = Authenticator(state.diary, state.admin_token)
     state.broadcaster = Broadcaster(state.diary)
-    followers = [ReportsFollower(state.diary, reports_url(state.settings, state.diary))]
+    followers: list[Follower] = [
+        ReportsFollower(state.diary, reports_url(state.settings, state.diary)),
+        WebhooksFollower(state.diary, state.settings),
+    ]
     state.followers = Runner(state.diary, followers)
     state.metrics = Metrics(state.diary, state.broadcaster, followers)
     if state.settings.followers:

@@ -16,6 +16,9 @@ from domain.base.refusals import Invalid
 from store.application import Diary
 from store.reports.connect import beside
 
+DISCORD_HOSTS = ("discord.com", "ptb.discord.com", "canary.discord.com", "discordapp.com")
+HOST = r"[a-z0-9._-]+|\[[0-9a-f:.]+\]"
+
 _ORIGIN = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?/?")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
@@ -57,12 +60,23 @@ class Settings(BaseSettings):
     public_url: str | None = None
     reports_url: str | None = None
     followers: bool = True
+    webhook_hosts: Annotated[tuple[str, ...], NoDecode] = DISCORD_HOSTS
     listening_on: str = "127.0.0.1"  # `serve` tells its workers, for the links of invitations.
 
     @field_validator("cors_origins", mode="before")
     @classmethod
     def _with_commas(cls, given: object) -> object:
         return origins_in(given) if isinstance(given, str) else given
+
+    @field_validator("webhook_hosts", mode="before")
+    @classmethod
+    def _as_hosts(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        hosts = tuple(filter(None, map(str.strip, given.lower().split(","))))
+        if not all(re.fullmatch(f"({HOST})(:[1-9][0-9]{{0,4}})?", host) for host in hosts):
+            raise ValueError("name each like discord.com or 10.0.0.5:8080, with commas between")
+        return hosts
 
     @field_validator("reports_url")
     @classmethod

@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from domain.base.inputs import EXTRAS
 from domain.missions import cards
+from domain.missions.turns import up_next
 from domain.model.state import Outcome
 from projections import log, missions, sheets
 from projections.base.reading import Reading, unstruck
@@ -99,11 +100,8 @@ def _mission(r: Reading, translator: Translator) -> MissionHistory | None:
 def _due(r: Reading, mission: MissionHistory) -> list[str]:
     if mission["step"] == "casualties":
         return [EXTRAS]
-    if mission["step"] != "turn":
-        return []
-    waiting = (each["character"] for each in mission["waiting"])
-    able = [id for id in waiting if r.state.characters[id].can_act]
-    return able if getattr(r.state, "turn_order", "cards") == "free" else able[:1]
+    live = r.state.missions.get(mission["id"])
+    return up_next(r.state, live) if live else []
 
 
 def _hands(mission: MissionHistory, due: list[str]) -> Some[Hand]:

@@ -12,7 +12,7 @@ from api.settings import Settings
 from store.application import Diary
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
-SETTINGS = Settings(admin_token=ADMIN_TOKEN, followers=False)
+SETTINGS = Settings(admin_token=ADMIN_TOKEN, followers=False, webhook_hosts=())
 
 _idle_apps = []
 

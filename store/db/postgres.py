@@ -19,6 +19,7 @@ from psycopg.sql import SQL, Composed, Identifier
 from store.db.database import COLUMNS, FORMAT, Contents, Database, How, tip_of
 from store.db.postgres_pool import PATIENCE, Datastore, connect_once
 from store.db.retries import unavailable
+from store.db.webhook_table import CREATE_WEBHOOKS, WEBHOOKS
 
 # Appends take turns, so that the notification log is in the order of commits. The library locks
 # the table for this, which makes writers wait on autovacuum; its insert function takes no lock.
@@ -110,6 +111,7 @@ class PostgresDatabase(Database, PostgresFactory):
             events.stored_event_type_name: [next(s for s in create if "CREATE TYPE" in s)],
             _INSERT_FUNCTION: [_CREATE_INSERT_FUNCTION.format(insert=insert)],
             self.topic_index: [self.create_topic_index],  # Years of play take a while to index.
+            WEBHOOKS: [*CREATE_WEBHOOKS],
         }
         with self.datastore.get_connection(math.inf) as connection, connection.transaction():
             connection.execute(f"SELECT {_LAYOUT_LOCK}")  # Workers that start together take turns.

@@ -28,7 +28,7 @@ def wounds(table):
     return {sheet["id"]: sheet["wounds"] for sheet in sheets}
 
 
-UNREADABLE = {"/members", "/export", "/odds", "/stream", "/metrics", "/book"}
+UNREADABLE = {"/members", "/webhooks", "/export", "/odds", "/stream", "/metrics", "/book"}
 
 
 def everything(table, **params):

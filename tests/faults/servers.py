@@ -54,11 +54,11 @@ class Server:
     since they take most of a start. One with several is run as the installed command.
     """
 
-    def __init__(self, url, folder, *options, workers=1):
+    def __init__(self, url, folder, *options, workers=1, settings=None):
         self.url, self.folder, self.workers = url, folder, workers
         self._arguments = ["serve", "--port", "0", "--workers", str(workers), *options]
         self._log = folder / f"server-{id(self)}.log"
-        self._process = None
+        self._process, self._settings = None, settings or {}
 
     def __enter__(self):
         try:
@@ -83,6 +83,7 @@ class Server:
             "WARDIARY_ADMIN_TOKEN": TOKEN,
             "WARDIARY_ACCESS_LOG": "false",
             "TMPDIR": str(self.folder),  # A server that is killed clears nothing up.
+            **self._settings,
         }
         self._log.write_text("")
         self._process = _FORKS.Process(

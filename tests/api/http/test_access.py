@@ -21,6 +21,8 @@ LEAST_ROLE = {
     "GET /api/v1/club/awards": "admin",
     "GET /members": "gm",
     "GET /members/{id}": "gm",
+    "GET /webhooks": "gm",
+    "GET /webhooks/{id}": "gm",
     "GET /export": "player",
     "POST /notes": "player",
     "POST /characters/{id}/changes": "player",

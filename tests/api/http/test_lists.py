@@ -9,9 +9,11 @@ import pytest
 from api.http import lists
 from api.http.etags import Validator
 from domain.base.refusals import Unavailable
+from domain.model.access import ADMIN
 from domain.model.traits import STATS
 from projections import track_history
 from store.cache.view import View
+from store.webhooks import Target, Webhooks
 from tests.api.route_list import ROUTES
 from tests.projections.play import HEROIC, muster, patrol, set_out, turn
 from tests.table import problem
@@ -46,6 +48,8 @@ def sheet_rows(table, path, **params):
 def played(table):
     """Something in every list."""
     muster(table)
+    nowhere = Target("http://127.0.0.1/hook", "standard", "en", "")
+    Webhooks(table.server.diary).add(table.id, 1, nowhere, None, ADMIN)
     roll = patrol(table)
     table.post(f"/entries/{roll['number']}/disputes", reason='He had a "spanner";\nI saw it')
     table.rule(roll["number"], "amend", modifiers=[{"value": -1, "reason": "dusk"}], cascade=True)

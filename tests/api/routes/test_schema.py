@@ -69,6 +69,7 @@ def real_words(table):
         **dict.fromkeys(("card", "cards"), ("2C", "9D", "KH", "RJ")),
         **dict.fromkeys(("stat", "stats"), STATS.names),
         **dict.fromkeys(("from", "to"), ("0", "2026-03-06T19:04:11Z", "9999-12-31")),
+        "webhooks": ["none"],  # No host is listed, so that nothing made up is ever posted to.
         "awards": [award["entry"] for award in table.items("/awards")],
         "readers": [table.server.diary.readers.add("Club")[0].id],
         "target": heroes + words["vehicles"] + words["units"],
