@@ -135,7 +135,10 @@ def _server(
 ) -> Iterator[tuple[int, int]]:
     """Run a server with its log in a file. Gives its port and pid."""
     # Or a new copy of a campaign would have its reports written in the middle of a measurement.
-    env = environment(url) | {"WARDIARY_FOLLOWERS": str(followers)}
+    env = environment(url) | {
+        "WARDIARY_FOLLOWERS": str(followers),
+        "WARDIARY_WEBHOOK_HOSTS": "127.0.0.1",
+    }
     with (
         NamedTemporaryFile(prefix="wardiary-bench-") as log,
         subprocess.Popen([sys.executable, *arguments], env=env, stdout=log, stderr=log) as process,

@@ -1,5 +1,6 @@
-"""What the reports cost the server that keeps them, and how far behind they are."""
+"""What the followers cost their server, and how far behind the reports are."""
 
+import socket
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -33,6 +34,10 @@ def commands(bench: Bench) -> Iterator[Result]:
     yield Ratio("The same, on average", *means, 1.25)
     delays = _delays(on, beside(url), bench.rounds)
     yield Amount("A command is in the reports: 99% within", percentile(delays, 99), 1)
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        on.gm.post("/webhooks", url=f"http://127.0.0.1:{deaf.getsockname()[1]}/")
+        times = medians(command(on.player), command(off.player), bench.rounds)
+    yield Ratio("Command with followers on and a webhook that hangs / off", *times, 1.25)
 
 
 def _delays(served: Served, url: str, rounds: int) -> list[float]:
