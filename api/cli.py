@@ -3,7 +3,7 @@
 import logging
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -138,25 +138,28 @@ def rebuild(
     """Throw away all that is derived, the reports too, and work it out again from the events."""
     from api.followers import reports  # The other commands start faster without it.
 
-    damaged, settings = False, read_settings()
-    with (
-        closing(open_diary(settings)) as diary,
-        reports.rebuilding(diary, reports_url(settings, diary)) as rebuild_reports,
-    ):
-        ids = diary.campaigns()
-        for id in ids:
-            try:
-                if not only_reports:
-                    diary.rebuild(id)
-                rebuild_reports(id)
-                view = diary.open(id)
-                typer.echo(f"Rebuilt {view.state.name} ({id}): {view.head} entries.")
-            except Damaged as damage:
-                typer.echo(f"wardiary: {id}: {damage}", err=True)
-                damaged = True
+    settings = read_settings()
+    with closing(open_diary(settings)) as diary:
+        ids = sound = diary.campaigns()
+        if not only_reports:  # These come first, and are done even if the reports cannot be.
+            sound = [id for id in ids if _rebuilt(diary, id, diary.rebuild, tell=True)]
+        with reports.rebuilding(diary, reports_url(settings, diary)) as rewrite:
+            sound = [id for id in sound if _rebuilt(diary, id, rewrite, tell=only_reports)]
     if not ids:
         typer.echo("There is no campaign to rebuild.")
-    raise typer.Exit(1 if damaged else 0)
+    raise typer.Exit(0 if sound == ids else 1)
+
+
+def _rebuilt(diary: Diary, id: str, job: Callable[[str], object], *, tell: bool) -> bool:
+    try:
+        job(id)
+        if tell:
+            view = diary.open(id)
+            typer.echo(f"Rebuilt {view.state.name} ({id}): {view.head} entries.")
+    except Damaged as damage:
+        typer.echo(f"wardiary: {id}: {damage}", err=True)
+        return False
+    return True
 
 
 @cli.command()

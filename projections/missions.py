@@ -13,7 +13,7 @@ from domain.missions import cards
 from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
-from domain.missions.turns import CardsAssigned, CardsDealt, waiting
+from domain.missions.turns import CardsAssigned, CardsDealt, up_next, waiting
 from domain.model.state import ExtraStatus, Mission, Outcome, Seat
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, is_struck, picked, unstruck
@@ -196,7 +196,7 @@ def _history(
         "assignment": hands,
         "discard": assigned.discards[0] if assigned and assigned.discards else None,
         "step": _step(live) if live else None,
-        "turn": next((id for id in late if hands and r.state.characters[id].can_act), None),
+        "turn": next(iter(up_next(r.state, live)), None) if live else None,
         "turns": [_turn(turn, summary(r, events[turn.counts], translator)) for turn in turns],
         "waiting": [
             Waiting(character=h, card=hands.get(h), outcome=None, entry=None) for h in late

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from threading import Event
+from time import monotonic
 
 from api.followers.report_schema import TABLES
 from api.followers.runner import Stopped, lag_behind
@@ -15,6 +16,8 @@ from store.cache.view import View
 from store.notifications import News
 from store.reports.connect import connect, open_reports
 from store.reports.tables import Reports, Writer
+
+RETRY_AFTER = 60  # seconds
 
 logger = logging.getLogger("wardiary.reports")
 
@@ -28,6 +31,7 @@ class ReportsFollower:
         self._diary, self._url = diary, url
         self._reports: Reports | None = None
         self._place = 0
+        self._stuck: dict[str, float] = {}  # The campaigns that failed, and when to try each again.
 
     def take_over(self, stop: Event) -> int:
         """The log may be a restored one, whose notifications have other numbers: check it all."""
@@ -36,6 +40,7 @@ class ReportsFollower:
         with self._reports.writing() as writer:
             reported = dict(writer.select("campaigns", ("campaign", "hash"), {}))
         behind = [id for id in logged | reported if logged.get(id, "") != reported.get(id)]
+        self._stuck.clear()
         self._write(News(behind, place), stop)
         return place
 
@@ -43,19 +48,26 @@ class ReportsFollower:
         assert self._reports
         if not self._reports.is_there():
             raise Unavailable("database-unavailable", "The reports were deleted.")
-        if news.place != self._place:
-            self._write(news, stop)
+        again = [id for id, due in self._stuck.items() if due <= monotonic()]
+        if again or news.place != self._place:
+            self._write(News([*again, *news.campaigns], news.place), stop)
 
     def _write(self, news: News, stop: Event) -> None:
-        """A transaction for each campaign. The last of them has the place too."""
+        """A transaction for each campaign. The last has the place too, unless any is stuck."""
         assert self._reports
-        tracked = False
-        for id in news.campaigns:
-            with _sparing_the_others(id), self._reports.writing() as writer:
-                catch_up(self._diary, writer, id, stop)
-                if tracked := id == news.campaigns[-1]:
-                    writer.track(news.place)
-        if not tracked:
+        for count, id in enumerate(news.campaigns, start=1):
+            self._stuck.pop(id, None)
+            try:
+                with self._reports.writing() as writer:
+                    catch_up(self._diary, writer, id, stop)
+                    if count == len(news.campaigns) and not self._stuck:
+                        writer.track(news.place)
+            except (Stopped, Unavailable):
+                raise
+            except Exception:  # It holds up no other, and the lag shows that it is behind.
+                logger.exception("The reports of campaign %s stay as they are for now.", id)
+                self._stuck[id] = monotonic() + RETRY_AFTER
+        if not (news.campaigns or self._stuck):
             with self._reports.writing() as writer:
                 writer.track(news.place)
         self._place = news.place
@@ -70,17 +82,6 @@ class ReportsFollower:
         with suppress(Unavailable), closing(connect(self._url, TABLES)) as tables:
             place = tables.place()
         return lag_behind(self._diary, place)
-
-
-@contextmanager
-def _sparing_the_others(id: str) -> Iterator[None]:
-    """A campaign that cannot be read is tried again at its next entry, and at each start."""
-    try:
-        yield
-    except (Stopped, Unavailable):
-        raise
-    except Exception:
-        logger.exception("The reports of campaign %s stay as they are.", id)
 
 
 def catch_up(diary: Diary, writer: Writer, id: str, stop: Event | None = None) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fastapi import Request
 
 from api.http.language import language_of, translator_for
+from api.routes.me import answering_for
 from api.web.cookies import SignedIn
 from api.web.last_seen import last_seen, reader_key
 from domain.base.refusals import Damaged
@@ -52,8 +53,10 @@ def unseen(request: Request, r: Reading, actor: Actor) -> Unseen:
     return Unseen(key, min(int(held[2]), last), last, mark)
 
 
-def reminders(r: Reading, actor: Actor, translator: Translator, most: int) -> Reminders:
-    rows = waiting_for(r, actor)
+def reminders(
+    diary: Diary, r: Reading, actor: Actor, translator: Translator, most: int
+) -> Reminders:
+    rows = waiting_for(r, answering_for(diary, r, actor))
     return Reminders([(row, told(r, row, translator)) for row in rows[:most]], len(rows[most:]))
 
 
@@ -68,6 +71,6 @@ def tiles(request: Request, held: Sequence[SignedIn], ids: Iterable[str]) -> dic
             with suppress(Damaged):
                 view = diary.open(id)
                 new = unseen(request, view, actor)
-                waiting = reminders(view, actor, translator, WAITING_ON_A_TILE)
+                waiting = reminders(diary, view, actor, translator, WAITING_ON_A_TILE)
                 found[id] = Tile(new.last - new.after, waiting)
     return found

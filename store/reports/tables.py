@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import orjson
 from eventsourcing.persistence import PersistenceError, Tracking
 
-from domain.base.refusals import Unavailable
+from domain.base.refusals import Invalid, Unavailable
 from store.db.retries import first_line
 
 Kind = Literal["text", "integer", "boolean", "time", "json"]
@@ -148,9 +148,10 @@ def _json(value: object) -> str | None:
 def failing_plainly() -> Iterator[None]:
     try:
         yield
-    except (PersistenceError, OSError) as error:
+    except (PersistenceError, OSError, Invalid) as error:
         raise Unavailable(
             "database-unavailable",
-            "The reports cannot be written: {reason}. Check WARDIARY_REPORTS_URL.",
+            "The reports cannot be written: {reason}. Delete their file if it is damaged, or name "
+            "another place in WARDIARY_REPORTS_URL.",
             reason=first_line(error),
         ) from error

@@ -82,3 +82,13 @@ def test_in_free_order_nobody_waits_for_a_higher_card(table):
     assert table.post("/missions/patrol/rolls", dice=FAIR, **turn)["forced"] is False
     assert table.get(at=freed["number"] - 1)["turn_order"] == "cards"
     assert table.another(turn_order="free").get()["turn_order"] == "free"
+
+
+def test_a_hero_whom_nobody_plays_waits_for_the_gm(table):
+    table.post("/characters", name="Ada")
+    table.post("/missions", id="raid", title="Raid", heroes=["ada"])
+    table.post("/missions/raid/deal", cards=["KS"])
+    gm = table.member("gm")
+    assert [row["character"] for row in gm.get("/me")["waiting"]] == ["ada"]
+    table.member("player", ["ada"])
+    assert gm.get("/me")["waiting"] == []

@@ -16,7 +16,6 @@ from projections.waiting import told, waiting
 from store.webhooks import Webhook
 
 MOST_NEXT = 50
-_PROSE = ("story", "text", "citation", "briefing")
 
 
 class Message(NamedTuple):
@@ -81,7 +80,9 @@ def _words(entry: log.LogEntry, translator: Translator) -> tuple[str, str | None
     sentence = " ".join(filter(None, (entry["summary"], entry["owed"])))
     # A ruling's later events are other entries', rewritten.
     events = [lead] if "ruling" in entry else entry["events"]
-    written = (event.get(field) for event in events for field in (*_PROSE, "reason"))
+    if story := next(filter(None, (e.get("story") or e.get("briefing") for e in events)), None):
+        return sentence, story  # No sentence quotes these, though it may hold the same few letters.
+    written = (event.get(field) for event in events for field in ("text", "citation", "reason"))
     unsaid = (
         text for text in written if text and " ".join(text.split()).rstrip(".") not in sentence
     )

@@ -40,7 +40,9 @@ def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
         latest=entries(p.r, p.translator, LATEST, None, newest_first=True)["items"],
         unseen=new,
         news=numbered(p.r, first_new, p.translator),
-        reminders=None if p.past else reminders(p.r, p.actor, p.translator, WAITING_ON_THE_TABLE),
+        reminders=None
+        if p.past
+        else reminders(caller.diary, p.r, p.actor, p.translator, WAITING_ON_THE_TABLE),
         **FOR_FORMS,
     )
 

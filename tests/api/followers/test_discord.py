@@ -33,3 +33,14 @@ def test_every_entry_of_the_demo_can_be_told(table, lang):
     for number in range(1, view.head + 1):
         body = messages.of_entry(hook, view.at(number), None).body.decode()
         assert f"/entries/{number}?lang={lang}" in body
+
+
+def test_a_story_is_sent_even_if_the_sentence_has_its_letters(table):
+    table.post("/characters", name="Ada")
+    table.post("/rolls", character="ada", trait="notice", story="Ada")
+    view, target = (
+        table.server.diary.open(table.id),
+        Target("http://127.0.0.1/", "discord", "en", ""),
+    )
+    hook = Webhooks(table.server.diary).add(view.id, view.head, target, None, ADMIN)
+    assert messages.of_entry(hook, view, None).body.count(b"Ada") == 2

@@ -142,7 +142,11 @@ def test_reports_that_cannot_be_written_fail_no_command_and_harm_no_file(sqlite_
         table.post("/notes", text="Play goes on.")
         assert lag(table) > 0
     tables = query(sqlite_url, "SELECT name FROM sqlite_master WHERE type = 'table'")
-    assert {row["name"] for row in tables} == {"stored_events", "stored_snapshots"}
+    assert {row["name"] for row in tables} == {
+        "stored_events",
+        "stored_snapshots",
+        "wardiary_webhooks",
+    }
 
 
 def test_a_locked_file_is_caught_up_once_it_is_free(sqlite_url):
@@ -165,6 +169,19 @@ def test_a_damaged_campaign_holds_up_no_other(sqlite_url):
     with Server(sqlite_url, settings=ON) as server:
         assert_caught_up(server.table(sound.id))
         assert reported_head(sqlite_url, damaged.id) == 0
+        assert lag(sound) > 0
+
+
+def test_a_damaged_file_does_not_keep_the_snapshots_from_being_rebuilt(table, tmp_path, run):
+    (tmp_path / "wardiary.reports.sqlite").write_text("Not a database at all. " * 10)
+    ran = run("rebuild", database=table.server.database_url)
+    assert "Rebuilt Siwa" in ran.out
+    assert "Delete their file" in ran.refusal
+
+
+def test_a_url_that_cannot_be_used_leaves_the_metrics_standing(sqlite_url):
+    with Server(sqlite_url, settings={"reports_url": "sqlite:///:memory:"}) as server:
+        assert lag(server.found()) > 0
 
 
 def test_a_url_that_names_no_database_is_refused(run, monkeypatch):

@@ -88,3 +88,14 @@ def test_only_a_viewers_invitation_offers_its_address(table):
     assert offered("player") == offered("gm") == []
     [address] = offered("viewer")
     assert 'id="board"' in table.client.get(html.unescape(address)).text
+
+
+def test_it_shows_a_moves_story_and_who_has_a_choice_to_make(table):
+    table.post("/characters", name="Ada")
+    table.post("/engagements", title="Wadi")
+    table.post(
+        "/moves", move="strike", character="ada", story="Over the top", dice={"move": [4, 4]}
+    )
+    page = table.client.get(f"/c/{table.id}/board", headers=table.headers).text
+    assert "Over the top" in page
+    assert "has a choice to make" in page

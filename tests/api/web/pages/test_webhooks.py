@@ -43,7 +43,7 @@ def test_the_gm_adds_tries_watches_resumes_and_removes_a_webhook(room):
         hooks.failed(hooks.of(gm.id)[0], 1, "status", 410, "gone")
         expect(row).to_contain_text("the address is gone", timeout=30_000)  # With no new entry.
         submit(page, actions, "Resume")
-        expect(row).to_contain_text("Working")
+        expect(row).to_contain_text("Active")
         expect(row).to_contain_text("entry waits.")
         hooks.failed(hooks.of(gm.id)[0], 1, "timeout", None, time() + 600)
         page.reload()
