@@ -85,7 +85,7 @@ def test_every_page_fits_a_phone_shows_names_as_text_and_passes_axe(
     page = room.enter(table, viewport=PHONE, locale=language, color_scheme=scheme)
     if with_axe:
         page.add_init_script(AXE_SCRIPT)
-    for path in ("/", "/sign-in", *paths):
+    for path in ("/", "/sign-in", "/club", *paths):
         assert page.goto(path).ok, path
         unfold_all(page)
         too_wide, scripts, direction, text = page.evaluate(LOOK)
