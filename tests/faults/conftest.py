@@ -2,8 +2,6 @@ import pytest
 
 from tests.faults.servers import Server
 
-pytest.register_assert_rewrite("tests.faults.load")
-
 
 @pytest.fixture
 def server(database_url, tmp_path):
