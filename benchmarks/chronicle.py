@@ -1,14 +1,13 @@
 """The same years of play, by a club that writes: no two stories or notes are alike."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
-from itertools import accumulate, count
+from itertools import accumulate
 from random import Random
 from typing import Any
 
-from benchmarks.play import MISSIONS_A_NIGHT, Club
+from benchmarks import play as ordinary
 from domain.engine.context import Order
-from domain.housekeeping import corrections, game_nights, notes
+from domain.housekeeping import corrections, notes
 from store.application import Diary
 
 COMMON = "water"  # In about half of the texts.
@@ -24,26 +23,10 @@ _LETTERS = (  # No d, so that no word holds one of those above by chance.
 
 
 def play(url: str, events: int, progress: Callable[[int], None]) -> None:
-    chance, minutes = Random(1916), count()
-    with Diary(
-        url,
-        clock=lambda: datetime(2020, 1, 1, tzinfo=UTC) + timedelta(minutes=next(minutes)),
-        new_secret=lambda: chance.randbytes(32),
-    ) as diary:
-        club = Writers(diary, chance)
-        club.muster()
-        Club.give(club, notes.write_note, text=f"The {RARE} is lost.")
-        for number in count():
-            if club.events >= events:
-                return
-            if number % MISSIONS_A_NIGHT == 0:
-                club.give(game_nights.start_game_night, title=f"Before mission {number}")
-            club.play_mission(f"mission-{number}")
-            club.rest()
-            progress(club.events)
+    ordinary.play(url, events, progress, Writers)
 
 
-class Writers(Club):
+class Writers(ordinary.Club):
     """Made-up words in three scripts, the nth of which is used 1/n as often as the first."""
 
     def __init__(self, diary: Diary, chance: Random) -> None:
@@ -52,6 +35,10 @@ class Writers(Club):
             [self._word(*letters) for _ in range(_WORDS_A_LANGUAGE)] for letters in _LETTERS
         ]
         self._weights = list(accumulate(1 / n for n in range(1, _WORDS_A_LANGUAGE + 1)))
+
+    def muster(self) -> None:
+        super().muster()
+        super().give(notes.write_note, text=f"The {RARE} is lost.")
 
     def _word(self, consonants: str, vowels: str) -> str:
         pick = self._chance.choice

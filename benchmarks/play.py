@@ -30,26 +30,6 @@ ENTRIES_A_RULING = 100
 STORY = "They lie up in a wadi until dusk, then work round the ridge to look at the wells."
 
 
-def play(url: str, events: int, progress: Callable[[int], None]) -> None:
-    """Add a campaign of at least that many domain events, ending between two missions."""
-    chance, minutes = Random(1916), count()
-    with Diary(
-        url,
-        clock=lambda: datetime(2020, 1, 1, tzinfo=UTC) + timedelta(minutes=next(minutes)),
-        new_secret=lambda: chance.randbytes(32),
-    ) as diary:
-        club = Club(diary, chance)
-        club.muster()
-        for number in count():
-            if club.events >= events:
-                return
-            if number % MISSIONS_A_NIGHT == 0:
-                club.give(game_nights.start_game_night, title=f"Before mission {number}")
-            club.play_mission(f"mission-{number}")
-            club.rest()
-            progress(club.events)
-
-
 class Club:
     """A GM and players who never tire."""
 
@@ -145,3 +125,23 @@ class Club:
                     self.give(
                         adjustments.adjust, target=unit.id, track=gone, to=0, reason="Sent home"
                     )
+
+
+def play(url: str, events: int, progress: Callable[[int], None], kind: type[Club] = Club) -> None:
+    """Add a campaign of at least that many domain events, ending between two missions."""
+    chance, minutes = Random(1916), count()
+    with Diary(
+        url,
+        clock=lambda: datetime(2020, 1, 1, tzinfo=UTC) + timedelta(minutes=next(minutes)),
+        new_secret=lambda: chance.randbytes(32),
+    ) as diary:
+        club = kind(diary, chance)
+        club.muster()
+        for number in count():
+            if club.events >= events:
+                return
+            if number % MISSIONS_A_NIGHT == 0:
+                club.give(game_nights.start_game_night, title=f"Before mission {number}")
+            club.play_mission(f"mission-{number}")
+            club.rest()
+            progress(club.events)

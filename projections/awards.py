@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
@@ -15,7 +14,7 @@ from domain.model.state import Character, Outcome
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
-from projections.base.paging import TWINS, Page, among_twins, page_of, position
+from projections.base.paging import TWINS, Page, among_twins, batches, page_of, position
 from projections.base.reading import Reading
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
@@ -87,7 +86,7 @@ def _keyed(
         numbers = since.changed(
             numbers, lambda at, some: ([*awards_in(at, e)] for e in at.pick(some))
         )
-    while batch := list(islice(numbers, at_a_time)):
+    for batch in batches(numbers, at_a_time):
         for entry in r.pick(batch):
             for place, award in enumerate(awards_in(r, entry)):
                 key = among_twins(entry.number, place)

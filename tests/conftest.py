@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from tests.postgres import NotInstalled, Postgres
 
 pytest_plugins = ["tests.table"]
-pytest.register_assert_rewrite("tests.faults.load")
+pytest.register_assert_rewrite("tests.faults.load", "tests.api.web.checking")
 
 IN_CI = os.environ.get("CI", "").lower() in ("true", "1")
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing_extensions import TypedDict
 
 from domain.base.refusals import Missing
-from projections.base.paging import Page, between, page, position
+from projections.base.paging import Page, batches, between, page, position
 from projections.base.reading import Reading
 from projections.base.translator import Translator
 from projections.base.wording import as_read
 from projections.indexes import nights
-
-_AT_A_TIME = 200
 
 
 class GameNight(TypedDict):
@@ -44,8 +42,7 @@ def game_night(r: Reading, night: int) -> GameNight:
 
 
 def described(r: Reading, starts: Sequence[int], wanted: Sequence[int]) -> Iterator[GameNight]:
-    for place in range(0, len(wanted), _AT_A_TIME):
-        batch = wanted[place : place + _AT_A_TIME]
+    for batch in batches(wanted):
         for night, entry in zip(batch, r.pick(starts[n] for n in batch), strict=True):
             said = vars(as_read(r, entry).events[0])
             yield GameNight(

@@ -14,6 +14,7 @@ from domain.moves.moves import MoveMade
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.rulings.kept_tracks import TracksKept
+from projections.base.paging import batches
 from projections.base.reading import picked, unstruck
 from projections.base.translator import Sentence, Translator
 from projections.base.wording import as_read
@@ -22,7 +23,6 @@ from projections.story.losses import Losses
 from projections.text import throws
 from projections.text.summaries import Telling
 
-_AT_A_TIME = 200
 _RULED = {
     "undo": Sentence("struck in #{number}"),
     "uphold": Sentence("upheld in #{number}"),
@@ -70,8 +70,7 @@ class Narrator:
 
     def passages(self, chapter: Chapter) -> Iterator[Passage]:
         beat = 0
-        for start in range(0, len(chapter.numbers), _AT_A_TIME):
-            numbers = chapter.numbers[start : start + _AT_A_TIME]
+        for numbers in batches(chapter.numbers):
             entries = picked(self._r, numbers)
             versions = {number: as_read(self._r, entry) for number, entry in entries.items()}
             for number in numbers:
