@@ -23,6 +23,8 @@ from domain.model.state import (
     Unit,
     Vehicle,
 )
+from domain.model.traits import applied
+from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered
 from domain.rolls.rerolls import open_to_reroll
 from domain.rolls.soaks import open_to_soak
@@ -33,6 +35,7 @@ from projections.base.reading import Reading
 
 S = TypeVar("S", bound=Sheet)
 T = TypeVar("T")
+Sides = Side | Literal["all"]
 
 
 class RankOnLadder(TypedDict):
@@ -105,10 +108,19 @@ class WaitingAid(TypedDict):
     target: str
 
 
+class WeaponOnSheet(TypedDict):
+    name: str
+    trait: str
+    damage: str
+    ap: int
+    shots: int
+
+
 class CharacterSheet(TypedDict):
     id: str
     name: str
-    rank: str
+    rank: str | None
+    """An enemy has none."""
     status: HeroStatus
     wounds: int
     fatigue: int
@@ -141,6 +153,17 @@ class CharacterSheet(TypedDict):
     biography: str | None
     hindrances: list[str]
     gear: list[str]
+    side: Side
+    parry: int
+    toughness: int
+    """With the armour."""
+    armor: int
+    weapons: list[WeaponOnSheet]
+    fixed_parry: int | None
+    """As given outright; null where it follows from the traits."""
+    fixed_toughness: int | None
+    applied_edges: list[str]
+    """Those of the edges that Wardiary applies by itself."""
 
 
 class VehicleSheet(TypedDict):
@@ -150,6 +173,11 @@ class VehicleSheet(TypedDict):
     wounds: int
     crew: dict[str, Seat]
     wrecked_at: int
+    side: Side
+    toughness: int | None
+    armor: int
+    weapons: list[WeaponOnSheet]
+    fixed_toughness: int | None
 
 
 class UnitSheet(TypedDict):
@@ -169,6 +197,13 @@ class UnitSheet(TypedDict):
     next_move: int
     aid: list[WaitingAid]
     heroes: list[str]
+    traits: dict[str, str]
+    parry: int
+    toughness: int
+    armor: int
+    weapons: list[WeaponOnSheet]
+    fixed_parry: int | None
+    fixed_toughness: int | None
 
 
 class Newcomers(TypedDict):
@@ -205,10 +240,15 @@ def character(r: Reading, id: str) -> CharacterSheet:
 
 
 def characters(
-    r: Reading, limit: int, cursor: str | None, *, status: HeroStatus | None = None
+    r: Reading,
+    limit: int,
+    cursor: str | None,
+    *,
+    status: HeroStatus | None = None,
+    side: Sides = "allied",
 ) -> Page[CharacterSheet]:
     def wanted(hero: Character) -> bool:
-        return status is None or hero.status == status
+        return side in ("all", hero.side) and status in (None, hero.status)
 
     return listed(r.state, r.state.characters, _character, limit, cursor, wanted)
 
@@ -217,16 +257,22 @@ def vehicle(r: Reading, id: str) -> VehicleSheet:
     return _vehicle(r.state, addressed(r.state.vehicles, id))
 
 
-def vehicles(r: Reading, limit: int, cursor: str | None) -> Page[VehicleSheet]:
-    return listed(r.state, r.state.vehicles, _vehicle, limit, cursor)
+def vehicles(
+    r: Reading, limit: int, cursor: str | None, *, side: Sides = "allied"
+) -> Page[VehicleSheet]:
+    return listed(r.state, r.state.vehicles, _vehicle, limit, cursor, _on(side))
 
 
 def unit(r: Reading, id: str) -> UnitSheet:
     return _unit(r.state, addressed(r.state.units, id))
 
 
-def units(r: Reading, limit: int, cursor: str | None) -> Page[UnitSheet]:
-    return listed(r.state, r.state.units, _unit, limit, cursor)
+def units(r: Reading, limit: int, cursor: str | None, *, side: Sides = "all") -> Page[UnitSheet]:
+    return listed(r.state, r.state.units, _unit, limit, cursor, _on(side))
+
+
+def _on(side: Sides) -> Callable[[Sheet], bool]:
+    return lambda sheet: side in ("all", sheet.side)
 
 
 def newcomers(r: Reading, events: Iterable[Event]) -> Newcomers:
@@ -260,17 +306,22 @@ def _character(state: State, hero: Character) -> CharacterSheet:
     ]
     sheet["soak"] = open_to_soak(hero) if hero.bennies else None
     sheet["reroll"] = open_to_reroll(state, hero) if hero.bennies else None
+    sheet["parry"], sheet["toughness"] = parry_of(hero), toughness_of(hero)
+    sheet["applied_edges"] = applied(hero.edges)
+    if hero.side == "enemy":
+        sheet["rank"] = None
     return cast(CharacterSheet, sheet)
 
 
 def _vehicle(state: State, vehicle: Vehicle) -> VehicleSheet:
-    return cast(VehicleSheet, {"id": vehicle.id, **facts(state, vehicle)})
+    sheet = {"id": vehicle.id, **facts(state, vehicle), "toughness": toughness_of(vehicle)}
+    return cast(VehicleSheet, sheet)
 
 
 def _unit(state: State, unit: Unit) -> UnitSheet:
     heroes = [h.id for h in state.characters.values() if h.posting == unit.id]
     sheet = {"id": unit.id, **facts(state, unit), "aid": _aid(unit), "heroes": heroes}
-    return cast(UnitSheet, sheet)
+    return cast(UnitSheet, sheet | {"parry": parry_of(unit), "toughness": toughness_of(unit)})
 
 
 def _aid(sheet: Character | Unit) -> list[WaitingAid]:

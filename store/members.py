@@ -10,6 +10,7 @@ from domain.base.refusals import Conflict, Invalid, Missing
 from domain.base.text import unknown
 from domain.model.access import ADMIN, Actor, Role
 from domain.model.limits import require_room_for_member
+from domain.roster.arms import require_ally
 from store.cache.campaign_cache import CampaignCache
 from store.db.event_store import CheckedEventStore
 from store.db.retries import busy, tries
@@ -115,6 +116,7 @@ class Members:
         for hero in characters:
             if hero not in roster:
                 raise unknown("unknown-character", hero, roster)
+            require_ally(roster[hero])
         return tuple(dict.fromkeys(characters))
 
 

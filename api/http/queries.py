@@ -116,6 +116,14 @@ class Listing(Paging, AsOf):
     pass
 
 
+class PartyListing(Listing):
+    side: Literal["allied", "enemy", "all"] = "allied"
+
+
+class UnitListing(Listing):
+    side: Literal["allied", "enemy", "all"] = "all"
+
+
 class TimedListing(Listing):
     since: Instant | None = Field(None, alias="from")
     """The earliest time to include: ISO 8601 (UTC unless it says), or epoch milliseconds."""

@@ -106,14 +106,14 @@ def _history(kind: str, summary: str) -> None:
 
 
 read("", sheets.campaign, "Read a campaign")
-read("/characters", sheets.characters, "List the heroes", queries.Listing)
+read("/characters", sheets.characters, "List the heroes", queries.PartyListing)
 read("/characters/{id}", sheets.character, "Read a hero's sheet")
 _history("characters", "List the changes to a hero's tracks")
 read("/characters/{id}/record", service_record.service_record, "Read a hero's service record")
-read("/vehicles", sheets.vehicles, "List the vehicles", queries.Listing)
+read("/vehicles", sheets.vehicles, "List the vehicles", queries.PartyListing)
 read("/vehicles/{id}", sheets.vehicle, "Read a vehicle's sheet")
 _history("vehicles", "List the changes to a vehicle's tracks")
-read("/units", sheets.units, "List the units", queries.Listing)
+read("/units", sheets.units, "List the units", queries.UnitListing)
 read("/units/{id}", sheets.unit, "Read a unit's sheet")
 _history("units", "List the changes to a unit's tracks")
 read("/missions", missions.missions, "List the missions", queries.Syncing)

@@ -20,7 +20,7 @@ from domain.roster.awards import Awarded, MedalAwarded, Promoted, RankSet
 from domain.roster.backgrounds import BiographyWritten
 from domain.roster.characters import CharacterChanged, CharacterEnlisted, Transferred
 from domain.roster.fates import FateMet, WentAbsent
-from domain.roster.units import UnitChanged
+from domain.roster.units import UnitChanged, UnitTraitsChanged
 from domain.roster.vehicles import VehicleChanged
 
 Sound = dict[str, bool]  # By field.
@@ -35,7 +35,7 @@ _NAMES: dict[str, type[Sheet]] = {
 _TARGETS: dict[type[Event], type[Sheet]] = {
     **dict.fromkeys((CharacterChanged, FateMet, Transferred), Character),
     **dict.fromkeys((WentAbsent, BiographyWritten), Character),
-    UnitChanged: Unit,
+    **dict.fromkeys((UnitChanged, UnitTraitsChanged), Unit),
     VehicleChanged: Vehicle,
 }
 _PATIENTS: dict[str, type[Sheet]] = {

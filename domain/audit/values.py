@@ -18,13 +18,15 @@ from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
 from domain.model.traits import STATS, parse_die
-from domain.model.values import Modifier, Pool, Value
+from domain.model.values import Modifier, Pool, Value, Weapon
+from domain.model.weapons import parse_damage
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import TRAIT_DICE
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import Opponent, TraitRolled
+from domain.roster.arms import DefencesSet
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.tracks import TRACKS
 
@@ -76,6 +78,8 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("entry of hit roll because deed turn", _from(1, MAX_ENTRY)),
     **_each("stats morale", _from(-3, 3)),
     **_each("value bonus to held", _from(-9999, 9999)),
+    **_each("defences ap", _from(0, 200)),
+    "shots": _from(1, 20),
     "against": _from(-(10**5), 10**5),
     "fatigue": _from(0, 3),
     "wounding_on": _from(1, 6),
@@ -194,10 +198,23 @@ def _correction(corrected: WordsCorrected) -> str | None:
     return None if corrected.text and _fits(corrected.field, corrected.text) else "text"
 
 
+def _weapon(weapon: Weapon) -> str | None:
+    try:
+        return None if str(parse_damage(weapon.damage)) == weapon.damage else "damage"
+    except Invalid:
+        return "damage"
+
+
+def _defences(given: DefencesSet) -> str | None:
+    return "defences" if given.defences.get("armor", 0) is None else None
+
+
 _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     Pool: _pool,
     Modifier: _modifier,
     Army: _army,
+    Weapon: _weapon,
+    DefencesSet: _defences,
     Opponent: lambda opponent: None if opponent.sides in TRAIT_DICE else "sides",
     CharacterEnlisted: lambda hero: "wounds" if hero.wounds > 4 else None,
     CasualtiesTaken: lambda taken: "went" if len(taken.casualties) > taken.went else None,
@@ -250,6 +267,15 @@ def _record_of(*words: str) -> Callable[[object], bool]:
     )
 
 
+def _is_weapon(side: object) -> bool:
+    if type(side) is not dict or side.keys() != Weapon.model_fields.keys():
+        return False
+    try:
+        return not fault(Weapon.model_validate(side, strict=True))
+    except ValueError:
+        return False
+
+
 _SIDES: dict[str, Callable[[object], bool]] = {
     **_each("name rank status side vigor", _is_word),
     **_each("unit verdict mission_status", _is_word_or_none),
@@ -259,6 +285,7 @@ _SIDES: dict[str, Callable[[object], bool]] = {
         "edges conditions injuries medals tags hindrances gear",
         lambda side: type(side) is list and all(map(_is_word, side)),
     ),
+    "weapons": lambda side: type(side) is list and all(map(_is_weapon, side)),
     "biography": lambda side: side is None or (type(side) is str and _is_text(side)),
     "award": _record_of("medal", "rank"),
     "deed": _record_of("mission"),

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, S
 MAX_ENTRY = 2**40
 MAX_EXTRAS = 2000
 MAX_AMOUNT = 9999
+MAX_SHOTS = 20
 EXTRAS = "extras"  # Holds the Extras' card in an assignment, so no sheet may have it as its id.
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -53,6 +54,8 @@ Names = Annotated[list[Name], Field(max_length=200)]
 Amount = Annotated[int, Field(strict=True, ge=0, le=MAX_AMOUNT)]
 Headcount = Annotated[int, Field(strict=True, ge=0, le=MAX_EXTRAS)]
 Stat = Annotated[int, Field(strict=True, ge=-3, le=3)]
+Shots = Annotated[int, Field(strict=True, ge=1, le=MAX_SHOTS)]
+TargetNumber = Annotated[int, Field(strict=True, ge=0, le=200)]
 EntryNumber = Annotated[int, Field(strict=True, ge=1, le=MAX_ENTRY)]
 DieText = Name | Annotated[int, Field(strict=True, ge=0, le=100)]
 

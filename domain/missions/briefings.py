@@ -12,6 +12,7 @@ from domain.engine.events import Event, Words
 from domain.model.limits import require_room_for_mission
 from domain.model.state import Character, Detachment, Mission, Seat, State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Value
+from domain.roster.arms import require_ally
 from domain.roster.characters import unable
 from domain.roster.units import ExtraNames, detail
 from domain.roster.vehicles import GivenSeat, seat
@@ -194,7 +195,7 @@ def _berth(table: Table, hero: Character, command: Brief) -> Berth | None:
 def brief(table: Table, command: Brief) -> list[Event]:
     require_room_for_mission(len(table.state.missions))
     for id in filter(None, (*command.heroes, command.commander, *(command.seats or ()))):
-        if table.hero(id).id not in command.heroes:
+        if require_ally(table.hero(id)).id not in command.heroes:
             raise Invalid(
                 "invalid",
                 "{id} is not among the heroes who go. Add them.",

@@ -41,6 +41,10 @@ class Actor(NamedTuple):
         raise Forbidden("forbidden", "A viewer only reads. Ask the GM for a player's link.")
 
     def require_hero(self, hero: Character) -> None:
+        if hero.side == "enemy" and not self.is_gm:
+            raise Forbidden(
+                "not-your-hero", "{name} is an enemy, whom only the GM plays.", name=hero.name
+            )
         if not self.plays(hero.id):
             raise Forbidden(
                 "not-your-hero",

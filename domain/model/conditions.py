@@ -21,6 +21,7 @@ CONDITIONS = Vocabulary(
         "initiative": ("יוזמה", "инициатива"),
         "coordination": ("תיאום", "слаженность"),
         "advantage": ("יתרון", "преимущество"),
+        "shaken": ("המום", "המומה", "в шоке", "шок"),
         "panicking": ("בהלה", "в панике", "паника"),
     }
 )  # fmt: skip

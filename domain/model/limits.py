@@ -17,6 +17,7 @@ MOST_MEDALS = 2000
 MOST_CHOICES = 50
 MOST_AID = 100
 MOST_NAMED_EXTRAS = 5000
+MOST_WEAPONS = 50
 
 
 def _require_room(held: int, most: int, template: str, **values: object) -> None:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from domain.base.text import normalise
 from domain.model.armies import Army, Rank
-from domain.model.values import Modifier
+from domain.model.values import Modifier, Weapon
 
 Edition = Literal["deluxe", "adventure"]
 TableDice = Literal["everyone", "gm"]
@@ -91,6 +91,11 @@ class Character(NamedTuple):
     biography: str | None = None
     hindrances: tuple[str, ...] = ()
     gear: tuple[str, ...] = ()
+    side: Side = "allied"  # An enemy keeps a rank, unseen, for the day that they change sides.
+    armor: int = 0
+    fixed_parry: int | None = None  # Given outright, where it would follow from the traits.
+    fixed_toughness: int | None = None
+    weapons: tuple[Weapon, ...] = ()
 
     @property
     def absent(self) -> bool:
@@ -139,6 +144,10 @@ class Vehicle(NamedTuple):
     destroyed: bool = False
     blow: Blow = Blow()
     wrecked_at: int = WRECKED_AT
+    side: Side = "allied"
+    armor: int = 0
+    fixed_toughness: int | None = None
+    weapons: tuple[Weapon, ...] = ()
 
     @property
     def wrecked(self) -> bool:
@@ -169,6 +178,11 @@ class Unit(NamedTuple):
     conditions: tuple[str, ...] = ()
     rattled: bool = False  # Has lost morale since it was last rallied.
     aid: tuple[Aid, ...] = ()
+    traits: dict[str, str] = {}  # noqa: RUF012  # All but Vigor. Never changed in place.
+    armor: int = 0
+    fixed_parry: int | None = None
+    fixed_toughness: int | None = None
+    weapons: tuple[Weapon, ...] = ()
 
     @property
     def panicking(self) -> bool:
@@ -302,6 +316,11 @@ class State:
             self.characters.copy(), self.vehicles.copy(), self.units.copy(), self.missions.copy(),
             self.rolls.copy(), self.deeds.copy(), self.choices.copy(), self.turn_order,
         )  # fmt: skip
+
+    @property
+    def party(self) -> dict[str, Character]:
+        """The characters who are not the enemy's."""
+        return {id: hero for id, hero in self.characters.items() if hero.side == "allied"}
 
     def find(self, id: str | None) -> Sheet | None:
         if id is None:

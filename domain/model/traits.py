@@ -4,7 +4,8 @@ Most of the Hebrew and Russian names are model-made.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from domain.base.refusals import Invalid, Listed
@@ -84,12 +85,21 @@ EDGES = Vocabulary(
         "Command": ("פיקוד", "Командный голос"),
         "Danger Sense": ("חוש סכנה", "Шестое чувство"),
         "Dodge": ("התחמקות", "Увёртливость"),
+        "Elan": ("Élan", "תעוזה", "Кураж", "Элан"),
         "Fervor": ("Fervour", "להט", "Боевой пыл"),
         "Fleet-Footed": ("קל רגליים", "Быстроногость"),
         "Great Luck": ("מזל גדול", "Невероятное везение"),
         "Hard to Kill": ("קשה להריגה", "Несгибаемый"),
         "Healer": ("מרפא", "Целитель"),
         "Hold the Line!": ("Hold the Line", "החזיקו את הקו", "Держать строй!", "Держать строй"),
+        "Improved Level Headed": (
+            "Level Headed (Improved)", "Level Headed (Imp)", "Level Headed, Improved",
+            "קור רוח משופר", "Хладнокровие+",
+        ),
+        "Improved Nerves of Steel": (
+            "Nerves of Steel (Improved)", "Nerves of Steel (Imp)", "Nerves of Steel, Improved",
+            "עצבי פלדה משופרים", "Стальные нервы+",
+        ),
         "Inspire": ("השראה", "Воодушевление"),
         "Level Headed": ("קור רוח", "Хладнокровие"),
         "Luck": ("מזל", "Везение"),
@@ -102,7 +112,14 @@ EDGES = Vocabulary(
         "Tactician": ("טקטיקן", "טקטיקנית", "Тактик"),
         "Woodsman": ("איש יערות", "Егерь"),
     }
-)
+)  # fmt: skip
+# Those that Wardiary applies by itself. An edge that it does not is given as a modifier.
+APPLIED_EDGES = frozenset(
+    {
+        "Elan", "Level Headed", "Improved Level Headed", "Nerves of Steel",
+        "Improved Nerves of Steel", "Quick", "Tactician",
+    }
+)  # fmt: skip
 
 _DIE = re.compile(r"(?:(?:1 ?)?[dкдקw] ?)?(4|6|8|10|12)(?: ?([+-]) ?([0-9]{1,2}))?")
 _GREATEST_BONUS = 20
@@ -191,6 +208,16 @@ def find_stat(name: str) -> str:
     return known("unknown-stat", name, STATS)
 
 
+@lru_cache(maxsize=1024)
 def edge_name(text: str) -> str:
     """The canonical name of a known edge; any other stays as the table wrote it."""
     return EDGES.find(text) or text.strip()
+
+
+def has_edge(edges: Iterable[str], edge: str) -> bool:
+    """A sheet keeps an edge as it was written, if Wardiary did not know it then."""
+    return edge in map(edge_name, edges)
+
+
+def applied(edges: Iterable[str]) -> list[str]:
+    return [edge for edge in edges if edge_name(edge) in APPLIED_EDGES]

@@ -32,6 +32,14 @@ class Pool(Value):
     table: bool = False
 
 
+class Weapon(Value):
+    name: str
+    trait: str
+    damage: str  # Such as `2d6+1` or `str+d4`.
+    ap: int = 0
+    shots: int = 1
+
+
 class Thrown(NamedTuple):
     """One face of a die, or one card as its place among those left in the deck."""
 

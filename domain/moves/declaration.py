@@ -147,9 +147,10 @@ class Move:
 
 
 def in_the_field(state: State) -> list[Sheet]:
-    """The living heroes, then the allied units, then the rest."""
-    units = sorted(state.units.values(), key=lambda unit: unit.side != "allied")
-    return [*(hero for hero in state.characters.values() if not hero.fate), *units]
+    """The living heroes, then the allied units, then the enemy."""
+    living = (hero for hero in state.characters.values() if not hero.fate)
+    sheets: list[Sheet] = [*living, *state.units.values()]
+    return sorted(sheets, key=lambda sheet: sheet.side != "allied")
 
 
 def vehicles_in_service(state: State) -> list[Sheet]:

@@ -14,6 +14,7 @@ from domain.engine.revisions import Past
 from domain.model.limits import require_room_for_medal
 from domain.model.state import Character, State
 from domain.model.values import Reason
+from domain.roster.arms import require_ally
 from domain.roster.changes import no_change
 from domain.roster.characters import CharacterEnlisted
 
@@ -161,7 +162,7 @@ def award(table: Table, command: GiveAward) -> list[Event]:
 
 
 def _given(table: Table, command: GiveAward) -> Awarded:
-    army, hero = table.state.army, table.hero(command.character)
+    army, hero = table.state.army, require_ally(table.hero(command.character))
     medal = army.find_medal(command.medal) if command.medal else None
     rank = army.find_rank(command.rank) if command.rank else None
     if not command.mission and not command.citation:

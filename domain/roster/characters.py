@@ -6,14 +6,15 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field, StrictBool
 
 from domain.base.inputs import Amount, Command, DieText, Name, Names, NewId, Stat
-from domain.base.refusals import Invalid, Listed
+from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, addressed, order
 from domain.engine.events import Event
 from domain.model.conditions import condition_name
 from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
-from domain.model.state import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, State
+from domain.model.state import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, Side, State
 from domain.model.traits import edge_name, find_stat, parse_die, trait_key
 from domain.model.values import Reason
+from domain.roster.arms import Arms, SideTaken, arms
 from domain.roster.backgrounds import Background, background
 from domain.roster.changes import Changes, ListChanged, distinct, no_change, once
 from domain.roster.fates import HeroStatus, absence_in, change_of_fate, fate_in
@@ -21,7 +22,9 @@ from domain.roster.tracks import Targeted, get_up
 
 DamageDice = Annotated[int, Field(strict=True, ge=0, le=100)]
 WoundingOn = Annotated[int, Field(strict=True, ge=1, le=6)]
-PLAYERS_CHANGE = frozenset({"name", "traits", "edges", "stats", "force", *Background.model_fields})
+PLAYERS_CHANGE = frozenset(
+    {"name", "traits", "edges", "stats", "force", *Background.model_fields, *Arms.model_fields}
+)
 _SETTABLE = {
     "name", "starting_bennies", "full_supplies", "full_power_points", "damage_dice", "wounding_on",
 }  # fmt: skip
@@ -141,7 +144,7 @@ class Transferred(Targeted):
         state.change(self.target, unit=self.unit)
 
 
-class _HeroFields(Background, Command):
+class _HeroFields(Arms, Background, Command):
     edges: Names | None = None
     stats: Annotated[dict[Name, Stat], Field(max_length=5)] = Field(default_factory=dict)
     bonds: Annotated[dict[Name, Amount], Field(max_length=MOST_BONDS)] = Field(default_factory=dict)
@@ -158,6 +161,8 @@ class _HeroFields(Background, Command):
     wounding_on: WoundingOn | None = None
     wild_card: StrictBool | None = None
     """One who is not rolls no Wild Die, has no bennies, and is out at one wound."""
+    side: Side | None = None
+    """An enemy holds no rank or medal, and only the GM plays them."""
 
 
 class Enlist(_HeroFields):
@@ -220,6 +225,12 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
     for field in ("bennies", "starting_bennies"):
         if not wild and field in command.model_fields_set and getattr(command, field):
             raise no_bennies(command.name).about(field)
+    for field in ("rank", "medals"):
+        if command.side == "enemy" and getattr(command, field):
+            raise Invalid(
+                "invalid",
+                "An enemy holds no rank or medal in the party's army. Put the rank in the name.",
+            ).about(field)
     out_at = INCAPACITATED_AT if wild else 1
     implied = {"wounded": 1, "incapacitated": 0 if command.fatigue == 3 else out_at}
     if command.unit and command.unit not in table.claimed:
@@ -263,7 +274,13 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
 def particulars(command: Enlist, id: str) -> list[Event]:
     """What follows an enlistment, to say what that event has no field for."""
     kind = [WildCardSet(target=id, wild_card=False)] if command.wild_card is False else []
-    return [*kind, *background(command, id), *absence_in(id, command.status)]
+    return [
+        *SideTaken.towards(id, "allied", command.side),
+        *kind,
+        *background(command, id),
+        *arms(command, id, {trait_key(name): str(die) for name, die in command.traits.items()}),
+        *absence_in(id, command.status),
+    ]
 
 
 @order("character", "gm")
@@ -302,6 +319,10 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
         *ConditionsChanged.towards(id, hero.conditions, command.conditions),
         *InjuriesChanged.towards(id, [i.name for i in hero.injuries], command.injuries),
         *background(command, id, hero),
+        *_change_of_side(table.state, hero, command.side),
+        *arms(
+            command, id, {name: die for name, die in (hero.traits | traits).items() if die}, hero
+        ),
     ]
     if "unit" in command.model_fields_set and command.unit != hero.posting:
         events.append(Transferred(target=id, unit=command.unit and table.unit(command.unit).id))
@@ -318,3 +339,13 @@ def _change_of_kind(hero: Character, command: ChangeCharacter) -> list[Event]:
         return []
     bennies = _or(command.starting_bennies, 3) if wild else 0
     return [WildCardSet(target=hero.id, wild_card=wild, bennies=bennies)]
+
+
+def _change_of_side(state: State, hero: Character, side: Side | None) -> list[Event]:
+    if side == "enemy" and any(hero.id in mission.heroes for mission in state.missions.values()):
+        raise Conflict(
+            "enemy",
+            "{name} is on a mission of the party's. Withdraw them, or conclude it first.",
+            name=hero.name,
+        ).about("side")
+    return SideTaken.towards(hero.id, hero.side, side)

@@ -42,6 +42,9 @@ def _of_character(state: State, hero: Character) -> dict[str, Any]:
         "biography": hero.biography,
         "hindrances": list(hero.hindrances),
         "gear": list(hero.gear),
+        "side": hero.side,
+        "fixed_parry": hero.fixed_parry,
+        **_of_arms(hero),
     }
 
 
@@ -52,6 +55,8 @@ def _of_vehicle(state: State, vehicle: Vehicle) -> dict[str, Any]:
         "wounds": vehicle.wounds,
         "crew": state.crew_of(vehicle),
         "wrecked_at": vehicle.wrecked_at,
+        "side": vehicle.side,
+        **_of_arms(vehicle),
     }
 
 
@@ -70,6 +75,17 @@ def _of_unit(unit: Unit) -> dict[str, Any]:
         "extras": {status: unit.headcount(status) for status in EXTRA_STATUSES},
         "named_extras": unit.named,
         "next_move": sum(aid.value for aid in unit.aid),
+        "traits": unit.traits,
+        "fixed_parry": unit.fixed_parry,
+        **_of_arms(unit),
+    }
+
+
+def _of_arms(sheet: Sheet) -> dict[str, Any]:
+    return {
+        "fixed_toughness": sheet.fixed_toughness,
+        "armor": sheet.armor,
+        "weapons": [dict(vars(weapon)) for weapon in sheet.weapons],
     }
 
 

@@ -1,6 +1,6 @@
 """Units and their Extras."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -20,11 +20,12 @@ from domain.base.refusals import Conflict, Invalid
 from domain.base.text import unknown
 from domain.engine.context import Table, addressed, order
 from domain.engine.events import Event
-from domain.model.limits import MOST_NAMED_EXTRAS, require_room_on
+from domain.model.limits import MOST_NAMED_EXTRAS, MOST_TRAITS, require_room_on
 from domain.model.state import ExtraStatus, Side, State, Unit
-from domain.model.traits import parse_die
+from domain.model.traits import parse_die, trait_key
 from domain.model.values import Reason
-from domain.roster.changes import Changes, ListChanged, distinct, no_change
+from domain.roster.arms import Arms, arms
+from domain.roster.changes import Changes, ListChanged, distinct, no_change, once
 from domain.roster.characters import ConditionsChanged
 from domain.roster.tracks import ExtrasCounted, ExtrasMoved, Targeted
 
@@ -68,6 +69,16 @@ class UnitChanged(Targeted):
         state.change(self.target, **self.model_dump(exclude={"target"}, exclude_none=True))
 
 
+class UnitTraitsChanged(Targeted):
+    """Only those that changed: None removes one."""
+
+    traits: dict[str, str | None]
+
+    def evolve(self, state: State, entry: int) -> None:
+        traits = state.units[self.target].traits | self.traits
+        state.change(self.target, traits={name: die for name, die in traits.items() if die})
+
+
 class TagsChanged(ListChanged):
     field: ClassVar[str] = "tags"
 
@@ -90,7 +101,7 @@ class ExtrasRecovered(ExtrasMoved):
         return Reason("too_few_of_them", self.target) if short else None
 
 
-class FormUnit(Command):
+class FormUnit(Arms, Command):
     id: NewId | None = None
     name: Name
     side: Side = "allied"
@@ -103,9 +114,13 @@ class FormUnit(Command):
     readiness: Amount = 3
     supplies: Amount = 3
     tags: Names = Field(default_factory=list)
+    traits: Annotated[dict[Name, DieText], Field(max_length=MOST_TRAITS)] = Field(
+        default_factory=dict
+    )
+    """Those of each of its Extras."""
 
 
-class ChangeUnit(Changes):
+class ChangeUnit(Arms, Changes):
     name: Name | None = None
     side: Side | None = None
     extras: Extras | None = None
@@ -114,6 +129,10 @@ class ChangeUnit(Changes):
     size: Size | None = None
     tags: Names | None = None
     conditions: Names | None = None
+    traits: Annotated[dict[Name, DieText | None], Field(max_length=MOST_TRAITS)] = Field(
+        default_factory=dict
+    )
+    """Only those that change; null removes one."""
 
 
 class Recover(Command):
@@ -147,30 +166,53 @@ def detail(
     return named, max(count or 0, len(named)) or there, there
 
 
+def _dice(command: FormUnit | ChangeUnit) -> tuple[str | None, dict[str, str | None]]:
+    """Its Vigor, which may be given among the traits too, and its other traits."""
+    given = [(trait_key(name), die) for name, die in command.traits.items()]
+    if "vigor" in command.model_fields_set and command.vigor is not None:
+        given.append(("vigor", command.vigor))
+    traits = once((name, None if die is None else str(parse_die(die))) for name, die in given)
+    return traits.pop("vigor", None), traits
+
+
+def _trained(
+    command: FormUnit | ChangeUnit, id: str, traits: Mapping[str, str | None], unit: Unit | None
+) -> list[Event]:
+    held = unit.traits if unit else {}
+    changed = {name: die for name, die in traits.items() if die != held.get(name)}
+    wanted = {name: die for name, die in (held | changed).items() if die}
+    if unit:
+        require_room_on(unit, "traits", len(held), len(wanted), MOST_TRAITS)
+    armed = arms(command, id, wanted, unit)
+    return [UnitTraitsChanged(target=id, traits=changed), *armed] if changed else armed
+
+
 @order("unit", "gm")
 def form_unit(table: Table, command: FormUnit) -> list[Event]:
-    extras = command.extras
+    extras, (vigor, traits) = command.extras, _dice(command)
     formed = UnitFormed(
         **command.model_dump(include={"name", "side", "size", "morale", "readiness", "supplies"}),
         id=table.new_sheet_id(command.id, command.name, "unit"),
         unnamed={} if isinstance(extras, list) else _counts(extras),
         names=_names(extras) if isinstance(extras, list) else (),
-        vigor=str(parse_die(command.vigor)),
+        vigor=vigor or str(command.vigor),
         tags=distinct(command.tags),
     )
-    return [formed]
+    return [formed, *_trained(command, formed.id, traits, None)]
 
 
 @order("change", "gm")
 def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
     unit = addressed(table.state.units, id)
     given = command.model_dump(include={"name", "side", "size"}, exclude_none=True)
-    if command.vigor is not None:
-        given["vigor"] = str(parse_die(command.vigor))
+    vigor, traits = _dice(command)
+    if vigor:
+        given["vigor"] = vigor
     changed = UnitChanged(target=id, **{k: v for k, v in given.items() if v != getattr(unit, k)})
     events = [
         *TagsChanged.towards(id, unit.tags, command.tags),
         *ConditionsChanged.towards(id, unit.conditions, command.conditions),
+        *_trained(command, id, traits, unit),
     ]
     if isinstance(command.extras, list):
         # The dead stay on the roll, listed or not.

@@ -8,8 +8,9 @@ from pydantic import Field
 from domain.base.inputs import Amount, Command, Name, NewId
 from domain.engine.context import Table, addressed, cannot_act, order
 from domain.engine.events import Event
-from domain.model.state import WRECKED_AT, Seat, State, Vehicle
+from domain.model.state import WRECKED_AT, Seat, Side, State, Vehicle
 from domain.model.values import Reason
+from domain.roster.arms import Armament, SideTaken, arms
 from domain.roster.changes import Changes, no_change
 from domain.roster.fates import unseat
 from domain.roster.tracks import Targeted
@@ -71,7 +72,7 @@ class WreckedAtSet(Targeted):
         return [] if wanted is None or wanted == held else [cls(target=target, wrecked_at=wanted)]
 
 
-class AddVehicle(Command):
+class AddVehicle(Armament, Command):
     id: NewId | None = None
     name: Name
     crew: Crew = Field(default_factory=dict)
@@ -80,15 +81,17 @@ class AddVehicle(Command):
     status: Literal["destroyed"] | None = None
     wrecked_at: WreckedAt | None = None
     """The number of wounds that wrecks it: 4, unless it is given."""
+    side: Side = "allied"
 
 
-class ChangeVehicle(Changes):
+class ChangeVehicle(Armament, Changes):
     name: Name | None = None
     crew: Crew | None = None
     """The whole new crew."""
     status: Literal["destroyed", "operational"] | None = None
     """`operational` takes a destroyed vehicle back, with the wounds that it has."""
     wrecked_at: WreckedAt | None = None
+    side: Side | None = None
 
 
 def seat(given: GivenSeat) -> Seat:
@@ -117,7 +120,12 @@ def add_vehicle(table: Table, command: AddVehicle) -> list[Event]:
         wounds=command.wounds,
         destroyed=command.status == "destroyed",
     )
-    return [added, *WreckedAtSet.towards(added.id, WRECKED_AT, command.wrecked_at)]
+    return [
+        added,
+        *SideTaken.towards(added.id, "allied", command.side),
+        *WreckedAtSet.towards(added.id, WRECKED_AT, command.wrecked_at),
+        *arms(command, added.id, None),
+    ]
 
 
 @order("change", "gm")
@@ -131,7 +139,11 @@ def change_vehicle(table: Table, command: ChangeVehicle, id: str) -> list[Event]
         crew=None if crew == table.state.crew_of(vehicle) else crew,
         destroyed=None if destroyed == vehicle.destroyed else destroyed,
     )
-    events = WreckedAtSet.towards(id, vehicle.wrecked_at, command.wrecked_at)
+    events = [
+        *SideTaken.towards(id, vehicle.side, command.side),
+        *WreckedAtSet.towards(id, vehicle.wrecked_at, command.wrecked_at),
+        *arms(command, id, None, vehicle),
+    ]
     if not events and changed == VehicleChanged(target=id):
         raise no_change()
     return [changed, *events]

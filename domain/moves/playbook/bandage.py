@@ -94,7 +94,7 @@ class Bandage(Move):
     }
 
     def targets(self, state: State, hero: Character) -> Sequence[Sheet]:
-        return [each for each in state.characters.values() if not each.fate and mendable(each)]
+        return [each for each in state.party.values() if not each.fate and mendable(each)]
 
     def check(self, table: Table, scene: Scene) -> None:
         require_mendable(scene.patient)

@@ -62,6 +62,6 @@ class Contact(Move):
         return Reason("not_senior", scene.hero.id) if self._outranked_by(scene) else None
 
     def _outranked_by(self, scene: Scene) -> str | None:
-        fit = (hero.id for hero in scene.state.characters.values() if hero.can_act)
+        fit = (hero.id for hero in scene.state.party.values() if hero.can_act)
         seniors = scene.state.seniors((scene.hero.id, *fit))
         return None if scene.hero.id in seniors else seniors[0]

@@ -1,5 +1,7 @@
 """Clauses about who and what is on the roster."""
 
+from domain.engine.events import Event
+from domain.roster.arms import DefencesSet, SideTaken, WeaponsChanged
 from domain.roster.backgrounds import BiographyWritten, GearChanged, HindrancesChanged
 from domain.roster.bulk_import import RosterImported
 from domain.roster.changes import ListChanged
@@ -13,12 +15,13 @@ from domain.roster.characters import (
     WildCardSet,
 )
 from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent
-from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed
+from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed, UnitTraitsChanged
 from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed, WreckedAtSet
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, says, tells
 
 _MOST_NAMED = 6
+_CREATIONS: tuple[type[Event], ...] = (CharacterEnlisted, VehicleAdded, UnitFormed)
 # What a change to each list is called: with gains only, with losses only, and with both.
 _GAINS = (
     Sentence("{name} gains {gained}"),
@@ -48,16 +51,62 @@ _LISTS: dict[type[ListChanged], tuple[Sentence, Sentence, Sentence]] = {
 }
 _OWN_WORDS = (ExtrasNamed, HindrancesChanged, GearChanged)  # These are not translated.
 
-says(CharacterEnlisted, "{rank} {name} joins the roster")
 says(Transferred, "{name} is posted to {unit}", "{name} leaves the unit")
 says(ReturnedToDuty, "{name} returns to duty")
 says(VehicleDestroyed, "{name} is destroyed")
 
 
+def _is_new(target: str, telling: Telling) -> bool:
+    """What a sheet brings with it is read on the sheet, and not told."""
+    return any(type(e) in _CREATIONS and vars(e)["id"] == target for e in telling.events)
+
+
+def _is_enemy(id: str, telling: Telling) -> bool:
+    return SideTaken(target=id, side="enemy") in telling.events
+
+
+@tells(CharacterEnlisted)
+def _enlisted(event: CharacterEnlisted, telling: Telling) -> str:
+    if _is_enemy(event.id, telling):
+        return telling.say("The enemy fields {name}", name=event.name)
+    rank = telling.term(event.rank)
+    return telling.say("{rank} {name} joins the roster", rank=rank, name=event.name)
+
+
+@tells(SideTaken)
+def _side(event: SideTaken, telling: Telling) -> str:
+    if _is_new(event.target, telling):
+        return ""
+    if event.side == "enemy":
+        return telling.say("{name} is now on the enemy's side", name=telling.name(event.target))
+    return telling.say("{name} is now on the party's side", name=telling.name(event.target))
+
+
+@tells(DefencesSet)
+def _defences(event: DefencesSet, telling: Telling) -> str:
+    if _is_new(event.target, telling):
+        return ""
+    return telling.say("The defences of {name} change", name=telling.name(event.target))
+
+
+@tells(WeaponsChanged)
+def _weapons(event: WeaponsChanged, telling: Telling) -> str:
+    gained = tuple(weapon.name for weapon in event.weapons)
+    return _gains_and_losses(
+        GearChanged(target=event.target, gained=gained, lost=event.lost), telling
+    )
+
+
+@tells(UnitTraitsChanged)
+def _trained(event: UnitTraitsChanged, telling: Telling) -> str:
+    if _is_new(event.target, telling):
+        return ""
+    return telling.say("The traits of {name} change", name=telling.name(event.target))
+
+
 @tells(RosterImported, alone=True)
 def _imported(_: RosterImported, telling: Telling) -> str:
-    kinds = (CharacterEnlisted, VehicleAdded, UnitFormed)
-    names = [event.name for kind in kinds for event in telling.events if isinstance(event, kind)]
+    names = [vars(e)["name"] for kind in _CREATIONS for e in telling.events if type(e) is kind]
     if len(names) > _MOST_NAMED:
         others = telling.count("{n} other", "{n} others", len(names) - _MOST_NAMED + 1)
         names[_MOST_NAMED - 1 :] = [others]
@@ -88,8 +137,8 @@ def _kind(event: WildCardSet, telling: Telling) -> str:
 
 @tells(*_LISTS)
 def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
-    if type(telling.events[0]) is CharacterEnlisted:
-        return ""  # What they bring with them is on the sheet.
+    if _is_new(event.target, telling):
+        return ""
     word = str if type(event) in _OWN_WORDS else telling.term
     gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, event.lost))
     gains, losses, both = _LISTS[type(event)]
@@ -113,13 +162,15 @@ def _absent(event: WentAbsent, telling: Telling) -> str:
 
 @tells(BiographyWritten)
 def _biography(event: BiographyWritten, telling: Telling) -> str:
-    if type(telling.events[0]) is CharacterEnlisted:
+    if _is_new(event.target, telling):
         return ""
     return telling.say("The biography of {name} changes", name=telling.name(event.target))
 
 
 @tells(VehicleAdded)
 def _added(event: VehicleAdded, telling: Telling) -> str:
+    if _is_enemy(event.id, telling):
+        return telling.say("The enemy fields {name}", name=event.name)
     if event.crew:
         crew = telling.names(event.crew)
         return telling.say("{name} enters service, crewed by {crew}", name=event.name, crew=crew)

@@ -1,0 +1,112 @@
+"""A weapon's damage as people write it, and the Parry and Toughness that it is up against."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from domain.base.refusals import Invalid
+from domain.base.text import Vocabulary, excerpt, plain, unknown
+from domain.model.state import Sheet, State, Unit, Vehicle
+from domain.model.traits import parse_die
+from domain.model.values import Weapon
+
+MOST_DAMAGE_DICE = 20
+GREATEST_DAMAGE_BONUS = 100
+UNARMED = Weapon(name="Unarmed", trait="fighting", damage="str")
+UNSKILLED_PARRY = 2  # A vehicle's too.
+
+_UNARMED_AS_TYPED = ("fists", "ללא נשק", "Без оружия")
+_STRENGTH = r"@?(?:strength|str|сила|сил|כוח|כח)"
+_TERM = re.compile(
+    rf"(?P<sign>[+-]?)(?:(?P<strength>{_STRENGTH})"
+    r"|(?P<dice>[1-9][0-9]?)?[dкдקw](?P<sides>4|6|8|10|12)(?![0-9])[!x]?|(?P<bonus>[0-9]{1,3}))"
+    r"(?=[+-]|$)"
+)
+
+
+class Damage(NamedTuple):
+    dice: tuple[int | None, ...]  # The sides of each, as written. None is the Strength die.
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        runs: list[tuple[int | None, int]] = []
+        for sides in self.dice:
+            more = runs.pop()[1] if sides and runs and runs[-1][0] == sides else 0
+            runs.append((sides, more + 1))
+        terms = (f"{n if n > 1 else ''}d{sides}" if sides else "str" for sides, n in runs)
+        return "+".join(terms) + (f"{self.bonus:+}" if self.bonus else "")
+
+
+@lru_cache(maxsize=512)
+def parse_damage(text: str) -> Damage:
+    """A sum of dice, the Strength die and a number, however it was typed."""
+    dice: list[int | None] = []
+    rest, bonus = re.sub(r" ?([+-]) ?", r"\1", " ".join(plain(text).split())), 0
+    while term := _TERM.match(rest):
+        if term["bonus"]:
+            bonus += int(term["sign"] + term["bonus"])
+        elif term["sign"] == "-":
+            break
+        else:
+            dice += [None] if term["strength"] else [int(term["sides"])] * int(term["dice"] or 1)
+        rest = rest[term.end() :]
+    if rest or not 0 < len(dice) <= MOST_DAMAGE_DICE or abs(bonus) > GREATEST_DAMAGE_BONUS:
+        raise Invalid(
+            "unknown-damage",
+            '"{text}" is not a weapon\'s damage. Write a sum such as 2d8, 2d6+1 or str+d4, of at '
+            "most {most} dice from d4 to d12.",
+            text=excerpt(text),
+            most=MOST_DAMAGE_DICE,
+        )
+    return Damage(tuple(dice), bonus)
+
+
+def traits_of(sheet: Sheet) -> Mapping[str, str]:
+    if isinstance(sheet, Vehicle):
+        return {}
+    return sheet.traits | {"vigor": sheet.vigor} if isinstance(sheet, Unit) else sheet.traits
+
+
+@lru_cache(maxsize=256)
+def _half(die: str) -> int:
+    """Only a bonus past d12 counts."""
+    sides, bonus = parse_die(die)
+    return (sides + (max(bonus, 0) if sides == 12 else 0)) // 2
+
+
+def parry_of(sheet: Sheet) -> int:
+    if isinstance(sheet, Vehicle):
+        return UNSKILLED_PARRY
+    if sheet.fixed_parry is not None:
+        return sheet.fixed_parry
+    fighting = sheet.traits.get("fighting")
+    return UNSKILLED_PARRY + (_half(fighting) if fighting else 0)
+
+
+def toughness_of(sheet: Sheet) -> int | None:
+    """With its armour. A vehicle has none until it is given one."""
+    if sheet.fixed_toughness is not None or isinstance(sheet, Vehicle):
+        return sheet.fixed_toughness
+    return 2 + _half(traits_of(sheet).get("vigor", "d6")) + sheet.armor
+
+
+def weapons_at_hand(state: State, fighter: Sheet) -> list[Weapon]:
+    """Their own, then those of the vehicle that they crew, then bare hands. No name comes twice."""
+    hero = state.characters.get(fighter.id)
+    seat = hero and state.seat_of(hero)
+    found: dict[str, Weapon] = {}
+    for weapon in (*fighter.weapons, *(state.vehicles[seat[0]].weapons if seat else ()), UNARMED):
+        found.setdefault(weapon.name.casefold(), weapon)
+    return list(found.values())
+
+
+def find_weapon(state: State, fighter: Sheet, name: str | None) -> Weapon:
+    """The first at hand, if none is named."""
+    weapons = {weapon.name: weapon for weapon in weapons_at_hand(state, fighter)}
+    if name is None or name in weapons:
+        return weapons[name or next(iter(weapons))]
+    names = Vocabulary({n: _UNARMED_AS_TYPED * (w is UNARMED) for n, w in weapons.items()})
+    if found := names.find(name):
+        return weapons[found]
+    raise unknown("unknown-weapon", name, names).about("weapon")

@@ -1,0 +1,156 @@
+"""What a sheet takes into a fight: its side, its weapons, and its armour, Parry and Toughness."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from domain.base.inputs import Form, Name, Shots
+from domain.base.refusals import Conflict, Invalid
+from domain.engine.events import Event
+from domain.model.limits import MOST_WEAPONS
+from domain.model.state import Character, Sheet, Side, State
+from domain.model.traits import find_trait
+from domain.model.values import Weapon
+from domain.model.weapons import parse_damage
+from domain.roster.changes import distinct
+from domain.roster.tracks import Targeted
+
+Defence = Annotated[int, Field(strict=True, ge=0, le=200)]
+DefenceName = Literal["armor", "fixed_parry", "fixed_toughness"]
+_GIVEN_AS: dict[DefenceName, str] = {
+    "armor": "armor",
+    "fixed_parry": "parry",
+    "fixed_toughness": "toughness",
+}
+
+
+class SideTaken(Targeted):
+    """A character or a vehicle joins as an ally, unless this follows."""
+
+    side: Side
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, side=self.side)
+
+    @classmethod
+    def towards(cls, target: str, held: Side, wanted: Side | None) -> list[Event]:
+        return [] if wanted is None or wanted == held else [cls(target=target, side=wanted)]
+
+
+class DefencesSet(Targeted):
+    """Only what changed. A Parry or Toughness of None follows from the traits again."""
+
+    defences: dict[DefenceName, int | None]
+
+    def evolve(self, state: State, entry: int) -> None:
+        fields: Any = self.defences
+        state.change(self.target, **fields)
+
+
+class WeaponsChanged(Targeted):
+    """One that is gained takes the place of its namesake."""
+
+    weapons: tuple[Weapon, ...] = ()
+    lost: tuple[str, ...] = ()
+
+    def evolve(self, state: State, entry: int) -> None:
+        held = {weapon.name: weapon for weapon in self.sheet(state).weapons + self.weapons}
+        state.change(self.target, weapons=tuple(w for n, w in held.items() if n not in self.lost))
+
+
+class GivenWeapon(Form):
+    name: Name
+    trait: Name | None = None
+    """Fighting if the damage has `str` in it, and otherwise Shooting."""
+    damage: Name
+    """Such as `2d8`, `2d6+1` or `str+d4`."""
+    ap: Defence = 0
+    """Armour piercing."""
+    shots: Shots = 1
+
+
+class Armament(Form):
+    armor: Defence | None = None
+    toughness: Defence | None = None
+    """With its armour. Without it, or with null in a change, it follows from Vigor."""
+    weapons: Annotated[list[GivenWeapon], Field(max_length=MOST_WEAPONS)] | None = None
+    """In a change, all of them."""
+
+
+class Arms(Armament):
+    parry: Defence | None = None
+    """Without it, or with null in a change, it follows from Fighting."""
+
+
+def arms(
+    given: Armament, id: str, traits: Mapping[str, str] | None, sheet: Sheet | None = None
+) -> list[Event]:
+    """What arms a sheet so. A new one has nothing yet, and a vehicle has no `traits`."""
+    return [*_defences(given, id, sheet), *_weapons(given, id, traits, sheet)]
+
+
+def _defences(given: Armament, id: str, sheet: Sheet | None) -> list[Event]:
+    held = {name: getattr(sheet, name, None) for name in _GIVEN_AS}
+    wanted = held | {
+        name: getattr(given, field)
+        for name, field in _GIVEN_AS.items()
+        if field in given.model_fields_set
+    }
+    held["armor"], wanted["armor"] = held["armor"] or 0, wanted["armor"] or 0
+    changed = {name: value for name, value in wanted.items() if value != held[name]}
+    toughness, armor = wanted["fixed_toughness"], wanted["armor"] or 0
+    if changed and toughness is not None and toughness < armor:
+        raise Invalid(
+            "invalid",
+            "A Toughness includes its armour, so it cannot be {toughness} with armour {armor}. "
+            "Give their sum.",
+            toughness=toughness,
+            armor=armor,
+        ).about("toughness")
+    return [DefencesSet(target=id, defences=changed)] if changed else []
+
+
+def _weapons(
+    given: Armament, id: str, traits: Mapping[str, str] | None, sheet: Sheet | None
+) -> list[Event]:
+    if given.weapons is None:
+        return []
+    names = [weapon.name for weapon in given.weapons]
+    if len(distinct(names)) < len(names):
+        raise Invalid("invalid", "Two weapons have the same name. Tell them apart.").about(
+            "weapons"
+        )
+    held: Sequence[Weapon] = sheet.weapons if sheet else ()
+    try:
+        wanted = [_weapon(weapon, traits, held) for weapon in given.weapons]
+    except Invalid as refusal:
+        raise refusal.about("weapons") from None
+    gained = tuple(weapon for weapon in wanted if weapon not in held)
+    lost = tuple(weapon.name for weapon in held if weapon.name not in names)
+    return [WeaponsChanged(target=id, weapons=gained, lost=lost)] if gained or lost else []
+
+
+def _weapon(given: GivenWeapon, traits: Mapping[str, str] | None, held: Sequence[Weapon]) -> Weapon:
+    damage = parse_damage(given.damage)
+    trait = given.trait or ("fighting" if None in damage.dice else "shooting")
+    vouched = traits is None or any(weapon.trait == trait for weapon in held)
+    try:
+        trait = find_trait(traits or {}, trait, unskilled=vouched).name
+    except Invalid:
+        raise Invalid(
+            "unknown-trait",
+            '{name} is used with "{trait}", which is neither on the sheet nor a standard trait. '
+            "Correct it, or add that trait.",
+            name=given.name,
+            trait=trait,
+        ) from None
+    return Weapon(name=given.name, trait=trait, damage=str(damage), ap=given.ap, shots=given.shots)
+
+
+def require_ally(hero: Character) -> Character:
+    if hero.side == "enemy":
+        raise Conflict(
+            "enemy", "{name} is an enemy, and this is only for the party.", name=hero.name
+        )
+    return hero
