@@ -9,12 +9,13 @@ from typing import Any
 
 from domain.base.inputs import EXTRAS
 from domain.base.refusals import Conflict
+from domain.combat import rerolls
 from domain.engine.context import Order
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN
 from domain.model.state import State
-from domain.rolls import expressions, healing, rerolls, soaks
+from domain.rolls import expressions, healing, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
 from store.application import Diary, Receipt

@@ -5,19 +5,23 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
+from domain.combat import attacks, damage
+from domain.combat.chances import WOUNDS, attack_chances, damage_chances
 from domain.engine.context import Table
 from domain.missions import cards
 from domain.missions.briefings import not_on_mission
 from domain.model.state import Mission, State
 from domain.model.traits import Trait
 from domain.model.values import Modifier, own_modifiers, total_of
+from domain.model.weapons import Damage
 from domain.moves import moves
 from domain.moves.declaration import Hit, hit_of
 from domain.rolls import trait_rolls
 from domain.rolls.probability import trait_chances
 
 HITS: tuple[Hit, ...] = ("miss", "partial", "full")
-SUCCESSES = ("success", "raise", "partial", "full")  # Of a trait roll, and of a move.
+# Of a trait roll or an attack, of a move, and of damage.
+SUCCESSES = ("success", "raise", "partial", "full", "shaken", *WOUNDS)
 
 
 class Odds(NamedTuple):
@@ -25,10 +29,15 @@ class Odds(NamedTuple):
     dice: str
     modifiers: tuple[Modifier, ...]
     chances: dict[str, Fraction]  # Exclusive, from the worst outcome to the best.
+    against: int | None = None  # The target number, or the Toughness.
 
 
 def of_trait(
-    table: Table, roll: trait_rolls.RollTrait, card: str | None = None, mission: str | None = None
+    table: Table,
+    roll: trait_rolls.RollTrait,
+    card: str | None = None,
+    mission: str | None = None,
+    against: int | None = None,
 ) -> Odds:
     """On a mission, the card is the one that the hero holds unless another is named."""
     state, hero, intent = table.state, table.hero(roll.character), roll.intent()
@@ -49,8 +58,23 @@ def of_trait(
         wild=hero.wild_card,
         opponent=(foe.sides, foe.bonus, foe.wild_card) if foe else None,
         must_reach_four=foe is not None and state.edition == "adventure",
+        target_number=against,
     )
-    return Odds(trait.name, f"d{trait.sides}", lines, chances)
+    return Odds(trait.name, f"d{trait.sides}", lines, chances, against)
+
+
+def of_attack(table: Table, attack: attacks.MakeAttack) -> Odds:
+    aim = attacks.aim_of(table, attack)
+    dice, lines = attacks.weighed(table.state, aim)
+    written = f"{dice.dice if dice.dice > 1 else ''}d{dice.sides}"
+    return Odds(
+        aim.weapon.trait, written, lines, attack_chances(dice, total_of(lines)), dice.target
+    )
+
+
+def of_damage(strike: damage.Strike) -> Odds:
+    written = str(Damage(strike.all_dice))
+    return Odds("", written, strike.modifiers, damage_chances(strike), strike.against)
 
 
 def before_the_card(state: State, mission: Mission, hero: str, trait: str) -> tuple[Trait, int]:

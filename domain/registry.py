@@ -13,7 +13,7 @@ from domain.engine.events import EVENT_TYPES, Event
 
 __all__ = ["EVENT_TYPES", "decoder"]
 
-SUBJECTS = ("roster", "rolls", "missions", "moves", "rulings", "housekeeping")
+SUBJECTS = ("roster", "rolls", "missions", "moves", "combat", "rulings", "housekeeping")
 
 # Importing a subject's module registers its events, so none can be left off a list.
 for _module in walk_packages(domain.__path__, "domain."):

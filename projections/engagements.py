@@ -4,12 +4,14 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
+from domain.combat.fighters import yet_to_act
 from domain.engine.context import absent
 from domain.engine.revisions import title_of
 from domain.moves.choices import ChoiceMade
 from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.moves.moves import MoveMade
+from projections import combat
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
@@ -42,6 +44,14 @@ class EngagementHistory(TypedDict):
     conclusion: int | None
     moves: list[MoveInFight]
     entries: list[int]
+    round: int
+    """The latest; 0 before the first."""
+    order: list[combat.Place]
+    """That round's fighters, as they act."""
+    turn: str | None
+    """Whose it is; null once all have acted."""
+    rounds: list[combat.RoundInFight]
+    attacks: list[combat.AttackInFight]
 
 
 class RecentPlay(NamedTuple):
@@ -121,6 +131,8 @@ def _history(
     events = {number: as_read(r, entry).events for number, entry in picked(r, numbers).items()}
     moves = {n: lead for n, (lead, *_) in events.items() if type(lead) is MoveMade}
     choices = _choices(r, moves, opening, last)
+    rounds = combat.rounds(r, opening, last)
+    waiting = [] if conclusion else yet_to_act(r.state)
     return {
         "id": opened.id,
         "title": title_of(r, opening, opened.title),
@@ -141,4 +153,9 @@ def _history(
             for number, move in moves.items()
         ],
         "entries": list(range(opening, last + 1)),
+        "round": rounds[-1]["round"] if rounds else 0,
+        "order": rounds[-1]["order"] if rounds else [],
+        "turn": waiting[0].fighter if waiting else None,
+        "rounds": rounds,
+        "attacks": combat.attacks(r, opening, last, translator),
     }

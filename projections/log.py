@@ -5,6 +5,7 @@ from typing import Any, NotRequired, cast
 
 from typing_extensions import TypedDict
 
+from domain.combat.rounds import RoundDealt
 from domain.engine import revisions
 from domain.engine.entries import Draw, Entry, Follow
 from domain.engine.events import Event
@@ -14,6 +15,7 @@ from domain.moves.choices import offered
 from projections.base.reading import Reading, is_hero, picked
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
+from projections.combat import Place, order_of
 from projections.corrections import Correction, corrections_of
 from projections.disputes import Dispute, dispute
 from projections.indexes.labels import basis_of, changed_sheets, scope_of
@@ -77,7 +79,12 @@ class _Authorship(TypedDict):
     corrections: list[Correction]
 
 
-class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping):
+class _Dealt(TypedDict, total=False):
+    order: list[Place]
+    """A round's fighters, as they act."""
+
+
+class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping, _Dealt):
     pass  # The order of the fields is that of the CSV's columns, where new ones go last.
 
 
@@ -137,6 +144,8 @@ def shown(
         _add_ruling(r, view, entry, lead, translator)
     elif type(lead) is WordsCorrected:
         view["about"] = lead.entry
+    elif type(lead) is RoundDealt:
+        view["order"] = order_of(lead.hands)
     return view
 
 
@@ -153,6 +162,9 @@ def _content(r: Reading, version: Version, translator: Translator) -> Content:
 def _thrown(r: Reading, lead: Event, translator: Translator) -> Thrown:
     if type(lead) is CardsDealt:
         return {"cards": list(lead.cards), "source": throws.source(lead)}
+    if type(lead) is RoundDealt:
+        cards = [place["card"] for place in order_of(lead.hands)]
+        return {"cards": cards, "source": "table" if lead.table else "server"}
     roll = throws.roll(r, lead, translator)
     return {"roll": roll, "source": roll["source"]} if roll else {}
 

@@ -8,6 +8,8 @@ from typing_extensions import TypedDict
 
 from domain.base.inputs import GivenModifier
 from domain.base.text import unknown
+from domain.combat.attacks import MakeAttack
+from domain.combat.damage import RollDamage, strike_of
 from domain.engine.decide import trial
 from domain.missions import cards
 from domain.model.access import Actor
@@ -15,7 +17,7 @@ from domain.model.state import Character, Mission, State
 from domain.model.traits import ATTRIBUTES, find_trait
 from domain.model.values import total_of
 from domain.moves.moves import MakeMove
-from domain.odds import SUCCESSES, Odds, before_the_card, of_move, of_trait
+from domain.odds import SUCCESSES, Odds, before_the_card, of_attack, of_damage, of_move, of_trait
 from domain.rolls.probability import trait_chances
 from domain.rolls.trait_rolls import Opposed, RollTrait
 from projections.base.reading import Reading
@@ -39,6 +41,8 @@ class Prospect(TypedDict):
     modifier: int
     outcomes: dict[str, Chance]
     success: Chance
+    against: int | None
+    """The target number of an attack or as given, or for damage the Toughness."""
 
 
 class BestTrait(TypedDict):
@@ -70,7 +74,7 @@ def odds(
     r: Reading,
     translator: Translator = ENGLISH,
     *,
-    character: str,
+    character: str | None = None,
     modifier: int = 0,
     trait: str | None = None,
     card: str | None = None,
@@ -82,10 +86,18 @@ def odds(
     stat: str | None = None,
     target: str | None = None,
     factors: Sequence[str] | None = None,
+    against: int | None = None,
+    weapon: str | None = None,
+    shots: int | None = None,
+    damage: int | None = None,
 ) -> Prospect:
-    """Of the `move` if one is named, and otherwise of the `trait`."""
+    """Of the `damage`, `move` or `trait` that is named, or else of an attack on the `target`."""
     table, own = trial(r, _ONLOOKER), [GivenModifier(value=modifier)] if modifier else []
-    if move:
+    character = character or ""
+    if damage:
+        strike = strike_of(table, RollDamage(target=target, modifiers=own), damage)
+        character, found = strike.attack.character, of_damage(strike)
+    elif move:
         asked = MakeMove(
             move=move,
             character=character,
@@ -95,6 +107,16 @@ def odds(
             modifiers=own,
         )
         found = of_move(table, asked)
+    elif target:
+        attack = MakeAttack(
+            character=character,
+            target=target,
+            weapon=weapon,
+            against=against,
+            shots=shots,
+            modifiers=own,
+        )
+        found = of_attack(table, attack)
     else:
         if mission and (r.state.find(mission) or not r.is_taken(mission)):
             raise unknown("unknown-mission", mission, r.state.missions)
@@ -105,16 +127,17 @@ def odds(
             opposed=Opposed(die=opposed, wild_card=wild_card) if opposed else None,
             modifiers=own,
         )
-        found = of_trait(table, roll, card, mission)
+        found = of_trait(table, roll, card, mission, against)
     return {
         "character": character,
-        "trait": None if move else found.trait,
+        "trait": None if move or damage else found.trait,
         "stat": found.trait if move else None,
         "dice": found.dice,
         "modifiers": throws.modifiers(r, found.modifiers, translator),
         "modifier": total_of(found.modifiers),
         "outcomes": {outcome: _shown(chance) for outcome, chance in found.chances.items()},
         "success": _shown(_success(found)),
+        "against": found.against,
     }
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from typing_extensions import TypedDict
 
+from domain.combat.rerolls import open_to_reroll
 from domain.engine.context import addressed
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
@@ -26,7 +27,6 @@ from domain.model.state import (
 from domain.model.traits import applied
 from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered
-from domain.rolls.rerolls import open_to_reroll
 from domain.rolls.soaks import open_to_soak
 from domain.roster.fates import HeroStatus
 from domain.roster.sheet_diff import facts

@@ -113,6 +113,7 @@ def test_the_constants_of_the_format():
     assert state.VITALS == ("bleeding", "stable")
     assert (state.INCAPACITATED_AT, state.EXHAUSTED_AT) == (4, 3)
     assert (state.WRECKED_AT, state.PANIC_AT) == (4, -3)
+    assert state.OPEN_ATTACKS == 10
     faces = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
     assert list(cards.DECK) == [*(face + suit for suit in "SHDC" for face in faces), "RJ", "BJ"]
 
@@ -154,6 +155,7 @@ def test_the_fold_consults_no_rule(campaigns):
     assert evolves <= run.keys(), "The fixtures must fold every event."
     constants = {name for code in run for name in names_in(code) if name.isupper()}
     pinned_above = {"TRACKS", "EXTRA_TRACKS", "VITALS", "INCAPACITATED_AT", "EXHAUSTED_AT"}
+    pinned_above.add("OPEN_ATTACKS")
     assert constants == {*pinned_above, "STAKES", "_PLACES"}
     assert "domain.base.text" not in run.values()
 

@@ -14,8 +14,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 # semicolons or tabs too, and what followed one would be a cell that nothing had guarded.
 _SPLITS_A_ROW = re.compile(r'[,;\t"\r\n]')
 _SPLITS_A_LIST = re.compile(r'[;"]')
-# Added to the first of an item's types after the columns of the second were released.
-_LAST = {("turn_order",)}
+# Added within an item's type after the columns that would follow them were released.
+_LAST = {("turn_order",), ("roll", "shots"), ("roll", "wounds")}
 
 
 class Column(NamedTuple):

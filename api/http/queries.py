@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from domain.base.inputs import MAX_ENTRY, Form, Name
+from domain.base.inputs import MAX_ENTRY, MAX_SHOTS, Form, Name
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
 from domain.engine.times import milliseconds
@@ -185,12 +185,18 @@ Commas = Annotated[
     BeforeValidator(lambda given: given[-1].split(",") if given[-1] else []),
     WithJsonSchema({"type": "string"}),
 ]
-_OF_A_TRAIT = ("trait", "card", "mission", "unskilled", "opposed", "wild_card")
-_OF_A_MOVE = ("move", "stat", "target", "factors")
+# What can be asked for, each with the parameters that it takes. The first of those asks for it.
+_CHANCES = (
+    ("move", "character", "stat", "target", "factors"),
+    ("damage", "target"),
+    ("trait", "character", "card", "mission", "unskilled", "opposed", "wild_card", "against"),
+    ("target", "character", "weapon", "shots", "against"),
+)
 
 
 class Chances(AsOf):
-    character: Name
+    character: Name | None = None
+    """Needed, except for damage. An attack's may be a unit."""
     modifier: Annotated[int, Field(ge=-100, le=100)] = 0
     """The roll's own, on top of those of the moment."""
     trait: Name | None = None
@@ -207,14 +213,29 @@ class Chances(AsOf):
     target: Name | None = None
     factors: Commas | None = None
     """Contact's, with commas between them."""
+    against: Annotated[int, Field(ge=0, le=200)] | None = None
+    """The target number of a trait roll or an attack."""
+    weapon: Name | None = None
+    """With `target` and no `move`, the chances are those of an attack's best shot."""
+    shots: Annotated[int, Field(ge=1, le=MAX_SHOTS)] | None = None
+    damage: Annotated[int, Field(ge=1, le=MAX_ENTRY)] | None = None
+    """The entry of an attack, for the damage of its next hit."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if bool(self.trait) == bool(self.move):
-            raise ValueError("give either `trait` or `move`")
-        others = _OF_A_TRAIT if self.move else _OF_A_MOVE
-        if stray := next((name for name in others if getattr(self, name)), None):
-            raise ValueError(f"leave out `{stray}`, which only goes with `{others[0]}`")
+        def given(name: str) -> bool:
+            return (value := getattr(self, name)) is not None and value is not False and value != []
+
+        asked = next((names for names in _CHANCES if given(names[0])), None)
+        if asked is None or (self.trait and self.move):
+            raise ValueError("give either `trait` or `move`, or an attack's `target`, or `damage`")
+        if "character" in asked and not self.character:
+            raise ValueError("give the `character` who would roll")
+        for names in _CHANCES:
+            if stray := next((name for name in names if given(name) and name not in asked), None):
+                raise ValueError(f"leave out `{stray}`, which only goes with `{names[0]}`")
+        if self.against is not None and self.opposed:
+            raise ValueError("give either `against` or `opposed`")
         if self.wild_card and not self.opposed:
             raise ValueError("`wild_card` is the opponent's, so give their die as `opposed`")
         return self

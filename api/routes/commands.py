@@ -14,12 +14,13 @@ from api.http.queries import NoQuery, Previewing
 from api.http.routing import new_router, topic_of
 from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
+from domain.combat import attacks, damage, recovery, rerolls, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
-from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
+from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
 from projections import log, weighing
@@ -53,6 +54,15 @@ COMMANDS = (
             character="lucas", medal="Military Cross", citation="For holding the railway."),
     command("/characters/{id}/incapacitation", incapacitation.roll_incapacitation,
             "Roll for a hero who stays down", injury="A shattered knee"),
+
+    command("/attacks", attacks.attack, "Attack",
+            character="lucas", target="raiders", weapon="Unarmed"),
+    command("/entries/{n}/damage", damage.roll_damage, "Roll the damage of a hit"),
+    command("/characters/{id}/recovery", recovery.shake_off, "Recover from Shaken"),
+    command("/characters/{id}/bleeding", recovery.bleed, "Roll for one who is bleeding out"),
+    command("/engagements/{id}/rounds", rounds.deal_round, "Deal a round",
+            fighters=["lucas", "raiders"]),
+    command("/engagements/{id}/passes", rounds.pass_turn, "Pass a turn in a round"),
 
     command("/engagements", engagements.open_engagement, "Open an engagement",
             id="ambush", title="Ambush at the wadi"),

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from domain.combat.attacks import AttackMade
+from domain.combat.damage import DamageRolled
+from domain.combat.rerolls import AttackRerolled
+from domain.combat.rounds import TurnPassed
 from domain.engine.entries import Follow
 from domain.engine.events import Event
 from domain.engine.revisions import fold
@@ -24,13 +28,21 @@ from domain.roster.units import UnitChanged, UnitTraitsChanged
 from domain.roster.vehicles import VehicleChanged
 
 Sound = dict[str, bool]  # By field.
+Kinds = type[Sheet] | tuple[type[Sheet], ...]
 
 # The kind of sheet that a field names, in whichever event.
-_NAMES: dict[str, type[Sheet]] = {
+_NAMES: dict[str, Kinds] = {
     **dict.fromkeys(("character", "commander", "giver", "heroes", "crew"), Character),
     **dict.fromkeys(("seats", "outcomes", "spent"), Character),
     "unit": Unit,
     **dict.fromkeys(("wrecks", "condemned"), Vehicle),
+}
+_FIGHTERS: dict[type[Event], dict[str, Kinds]] = {
+    **{
+        kind: {"character": (Character, Unit)}
+        for kind in (AttackMade, AttackRerolled, DamageRolled)
+    },
+    TurnPassed: {"character": (Character, Unit, Vehicle)},
 }
 _TARGETS: dict[type[Event], type[Sheet]] = {
     **dict.fromkeys((CharacterChanged, FateMet, Transferred), Character),
@@ -88,13 +100,14 @@ def _grounded(events: Sequence[Event], state: State, follows: Sequence[Follow]) 
 
 
 def _misnamed(event: Event, state: State) -> Iterator[str]:
-    def are(kind: type[Sheet] | tuple[type[Sheet], ...], *ids: str) -> bool:
+    def are(kind: Kinds, *ids: str) -> bool:
         return all(isinstance(state.find(id), kind) for id in ids)
 
     fields = vars(event)
-    for field in _NAMES.keys() & fields.keys():
+    kinds = _NAMES | _FIGHTERS[type(event)] if type(event) in _FIGHTERS else _NAMES
+    for field in kinds.keys() & fields.keys():
         held = fields[field] or ()
-        if not are(_NAMES[field], *([held] if type(held) is str else held)):
+        if not are(kinds[field], *([held] if type(held) is str else held)):
             yield field
     kind = _TARGETS.get(type(event)) or _PATIENTS.get(fields.get("purpose", ""))
     if kind and fields.get("target") and not are(kind, fields["target"]):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from domain.combat.deck import gone_after
+from domain.combat.rounds import RoundDealt
 from domain.engine.entries import Entry, Follow
 from domain.engine.events import Event
 from domain.engine.revisions import (
@@ -16,7 +18,7 @@ from domain.engine.revisions import (
 from domain.engine.stories import StoryTold, takes_story_told
 from domain.housekeeping.settings import CampaignFounded, SettingsChanged, TurnOrderSet
 from domain.missions.briefings import BriefingWritten, MissionBriefed
-from domain.moves.engagements import EngagementOpened
+from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.roster.adjustments import HitDealt, TrackAdjusted
 from domain.roster.awards import Awarded, OccasionNamed
 from domain.roster.characters import CharacterEnlisted
@@ -39,7 +41,11 @@ _LEADS = {
     "engagement": ("EngagementOpened",),
     "move": ("MoveMade",),
     "choice": ("ChoiceMade",),
-    "reroll": ("TraitRerolled",),
+    "reroll": ("TraitRerolled", "AttackRerolled"),
+    "round": ("RoundDealt",),
+    "pass": ("TurnPassed",),
+    "attack": ("AttackMade",),
+    "damage": ("DamageRolled",),
     "adjustment": ("TrackAdjusted",),
     "hit": ("HitDealt",),
     "dispute": ("Disputed",),
@@ -47,7 +53,7 @@ _LEADS = {
     "correction": ("WordsCorrected",),
 }
 _KINDS = {lead: kind for kind, leads in _LEADS.items() for lead in leads}
-_ONLY_FIRST = {*_KINDS, "TraitRolled", "DiceRolled"}
+_ONLY_FIRST = {*_KINDS, "TraitRolled", "DiceRolled", "ShakenOff"}
 _ONLY_IN_RULINGS = {EntryRewritten, RulingWeighed, TracksKept}
 _ONLY_AFTER: dict[type[Event], type[Event]] = {
     BriefingWritten: MissionBriefed,
@@ -57,6 +63,7 @@ _ONLY_AFTER: dict[type[Event], type[Event]] = {
 _ONLY_SECOND = {StoryTold, TurnOrderSet}
 _OCCASIONS = {MissionBriefed, EngagementOpened}
 _CREATIONS = {CharacterEnlisted, VehicleAdded, UnitFormed, *_OCCASIONS}
+_OF_THE_DECK = {EngagementOpened, RoundDealt, EngagementClosed}
 
 
 class Structure:
@@ -66,6 +73,7 @@ class Structure:
         self._stored: set[tuple[int, int]] = set()  # Each ruling, with each entry that it rewrote.
         self._made: dict[str, type[Event]] = {}  # By id, struck or not.
         self._leads: list[type[Event]] = []
+        self._gone: tuple[str, ...] | None = ()  # From the action deck. A ruling may hide which.
 
     def fault(self, entry: Entry) -> str | None:
         """The name of the first part of the entry that no command could have recorded."""
@@ -92,12 +100,24 @@ class Structure:
                 return f"{first.topic()}.field"
         if isinstance(first, Ruled):
             return self._fault_of_ruling(entry, first)
+        if not self._follows_the_deck(first):
+            return f"{first.topic()}.gone"
         for event in entry.events:
             if type(event) in _CREATIONS:
                 if (id := vars(event)["id"]) in self._made:
                     return f"{event.topic()}.id"
                 self._made[id] = type(event)
         return self._fault_of_events(entry.events)
+
+    def _follows_the_deck(self, lead: Event) -> bool:
+        """Whoever could choose what the deck lacks could choose the cards."""
+        if type(lead) is EngagementOpened:
+            self._gone = ()
+        elif type(lead) is RoundDealt:
+            if not lead.table and self._gone not in (None, lead.gone):
+                return False
+            self._gone = gone_after(lead.gone, lead.hands)
+        return True
 
     def _fault_of_events(self, events: Sequence[Event]) -> str | None:
         if type(events[0]) in (TrackAdjusted, HitDealt) and len(events) < 2:
@@ -126,6 +146,8 @@ class Structure:
             for number in sources
         ):
             return "revisions"
+        if any(self._leads[number - 1] in _OF_THE_DECK for number in sources):
+            self._gone = None
         unaccounted = len(entry.events) - 1
         if ruled.revisions and type(kept := own(entry.events)[-1]) is TracksKept:
             unaccounted -= 1

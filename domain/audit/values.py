@@ -12,11 +12,17 @@ from typing import Any, get_args
 
 from domain.base.inputs import EXTRAS, MAX_ENTRY, PoolName
 from domain.base.refusals import Invalid
+from domain.combat.attacks import AttackMade, Fired
+from domain.combat.damage import DamageRolled
+from domain.combat.deck import best
+from domain.combat.rerolls import AttackRerolled
+from domain.combat.rounds import RoundDealt
 from domain.engine.entries import Header
 from domain.engine.revisions import SheetChange, WordsCorrected
 from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
+from domain.model.state import Shot
 from domain.model.traits import STATS, parse_die
 from domain.model.values import Modifier, Pool, Value, Weapon
 from domain.model.weapons import parse_damage
@@ -78,8 +84,10 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("entry of hit roll because deed turn", _from(1, MAX_ENTRY)),
     **_each("stats morale", _from(-3, 3)),
     **_each("value bonus to held", _from(-9999, 9999)),
-    **_each("defences ap", _from(0, 200)),
+    **_each("defences ap target_number", _from(0, 200)),
     "shots": _from(1, 20),
+    "shot": _from(0, 19),
+    "round": _from(1, MAX_ENTRY),
     "against": _from(-(10**5), 10**5),
     "fatigue": _from(0, 3),
     "wounding_on": _from(1, 6),
@@ -88,7 +96,7 @@ _NUMBERS: dict[str, Container[int]] = {
 _TEXTS: dict[str, Test] = {
     **_each("name names title rank medal medals trait edges conditions injuries", _is_name),
     **_each("injury tags gained lost abbreviations character target mission occasion", _is_name),
-    **_each("card cards hands discards", frozenset(DECK).__contains__),
+    **_each("card cards hands discards drawn gone", frozenset(DECK).__contains__),
     **_each("traits vigor", lambda text: _is_name(text) and _is_die(text)),
     "id": _is_id,
     "stat": frozenset(STATS.names).__contains__,
@@ -147,9 +155,10 @@ def _pool(pool: Pool) -> str | None:
 
 
 def _modifier(modifier: Modifier) -> str | None:
-    if modifier.kind == "card" and modifier.detail not in DECK:
+    if modifier.kind in ("card", "joker") and modifier.detail not in DECK:
         return "detail"
-    return "value" if modifier.kind in ("own", "mission") and abs(modifier.value) > 100 else None
+    typed = modifier.kind in ("own", "mission", "reroll")
+    return "value" if typed and abs(modifier.value) > 100 else None
 
 
 def _army(army: Army) -> str | None:
@@ -198,6 +207,28 @@ def _correction(corrected: WordsCorrected) -> str | None:
     return None if corrected.text and _fits(corrected.field, corrected.text) else "text"
 
 
+def _round(dealt: RoundDealt) -> str | None:
+    fighters, cards = ({getattr(h, name) for h in dealt.hands} for name in ("fighter", "card"))
+    sound = 0 < len(dealt.hands) == len(fighters) == len(cards)
+    return (
+        None if sound and all(h.card == best(h.drawn or [h.card]) for h in dealt.hands) else "hands"
+    )
+
+
+def _fired(fired: Fired) -> str | None:
+    sides = {pool.sides for pool in fired.pools if pool.name == "trait"}
+    if len(sides) != 1 or not {vars(fired).get("sides", *sides)} == sides <= set(TRAIT_DICE):
+        return "pools"
+    first = Shot(total=fired.total, outcome=fired.outcome)
+    return None if fired.results[:1] == (first,) and len(fired.results) <= 20 else "results"
+
+
+def _damage(rolled: DamageRolled) -> str | None:
+    if not (rolled.pools and 0 < len(rolled.dice) <= 20 and set(rolled.dice) <= set(TRAIT_DICE)):
+        return "dice"
+    return None if (rolled.outcome == "wounded") == bool(rolled.wounds) else "wounds"
+
+
 def _weapon(weapon: Weapon) -> str | None:
     try:
         return None if str(parse_damage(weapon.damage)) == weapon.damage else "damage"
@@ -214,6 +245,9 @@ _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     Modifier: _modifier,
     Army: _army,
     Weapon: _weapon,
+    RoundDealt: _round,
+    **dict.fromkeys((AttackMade, AttackRerolled), _fired),
+    DamageRolled: _damage,
     DefencesSet: _defences,
     Opponent: lambda opponent: None if opponent.sides in TRAIT_DICE else "sides",
     CharacterEnlisted: lambda hero: "wounds" if hero.wounds > 4 else None,

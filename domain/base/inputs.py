@@ -61,7 +61,7 @@ DieText = Name | Annotated[int, Field(strict=True, ge=0, le=100)]
 
 PoolName = Literal[
     "trait", "wild", "opponent", "opponent_wild", "wounds", "vehicle",
-    "aftermath", "move", "damage", "expression",
+    "aftermath", "move", "damage", "expression", "bonus",
 ]  # fmt: skip
 Face = Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Faces = dict[PoolName, Annotated[list[Face], Field(max_length=2 * MAX_EXTRAS)]]
@@ -110,8 +110,10 @@ class Corrections(Throwing):
     trait: Name | None = None
     unskilled: StrictBool = False
     target: Name | None = None
-    """A move's target."""
+    """The target of a move, an attack or damage."""
+    against: TargetNumber | None = None
+    """The target number of a plain roll or an attack."""
     stat: Name | None = None
     """A move's stat, where the move lets the player pick it."""
     cards: Annotated[Names, Field(max_length=54)] | None = None
-    """A deal's cards, from the table."""
+    """A deal's or a round's cards, from the table."""

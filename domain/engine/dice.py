@@ -14,7 +14,7 @@ from domain.model.values import Pool, Thrown
 # The largest die that each pool can hold, for checking one that the roll has no use for.
 LARGEST_DIE = {
     "trait": 12, "wild": 6, "opponent": 12, "opponent_wild": 6, "wounds": 3, "vehicle": 3,
-    "aftermath": 12, "move": 6, "damage": 6, "expression": 1000,
+    "aftermath": 12, "move": 6, "damage": 6, "expression": 1000, "bonus": 6,
 }  # fmt: skip
 
 

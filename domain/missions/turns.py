@@ -69,10 +69,7 @@ class CardsDealt(MissionStep):
         if table.known and corrections.cards is None:
             return [self]
         if table.known and not self.table:
-            raise Conflict(
-                "server-dice",
-                "The server dealt these cards, so they cannot be corrected. Replay the deal.",
-            )
+            raise server_dealt()
         return _deal(table, table.state.missions[self.mission], corrections.cards, corrections.salt)
 
 
@@ -202,11 +199,17 @@ def follow_assignment(table: Table, mission: Mission) -> None:
     table.follow(mission.assignment, "step")
 
 
+def server_dealt() -> Conflict:
+    return Conflict(
+        "server-dice", "The server dealt these cards, so they cannot be corrected. Replay the deal."
+    )
+
+
 def _hand_mark(dealt: Iterable[str]) -> str:
     return " ".join(sorted(dealt))
 
 
-def _each_once(given: Iterable[str]) -> list[str]:
+def each_once(given: Iterable[str]) -> list[str]:
     parsed = [cards.parse_card(text) for text in given]
     if twice := [card for card in parsed if parsed.count(card) > 1]:
         raise Invalid(
@@ -220,7 +223,7 @@ def _each_once(given: Iterable[str]) -> list[str]:
 def _deal(table: Table, mission: Mission, given: Sequence[str] | None, salt: str) -> list[Event]:
     due = cards_due(table.state, mission)
     if given is not None:
-        dealt = _each_once(given)
+        dealt = each_once(given)
         if len(dealt) != due:
             raise Invalid(
                 "wrong-cards",
@@ -274,7 +277,7 @@ def assign(table: Table, command: Assign, id: str) -> list[Event]:
         )
     for holder in command.cards.keys() - {EXTRAS}:
         table.hero(holder)
-    hands = dict(zip(command.cards, _each_once(command.cards.values()), strict=True))
+    hands = dict(zip(command.cards, each_once(command.cards.values()), strict=True))
     if strays := [card for card in hands.values() if card not in mission.cards]:
         raise Conflict(
             "wrong-cards",

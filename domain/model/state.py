@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from domain.base.text import normalise
 from domain.model.armies import Army, Rank
-from domain.model.values import Modifier, Weapon
+from domain.model.values import Hand, Modifier, Value, Weapon
 
 Edition = Literal["deluxe", "adventure"]
 TableDice = Literal["everyone", "gm"]
@@ -22,7 +22,10 @@ Absence = Literal["missing", "captured"]  # Like a fate, but the unit keeps thei
 ExtraStatus = Literal["fit", "out", "wounded", "dead"]
 InjuryKind = Literal["passing", "until_healed", "lasting"]
 Outcome = Literal["critical_failure", "failure", "success", "raise"]
-Purpose = Literal["trait", "turn", "soak", "healing", "natural_healing", "repair", "incapacitation"]
+Purpose = Literal[
+    "trait", "turn", "soak", "healing", "natural_healing", "repair", "incapacitation",
+    "recovery", "bleeding",
+]  # fmt: skip
 
 # Part of the format: every stored sheet gets its status from these when it is read.
 INCAPACITATED_AT = 4
@@ -30,6 +33,9 @@ EXHAUSTED_AT = 3
 WRECKED_AT = 4  # Unless the vehicle has a number of its own.
 PANIC_AT = -3
 VITALS = ("bleeding", "stable")  # The conditions that come and go with wounds.
+OPEN_ATTACKS = 10  # How many of a fighter's latest attacks can still have their damage rolled.
+
+JOKERS = ("RJ", "BJ")
 
 
 class Injury(NamedTuple):
@@ -154,6 +160,10 @@ class Vehicle(NamedTuple):
         return self.wounds >= self.wrecked_at
 
     @property
+    def out_of_action(self) -> bool:
+        return self.destroyed or self.wrecked
+
+    @property
     def status(self) -> str:
         if self.destroyed:
             return "destroyed"
@@ -243,6 +253,8 @@ class Attempt(NamedTuple):
     mission: str | None = None
     hit: int | None = None
     injury: str | None = None
+    target_number: int | None = None
+    heeds: tuple[str, ...] = ()
 
 
 class OpenRoll(NamedTuple):
@@ -268,10 +280,49 @@ class Choice(NamedTuple):
     picks: int
 
 
+class Shot(Value):
+    total: int
+    outcome: Outcome
+
+    @property
+    def hits(self) -> bool:
+        return self.outcome in ("success", "raise")
+
+
+class Attack(NamedTuple):
+    """One with its best results so far, kept for its reroll and its damage."""
+
+    entry: int
+    character: str
+    target: str
+    weapon: Weapon
+    sides: int
+    wild: bool
+    modifiers: tuple[Modifier, ...]
+    against: int
+    results: tuple[Shot, ...]
+    final: bool = False
+    dealt: tuple[int, ...] = ()  # The places in `results` whose damage is rolled.
+
+    @property
+    def hits_left(self) -> list[int]:
+        return [n for n, shot in enumerate(self.results) if shot.hits and n not in self.dealt]
+
+
+class Round(NamedTuple):
+    entry: int
+    number: int
+    hands: tuple[Hand, ...]
+    gone: tuple[str, ...]  # The cards that the deck lacked before it.
+    acted: tuple[str, ...] = ()  # The latest last.
+    rolled: tuple[tuple[str, Purpose], ...] = ()  # Who has made a roll that comes once a round.
+
+
 class Engagement(NamedTuple):
     id: str
     born: int
     title: str
+    round: Round | None = None
 
 
 Altered = TypeVar("Altered", Character, Vehicle, Unit, Mission)
@@ -309,12 +360,16 @@ class State:
     deeds: dict[int, Deed] = field(default_factory=dict)  # Unsettled, by the turn's entry.
     choices: dict[int, Choice] = field(default_factory=dict)  # By the move's entry.
     turn_order: TurnOrder = "cards"
+    attacks: dict[str, tuple[Attack, ...]] = field(
+        default_factory=dict
+    )  # By fighter, oldest first.
 
     def copy(self) -> "State":
         return State(
             self.name, self.edition, self.army, self.table_dice, self.engagement,
             self.characters.copy(), self.vehicles.copy(), self.units.copy(), self.missions.copy(),
             self.rolls.copy(), self.deeds.copy(), self.choices.copy(), self.turn_order,
+            self.attacks.copy(),
         )  # fmt: skip
 
     @property
@@ -326,6 +381,9 @@ class State:
         if id is None:
             return None
         return self.characters.get(id) or self.vehicles.get(id) or self.units.get(id)
+
+    def sheet(self, id: str) -> Sheet:
+        return self.find(id) or self.units[id]
 
     def called(self, text: str) -> Sheet | None:
         """The sheet with that id, or else the only one of that name."""
@@ -354,6 +412,36 @@ class State:
 
     def change_mission(self, id: str, /, **fields: Any) -> None:
         self.missions[id] = _altered(self.missions[id], fields)
+
+    @property
+    def round(self) -> Round | None:
+        return self.engagement.round if self.engagement else None
+
+    def set_round(self, round: Round) -> None:
+        if self.engagement:
+            self.engagement = self.engagement._replace(round=round)
+
+    def note_acting(self, fighter: str) -> None:
+        if round := self.round:
+            others = (id for id in round.acted if id != fighter)
+            self.set_round(round._replace(acted=(*others, fighter)))
+
+    def card_of(self, fighter: str) -> str | None:
+        """In this round. A character who has none acts on their vehicle's, or their unit's."""
+        if not (round := self.round):
+            return None
+        held = {hand.fighter: hand.card for hand in round.hands}
+        if fighter in held or not (hero := self.characters.get(fighter)):
+            return held.get(fighter)
+        seat = self.seat_of(hero)
+        return held.get(seat[0] if seat else "") or held.get(hero.posting or "")
+
+    def attack(self, fighter: str, entry: int) -> Attack | None:
+        return next((each for each in self.attacks.get(fighter, ()) if each.entry == entry), None)
+
+    def change_attack(self, fighter: str, entry: int, /, **fields: Any) -> None:
+        made = self.attacks[fighter]
+        self.attacks[fighter] = tuple(a._replace(**fields) if a.entry == entry else a for a in made)
 
     def crew_of(self, vehicle: Vehicle) -> dict[str, Seat]:
         """Whoever has a fate, or is absent, has left their seat."""

@@ -9,7 +9,7 @@ from domain.base.inputs import GivenModifier
 
 ModifierKind = Literal[
     "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
-    "stat", "help", "hinder", "pinned", "bond", "factor",
+    "stat", "help", "hinder", "pinned", "bond", "factor", "edge", "joker", "reroll", "weapon",
 ]  # fmt: skip
 
 
@@ -38,6 +38,14 @@ class Weapon(Value):
     damage: str  # Such as `2d6+1` or `str+d4`.
     ap: int = 0
     shots: int = 1
+
+
+class Hand(Value):
+    """A fighter's card for a round."""
+
+    fighter: str
+    card: str
+    drawn: tuple[str, ...] = ()  # All that an edge had them draw, in order, if that was several.
 
 
 class Thrown(NamedTuple):

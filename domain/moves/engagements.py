@@ -41,7 +41,7 @@ class EngagementClosed(Event):
         return move == "contact"
 
     def evolve(self, state: State, entry: int) -> None:
-        state.engagement = None
+        state.engagement, state.attacks = None, {}
         state.choices = {n: c for n, c in state.choices.items() if not self.ends_choice_of(c.move)}
         sheets: list[Character | Unit] = [*state.characters.values(), *state.units.values()]
         for sheet in sheets:
@@ -71,15 +71,24 @@ def open_engagement(table: Table, command: Engage) -> list[Event]:
     return [EngagementOpened(id=id, title=command.title)]
 
 
-@order("conclusion", "gm")
-def close_engagement(table: Table, command: Disengage, id: str) -> list[Event]:
+def under_way(table: Table, id: str) -> Engagement:
+    """The open engagement that the path names."""
     fight = table.state.engagement
     if fight is None or fight.id != id:
         if any(opened.id == id for _, opened in table.past.landmarks(EngagementOpened)):
             raise Conflict("step-taken", "The engagement {id} is not open.", id=id)
         raise absent(id)
     table.follow(fight.born, "step")
+    return fight
+
+
+@order("conclusion", "gm")
+def close_engagement(table: Table, command: Disengage, id: str) -> list[Event]:
+    state, fight = table.state, under_way(table, id)
+    sheets: list[Character | Unit] = [*state.characters.values(), *state.units.values()]
+    held = [name for sheet in sheets for name in sheet.conditions]
     lifted = (*ENDS_WITH_THE_FIGHT, *(["exhausted"] if command.lift_exhaustion else []))
-    sheets: list[Character | Unit] = [*table.state.characters.values(), *table.state.units.values()]
-    written = held_as((name for sheet in sheets for name in sheet.conditions), *lifted)
-    return [EngagementClosed(engagement=id, title=fight.title, lifted=distinct(lifted + written))]
+    if state.attacks or held_as(held, "shaken"):  # A ruling on an attack may yet shake someone.
+        lifted += ("shaken",)
+    lifted = distinct(lifted + held_as(held, *lifted))
+    return [EngagementClosed(engagement=id, title=fight.title, lifted=lifted)]

@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Text, Throwing
+from domain.base.inputs import Corrections, Modifiers, Name, Narrated, TargetNumber, Text, Throwing
 from domain.base.refusals import Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
@@ -76,12 +76,18 @@ class MakeRoll(Narrated):
     opposed: Opposed | None = None
     expression: Text | None = None
     modifiers: Modifiers = Field(default_factory=list)
+    against: TargetNumber | None = None
+    """A trait roll's target number, in place of 4."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         of_trait = self.trait or self.opposed or self.unskilled
         if of_trait if self.expression else not (self.character and self.trait):
             raise ValueError("give either `character` and `trait`, or `expression`")
+        if self.against is not None and self.opposed:
+            raise ValueError("give either `against` or `opposed`")
+        if self.against is not None and self.expression:
+            raise ValueError("write the target number in the expression, as in s8t6")
         return self
 
 
@@ -120,7 +126,7 @@ def roll(table: Table, command: MakeRoll) -> list[Event]:
     if command.character and command.trait:
         table.acting_hero(command.character)
         of_trait = RollTrait.model_construct(**vars(command))
-        return throw(table, of_trait.intent(), command)
+        return throw(table, of_trait.intent()._replace(target_number=command.against), command)
     if command.character:
         table.actor.require_hero(table.hero(command.character))
     expression, own = parse_expression(command.expression or ""), own_modifiers(command.modifiers)

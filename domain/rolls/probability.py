@@ -71,13 +71,16 @@ def trait_chances(
     opponent: tuple[int, int, bool] | None = None,
     must_reach_four: bool = False,
     against: int | None = None,
+    target_number: int | None = None,
 ) -> dict[str, Fraction]:
     """The chance of each outcome; they exclude one another and add up to 1.
 
     `opponent` is the (sides, bonus, wild card) of an opposing roll yet to be made. `against` is
     an opposing total already known, and takes its place. `must_reach_four` is the adventure
-    edition's rule for both.
+    edition's rule for both. With neither, the roll has to reach `target_number`, or else 4.
     """
+    if target_number is not None:
+        modifier += _TARGET - target_number
     chances = _chances(sides, modifier, wild, opponent, must_reach_four, against)
     return dict(zip(_OUTCOMES, chances, strict=True))
 

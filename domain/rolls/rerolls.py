@@ -1,12 +1,15 @@
-"""A benny buys a hero's latest roll again."""
+"""A benny buys a hero's latest trait roll again, or the GM gives it free."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from domain.base.inputs import Corrections, Narrated, Throwing
+from pydantic import Field, StrictBool
+
+from domain.base.inputs import Corrections, GivenModifier, Modifiers, Narrated, Throwing
 from domain.base.refusals import Conflict
-from domain.engine.context import Table, cannot_act, order
+from domain.engine.context import Table, cannot_act
 from domain.engine.events import Event, Rolled
-from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, State
+from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, Sheet, State
+from domain.model.traits import has_edge
 from domain.model.values import TOO_LATE, Modifier, Reason
 from domain.rolls.trait_rolls import (
     STAKES,
@@ -18,6 +21,8 @@ from domain.rolls.trait_rolls import (
     result_of,
 )
 from domain.roster.tracks import BenniesChanged, restore_vitals, spend
+
+ELAN = Modifier(value=2, kind="edge", detail="Elan")
 
 
 class TraitRerolled(Rolled):
@@ -35,6 +40,8 @@ class TraitRerolled(Rolled):
     best_outcome: Outcome
     counts: bool
     final: bool = False
+    free: bool = False
+    target_number: int | None = None
 
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.target)
@@ -65,8 +72,9 @@ class TraitRerolled(Rolled):
 
     def stale(self, state: State) -> bool:
         attempt, outcome, total, _ = state.rolls[self.character]
-        now = (attempt.trait, attempt.modifiers, attempt.against, outcome, total)
-        return now != (self.trait, self.modifiers, self.against, self.best_outcome, self.best_total)
+        now = (attempt.trait, attempt.modifiers, attempt.against, attempt.target_number)
+        was = (self.trait, of_the_first(self.modifiers), self.against, self.target_number)
+        return (*now, outcome, total) != (*was, self.best_outcome, self.best_total)
 
     def doubt(self, state: State) -> Reason | None:
         latest = state.rolls[self.character]
@@ -74,8 +82,12 @@ class TraitRerolled(Rolled):
             return Reason("cannot_act", self.character)
         return Reason("critical_stands", self.character) if _binding(state, latest) else None
 
+    def correctable(self) -> frozenset[str] | None:
+        return frozenset({"dice", "modifiers"})
+
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
-        return _throw_again(table, table.state.rolls[self.character], corrections)
+        latest, added = table.state.rolls[self.character], added_again(self.modifiers, corrections)
+        return _throw_again(table, latest, added, self.free, corrections)
 
 
 class Wounding(Stake):
@@ -112,7 +124,7 @@ def _binding(state: State, latest: OpenRoll) -> bool:
 
 def _able(hero: Character, attempt: Attempt) -> bool:
     """A hero who is down may still reroll what put or keeps them there."""
-    if hero.can_act or attempt.purpose == "incapacitation":
+    if hero.can_act or attempt.purpose in ("incapacitation", "bleeding"):
         return True
     if attempt.purpose == "natural_healing":
         return not hero.fate
@@ -127,8 +139,11 @@ def open_to_reroll(state: State, hero: Character) -> int | None:
     return None
 
 
-def _throw_again(table: Table, latest: OpenRoll, command: Throwing) -> list[Event]:
-    state, attempt, best = table.state, latest.attempt, Result(latest.outcome, latest.total)
+def _throw_again(
+    table: Table, latest: OpenRoll, added: tuple[Modifier, ...], free: bool, command: Throwing
+) -> list[Event]:
+    state, best = table.state, Result(latest.outcome, latest.total)
+    attempt = latest.attempt._replace(modifiers=latest.attempt.modifiers + added)
     cup = table.cup(command, hero_shapes(attempt.sides, attempt.purpose))
     result = result_of(state.edition, attempt, *hero_dice(state.characters[attempt.character], cup))
     critical = result.outcome == "critical_failure"
@@ -152,16 +167,70 @@ def _throw_again(table: Table, latest: OpenRoll, command: Throwing) -> list[Even
         best_outcome=best.outcome,
         counts=counts,
         final=final,
+        free=free,
+        target_number=attempt.target_number,
     )
-    return [rerolled, BenniesChanged(target=attempt.character, by=-1), *consequences]
+    return [rerolled, *price(attempt.character, free), *consequences]
 
 
 class Reroll(Narrated):
-    pass
+    modifiers: Modifiers = Field(default_factory=list)
+    """On top of the first roll's, for this reroll alone."""
+    free: StrictBool = False
+    """GM only: it costs no benny."""
 
 
-@order("reroll", "player")
-def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
+def of_the_first(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """Those of a reroll's that it shares with the first roll."""
+    return tuple(m for m in modifiers if m.kind != "reroll" and m != ELAN)
+
+
+def _own(given: Iterable[GivenModifier]) -> tuple[Modifier, ...]:
+    return tuple(Modifier(value=m.value, kind="reroll", detail=m.reason) for m in given)
+
+
+def added_again(modifiers: Sequence[Modifier], corrections: Corrections) -> tuple[Modifier, ...]:
+    """What a reroll with these modifiers added to the first roll's, as a ruling leaves that."""
+    if corrections.modifiers is None:
+        return tuple(m for m in modifiers if m.kind == "reroll" or m == ELAN)
+    return (ELAN,) * (ELAN in modifiers) + _own(corrections.modifiers)
+
+
+def bought(table: Table, fighter: Sheet, command: Reroll, first: int) -> tuple[Modifier, ...]:
+    """Check that the reroll can be paid for, tie it to the first roll, and give what it adds."""
+    elan = False
+    if command.free:
+        table.actor.require("gm")
+    elif isinstance(fighter, Character):
+        spend(fighter, "bennies")
+        elan = has_edge(fighter.edges, ELAN.detail)
+    else:
+        raise Conflict(
+            "cannot-pay",
+            "{name} has no bennies. The GM can give it a free reroll.",
+            name=fighter.name,
+        )
+    table.follow(first, "roll", table.version(first).mark("roll"))
+    return (ELAN,) * elan + _own(command.modifiers)
+
+
+def price(hero: str, free: bool) -> list[Event]:
+    return [] if free else [BenniesChanged(target=hero, by=-1)]
+
+
+def critical_stands() -> Conflict:
+    return Conflict("critical-stands", "In the adventure edition a critical failure stands.")
+
+
+def too_late(number: int) -> Conflict:
+    return Conflict(
+        "too-late",
+        "It is too late to reroll #{number}: play has moved on. The GM can still replay it.",
+        number=number,
+    )
+
+
+def reroll_trait(table: Table, command: Reroll, number: int) -> list[Event]:
     rolled = table.standing(number).events[0]
     if not isinstance(rolled, TraitRolled | TraitRerolled):
         raise Conflict(
@@ -174,16 +243,10 @@ def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
     first = rolled.of if isinstance(rolled, TraitRerolled) else number
     latest = table.state.rolls.get(hero.id)
     if latest and latest.attempt.entry == first and _binding(table.state, latest):
-        raise Conflict("critical-stands", "In the adventure edition a critical failure stands.")
+        raise critical_stands()
     latest = _in_time(table.state, hero.id)
     if latest is None or latest.attempt.entry != first:
-        raise Conflict(
-            "too-late",
-            "It is too late to reroll #{number}: play has moved on. The GM can still replay it.",
-            number=number,
-        )
+        raise too_late(number)
     if not _able(hero, latest.attempt):
         raise cannot_act(hero)
-    spend(hero, "bennies")
-    table.follow(first, "roll", table.version(first).mark("roll"))
-    return _throw_again(table, latest, command)
+    return _throw_again(table, latest, bought(table, hero, command, first), command.free, command)

@@ -9,6 +9,7 @@ from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
+from domain.model.conditions import held_as
 from domain.model.state import Attempt, Character, State
 from domain.model.values import TOO_LATE, Reason, own_modifiers
 from domain.rolls.rerolls import TraitRerolled
@@ -58,17 +59,40 @@ class WoundsSoaked(Targeted):
                 unsettle(state, hero.id)
 
 
+class Steadied(Targeted):
+    """A Shaken hero's soak, which ends that if it cancels the whole hit, at whatever size."""
+
+    hit: int
+    wounds: int  # All that the roll could cancel...
+    before: int = 0  # ...and that the roll which it replaces could.
+    lifted: tuple[str, ...]
+    whole: bool = False  # Only a record of what came of it then.
+
+    def evolve(self, state: State, entry: int) -> None:
+        hero = state.characters[self.target]
+        kept = tuple(name for name in hero.conditions if name not in self.lifted)
+        if hero.blow.hit == self.hit and hero.blow.size <= max(self.wounds, self.before):
+            again = () if hero.blow.size <= self.wounds else self.lifted[:1]
+            state.change(hero.id, conditions=kept + again)
+
+
+def _cancels(result: Result | None) -> int:
+    return 1 + (result.total - TARGET_NUMBER) // RAISE if result and result.succeeded else 0
+
+
 class Soaking(Stake):
     corrections = frozenset({"dice", "modifiers"})
 
     def wounds_felt(self, hero: Character) -> int:
         return hero.blow.before
 
+    def heeds(self, hero: Character) -> tuple[str, ...]:
+        return super().heeds(hero) + held_as(hero.conditions, "shaken")
+
     def consequences(
         self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
     ) -> list[Event]:
-        cancelled = 1 + (result.total - TARGET_NUMBER) // RAISE if result.succeeded else 0
-        size = state.characters[attempt.character].blow.size
+        cancelled, size = _cancels(result), state.characters[attempt.character].blow.size
         soaked = WoundsSoaked(
             target=attempt.character,
             hit=attempt.hit or 0,
@@ -76,7 +100,18 @@ class Soaking(Stake):
             spare=max(0, cancelled - size),
             roll=attempt.entry if replaced else None,
         )
-        return [soaked] if replaced else [BenniesChanged(target=attempt.character, by=-1), soaked]
+        events = [soaked] if replaced else [BenniesChanged(target=soaked.target, by=-1), soaked]
+        if shaken := held_as(attempt.heeds, "shaken"):
+            steadied = Steadied(
+                target=soaked.target,
+                hit=soaked.hit,
+                wounds=cancelled,
+                before=_cancels(replaced),
+                lifted=shaken,
+                whole=cancelled >= size,
+            )
+            return [*events, steadied]
+        return [*events]
 
     def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
         blow = state.characters[rolled.character].blow

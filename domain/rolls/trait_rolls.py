@@ -1,6 +1,6 @@
 """The Savage Worlds trait roll. What a roll is for is a `Stake`, which its own module supplies."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from pydantic import Field, StrictBool
@@ -11,8 +11,18 @@ from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled, Words
 from domain.model.conditions import held_as
-from domain.model.state import Attempt, Character, Edition, OpenRoll, Outcome, Purpose, State
-from domain.model.traits import Trait, find_trait, parse_die
+from domain.model.state import (
+    JOKERS,
+    Attempt,
+    Character,
+    Edition,
+    OpenRoll,
+    Outcome,
+    Purpose,
+    Sheet,
+    State,
+)
+from domain.model.traits import Trait, find_trait, has_edge, parse_die
 from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
 from domain.roster.characters import unable
 
@@ -21,6 +31,8 @@ RAISE = 4
 WILD_DIE = Shape(6, aces=True)
 WORST_WOUND_PENALTY = 3
 UNSKILLED_PENALTY = -2
+JOKER_BONUS = 2
+WOUNDS_IGNORED = {"Improved Nerves of Steel": 2, "Nerves of Steel": 1}
 OUTCOMES: tuple[Outcome, ...] = ("critical_failure", "failure", "success", "raise")
 
 
@@ -56,6 +68,8 @@ class Intent(NamedTuple):
     mission: str | None = None
     hit: int | None = None
     injury: str | None = None
+    target_number: int | None = None
+    heeds: tuple[str, ...] | None = None  # For a new roll, whatever the sheet has.
 
 
 class Stake:
@@ -68,6 +82,9 @@ class Stake:
 
     def modifiers(self, state: State, intent: Intent) -> Iterable[Modifier]:
         return ()
+
+    def heeds(self, hero: Character) -> tuple[str, ...]:
+        return heeded(hero)
 
     def shapes(self) -> Mapping[str, Sequence[Shape]]:
         """The further dice that its consequences may need."""
@@ -115,6 +132,10 @@ class TraitRolled(Rolled):
     hit: int | None = None
     story: str | None = None
     injury: str | None = None
+    target_number: int | None = None  # In place of 4.
+    # The edges and conditions that it takes into account. A ruling adds none, since a roll from
+    # before they were applied may have had them among its own modifiers.
+    heeds: tuple[str, ...] = ()
 
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.target)
@@ -126,6 +147,7 @@ class TraitRolled(Rolled):
         attempt = Attempt(
             entry, self.character, self.trait, self.sides, self.purpose, self.modifiers,
             self.against, self.target, self.mission, self.hit, self.injury,
+            self.target_number, self.heeds,
         )  # fmt: skip
         state.rolls[self.character] = OpenRoll(attempt, self.outcome, self.total)
         STAKES[self.purpose].note(state, attempt, self.outcome)
@@ -152,19 +174,22 @@ class TraitRolled(Rolled):
         return other_modifiers(self.character, self.modifiers, modifiers(state, intent, trait))
 
     def correctable(self) -> frozenset[str] | None:
-        return STAKES[self.purpose].corrections
+        plain = self.purpose == "trait" and not self.opponent
+        return STAKES[self.purpose].corrections | ({"against"} if plain else set())
 
     def intent(self) -> Intent:
         own = tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
         return Intent(
             self.character, self.trait, self.purpose, own, True, self.opponent,
-            self.target, self.mission, self.hit, self.injury,
+            self.target, self.mission, self.hit, self.injury, self.target_number, self.heeds,
         )  # fmt: skip
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         intent = self.intent()
         if corrections.modifiers is not None:
             intent = intent._replace(own=own_modifiers(corrections.modifiers))
+        if corrections.against is not None:
+            intent = intent._replace(target_number=corrections.against)
         if corrections.trait:
             intent = intent._replace(trait=corrections.trait, unskilled=corrections.unskilled)
         trait = trait_for(table.state, intent)
@@ -186,25 +211,41 @@ class TraitRolled(Rolled):
         return throw(table, intent, corrections, trait)
 
 
+def heeded(sheet: Sheet) -> tuple[str, ...]:
+    edges = sheet.edges if isinstance(sheet, Character) else ()
+    return tuple(edge for edge in WOUNDS_IGNORED if has_edge(edges, edge))
+
+
 def modifiers(state: State, intent: Intent, trait: Trait) -> tuple[Modifier, ...]:
-    hero, stake = state.characters[intent.character], STAKES[intent.purpose]
-    lines: list[Modifier] = []
-    if wounds := min(stake.wounds_felt(hero), WORST_WOUND_PENALTY):
-        lines.append(Modifier(value=-wounds, kind="wounds"))
-    if hero.fatigue:
-        lines.append(Modifier(value=-hero.fatigue, kind="fatigue"))
-    if held_as(hero.conditions, "exhausted"):
-        lines.append(Modifier(value=-1, kind="exhausted"))
+    """Of a character's roll, or of that of a unit's Extra."""
+    hero, stake = state.characters.get(intent.character), STAKES[intent.purpose]
+    lines = list(_hardships(hero, intent)) if hero else []
     if trait.unskilled:
         lines.append(Modifier(value=UNSKILLED_PENALTY, kind="unskilled"))
     if trait.bonus:
         lines.append(Modifier(value=trait.bonus, kind="bonus", detail=trait.name))
+    if (card := state.card_of(intent.character)) in JOKERS:
+        lines.append(Modifier(value=JOKER_BONUS, kind="joker", detail=card))
     return (*lines, *stake.modifiers(state, intent), *intent.own)
 
 
-def judge(edition: Edition, total: int, against: int | None) -> Outcome:
+def _hardships(hero: Character, intent: Intent) -> Iterator[Modifier]:
+    if wounds := min(STAKES[intent.purpose].wounds_felt(hero), WORST_WOUND_PENALTY):
+        yield Modifier(value=-wounds, kind="wounds")
+        for edge in [e for e in heeded(hero) if intent.heeds is None or e in intent.heeds][:1]:
+            yield Modifier(value=min(wounds, WOUNDS_IGNORED[edge]), kind="edge", detail=edge)
+    if hero.fatigue:
+        yield Modifier(value=-hero.fatigue, kind="fatigue")
+    if held_as(hero.conditions, "exhausted"):
+        yield Modifier(value=-1, kind="exhausted")
+
+
+def judge(
+    edition: Edition, total: int, against: int | None, target_number: int | None = None
+) -> Outcome:
     if against is None:
-        succeeds, measure = total >= TARGET_NUMBER, TARGET_NUMBER
+        measure = TARGET_NUMBER if target_number is None else target_number
+        succeeds = total >= measure
     else:
         succeeds = total > against and (edition == "deluxe" or total >= TARGET_NUMBER)
         measure = against
@@ -230,7 +271,7 @@ def result_of(edition: Edition, attempt: Attempt, trait: list[int], wild: list[i
     total = max(sum(trait), sum(wild)) + total_of(attempt.modifiers)
     if wild and trait[0] == wild[0] == 1:
         return Result("critical_failure", total)
-    return Result(judge(edition, total, attempt.against), total)
+    return Result(judge(edition, total, attempt.against, attempt.target_number), total)
 
 
 def trait_for(state: State, intent: Intent) -> Trait:
@@ -248,7 +289,9 @@ def throw(
     if opponent:
         shapes |= {"opponent": [Shape(opponent.sides, aces=True)], "opponent_wild": [WILD_DIE]}
     cup = table.cup(command, shapes)
-    (faces, wild), against = hero_dice(state.characters[intent.character], cup), None
+    hero = state.characters[intent.character]
+    heeds = STAKES[intent.purpose].heeds(hero) if intent.heeds is None else intent.heeds
+    (faces, wild), against = hero_dice(hero, cup), None
     if opponent:
         best = max(
             sum(cup.die("opponent")), sum(cup.die("opponent_wild")) if opponent.wild_card else 0
@@ -257,7 +300,7 @@ def throw(
     attempt = Attempt(
         table.number, intent.character, trait.name, trait.sides, intent.purpose,
         modifiers(state, intent, trait), against, intent.target, intent.mission, intent.hit,
-        intent.injury,
+        intent.injury, intent.target_number, heeds,
     )  # fmt: skip
     result = result_of(state.edition, attempt, faces, wild)
     consequences = STAKES[intent.purpose].consequences(state, attempt, result, cup, None)

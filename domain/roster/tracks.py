@@ -57,7 +57,7 @@ class Targeted(Event, abstract=True):
         return (self.target,)
 
     def sheet(self, state: State) -> Sheet:
-        return state.find(self.target) or state.units[self.target]
+        return state.sheet(self.target)
 
 
 class TrackChanged(Targeted, abstract=True):

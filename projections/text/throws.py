@@ -5,9 +5,11 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from domain.combat.damage import DamageRolled
 from domain.engine.events import Event, Rolled
 from domain.missions import cards
-from domain.model.values import Modifier, ModifierKind
+from domain.model.state import Outcome
+from domain.model.values import Modifier, ModifierKind, Pool
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from projections.base.reading import Reading, name_of
@@ -28,6 +30,11 @@ class Damage(TypedDict):
     wounds: int
 
 
+class ShotResult(TypedDict):
+    total: int
+    outcome: Outcome
+
+
 class Roll(TypedDict):
     dice: dict[str, list[int]]
     sides: dict[str, int]
@@ -40,6 +47,10 @@ class Roll(TypedDict):
     damage: NotRequired[Damage]
     expression: NotRequired[str]
     dice_by_size: NotRequired[dict[str, list[int]]]
+    shots: NotRequired[list[ShotResult]]
+    """An attack's results, best first."""
+    wounds: NotRequired[int]
+    """Those that a damage roll deals."""
 
 
 def source(event: Event) -> Source:
@@ -62,15 +73,29 @@ def roll(r: Reading, event: Event, translator: Translator) -> Roll | None:
         "modifiers": modifiers(r, fields.get("modifiers", ()), translator),
         "total": fields.get("total"),
         "outcome": fields.get("outcome"),
-        "against": fields.get("against"),
+        "against": fields.get("target_number")
+        if fields.get("against") is None
+        else fields["against"],
     }
     if damage := fields.get("damage"):
         shown["damage"] = damage.model_dump()
-    if type(event) is DiceRolled:  # Its one pool may mix sizes, which `sides` cannot say.
-        shown["expression"], shown["dice_by_size"] = as_stored(event.expression)[0], {}
-        for pool in event.pools:
-            shown["dice_by_size"].setdefault(f"d{pool.sides}", []).extend(pool.faces)
+    if type(event) is DiceRolled:
+        shown["expression"] = as_stored(event.expression)[0]
+        shown["dice_by_size"] = _by_size(event.pools)
+    elif type(event) is DamageRolled:
+        shown["dice_by_size"] = _by_size(pool for pool in event.pools if pool.name == "damage")
+        shown["wounds"] = event.wounds
+    elif results := fields.get("results"):
+        shown["shots"] = [{"total": shot.total, "outcome": shot.outcome} for shot in results]
     return shown
+
+
+def _by_size(pools: Iterable[Pool]) -> dict[str, list[int]]:
+    """For a pool that may mix sizes, which `sides` cannot say."""
+    dice: dict[str, list[int]] = {}
+    for pool in pools:
+        dice.setdefault(f"d{pool.sides}", []).extend(pool.faces)
+    return dice
 
 
 def modifiers(r: Reading, lines: Iterable[Modifier], translator: Translator) -> list[ShownModifier]:
@@ -80,11 +105,11 @@ def modifiers(r: Reading, lines: Iterable[Modifier], translator: Translator) -> 
 def _reason(r: Reading, modifier: Modifier, translator: Translator) -> str:
     detail = modifier.detail
     match modifier.kind:
-        case "own" | "mission":
+        case "own" | "mission" | "reroll" | "weapon":
             return detail
-        case "card":
+        case "card" | "joker":
             return translator.term(cards.pretty(detail))
-        case "stat" | "factor":
+        case "stat" | "factor" | "edge":
             return translator.term(detail)
         case "wounds" | "fatigue" | "exhausted" | "unskilled" | "pinned":
             return translator.term(modifier.kind)

@@ -99,4 +99,4 @@ def _weight(entry: Entry, state: State) -> int:
 
 def things_in(state: State) -> int:
     sheets = len(state.characters) + len(state.vehicles) + len(state.units)
-    return sheets + len(state.missions) + len(state.rolls) + len(state.deeds)
+    return sheets + len(state.missions) + len(state.rolls) + len(state.deeds) + len(state.attacks)

@@ -5,11 +5,12 @@ play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
 from domain.base.inputs import Narrated
+from domain.combat import rerolls
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
 from domain.moves.playbook import MOVES
-from domain.rolls import expressions, healing, incapacitation, rerolls, soaks
+from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
 from domain.rulings import rulings
 from tests.domain.random_scene import SKILLS, WHY, Pass, propose

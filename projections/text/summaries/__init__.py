@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from domain.engine.events import Event
 from projections.base.reading import Reading
 from projections.base.translator import Translator
-from projections.text.summaries import housekeeping, missions, moves, rolls, roster, rulings, tracks
+from projections.text.summaries import (
+    combat,
+    housekeeping,
+    missions,
+    moves,
+    rolls,
+    roster,
+    rulings,
+    tracks,
+)
 from projections.text.summaries.telling import Telling
 
 __all__ = ["Telling", "owed", "summary"]
 
-SUBJECTS = (housekeeping, missions, moves, rolls, roster, rulings, tracks)  # They register clauses.
+# They register clauses.
+SUBJECTS = (combat, housekeeping, missions, moves, rolls, roster, rulings, tracks)
 
 
 def summary(r: Reading, events: Sequence[Event], translator: Translator) -> str:

@@ -5,7 +5,7 @@ from domain.model.state import Outcome, Purpose
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
-from domain.rolls.soaks import WoundsSoaked
+from domain.rolls.soaks import Steadied, WoundsSoaked
 from domain.rolls.trait_rolls import TARGET_NUMBER, Result, TraitRolled
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, befalls, tells
@@ -28,12 +28,25 @@ _FOR_A_PURPOSE: dict[Purpose, Sentence] = {
     "repair": Sentence("{name} works on {vehicle} ({outcome}, {score})"),
     "natural_healing": Sentence("{name} rolls {trait} to heal ({outcome}, {score})"),
     "incapacitation": Sentence("{name} rolls {trait} to stay alive ({outcome}, {score})"),
+    "recovery": Sentence("{name} rolls {trait} to recover ({outcome}, {score})"),
+    "bleeding": Sentence("{name} rolls {trait} against bleeding out ({outcome}, {score})"),
+}
+_REROLLS = {  # By whether it was free, and whether it counts.
+    (False, True): Sentence("{name} spends a benny to reroll {trait} ({outcome}, {score})"),
+    (False, False): Sentence(
+        "{name} spends a benny to reroll {trait} and does no better ({outcome}, {score})"
+    ),
+    (True, True): Sentence("{name} gets a free reroll of {trait} ({outcome}, {score})"),
+    (True, False): Sentence(
+        "{name} gets a free reroll of {trait} and does no better ({outcome}, {score})"
+    ),
 }
 
 
 def _score(event: TraitRolled | TraitRerolled, telling: Telling) -> str:
     if event.against is None:
-        return telling.say("{total} against {target}", total=event.total, target=TARGET_NUMBER)
+        target = TARGET_NUMBER if event.target_number is None else event.target_number
+        return telling.say("{total} against {target}", total=event.total, target=target)
     return telling.say(
         "{total} against the opponent's {target}", total=event.total, target=event.against
     )
@@ -61,12 +74,14 @@ def _rolled(event: TraitRolled, telling: Telling) -> str:
 
 @tells(TraitRerolled)
 def _rerolled(event: TraitRerolled, telling: Telling) -> str:
-    gaps = _gaps(event, telling)
-    if event.counts:
-        return telling.say("{name} spends a benny to reroll {trait} ({outcome}, {score})", **gaps)
-    return telling.say(
-        "{name} spends a benny to reroll {trait} and does no better ({outcome}, {score})", **gaps
-    )
+    return _REROLLS[event.free, event.counts](telling.translator, **_gaps(event, telling))
+
+
+@tells(Steadied)
+def _steadied(event: Steadied, telling: Telling) -> str:
+    if not event.whole:
+        return ""
+    return telling.say("{name} is no longer Shaken", name=telling.name(event.target))
 
 
 @tells(WoundsSoaked)

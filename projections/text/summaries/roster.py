@@ -68,7 +68,7 @@ def _is_enemy(id: str, telling: Telling) -> bool:
 @tells(CharacterEnlisted)
 def _enlisted(event: CharacterEnlisted, telling: Telling) -> str:
     if _is_enemy(event.id, telling):
-        return telling.say("The enemy fields {name}", name=event.name)
+        return telling.say("{name} takes the field for the enemy", name=event.name)
     rank = telling.term(event.rank)
     return telling.say("{rank} {name} joins the roster", rank=rank, name=event.name)
 
@@ -139,11 +139,22 @@ def _kind(event: WildCardSet, telling: Telling) -> str:
 def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
     if _is_new(event.target, telling):
         return ""
+    if type(event) is ConditionsChanged and (shaken := _shaken(event, telling)):
+        return shaken
     word = str if type(event) in _OWN_WORDS else telling.term
     gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, event.lost))
     gains, losses, both = _LISTS[type(event)]
     sentence = both if gained and lost else gains if gained else losses
     return sentence(telling.translator, name=telling.name(event.target), gained=gained, lost=lost)
+
+
+def _shaken(event: ConditionsChanged, telling: Telling) -> str | None:
+    """As a recovery tells it."""
+    if vars(telling.events[0]).get("purpose") != "recovery":
+        return None
+    if event.gained:
+        return telling.say("{name} is Shaken", name=telling.name(event.target))
+    return telling.say("{name} is no longer Shaken", name=telling.name(event.target))
 
 
 @tells(FateMet)
@@ -170,7 +181,7 @@ def _biography(event: BiographyWritten, telling: Telling) -> str:
 @tells(VehicleAdded)
 def _added(event: VehicleAdded, telling: Telling) -> str:
     if _is_enemy(event.id, telling):
-        return telling.say("The enemy fields {name}", name=event.name)
+        return telling.say("{name} takes the field for the enemy", name=event.name)
     if event.crew:
         crew = telling.names(event.crew)
         return telling.say("{name} enters service, crewed by {crew}", name=event.name, crew=crew)

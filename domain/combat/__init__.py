@@ -1,0 +1,1 @@
+"""Savage Worlds combat: rounds, attacks, damage, Shaken and bleeding out."""

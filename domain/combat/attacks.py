@@ -1,0 +1,228 @@
+"""An attack: a trait die for each shot, against the target's Parry or against 4."""
+
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from pydantic import Field
+
+from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Shots, TargetNumber, Throwing
+from domain.base.refusals import Conflict, Invalid
+from domain.combat.fighters import (
+    can_be_hit,
+    can_fight,
+    is_shaken,
+    named,
+    require_able,
+    require_player_of,
+    require_target,
+    require_turn,
+)
+from domain.engine.context import Table, order
+from domain.engine.events import Event, Rolled, Words
+from domain.model.state import OPEN_ATTACKS, Attack, Character, Outcome, Sheet, Shot, State, Vehicle
+from domain.model.traits import find_trait
+from domain.model.values import (
+    Modifier,
+    Pool,
+    Reason,
+    Weapon,
+    other_modifiers,
+    own_modifiers,
+    total_of,
+)
+from domain.model.weapons import find_weapon, parry_of, traits_of
+from domain.rolls.terms import TraitDice
+from domain.rolls.trait_rolls import (
+    TARGET_NUMBER,
+    WILD_DIE,
+    Intent,
+    has_wild_die,
+    heeded,
+    modifiers,
+)
+
+
+class Aim(NamedTuple):
+    """What was asked for, which an amend or replay asks again."""
+
+    character: str
+    target: str
+    weapon: Weapon
+    shots: int
+    own: tuple[Modifier, ...] = ()
+    against: int | None = None  # In place of the one that the rules give.
+    heeds: tuple[str, ...] = ()
+
+
+class Fired(Rolled, abstract=True):
+    """An attack, or its reroll. `total` and `outcome` are those of the best shot."""
+
+    character: str  # Or a unit.
+    target: str
+    weapon: Weapon
+    modifiers: tuple[Modifier, ...] = ()
+    against: int
+    results: tuple[Shot, ...]  # Best first.
+    total: int
+    outcome: Outcome
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character, self.target)
+
+    def first(self, entry: int) -> int:
+        """The attack's entry, given this event's own."""
+        return entry
+
+
+class AttackMade(Fired):
+    words: ClassVar[Words] = ("story",)
+    sides: int
+    given: bool = False  # `against` was.
+    heeds: tuple[str, ...] = ()
+    story: str | None = None
+
+    def evolve(self, state: State, entry: int) -> None:
+        attack = Attack(
+            entry, self.character, self.target, self.weapon, self.sides, has_wild_die(self),
+            self.modifiers, self.against, self.results,
+        )  # fmt: skip
+        earlier = state.attacks.get(self.character, ())
+        state.attacks[self.character] = (*earlier, attack)[-OPEN_ATTACKS:]
+        state.rolls.pop(self.character, None)
+        state.note_acting(self.character)
+
+    def mark(self, how: str) -> str:
+        return f"d{self.sides}" if how == "roll" else self.outcome
+
+    def doubt(self, state: State) -> Reason | None:
+        fighter, target = state.sheet(self.character), state.sheet(self.target)
+        if not can_fight(fighter):
+            return Reason("cannot_act", fighter.id)
+        if is_shaken(fighter):
+            return Reason("shaken", fighter.id)
+        if not can_be_hit(target):
+            return Reason("target_gone", target.id)
+        dice, lines = weighed(state, self.aim())
+        if dice.sides != self.sides:
+            return Reason("other_die", fighter.id, self.sides, dice.sides)
+        if bool(dice.wild) != has_wild_die(self):
+            return Reason("wild_die" if dice.wild else "no_wild_die", fighter.id)
+        if dice.target != self.against:
+            return Reason("other_parry", target.id, self.against, dice.target)
+        return other_modifiers(fighter.id, self.modifiers, lines)
+
+    def correctable(self) -> frozenset[str] | None:
+        return frozenset({"dice", "modifiers", "target", "against"})
+
+    def aim(self) -> Aim:
+        own = tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
+        against, shots = self.against if self.given else None, len(self.results)
+        return Aim(self.character, self.target, self.weapon, shots, own, against, self.heeds)
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        aim = self.aim()
+        if corrections.modifiers is not None:
+            aim = aim._replace(own=own_modifiers(corrections.modifiers))
+        if corrections.against is not None:
+            aim = aim._replace(against=corrections.against)
+        if corrections.target:
+            aim = aim._replace(target=named(table, corrections.target, "target").id)
+        dice, lines = weighed(table.state, aim)
+        if table.known:  # The dice that were thrown are not exchanged for others.
+            dice = trait_dice(aim.shots, self.sides, has_wild_die(self), dice.target)
+        return [_made(table, aim, dice, lines, corrections)]
+
+
+def trait_dice(shots: int, sides: int, wild: bool, against: int) -> TraitDice:
+    return TraitDice(1, shots, sides, WILD_DIE.sides if wild else None, against)
+
+
+def weighed(state: State, aim: Aim) -> tuple[TraitDice, tuple[Modifier, ...]]:
+    """The dice with their target number, and the modifiers, as things stand."""
+    fighter = state.sheet(aim.character)
+    trait = find_trait(traits_of(fighter), aim.weapon.trait, unskilled=True)
+    against = aim.against
+    if against is None:
+        against = parry_of(state.sheet(aim.target)) if trait.name == "fighting" else TARGET_NUMBER
+    wild = isinstance(fighter, Character) and fighter.wild_card
+    lines = modifiers(state, Intent(fighter.id, trait.name, own=aim.own, heeds=aim.heeds), trait)
+    return trait_dice(aim.shots, trait.sides, wild, against), lines
+
+
+def fire(
+    table: Table, dice: TraitDice, lines: Iterable[Modifier], command: Throwing
+) -> tuple[tuple[Pool, ...], tuple[Shot, ...]]:
+    throws = dice.throws()
+    cup = table.cup(command, {pool: [shape] for pool, shape in throws})
+    shown = [sum(die) for pool, _ in throws for die in cup.roll(pool)]
+    results = dice.results(shown, total_of(lines))
+    return cup.pools, tuple(Shot(total=total, outcome=outcome) for outcome, total in results)
+
+
+def _made(
+    table: Table, aim: Aim, dice: TraitDice, lines: tuple[Modifier, ...], command: Throwing
+) -> AttackMade:
+    pools, results = fire(table, dice, lines, command)
+    return AttackMade(
+        character=aim.character,
+        target=aim.target,
+        weapon=aim.weapon,
+        sides=dice.sides,
+        modifiers=lines,
+        against=dice.target,
+        given=aim.against is not None,
+        heeds=aim.heeds,
+        pools=pools,
+        results=results,
+        total=results[0].total,
+        outcome=results[0].outcome,
+    )
+
+
+class MakeAttack(Narrated):
+    character: Name
+    """Or a unit, one of whose Extras attacks."""
+    target: Name
+    weapon: Name | None = None
+    """One of theirs or their vehicle's, or `Unarmed`. Without it, the first of those."""
+    against: TargetNumber | None = None
+    """The target's Parry for Fighting, and otherwise 4, unless it is given."""
+    shots: Shots | None = None
+    """The weapon's, unless they are given: for a unit, one for each Extra who fires."""
+    modifiers: Modifiers = Field(default_factory=list)
+
+
+def aim_of(table: Table, command: MakeAttack) -> Aim:
+    fighter: Sheet = named(table, command.character, "character")
+    if isinstance(fighter, Vehicle):
+        raise Invalid(
+            "invalid",
+            "{name} is a vehicle. Let one of its crew attack, with its weapon.",
+            name=fighter.name,
+        ).about("character")
+    target = named(table, command.target, "target")
+    weapon, own = (
+        find_weapon(table.state, fighter, command.weapon),
+        own_modifiers(command.modifiers),
+    )
+    shots = command.shots or weapon.shots
+    return Aim(fighter.id, target.id, weapon, shots, own, command.against, heeded(fighter))
+
+
+@order("attack", "player")
+def attack(table: Table, command: MakeAttack) -> list[Event]:
+    aim = aim_of(table, command)
+    fighter = table.sheet(aim.character)
+    require_player_of(table, fighter)
+    require_able(fighter)
+    require_target(table.sheet(aim.target))
+    if is_shaken(fighter):
+        table.manners(
+            Conflict(
+                "shaken",
+                "{name} is Shaken. Roll Spirit or spend a benny first, or have the GM force it.",
+                name=fighter.name,
+            )
+        )
+    require_turn(table, fighter)
+    return [_made(table, aim, *weighed(table.state, aim), command)]

@@ -1,0 +1,249 @@
+"""The damage of one hit, against Toughness."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Literal, NamedTuple
+
+from pydantic import Field
+
+from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Throwing
+from domain.base.refusals import Conflict
+from domain.combat.attacks import Fired
+from domain.combat.fighters import can_be_hit, is_shaken, named, require_player_of, require_target
+from domain.engine.context import Table, order
+from domain.engine.dice import Shape
+from domain.engine.events import Event, Rolled, Words
+from domain.model.state import Attack, Character, Sheet, State, Unit, Vehicle
+from domain.model.traits import find_trait
+from domain.model.values import TOO_LATE, Modifier, Reason, Weapon, own_modifiers, total_of
+from domain.model.weapons import parse_damage, toughness_of, traits_of
+from domain.rolls.trait_rolls import RAISE
+from domain.roster.characters import ConditionsChanged
+from domain.roster.tracks import wound
+
+Effect = Literal["unharmed", "shaken", "wounded"]
+BONUS_DIE = 6
+
+
+class Harm(NamedTuple):
+    outcome: Effect
+    wounds: int = 0
+
+
+def harm(target: Sheet, margin: int) -> Harm:
+    """The damage table. `margin` is the damage less the Toughness."""
+    if margin < 0:
+        return Harm("unharmed")
+    wounds = max(margin // RAISE, int(is_shaken(target)))
+    if not wounds:
+        return Harm("unharmed" if isinstance(target, Vehicle) else "shaken")
+    return Harm("wounded", 1 if isinstance(target, Unit) else wounds)
+
+
+def pierced(target: Sheet, weapon: Weapon) -> int | None:
+    """The Toughness that is left to a target against this weapon."""
+    toughness = toughness_of(target)
+    return None if toughness is None else toughness - min(weapon.ap, target.armor)
+
+
+class Strike(NamedTuple):
+    """One hit's damage, before its dice are thrown."""
+
+    attack: Attack
+    shot: int  # Which of the attack's results, from 0.
+    target: Sheet
+    dice: tuple[int, ...]  # The sides of each, without the raise's.
+    modifiers: tuple[Modifier, ...]
+    against: int
+
+    @property
+    def raised(self) -> bool:
+        return self.attack.results[self.shot].outcome == "raise"
+
+    @property
+    def all_dice(self) -> tuple[int, ...]:
+        return (*self.dice, BONUS_DIE) if self.raised else self.dice
+
+
+class DamageRolled(Rolled):
+    words: ClassVar[Words] = ("story",)
+    of: int  # The attack's entry.
+    shot: int = 0
+    character: str  # Or a unit.
+    aimed: str  # The attack's target.
+    target: str
+    weapon: Weapon
+    dice: tuple[int, ...]
+    raised: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    total: int
+    against: int  # The Toughness, less the armour that was pierced.
+    outcome: Effect
+    wounds: int = 0
+    story: str | None = None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character, self.target)
+
+    def stakes(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        if attack := state.attack(self.character, self.of):
+            state.change_attack(self.character, self.of, dealt=(*attack.dealt, self.shot))
+
+    def mark(self, how: str) -> str:
+        return self.outcome
+
+    def obstacle(self, state: State) -> Reason | None:
+        attack = state.attack(self.character, self.of)
+        if attack is None or self.shot in attack.dealt:
+            return TOO_LATE
+        if attack.target != self.aimed:
+            return Reason("basis_changed", was=self.of)
+        return None if self.shot in attack.hits_left else Reason("no_hit", was=self.of)
+
+    def exposed(self, unsettled: dict[str, int]) -> bool:
+        return f"#{self.of}" in unsettled
+
+    def stale(self, state: State) -> bool:
+        """A raise that is lost takes its die along. One that is won needs a die not yet thrown."""
+        return self.raised and not self._strike(state).raised
+
+    def doubt(self, state: State) -> Reason | None:
+        strike = self._strike(state)
+        if strike.raised and not self.raised:
+            return Reason("raise_die", was=self.of)
+        if not can_be_hit(strike.target):
+            return Reason("target_gone", self.target)
+        if harm(strike.target, self.total - strike.against) != (self.outcome, self.wounds):
+            return Reason("other_harm", self.target)
+        return None
+
+    def correctable(self) -> frozenset[str] | None:
+        return frozenset({"dice", "modifiers", "target"})
+
+    def _strike(self, state: State) -> Strike:
+        attack, target = state.attack(self.character, self.of), state.sheet(self.target)
+        assert attack
+        against = pierced(target, self.weapon)  # A ruling may have left a vehicle no Toughness.
+        against = self.against if against is None else against
+        return Strike(attack, self.shot, target, self.dice, self.modifiers, against)
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        strike = self._strike(table.state)
+        own = tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
+        if corrections.modifiers is not None:
+            own = own_modifiers(corrections.modifiers)
+        if corrections.target:
+            target = named(table, corrections.target, "target")
+            strike = strike._replace(target=target, against=_toughness(target, self.weapon))
+        dice, lines = _dice_of(table.state, strike.attack)
+        strike = strike._replace(dice=self.dice if table.known else dice, modifiers=lines + own)
+        return _throw(table, strike, corrections)
+
+
+def _toughness(target: Sheet, weapon: Weapon) -> int:
+    if (toughness := pierced(target, weapon)) is None:
+        raise Conflict(
+            "no-toughness",
+            "{name} has no Toughness. Give it one on its sheet, or deal it a hit.",
+            name=target.name,
+        )
+    return toughness
+
+
+def _dice_of(state: State, attack: Attack) -> tuple[tuple[int, ...], tuple[Modifier, ...]]:
+    """The weapon's dice in these hands, and what adds to them: a Joker if the attack had it."""
+    dice, bonus = parse_damage(attack.weapon.damage)
+    strength = find_trait(traits_of(state.sheet(attack.character)), "strength")
+    lines = [
+        Modifier(value=strength.bonus * dice.count(None), kind="bonus", detail=strength.name),
+        Modifier(value=bonus, kind="weapon", detail=attack.weapon.name),
+        *(modifier for modifier in attack.modifiers if modifier.kind == "joker"),
+    ]
+    return tuple(sides or strength.sides for sides in dice), tuple(m for m in lines if m.value)
+
+
+def _throw(table: Table, strike: Strike, command: Throwing) -> list[Event]:
+    attack, target = strike.attack, strike.target
+    shapes = {
+        "damage": [Shape(sides, aces=True) for sides in strike.dice],
+        "bonus": [Shape(BONUS_DIE, aces=True)],
+    }
+    cup = table.cup(command, shapes)
+    pools = ["damage"] * len(strike.dice) + ["bonus"] * strike.raised
+    total = sum(sum(cup.die(pool)) for pool in pools) + total_of(strike.modifiers)
+    outcome, wounds = harm(target, total - strike.against)
+    rolled = DamageRolled(
+        of=attack.entry,
+        shot=strike.shot,
+        character=attack.character,
+        aimed=attack.target,
+        target=target.id,
+        weapon=attack.weapon,
+        dice=strike.dice,
+        raised=strike.raised,
+        modifiers=strike.modifiers,
+        pools=cup.pools,
+        total=total,
+        against=strike.against,
+        outcome=outcome,
+        wounds=wounds,
+    )
+    events: list[Event] = [rolled, wound(target, wounds)] if wounds else [rolled]
+    if outcome != "unharmed" and isinstance(target, Character):
+        # Even one who is Shaken already: they stay so if the earlier hit is struck.
+        events.append(ConditionsChanged(target=target.id, gained=("shaken",)))
+    return events
+
+
+class RollDamage(Narrated):
+    modifiers: Modifiers = Field(default_factory=list)
+    target: Name | None = None
+    """Whom this hit falls on, if not the attack's target: shots can be spread."""
+
+
+def strike_of(table: Table, command: RollDamage, number: int) -> Strike:
+    """The best of an attack's hits whose damage is still to be rolled."""
+    lead = table.standing(number).events[0]
+    if not isinstance(lead, Fired):
+        raise Conflict(
+            "no-hit",
+            "Entry #{number} is no attack. Roll damage for an attack that hit.",
+            number=number,
+        )
+    attack = table.state.attack(lead.character, lead.first(number))
+    if attack is None:
+        raise Conflict(
+            "too-late",
+            "It is too late for the damage of #{number}: play has moved on. The GM can deal a hit.",
+            number=number,
+        )
+    if not attack.hits_left:
+        if attack.dealt:
+            raise Conflict(
+                "step-taken", "The damage of #{number} is rolled already.", number=number
+            )
+        raise Conflict(
+            "no-hit", "The attack of #{number} missed: it does no damage.", number=number
+        )
+    target = require_target(named(table, command.target or attack.target, "target"))
+    dice, lines = _dice_of(table.state, attack)
+    lines += own_modifiers(command.modifiers)
+    return Strike(
+        attack, attack.hits_left[0], target, dice, lines, _toughness(target, attack.weapon)
+    )
+
+
+@order("damage", "player")
+def roll_damage(table: Table, command: RollDamage, number: int) -> list[Event]:
+    strike = strike_of(table, command, number)
+    require_player_of(table, table.sheet(strike.attack.character))
+    table.follow(strike.attack.entry, "cause")  # With no mark: `obstacle` asks if it still hits.
+    return _throw(table, strike, command)
+
+
+def awaiting_damage(state: State) -> list[Attack]:
+    """The attacks that have a hit left, oldest first."""
+    attacks = (attack for made in state.attacks.values() for attack in made if attack.hits_left)
+    return sorted(attacks, key=lambda attack: attack.entry)

@@ -1,0 +1,182 @@
+"""A round of combat: a card for each fighter, and passing a turn."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from domain.base.inputs import Command, Corrections, Name, Salt
+from domain.base.refusals import Conflict, Invalid
+from domain.combat.deck import Deck, gone_after
+from domain.combat.fighters import (
+    can_fight,
+    named,
+    require_able,
+    require_player_of,
+    require_turn,
+    yet_to_act,
+)
+from domain.engine.context import Table, order
+from domain.engine.dice import NeedsDice
+from domain.engine.events import Event
+from domain.missions import cards
+from domain.missions.turns import each_once, server_dealt
+from domain.model.state import JOKERS, Round, Sheet, State
+from domain.model.values import STEP_TAKEN, Hand, Reason, Thrown
+from domain.moves.engagements import under_way
+from domain.roster.tracks import BenniesChanged
+
+MOST_FIGHTERS = len(cards.DECK)
+
+
+class RoundDealt(Event):
+    engagement: str
+    round: int
+    hands: tuple[Hand, ...]  # In the order dealt.
+    gone: tuple[str, ...] = ()  # What the deck lacked, so that the draws can be checked.
+    table: bool = False
+
+    def touches(self) -> Iterable[str | None]:
+        return [hand.fighter for hand in self.hands]
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.set_round(Round(entry, self.round, self.hands, self.gone))
+
+    def faces(self) -> Iterator[Thrown]:
+        return Deck(self.gone).retrace(self.hands, self.table)
+
+    def obstacle(self, state: State) -> Reason | None:
+        return None if state.engagement and state.engagement.id == self.engagement else STEP_TAKEN
+
+    def stale(self, state: State) -> bool:
+        return self.round != _next_number(state)
+
+    def doubt(self, state: State) -> Reason | None:
+        for sheet in filter(None, map(state.find, self.touches())):
+            if not can_fight(sheet):
+                return Reason("cannot_act", sheet.id)
+        lacking = () if self.table else set(_gone(state)).difference(self.gone)
+        hands = (hand for hand in self.hands if hand.card in lacking)
+        return next((Reason("card_gone", hand.fighter) for hand in hands), None)
+
+    def correctable(self) -> frozenset[str] | None:
+        return frozenset({"cards"})
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        if table.known and corrections.cards is None:
+            renumbered = self.model_copy(update={"round": _next_number(table.state)})
+            return [renumbered, *_jokers_wild(table.state, self.hands)]
+        if table.known and not self.table:
+            raise server_dealt()
+        fighters = [table.sheet(hand.fighter) for hand in self.hands]
+        return _deal(table, self.engagement, fighters, corrections.cards, corrections.salt)
+
+
+class TurnPassed(Event):
+    character: str  # Or a unit, or a vehicle.
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character,)
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.note_acting(self.character)
+
+
+class DealRound(Command):
+    fighters: Annotated[list[Name], Field(min_length=1, max_length=MOST_FIGHTERS)] | None = None
+    """Characters, units and vehicles. Without them, the last round's who can still fight."""
+    cards: Annotated[list[Name], Field(max_length=MOST_FIGHTERS)] | None = None
+    """The card that each keeps, if they were dealt at the table, in the fighters' order."""
+    salt: Salt = ""
+
+
+class PassTurn(Command):
+    character: Name | None = None
+    """Or a unit or a vehicle. Without one, whoever's turn it is."""
+
+
+def _next_number(state: State) -> int:
+    return state.round.number + 1 if state.round else 1
+
+
+def _gone(state: State) -> tuple[str, ...]:
+    return gone_after(state.round.gone, state.round.hands) if state.round else ()
+
+
+def still_fighting(state: State) -> list[Sheet]:
+    """Those of the last round, in the order dealt."""
+    sheets = (state.find(hand.fighter) for hand in (state.round.hands if state.round else ()))
+    return [sheet for sheet in sheets if sheet and can_fight(sheet)]
+
+
+def _fighters(table: Table, given: Sequence[str] | None) -> list[Sheet]:
+    if given is None:
+        if fighters := still_fighting(table.state):
+            return fighters
+        raise Invalid("invalid", "Name the fighters of this round.").about("fighters")
+    found: dict[str, Sheet] = {}
+    for sheet in (named(table, text, "fighters") for text in given):
+        if sheet.id in found:
+            raise Invalid("invalid", "{id} is listed twice. List each once.", id=sheet.id)
+        require_able(sheet)
+        found[sheet.id] = sheet
+    return list(found.values())
+
+
+def _deal(
+    table: Table, engagement: str, fighters: list[Sheet], given: Sequence[str] | None, salt: str
+) -> list[Event]:
+    state, gone, key = table.state, _gone(table.state), table.key
+    if given is not None:
+        dealt = each_once(given)
+        if len(dealt) != len(fighters):
+            raise Invalid(
+                "wrong-cards",
+                "Cards to deal: {due}, not {given}. Give the one that each fighter keeps.",
+                due=len(fighters),
+                given=len(dealt),
+            ).about("cards")
+        hands = [Hand(fighter=f.id, card=card) for f, card in zip(fighters, dealt, strict=True)]
+        gone = tuple(card for card in gone if card not in dealt)  # The table has its own deck.
+    elif key is None:
+        raise NeedsDice
+    else:
+        deck = Deck(gone)
+        hands = [deck.deal(f, lambda left: key.draw("cards", left, salt)) for f in fighters]
+    event = RoundDealt(
+        engagement=engagement,
+        round=_next_number(state),
+        hands=tuple(hands),
+        gone=gone,
+        table=given is not None,
+    )
+    return [event, *_jokers_wild(state, hands)]
+
+
+def _jokers_wild(state: State, hands: Sequence[Hand]) -> list[Event]:
+    if state.edition != "adventure":
+        return []
+    sheets = ((state.characters.get(hand.fighter), hand.card) for hand in hands)
+    held = {h.id: card for h, card in sheets if h and h.wild_card and h.side == "allied"}
+    lucky = any(card in JOKERS for card in held.values())
+    return [BenniesChanged(target=hero, by=1) for hero in held if lucky]
+
+
+@order("round", "gm")
+def deal_round(table: Table, command: DealRound, id: str) -> list[Event]:
+    under_way(table, id)
+    return _deal(table, id, _fighters(table, command.fighters), command.cards, command.salt)
+
+
+@order("pass", "player")
+def pass_turn(table: Table, command: PassTurn, id: str) -> list[Event]:
+    under_way(table, id)
+    waiting = yet_to_act(table.state)
+    text = command.character or (waiting and waiting[0].fighter)
+    fighter = named(table, text, "character") if text else None
+    if fighter:
+        require_player_of(table, fighter)
+    if not fighter or all(hand.card != table.state.card_of(fighter.id) for hand in waiting):
+        raise Conflict("step-taken", "There is no such turn left to pass. Deal the next round.")
+    require_turn(table, fighter)
+    return [TurnPassed(character=fighter.id)]

@@ -1,0 +1,112 @@
+"""The rounds and attacks of an engagement."""
+
+from collections.abc import Iterable, Iterator
+
+from typing_extensions import TypedDict
+
+from domain.combat.attacks import AttackMade
+from domain.combat.damage import DamageRolled, Effect
+from domain.combat.fighters import in_order
+from domain.combat.rerolls import AttackRerolled
+from domain.combat.rounds import RoundDealt
+from domain.engine.revisions import Version
+from domain.model.state import Outcome
+from domain.model.values import Hand
+from projections.base.reading import Reading, picked, unstruck
+from projections.base.translator import Translator
+from projections.base.wording import as_read
+from projections.indexes.labels import bearing
+from projections.text.summaries import summary
+
+
+class Place(TypedDict):
+    fighter: str
+    card: str
+
+
+class RoundInFight(TypedDict):
+    entry: int
+    round: int
+    order: list[Place]
+
+
+class DamageInFight(TypedDict):
+    entry: int
+    target: str
+    total: int
+    against: int
+    outcome: Effect
+    wounds: int
+    summary: str
+
+
+class AttackInFight(TypedDict):
+    """`total`, `outcome` and `hits` are those that count, after any rerolls."""
+
+    entry: int
+    character: str
+    target: str
+    weapon: str
+    total: int
+    against: int
+    outcome: Outcome
+    hits: int
+    rerolls: list[int]
+    damage: list[DamageInFight]
+    summary: str
+
+
+def order_of(hands: Iterable[Hand]) -> list[Place]:
+    return [{"fighter": hand.fighter, "card": hand.card} for hand in in_order(hands)]
+
+
+def _standing(r: Reading, first: int, last: int, *kinds: str) -> Iterator[Version]:
+    numbers = (n for kind in kinds for n in bearing(r, ("kind", kind), after=first, last=last))
+    return (as_read(r, entry) for entry in picked(r, unstruck(r, numbers)).values())
+
+
+def rounds(r: Reading, first: int, last: int) -> list[RoundInFight]:
+    """Those after entry `first` and up to `last`."""
+    return [
+        {"entry": version.number, "round": lead.round, "order": order_of(lead.hands)}
+        for version in _standing(r, first, last, "round")
+        if type(lead := version.events[0]) is RoundDealt
+    ]
+
+
+def attacks(r: Reading, first: int, last: int, translator: Translator) -> list[AttackInFight]:
+    found: dict[int, AttackInFight] = {}
+    for number, _, events, _ in _standing(r, first, last, "attack", "reroll", "damage"):
+        lead = events[0]
+        if type(lead) is AttackMade:
+            found[number] = {
+                "entry": number,
+                "character": lead.character,
+                "target": lead.target,
+                "weapon": lead.weapon.name,
+                "total": lead.total,
+                "against": lead.against,
+                "outcome": lead.outcome,
+                "hits": sum(shot.hits for shot in lead.results),
+                "rerolls": [],
+                "damage": [],
+                "summary": summary(r, events, translator),
+            }
+        elif type(lead) is AttackRerolled and (attack := found.get(lead.of)):
+            attack["rerolls"].append(number)
+            if lead.counts:
+                attack["total"], attack["outcome"] = lead.total, lead.outcome
+                attack["hits"] = sum(shot.hits for shot in lead.results)
+        elif type(lead) is DamageRolled and (attack := found.get(lead.of)):
+            attack["damage"].append(
+                {
+                    "entry": number,
+                    "target": lead.target,
+                    "total": lead.total,
+                    "against": lead.against,
+                    "outcome": lead.outcome,
+                    "wounds": lead.wounds,
+                    "summary": summary(r, events, translator),
+                }
+            )
+    return list(found.values())

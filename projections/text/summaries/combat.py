@@ -1,0 +1,122 @@
+"""Clauses about combat: rounds, attacks, damage and shaking it off."""
+
+from domain.combat.attacks import AttackMade, Fired
+from domain.combat.damage import DamageRolled
+from domain.combat.fighters import in_order
+from domain.combat.recovery import ShakenOff
+from domain.combat.rerolls import AttackRerolled
+from domain.combat.rounds import RoundDealt, TurnPassed
+from domain.model.state import Outcome
+from domain.model.values import Weapon
+from domain.model.weapons import UNARMED
+from domain.roster.characters import ConditionsChanged
+from domain.roster.tracks import ExtrasMoved, WoundsTaken
+from projections.base.translator import Sentence
+from projections.text.summaries.telling import Telling, says, tells
+
+_MOST_NAMED = 8
+_ONE_SHOT: dict[Outcome, Sentence] = {
+    "critical_failure": Sentence("a critical failure"),
+    "failure": Sentence("a miss, {total} against {against}"),
+    "success": Sentence("a hit, {total} against {against}"),
+    "raise": Sentence("a hit with a raise, {total} against {against}"),
+}
+
+says(TurnPassed, "{name} lets the turn pass")
+says(ShakenOff, "{name} spends a benny and is no longer Shaken", alone=True)
+
+
+@tells(RoundDealt, alone=True)
+def _round(event: RoundDealt, telling: Telling) -> str:
+    hands = [
+        telling.say("{name} {card}", name=telling.name(h.fighter), card=telling.card(h.card))
+        for h in in_order(event.hands)[:_MOST_NAMED]
+    ]
+    if (more := len(event.hands) - _MOST_NAMED) > 0:
+        hands[-1] = telling.count("{n} other", "{n} others", more + 1)
+    told = telling.say("Round {round}: {hands}", round=event.round, hands=telling.series(hands))
+    if len(telling.events) > 1:
+        return telling.say("{round}; the Joker gives every hero a benny", round=told)
+    return told
+
+
+def weapon_name(weapon: Weapon, telling: Telling) -> str:
+    return telling.say("bare hands") if weapon == UNARMED else weapon.name
+
+
+def _score(event: Fired, telling: Telling) -> str:
+    if len(event.results) == 1 or event.outcome == "critical_failure":
+        return _ONE_SHOT[event.outcome](
+            telling.translator, total=event.total, against=event.against
+        )
+    return telling.say(
+        "hits: {hits} of {shots}, with {totals} against {against}",
+        hits=sum(shot.hits for shot in event.results),
+        shots=len(event.results),
+        totals=telling.series(str(shot.total) for shot in event.results),
+        against=event.against,
+    )
+
+
+@tells(AttackMade)
+def _attack(event: AttackMade, telling: Telling) -> str:
+    return telling.say(
+        "{name} attacks {target} with {weapon} ({score})",
+        name=telling.name(event.character),
+        target=telling.name(event.target),
+        weapon=weapon_name(event.weapon, telling),
+        score=_score(event, telling),
+    )
+
+
+_REROLLS = {  # By whether it was free, and whether it counts.
+    (False, True): Sentence("{name} spends a benny to reroll the attack on {target} ({score})"),
+    (False, False): Sentence(
+        "{name} spends a benny to reroll the attack on {target} and does no better ({score})"
+    ),
+    (True, True): Sentence("{name} gets a free reroll of the attack on {target} ({score})"),
+    (True, False): Sentence(
+        "{name} gets a free reroll of the attack on {target} and does no better ({score})"
+    ),
+}
+
+
+@tells(AttackRerolled, alone=True)
+def _rerolled(event: AttackRerolled, telling: Telling) -> str:
+    return _REROLLS[event.free, event.counts](
+        telling.translator,
+        name=telling.name(event.character),
+        target=telling.name(event.target),
+        score=_score(event, telling),
+    )
+
+
+def _harm(event: DamageRolled, telling: Telling) -> str:
+    name, kinds = telling.name(event.target), set(map(type, telling.events))
+    if event.outcome == "unharmed":
+        return telling.say("{name} is unharmed", name=name)
+    if ExtrasMoved in kinds:
+        return telling.say("{name} loses an Extra, wounded", name=name)
+    if event.wounds:
+        if ConditionsChanged in kinds:
+            return telling.count(
+                "{name} is Shaken and takes a wound",
+                "{name} is Shaken and takes {n} wounds",
+                event.wounds,
+                name=name,
+            )
+        return telling.clause(next(e for e in telling.events if type(e) is WoundsTaken))
+    if ConditionsChanged in kinds:
+        return telling.say("{name} is Shaken", name=name)
+    return telling.say("{name} is shaken, but loses no one", name=name)
+
+
+@tells(DamageRolled, alone=True)
+def _damage(event: DamageRolled, telling: Telling) -> str:
+    return telling.say(
+        "{name} deals {total} damage against Toughness {against}; {harm}",
+        name=telling.name(event.character),
+        total=event.total,
+        against=event.against,
+        harm=_harm(event, telling),
+    )
