@@ -8,6 +8,7 @@ from statistics import median
 
 from benchmarks import (
     book,
+    combat,
     crowds,
     deep_rulings,
     dice_check,
@@ -93,6 +94,7 @@ def log_page(bench: Bench) -> Iterator[Ratio]:
 
 FIGURES: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "overhead": overhead,
+    "combat": combat.combat,
     "years": years.years,
     "replay": textbook.replay,
     "memory": years.memory,

@@ -9,12 +9,13 @@ from typing import Any
 
 from domain.base.inputs import EXTRAS
 from domain.base.refusals import Conflict
-from domain.combat import rerolls
+from domain.combat import attacks, damage, fighters, recovery, rerolls, rounds
 from domain.engine.context import Order
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN
 from domain.model.state import State
+from domain.moves import choices, engagements, moves
 from domain.rolls import expressions, healing, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
@@ -24,9 +25,14 @@ from store.cache.view import View
 HEROES = [f"hero-{number}" for number in range(1, 41)]
 CREWS = {f"car-{number + 1}": HEROES[3 * number : 3 * number + 3] for number in range(5)}
 UNITS = [f"platoon-{number}" for number in range(1, 6)]
+OFFICERS = [f"sheikh-{number}" for number in range(1, 4)]
+RAIDERS = "raiders"
+WEAPONS = [{"name": "Rifle", "damage": "2d8", "ap": 2}, {"name": "Bayonet", "damage": "str+d4"}]
+EDGES = ("Quick", "Level Headed", "Elan", "Nerves of Steel", "Luck", "Brave")
 TRAITS = ("notice", "shooting", "driving", "persuasion", "repair", "healing", "vigor", "agility")
 
 MISSIONS_A_NIGHT = 3
+ROUNDS_A_FIGHT = 3
 ENTRIES_A_RULING = 100
 STORY = "They lie up in a wadi until dusk, then work round the ridge to look at the wells."
 
@@ -62,8 +68,13 @@ class Club:
             self.give(units.form_unit, id=unit, name=unit.title(), extras=12)
         for hero in HEROES:
             traits = {trait: self._chance.choice(("d6", "d8", "d10")) for trait in TRAITS}
-            unit = self._chance.choice(UNITS)
-            self.give(characters.enlist, id=hero, name=hero.title(), traits=traits, unit=unit)
+            unit, edge = self._chance.choice(UNITS), self._chance.choice(EDGES)
+            sheet = {"traits": traits, "unit": unit, "edges": [edge], "weapons": WEAPONS}
+            self.give(characters.enlist, id=hero, name=hero.title(), **sheet)
+        enemy = {"side": "enemy", "traits": {"shooting": "d6"}, "weapons": WEAPONS}
+        for officer in OFFICERS:
+            self.give(characters.enlist, id=officer, name=officer.title(), **enemy)
+        self.give(units.form_unit, id=RAIDERS, name="Raiders", extras=12, **enemy)
         for car, crew in CREWS.items():
             seats = dict(zip(crew, ("commander", "driver", "crew"), strict=True))
             self.give(vehicles.add_vehicle, id=car, name=car.title(), crew=seats)
@@ -97,6 +108,35 @@ class Club:
         dusk = {"modifiers": [{"value": -2, "reason": "dusk"}]} if ruling == "amend" else {}
         self.give(rulings.rule, turn, ruling=ruling, reason="So it was.", cascade=True, **dusk)
 
+    def fight(self, id: str) -> None:
+        """A few rounds of combat, and then a 2d6 move for each hero who is left."""
+        party, foes = self._chance.sample(HEROES, 3), [self._chance.choice(OFFICERS), RAIDERS]
+        self.give(engagements.open_engagement, id=id, title=id.title())
+        for number in range(ROUNDS_A_FIGHT):
+            self.give(rounds.deal_round, id, fighters=None if number else party + foes)
+            while waiting := fighters.yet_to_act(self._state):
+                fighter = waiting[0].fighter
+                self._act(id, fighter, foes if fighter in party else party)
+        for hero in party:
+            self._sometimes(1, moves.make_move, move="strike", character=hero, target=RAIDERS)
+        for move, choice in self._state.choices.items():
+            self.give(choices.choose, move, choices=choices.offered(self._state, choice)[:1])
+        self.give(engagements.close_engagement, id)
+
+    def _act(self, fight: str, fighter: str, foes: list[str]) -> None:
+        if fighters.is_shaken(self._state.sheet(fighter)):
+            self.give(recovery.shake_off, fighter)
+            return
+        if not (targets := [id for id in foes if fighters.can_fight(self._state.sheet(id))]):
+            self.give(rounds.pass_turn, fight)
+            return
+        target = self._chance.choice(targets)
+        shot = self.give(attacks.attack, character=fighter, target=target)
+        if not damage.awaiting_damage(self._state):
+            self._sometimes(0.3, rerolls.reroll, shot)
+        if damage.awaiting_damage(self._state):
+            self._sometimes(0.6, soaks.soak, self.give(damage.roll_damage, shot))
+
     def rest(self) -> None:
         """Life in camp, after which everyone is fit for the next mission."""
         hero, other = self._chance.sample(HEROES, 2)
@@ -106,13 +146,13 @@ class Club:
         self._sometimes(
             0.5, adjustments.adjust, target=hero, track="supplies", by=-1, reason="Water"
         )
-        for patient in self._state.characters.values():
+        for patient in self._state.party.values():
             if patient.wounds:
                 self._sometimes(0.8, healing.heal, target=patient.id, character=hero)
         for car in self._state.vehicles.values():
             if car.wounds:
                 self._sometimes(0.8, healing.repair, target=car.id, character=hero)
-        for id in (*HEROES, *CREWS):
+        for id in (*HEROES, *OFFICERS, *CREWS):
             if self._state.wounded(id).wounds > 1:
                 self.give(
                     adjustments.adjust, target=id, track="wounds", to=0, reason="A week at base"
@@ -143,6 +183,8 @@ def play(url: str, events: int, progress: Callable[[int], None], kind: type[Club
                 return
             if number % MISSIONS_A_NIGHT == 0:
                 club.give(game_nights.start_game_night, title=f"Before mission {number}")
+                club.fight(f"fight-{number}")
+                club.rest()
             club.play_mission(f"mission-{number}")
             club.rest()
             progress(club.events)

@@ -4,7 +4,6 @@ Each function looks at the state and proposes a command that will probably be ac
 play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
-from domain.base.inputs import Narrated
 from domain.combat import rerolls
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
@@ -13,26 +12,14 @@ from domain.moves.playbook import MOVES
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
 from domain.rulings import rulings
-from tests.domain.random_scene import SKILLS, WHY, Pass, propose
+from tests.domain.random_fights import FIGHTS
+from tests.domain.random_scene import SKILLS, WHY, Pass, Plays, propose
 
-PLAYS = {}
 TRAITS = {"shooting": "d6", "notice": "d6", "driving": "d8", "healing": "d6", "vigor": "d8"}
 
 
-def often(weight):
-    def register(play):
-        PLAYS[play] = weight
-        return play
-
-    return register
-
-
-def any_play(scene):
-    (play,) = scene.luck.choices(list(PLAYS), list(PLAYS.values()))
-    proposal = play(scene)
-    if issubclass(proposal.order.body, Narrated) and scene.maybe(True, 0.6):
-        proposal.body["story"] = scene.words()
-    return proposal
+PLAYS = Plays()
+often = PLAYS.often
 
 
 # The roster
@@ -159,7 +146,7 @@ def patch_up(s):
 def brief(s):
     if len(s.state.missions) > s.one([0, 0, 0, 1]):
         raise Pass
-    able = [id for id, hero in s.state.characters.items() if hero.can_act]
+    able = [id for id, hero in s.state.party.items() if hero.can_act]
     manned = [id for id, unit in s.state.units.items() if unit.headcount("fit")]
     return propose(
         briefings.brief,
@@ -242,7 +229,8 @@ def decorate(s):
 
 @often(3)
 def roll(s):
-    return propose(expressions.roll, character=s.hero().id, trait=s.one(SKILLS), **s.throw())
+    throw = s.throw() | {"against": s.maybe(6, 0.3)}
+    return propose(expressions.roll, character=s.hero().id, trait=s.one(SKILLS), **throw)
 
 
 @often(1)
@@ -324,6 +312,12 @@ def engage(s):
     if fight := s.state.engagement:
         return propose(engagements.close_engagement, fight.id, lift_exhaustion=s.maybe(True))
     return propose(engagements.open_engagement, title="Ambush")
+
+
+@often(15)
+def fight(s):
+    """Among the rest. The test also plays runs of combat alone."""
+    return FIGHTS.pick(s)
 
 
 # The campaign

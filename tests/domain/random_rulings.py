@@ -3,6 +3,7 @@
 from domain.engine.revisions import Ruled
 from domain.rulings import rulings
 from tests.domain.play import heroic_cards, target_for
+from tests.domain.random_fights import is_of_combat, some_cards
 from tests.domain.random_scene import SKILLS, WHY, propose
 
 
@@ -13,8 +14,13 @@ def _corrections(s, lead):
     if "trait" in allowed:
         given["trait"] = s.maybe(s.one(SKILLS), 0.2)
     if "target" in allowed:
-        given["target"] = s.maybe(target_for(s, lead.move), 0.4)
-    if "cards" in allowed:
+        target = s.one(s.state.sheets()) if is_of_combat(lead) else target_for(s, lead.move)
+        given["target"] = s.maybe(target, 0.3)
+    if "against" in allowed:
+        given["against"] = s.maybe(s.one([2, 6, 12]), 0.3)
+    if "cards" in allowed and is_of_combat(lead):
+        given["cards"] = s.maybe(some_cards(s, lead.hands))
+    elif "cards" in allowed:
         given["cards"] = s.maybe(True) and heroic_cards(s, len(lead.cards))
     typed = {face.pool: None for face in lead.faces() if face.table}
     pools = [pool for pool in typed if pool in ("trait", "wild", "move")]
@@ -43,6 +49,14 @@ def undo_its_ground(s):
 def any_ruling(s):
     proposal = _any_ruling(s)
     return proposal._replace(body=proposal.body | {"keep_tracks": bool(s.maybe(True, 0.3))})
+
+
+def ruling_on_combat(s):
+    version, kind = s.entry(is_of_combat), s.one(["undo", "amend", "amend", "replay"])
+    if kind == "undo" or version.events[0].correctable() is None:
+        return undo(version.number)
+    given = _corrections(s, version.events[0])
+    return propose(rulings.rule, version.number, ruling=kind, reason=WHY, **given)
 
 
 def _any_ruling(s):

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from domain.base.inputs import Narrated
 from domain.engine.context import Order
 from domain.engine.revisions import current
 
@@ -25,6 +26,24 @@ class Proposal(NamedTuple):
 
 def propose(order, /, *subject, **body):
     return Proposal(order, subject, {k: v for k, v in body.items() if v is not None})
+
+
+class Plays(dict):
+    """Functions that propose a command, each with its weight."""
+
+    def often(self, weight):
+        def register(play):
+            self[play] = weight
+            return play
+
+        return register
+
+    def pick(self, scene):
+        (play,) = scene.luck.choices(list(self), list(self.values()))
+        proposal = play(scene)
+        if issubclass(proposal.order.body, Narrated) and scene.maybe(True, 0.6):
+            proposal.body["story"] = scene.words()
+        return proposal
 
 
 class Scene:

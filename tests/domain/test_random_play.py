@@ -27,6 +27,8 @@ from api.routes.commands import COMMANDS
 from domain.audit import replay
 from domain.audit.verify import verify
 from domain.base.refusals import Conflict, Invalid
+from domain.combat.attacks import Fired
+from domain.combat.damage import DamageRolled
 from domain.engine.decide import trial
 from domain.engine.revisions import current, own
 from domain.housekeeping import dice_keys, settings
@@ -43,8 +45,15 @@ from projections.base.translator import ENGLISH
 from store.admin.import_export import export
 from store.application import Diary
 from tests.api.followers.copies import Copies
-from tests.domain.play import OPENING, any_play
-from tests.domain.random_rulings import any_ruling, undo, undo_its_ground, undo_the_latest
+from tests.domain.play import OPENING, PLAYS
+from tests.domain.random_fights import FIGHTS
+from tests.domain.random_rulings import (
+    any_ruling,
+    ruling_on_combat,
+    undo,
+    undo_its_ground,
+    undo_the_latest,
+)
 from tests.domain.random_scene import Pass, Scene, propose
 from tests.projections.recount import assert_totals_agree
 from tests.projections.recount_records import assert_records_agree
@@ -66,6 +75,8 @@ MUST_HAPPEN = {
     *("step_taken", "not_down"),
     *("kept", "WentAbsent", "OccasionNamed", "BriefingWritten", "BiographyWritten"),
     "StoryTold",
+    *("recovery", "bleeding", "AttackRerolled", "ShakenOff", "Steadied", "SideTaken"),
+    *("no_hit", "not_shaken", "not_bleeding"),
 }
 
 
@@ -106,13 +117,21 @@ class RandomTable(RuleBasedStateMachine):
             self.attempt(self.luck.choice([any_ruling, undo_its_ground]), self.judge)
         self.attempt(lambda scene: redo, self.judge)
 
+    @rule(seed=SEEDS)
+    def fight_and_rule(self, seed):
+        self.stir(seed)
+        self.play(self.luck.randrange(8, 30), FIGHTS)
+        for _ in range(self.luck.randint(1, 3)):
+            judge = self.luck.choice([self.judge, self.judge_and_think_again])
+            self.attempt(ruling_on_combat, judge)
+
     def stir(self, seed):
         # Hypothesis is fond of the same few numbers, which alone would repeat the same plays.
         self.luck.seed(seed + self.luck.getrandbits(32))
 
-    def play(self, plays):
-        for _ in range(plays):
-            self.attempt(any_play, self.record)
+    def play(self, times, plays=PLAYS):
+        for _ in range(times):
+            self.attempt(plays.pick, self.record)
 
     def attempt(self, play, carry_out):
         with suppress(Pass):
@@ -213,6 +232,17 @@ class RandomTable(RuleBasedStateMachine):
                 assert lead.deed in deeds, number
                 deeds.remove(lead.deed)
         assert deeds == set(self.view.state.deeds)
+
+    @invariant()
+    def no_damage_stands_without_its_hit(self):
+        hits, dealt = {}, set()
+        for number, (lead, *_) in standing(self.view, self.view.head):
+            if isinstance(lead, Fired) and getattr(lead, "counts", True):
+                hits[lead.first(number)] = [shot.outcome for shot in lead.results if shot.hits]
+            elif isinstance(lead, DamageRolled):
+                assert hits[lead.of][lead.shot] == "raise" or not lead.raised, number
+                assert (lead.of, lead.shot) not in dealt, number
+                dealt.add((lead.of, lead.shot))
 
     @invariant()
     def tracks_stay_in_range(self):

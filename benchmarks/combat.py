@@ -1,0 +1,32 @@
+"""What a fight costs, against a plain roll."""
+
+from collections.abc import Iterator
+
+from benchmarks.bench import Bench
+from benchmarks.client import Answer
+from benchmarks.commands import command
+from benchmarks.play import HEROES, OFFICERS
+from benchmarks.ratios import Ratio, medians
+
+
+def combat(bench: Bench) -> Iterator[Ratio]:
+    """All the heroes fight, and each attacks in turn."""
+    served = bench.wardiary(bench.large)
+    served.gm.post("/engagements", id="timed", title="The timed fight")
+
+    def deal() -> Answer:
+        return served.gm.post("/engagements/timed/rounds", fighters=HEROES)
+
+    def in_turn() -> Iterator[str]:
+        while True:
+            yield from (place["fighter"] for place in deal().json()["order"])
+
+    turns = in_turn()
+
+    def attack() -> float:
+        return served.player.post("/attacks", character=next(turns), target=OFFICERS[0]).seconds
+
+    roll = command(served.player)
+    yield Ratio("Attack / plain roll", *medians(attack, roll, bench.rounds), 1.5)
+    times = medians(lambda: deal().seconds, roll, bench.rounds)
+    yield Ratio(f"Round of {len(HEROES)} fighters / plain roll", *times, 3)
