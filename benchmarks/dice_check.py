@@ -76,6 +76,8 @@ def _play(url: str, entries: int, progress: Callable[[int], None]) -> None:
         club.muster()
         while (head := club.give(game_nights.start_game_night)) < entries:
             progress(head)
+            club.fight(f"fight-{head}")
+            club.rest()
             for _ in range(MISSIONS_A_NIGHT):
                 club.play_mission(f"mission-{next(missions)}")
                 club.rest()

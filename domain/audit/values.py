@@ -84,7 +84,7 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("entry of hit roll because deed turn", _from(1, MAX_ENTRY)),
     **_each("stats morale", _from(-3, 3)),
     **_each("value bonus to held", _from(-9999, 9999)),
-    **_each("defences ap target_number", _from(0, 200)),
+    **_each("defences ap pierced target_number", _from(0, 200)),
     "shots": _from(1, 20),
     "shot": _from(0, 19),
     "round": _from(1, MAX_ENTRY),

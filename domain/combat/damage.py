@@ -77,6 +77,7 @@ class DamageRolled(Rolled):
     modifiers: tuple[Modifier, ...] = ()
     total: int
     against: int  # The Toughness, less the armour that was pierced.
+    pierced: int = 0
     outcome: Effect
     wounds: int = 0
     story: str | None = None
@@ -187,6 +188,7 @@ def _throw(table: Table, strike: Strike, command: Throwing) -> list[Event]:
         pools=cup.pools,
         total=total,
         against=strike.against,
+        pierced=min(attack.weapon.ap, target.armor),
         outcome=outcome,
         wounds=wounds,
     )

@@ -21,6 +21,10 @@ _ONE_SHOT: dict[Outcome, Sentence] = {
     "success": Sentence("a hit, {total} against {against}"),
     "raise": Sentence("a hit with a raise, {total} against {against}"),
 }
+_PLAIN = Sentence("{name} deals {total} damage against Toughness {against}; {harm}")
+_PIERCING = Sentence(
+    "{name} deals {total} damage against Toughness {against}, less {pierced} pierced; {harm}"
+)
 
 says(TurnPassed, "{name} lets the turn pass")
 says(ShakenOff, "{name} spends a benny and is no longer Shaken", alone=True)
@@ -113,10 +117,11 @@ def _harm(event: DamageRolled, telling: Telling) -> str:
 
 @tells(DamageRolled, alone=True)
 def _damage(event: DamageRolled, telling: Telling) -> str:
-    return telling.say(
-        "{name} deals {total} damage against Toughness {against}; {harm}",
+    return (_PIERCING if event.pierced else _PLAIN)(
+        telling.translator,
         name=telling.name(event.character),
         total=event.total,
-        against=event.against,
+        against=event.against + event.pierced,
+        pierced=event.pierced,
         harm=_harm(event, telling),
     )

@@ -83,7 +83,9 @@ def test_a_single_extra_is_out_at_one_wound(field):
 def test_armour_piercing_ignores_only_armour(table, armor, against):
     take_the_field(table, officer={"armor": armor})
     assert hero(table, "officer", "toughness") == 5 + armor
-    assert shoot(table, 3)["roll"]["against"] == against
+    dealt, pierced = shoot(table, 3), f", less {5 + armor - against} pierced" * bool(armor)
+    assert dealt["roll"]["against"] == against
+    assert f"against Toughness {5 + armor}{pierced};" in dealt["summary"]
 
 
 def test_the_dice_ace_and_a_raise_adds_a_d6_but_wounds_take_nothing_off(table):

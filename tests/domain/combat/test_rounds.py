@@ -107,7 +107,7 @@ def test_in_the_adventure_edition_a_heros_joker_gives_each_hero_one_benny(either
 
 
 def test_the_next_round_is_for_those_who_can_still_fight(field):
-    assert field.refused(422, ROUNDS)["errors"][0]["field"] == "fighters"
+    assert field.refused(422, ROUNDS)["detail"] == "Name the fighters of this round."
     deal(field, "AS", "KS", "QS", "JS")
     shoot(field, 30)
     assert set(drawn(deal(field))) == {"ada", "bo", "squad"}

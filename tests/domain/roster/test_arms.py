@@ -23,7 +23,7 @@ def test_an_enemy_has_no_rank_award_mission_or_player(table):
     assert hero(table, "officer", "side", "rank") == ("enemy", None)
     assert table.get("/entries/4")["summary"] == "Officer takes the field for the enemy."
     ranked = table.refused(422, "/characters", name="X", side="enemy", rank="Major")
-    assert ranked["errors"][0]["field"] == "rank"
+    assert ranked["detail"].endswith("Put the rank in the name.")
     for path, body in [
         ("/awards", {"character": "officer", "promotion": True, "citation": "No."}),
         ("/missions", {"title": "Patrol", "heroes": ["officer"]}),
@@ -70,9 +70,7 @@ def test_bad_arms_are_refused(table):
     for damage in ("1-3d6", "2d7", "5", "d6-d4", "21d6", "2d6+", "2d6 2", "2d61", "2d6+101", "dd"):
         weapons = [{"name": "It", "damage": damage}]
         refusal = table.refused(422, "/characters", name="Ada", weapons=weapons)
-        assert (cause(refusal), refusal["errors"][0]["field"]) == ("unknown-damage", "weapons"), (
-            damage
-        )
+        assert cause(refusal) == "unknown-damage", damage
     for problem, body in [
         ("unknown-trait", {"weapons": [RIFLE | {"trait": "Shoting"}]}),
         ("invalid", {"weapons": [RIFLE, RIFLE | {"name": "rifle"}]}),
