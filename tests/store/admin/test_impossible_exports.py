@@ -9,6 +9,7 @@ import pytest
 
 from domain.audit.verify import verify
 from domain.base.refusals import Invalid
+from domain.missions.cards import DECK
 from tests.store.play import forged
 from tests.table import ADMIN_TOKEN, Server, answered, bearer, problem
 
@@ -180,3 +181,48 @@ def test_impossible_words_occasions_and_kept_tracks_are_refused(server, name, ch
     lines = (ROOT / "tests" / "fixtures" / "format-1-archive.jsonl").read_bytes().splitlines()
     number = next(n for n, line in enumerate(lines, 1) if f'"{name}.v1"'.encode() in line)
     assert_refused(server, forged(lines, lambda log: change(log[number])), number)
+
+
+FIGHT = (ROOT / "tests" / "fixtures" / "format-1-combat.jsonl").read_bytes().splitlines()
+STICK = {"name": "Stick", "trait": "fighting", "damage": "a lot"}
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("SideTaken", {"target": "nobody"}),
+        ("DefencesSet", {"defences": {"armor": None}}),
+        ("WeaponsChanged", {"weapons": [STICK]}),
+        ("UnitTraitsChanged", {"target": "ada"}),
+        ("RoundDealt", {"engagement": "other"}),
+        ("RoundDealt", {"hands": []}),
+        ("RoundDealt", {"hands": [{"fighter": "ada", "card": "2S", "drawn": ["2S", "AS"]}]}),
+        ("RoundDealt", {"hands": [{"fighter": "ada", "card": card} for card in ("2S", "AS")]}),
+        ("AttackMade", {"character": "танк"}),
+        ("AttackMade", {"results": []}),
+        ("AttackMade", {"sides": 12}),
+        ("AttackRerolled", {"of": 9}),
+        ("DamageRolled", {"shot": 1}),
+        ("DamageRolled", {"outcome": "shaken"}),
+        ("ShakenOff", {"character": "bo"}),
+    ],
+)
+def test_an_impossible_fight_is_refused(server, name, fields):
+    number = next(n for n, line in enumerate(FIGHT, 1) if f'"{name}.v1"'.encode() in line)
+    lines = forged(FIGHT, lambda log: data(log[number], name).update(fields))
+    assert_refused(server, lines, number)
+
+
+def test_a_server_cannot_choose_what_the_action_deck_lacks(table, server):
+    """Its one draw is honest, and with any key gives the only card that it has left in."""
+
+    def stack_the_deck(log):
+        dealt = data(log[4], "RoundDealt")
+        dealt.update(hands=[{"fighter": "ada", "card": "RJ"}], gone=[c for c in DECK if c != "RJ"])
+        log[4]["draws"][0].update(sides=1, face=1)
+
+    table.post("/characters", name="Ada")
+    table.post("/engagements", id="raid", title="The raid")
+    table.post("/engagements/raid/rounds", fighters=["ada"])
+    lines = table.request("GET", "/export").content.splitlines()
+    assert_refused(server, forged(lines, stack_the_deck), 4)
