@@ -11,9 +11,12 @@ from pydantic import (
     BeforeValidator,
     Field,
     PlainValidator,
+    ValidationInfo,
     WithJsonSchema,
+    field_validator,
     model_validator,
 )
+from pydantic_core import PydanticKnownError
 
 from domain.base.inputs import MAX_ENTRY, MAX_SHOTS, Form, Name
 from domain.base.refusals import Invalid
@@ -195,7 +198,9 @@ _CHANCES = (
 
 
 class Chances(AsOf):
-    character: Name | None = None
+    damage: Annotated[int, Field(ge=1, le=MAX_ENTRY)] | None = None
+    """The entry of an attack, for the damage of its next hit."""
+    character: Name | None = Field(None, validate_default=True)
     """Needed, except for damage. An attack's may be a unit."""
     modifier: Annotated[int, Field(ge=-100, le=100)] = 0
     """The roll's own, on top of those of the moment."""
@@ -218,8 +223,13 @@ class Chances(AsOf):
     weapon: Name | None = None
     """With `target` and no `move`, the chances are those of an attack's best shot."""
     shots: Annotated[int, Field(ge=1, le=MAX_SHOTS)] | None = None
-    damage: Annotated[int, Field(ge=1, le=MAX_ENTRY)] | None = None
-    """The entry of an attack, for the damage of its next hit."""
+
+    @field_validator("character")
+    @classmethod
+    def _someone_rolls(cls, character: str | None, given: ValidationInfo) -> str | None:
+        if character is None and given.data.get("damage", 0) is None:
+            raise PydanticKnownError("missing")
+        return character
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -229,8 +239,6 @@ class Chances(AsOf):
         asked = next((names for names in _CHANCES if given(names[0])), None)
         if asked is None or (self.trait and self.move):
             raise ValueError("give either `trait` or `move`, or an attack's `target`, or `damage`")
-        if "character" in asked and not self.character:
-            raise ValueError("give the `character` who would roll")
         for names in _CHANCES:
             if stray := next((name for name in names if given(name) and name not in asked), None):
                 raise ValueError(f"leave out `{stray}`, which only goes with `{names[0]}`")
