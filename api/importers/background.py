@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from api.importers.foundry_effects import at, name_of, number_in
+from api.importers.documents import at, name_of, number_in
 from api.importers.parts import Part
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
@@ -59,6 +59,11 @@ def fit(fields: dict[str, Any], warnings: list[Invalid]) -> None:
             fields[field] = [_cut(item, _LONGEST_ITEM) for item in whole[:_MOST_ITEMS]]
         if fields[field] != whole:
             warnings.append(_too_long(excerpt(fields["name"]), field))
+
+
+def as_item(text: str) -> str:
+    """A name, as a list on a sheet can hold it."""
+    return _cut(_one_line(text), _LONGEST_ITEM)
 
 
 def _one_line(text: str) -> str:

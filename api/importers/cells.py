@@ -116,7 +116,11 @@ def number(text: str, field: str) -> int:
     typed = plain(text).removesuffix("+") if field == "wounding_on" else plain(text)
     if (match := _WHOLE.fullmatch(typed)) and least <= (value := int(match[1] + match[2])) <= most:
         return value
-    raise Invalid(
+    raise no_fit(text, least, most)
+
+
+def no_fit(text: str, least: int, most: int) -> Invalid:
+    return Invalid(
         "invalid",
         '"{text}" does not fit. Write a whole number from {least} to {most}.',
         text=excerpt(text),

@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
+from api.importers import foundry_arms
 from api.importers.background import counted, names_in
-from api.importers.foundry_effects import Effects, at
+from api.importers.documents import at
+from api.importers.foundry_effects import Effects
 from api.importers.foundry_traits import BACKGROUND_ITEMS, fields_of, traits_and_edges, type_of
 from api.importers.parts import Part
 from api.importers.rich_text import text_of
@@ -15,6 +17,11 @@ from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, WRECKED_AT
 
 _FLAGGED = ("shaken", "distracted", "vulnerable", "stunned", "entangled", "bound")
 _CONDITIONS = {"bleeding-out": "bleeding"}
+_OF_INITIATIVE = {
+    "hasQuick": "Quick",
+    "hasLevelHeaded": "Level Headed",
+    "hasImpLevelHeaded": "Improved Level Headed",
+}
 _STATUS_ID = re.compile(r"[\w -]{1,100}")
 
 
@@ -69,13 +76,14 @@ def hero(actor: Part, warnings: list[Invalid]) -> dict[str, Any]:
         "name": shown.name,
         "wild_card": wild,
         "traits": traits,
-        "edges": edges,
+        "edges": [*edges, *_of_initiative(shown, edges)],
         "wounds": wounds,
         "fatigue": fatigue,
         "status": "dead" if "dead" in shown.effects.statuses else None,
         "conditions": _conditions(shown),
         **_power(shown),
         **_background(actor),
+        **foundry_arms.of_hero(actor, shown.effects, traits),
     }
     bennies = {
         "bennies": shown.amount("bennies", "value"),
@@ -94,8 +102,9 @@ def vehicle(actor: Part, warnings: list[Invalid]) -> dict[str, Any]:
     wrecked_at = WRECKED_AT if most is None else min(most + 1, MAX_AMOUNT)
     if shown.has("wrecked") or {"dead", "incapacitated"} & set(shown.effects.statuses):
         wounds = max(wounds, wrecked_at)
+    armament = foundry_arms.of_vehicle(actor, shown.effects)
     shown.effects.close()
-    return {"name": shown.name, "wounds": wounds, "wrecked_at": wrecked_at}
+    return {"name": shown.name, "wounds": wounds, "wrecked_at": wrecked_at, **armament}
 
 
 class _Shown:
@@ -165,6 +174,18 @@ def _background(actor: Part) -> dict[str, Any]:
         "hindrances": names_in(item for item in items if type_of(item) == "hindrance"),
         "gear": counted((item, fields_of(item)) for item in items if type_of(item) != "hindrance"),
     }
+
+
+def _of_initiative(shown: _Shown, edges: list[str]) -> list[str]:
+    """Foundry deals by these ticks, which a creature may have without the edge."""
+    ticked = [
+        edge
+        for tick, edge in _OF_INITIATIVE.items()
+        if shown.effects.flag(
+            f"system.initiative.{tick}", shown.fields.taken("initiative", tick) is True
+        )
+    ]
+    return [edge for edge in ticked if edge not in edges]
 
 
 def _conditions(shown: _Shown) -> list[str]:

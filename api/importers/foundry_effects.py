@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from api.importers.documents import applied_edge, at, is_before_swade_3, name_of, number_in
 from api.importers.parts import Part
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
@@ -26,12 +27,13 @@ _OPERATIONS: dict[str, Callable[[float, float], float]] = {
 _GREATEST = 1e9
 _MOST_CHANGES = 500
 _LONGEST_KEY = 300
-_NUMBER = re.compile(r"[+-]?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)")
 _OF_AN_ITEM = re.compile(r"@(\w+)\{(.+)\}\[(\S+)\]")
 _ROOT = re.compile(r"^data\.")  # Foundry 10 renamed it, and reads the old keys as the new.
 _OF_ALL_ROLLS = re.compile(
     r"system\.stats\.globalMods\.(trait|agility|smarts|spirit|strength|vigor)"
 )
+# How Foundry gives an edge's bonus or relief. One that Wardiary applies needs none of it.
+_OF_ROLLS = re.compile(r"\.die\.modifier|\.globalMods\.|\.ignored$|^flags\.swade\.elan$")
 # What is not on a sheet here. Any other key that nothing asked for is a slip, or a module's.
 _NOT_KEPT = re.compile(
     r"@(?!skill\{.*\[system\.die\.)|(flags|ATL|token)\.|(name|img)$|system\.("
@@ -65,24 +67,6 @@ class TraitDie(NamedTuple):
     modifier: int
 
 
-def at(value: object, *names: str) -> Any:
-    """What lies at a path, or None if anything on the way is of another shape."""
-    for name in names:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
-
-
-def name_of(document: object) -> str:
-    """Until Foundry 11 an effect's name was its label."""
-    name = at(document, "name") or at(document, "label")
-    return " ".join(name.split()) if isinstance(name, str) else ""
-
-
-def number_in(value: object) -> float | None:
-    text = str(value).strip()
-    return float(text) if _NUMBER.fullmatch(text) else None
-
-
 class Effects:
     """Those in force on one actor. Ask for every value, and then `close`."""
 
@@ -92,6 +76,10 @@ class Effects:
         self._effects: list[_Effect] = []
         self._changes: dict[str, list[_Change]] = {}
         self._count = 0
+        edges = [item for item in actor["items"].each() if applied_edge(item.value)]
+        self._lent = {id(part) for edge in edges for part in _listed(edge)}
+        self._edges = {str(at(edge.value, "_id") or "?") for edge in edges}
+        self._edges |= {name_of(edge.value) for edge in edges}
         for part in self._in_force(actor):
             self._add(part)
         self.statuses = list(dict.fromkeys(s for effect in self._effects for s in effect.statuses))
@@ -99,6 +87,21 @@ class Effects:
     def number(self, key: str, typed: int | None) -> int | None:
         changes = self._asked(key)
         return self._applied(changes, typed or 0) if changes else typed
+
+    def lasting(self, key: str, typed: int) -> int:
+        """Without what passes, such as Defend's Parry, which a sheet here would keep for good."""
+        changes = self._asked(key)
+        for change in (change for change in changes if change.effect.passing):
+            self._warn(
+                Invalid(
+                    "bad-roster",
+                    '{name}: the effect "{effect}" passes in Foundry, so its change to Parry, '
+                    "Toughness or armour is left out.",
+                    name=self._name,
+                    effect=change.effect.name,
+                )
+            )
+        return self._applied([change for change in changes if not change.effect.passing], typed)
 
     def flag(self, key: str, typed: bool) -> bool:
         """On a flag, adding is `or` and multiplying is `and`."""
@@ -166,12 +169,11 @@ class Effects:
     def _in_force(self, actor: Part) -> Iterator[Part]:
         own = self._listed(actor)
         yield from _enabled(own)
-        copied = _copies_effects(actor.value)
+        copied = is_before_swade_3(actor.value)
         origins: dict[str, set[str]] = {}
         for part in own:
             if copied or not at(part.value, "disabled"):
-                item_id = str(at(part.value, "origin")).rpartition("Item.")[2]
-                origins.setdefault(name_of(part.value), set()).add(item_id)
+                origins.setdefault(name_of(part.value), set()).add(_origin(part.value))
         for item in actor["items"].each():
             for part in _enabled(self._listed(item)):
                 copies = origins.get(name_of(part.value), set())
@@ -194,12 +196,9 @@ class Effects:
                     yield part
 
     def _listed(self, document: Part) -> list[Part]:
-        effects = at(document.value, "effects")
-        if isinstance(effects, list):
-            return document["effects"].each()
-        if effects:
+        if not (effects := _listed(document)) and at(document.value, "effects"):
             self._unreadable(document["effects"].path)
-        return []
+        return effects
 
     def _add(self, part: Part) -> None:
         data = part.value
@@ -217,11 +216,12 @@ class Effects:
         )
         effect = _Effect(part, name, statuses, bool(statuses) or any(lasts), bool(conditional))
         self._effects.append(effect)
+        of_edge = id(part) in self._lent or not self._edges.isdisjoint((name, _origin(data)))
         for change in changes:
             key = at(change, "key")
             if not isinstance(change, dict) or not isinstance(key, str | None):
                 self._unreadable(name)
-            elif key and key.strip():
+            elif key and key.strip() and not (of_edge and _OF_ROLLS.search(_key(key))):
                 mode, priority = _mode(change), number_in(change.get("priority"))
                 self._count += 1
                 if self._count > _MOST_CHANGES:
@@ -287,19 +287,21 @@ class Effects:
             self._warnings.append(warning)
 
 
+def _listed(document: Part) -> list[Part]:
+    return document["effects"].each() if isinstance(at(document.value, "effects"), list) else []
+
+
+def _origin(effect: object) -> str:
+    """The id of the item that it was copied from."""
+    return str(at(effect, "origin")).rpartition("Item.")[2]
+
+
 def _enabled(effects: list[Part]) -> Iterator[Part]:
     for effect in effects:
         if at(effect.value, "disabled"):
             effect.pass_over(name_of(effect.value))
         else:
             yield effect
-
-
-def _copies_effects(actor: object) -> bool:
-    """Until SWADE 3 an item's effects were copied to the actor, and the copies counted."""
-    version = at(actor, "flags", "exportSource", "systemVersion")
-    version = at(actor, "_stats", "systemVersion") or version
-    return at(actor, "system") is None or bool(re.match(r"v?[012]\.", str(version)))
 
 
 def _mode(change: dict[str, Any]) -> str:

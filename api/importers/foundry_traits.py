@@ -1,6 +1,7 @@
 """A Foundry actor's attributes, skills and edges. No oddity in one of them costs the actor."""
 
-from api.importers.foundry_effects import Effects, TraitDie, at, name_of
+from api.importers.documents import applied_edge, at, name_of
+from api.importers.foundry_effects import Effects, TraitDie
 from api.importers.parts import Part, is_no_skill
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
@@ -49,15 +50,16 @@ def traits_and_edges(
             item["name"].take()
             item["type"].take()
             if kind == "edge":
-                edges.append(name)
+                edges.append(applied_edge(item.value) or name)
             else:
                 die = effects.skill(item.value, traits.typed(name, fields_of(item)))
-                traits.put(_standard_name(item.value, name), die)
+                traits.put(standard_name(item.value), die)
     return {name: str(die) for name, die in traits.dice.items()}, edges
 
 
-def _standard_name(item: object, name: str) -> str:
+def standard_name(item: object) -> str:
     """A translated skill keeps its English id. One with a speciality keeps its own name."""
+    name = name_of(item)
     standard = not TRAITS.find(name) and "(" not in name and at(item, "system", "swid")
     found = TRAITS.find(standard) if isinstance(standard, str) else None
     return found if found in SKILLS and found not in ("language", "knowledge") else name

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from api.importers import background, cells
+from api.importers.arms_columns import ArmsColumns
 from api.importers.columns import (
     LISTS,
     NAME_PARTS,
@@ -19,10 +20,10 @@ from api.importers.entering import NAMES, TEXTS, enter
 from api.importers.grid import Row, in_cell, in_row, letters
 from api.importers.reading import Found, RosterFile
 from api.importers.remarks import is_remark, may_be_remark
-from domain.base.refusals import Invalid
+from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
-from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT
+from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, Side
 from domain.model.traits import trait_key
 from domain.roster.fates import fate_in
 
@@ -32,9 +33,9 @@ _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
 class HeroTable:
     """One table of heroes, read under its header."""
 
-    def __init__(self, format: str, header: Row, body: Sequence[Row], army: Army) -> None:
+    def __init__(self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None) -> None:
         self._roster = RosterFile(format)
-        self._header, self._army = header, army
+        self._header, self._army, self._side = header, army, side
         self._headings = {n: " ".join(text.split()) for n, text in header.texts().items()}
         self._plain_headings = {n: normalise(text) for n, text in self._headings.items()}
         self._exported = set(self._plain_headings.values()) >= _ONLY_IN_EXPORTS
@@ -44,7 +45,10 @@ class HeroTable:
         kinds = [n for n, meant in self._columns.items() if meant.field == "wild_card"]
         marks = {text.lower() for place in kinds for text in self._values(place)}
         self._ticked = bool(marks) and marks <= set(cells.TICKS)  # Then a blank is a no.
-        self._unread = set(self._headings) - set(self._columns)
+        others = {n: text for n, text in self._headings.items() if n not in self._columns}
+        self._arms = ArmsColumns(others, self._rows, self._roster)
+        self._unread = set(others) - self._arms.places
+        self._honours: set[int] = set()  # The columns in which an enemy has a rank or a medal.
 
     def read(self) -> RosterFile:
         self._check_upright()
@@ -54,6 +58,7 @@ class HeroTable:
                 self._check_length(row)
                 fields = self._hero(row)
                 if fields:
+                    self._arms.enter(row, fields)
                     found.append(Found(row.number, fields))
                 elif row.number not in problems.rows:
                     self._remarks.append(row)
@@ -64,9 +69,10 @@ class HeroTable:
                 row=self._header.number,
             )
         self._check_lone_names(found)
+        self._warn_of_honours()
         self._roster.characters = [hero for hero in found if hero.row not in problems.rows]
         self._roster.unused += [excerpt(self._headings[place]) for place in sorted(self._unread)]
-        self._roster.unused += [*self._unheaded(), *map(quoted, self._remarks)]
+        self._roster.unused += [*self._arms.unread, *self._unheaded(), *map(quoted, self._remarks)]
         return self._roster
 
     def identified(self, row: Row) -> Found:
@@ -158,6 +164,16 @@ class HeroTable:
         )
         self._roster.warnings.append(counts)
 
+    def _warn_of_honours(self) -> None:
+        if self._honours:
+            lost = Invalid(
+                "bad-roster",
+                "An enemy holds no rank or medal in the party's army, so these columns are not "
+                "read for one: {columns}.",
+                columns=Listed(map(self._label, sorted(self._honours))),
+            )
+            self._roster.warnings.append(lost)
+
     def _values(self, place: int) -> list[str]:
         values = (str(row.at(place)) for row in self._rows)
         return [value for value in values if not cells.says_nothing(value)]
@@ -246,9 +262,12 @@ class HeroTable:
     def _hero(self, row: Row) -> dict[str, Any]:
         """Empty if the row says nothing, or if any of its cells has a problem."""
         fields: dict[str, Any] = {}
+        enemy = (self._side or self._arms.side(row)) == "enemy"
         for place, meant in self._columns.items():
             cell = row.at(place)
-            if isinstance(cell, Invalid):
+            if enemy and meant.field in ("rank", "medals"):
+                self._honours.update(() if cells.says_nothing(str(cell)) else (place,))
+            elif isinstance(cell, Invalid):
                 self._note_fault(row, place, cell)
             elif cell and (self._exported or not cells.is_blank(cell, meant.field)):
                 try:

@@ -66,6 +66,16 @@ class Part:
         """Count all of it as used."""
         self._opened, self._read = {}, True
 
+    def taken(self, *names: str) -> object:
+        """What lies at a path, which then counts as used. None, if the way is of another shape."""
+        part = self
+        for name in names:
+            if not isinstance(part.value, dict) or name not in part.value:
+                return None
+            part = part[name]
+        part.take()
+        return part.value
+
     def pass_over(self, label: str = "") -> None:
         """Count all of it as unused, though some of it was looked at."""
         self._passed_over = f"{self.path}: {excerpt(label)}" if label else self.path

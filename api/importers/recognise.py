@@ -7,13 +7,23 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from api.importers import background, foundry, savaged, spreadsheets, workbook
+from api.importers import (
+    arms,
+    background,
+    compendium,
+    foundry,
+    savaged,
+    sides,
+    spreadsheets,
+    workbook,
+)
 from api.importers.parts import Part
 from api.importers.reading import Found, RosterFile, put_once, require_rows
 from api.importers.text import decoded, encoding_of
 from domain.base.refusals import Invalid, TooLarge
 from domain.base.text import excerpt
 from domain.model.armies import Army
+from domain.model.state import Side
 
 MOST_SHEETS = 1000
 MOST_VALUES = 200_000  # Parsed, a value costs far more memory than its few bytes of JSON.
@@ -25,7 +35,11 @@ _OPENING = 2**16
 
 
 def read(
-    data: bytes, army: Army, encoding: str | None = None, skip: Collection[int] = ()
+    data: bytes,
+    army: Army,
+    encoding: str | None = None,
+    skip: Collection[int] = (),
+    side: Side | None = None,
 ) -> RosterFile:
     """The sheets of the rows that are sound and not skipped, and the problems of the others."""
     if data.startswith(b"%PDF-"):
@@ -34,16 +48,20 @@ def read(
             "This is a PDF. Send a CSV or XLSX file, or the JSON from savaged.us or Foundry.",
         )
     if workbook.is_workbook(data):
-        file = spreadsheets.of_workbook(data, army, skip)
+        file = spreadsheets.of_workbook(data, army, skip, side)
     else:
         used = encoding or encoding_of(data)
-        file = _of_text(decoded(data, used), army, skip)
+        file = _of_text(decoded(data, used), army, skip, side)
         file.encoding = used.lower()
         if not encoding and not file.encoding.startswith("utf"):
             file.warnings.insert(0, _guessed(used))
     _require_few(len(file.characters) + len(file.vehicles))
+    sides.take(file, side)
     for hero in file.characters:
+        arms.fit(hero.fields, file.warnings)
         background.fit(hero.fields, file.warnings)
+    for vehicle in file.vehicles:
+        arms.fit(vehicle.fields, file.warnings, vehicle=True)
     return file
 
 
@@ -56,7 +74,7 @@ def _guessed(encoding: str) -> Invalid:
     )
 
 
-def _of_text(text: str, army: Army, skip: Collection[int]) -> RosterFile:
+def _of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
     if _OPENS_AS_EXPORT.match(text[:_OPENING]):
         raise Invalid(
             "bad-roster",
@@ -64,8 +82,10 @@ def _of_text(text: str, army: Army, skip: Collection[int]) -> RosterFile:
             "as CSV.",
         )
     if _OPENS_AS_JSON.match(text[:_OPENING]):
-        return _sheets_in(_parsed(text), skip)
-    return spreadsheets.of_text(text, army, skip)
+        lines = compendium.as_list(text)
+        document = compendium.current(_parsed(lines)) if lines else _parsed(text)
+        return _sheets_in(compendium.sheets_of(document), skip)
+    return spreadsheets.of_text(text, army, skip, side)
 
 
 def _parsed(text: str) -> Any:
@@ -90,8 +110,7 @@ def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _sheets_in(document: Any, skip: Collection[int]) -> RosterFile:
-    sheets = document if isinstance(document, list) else [document]
+def _sheets_in(sheets: list[Any], skip: Collection[int]) -> RosterFile:
     _require_few(len(sheets))
     require_rows(skip, len(sheets))
     file = RosterFile("foundry")
@@ -100,13 +119,13 @@ def _sheets_in(document: Any, skip: Collection[int]) -> RosterFile:
     for place, sheet in enumerate(sheets, 1):
         name = sheet.get("name") if isinstance(sheet, dict) else None
         name = name if isinstance(name, str) and name.strip() else f"#{place}"
-        if place in skip:
-            file.left_out.append(Found(place, {"name": excerpt(name)}))
-            continue
-        with file.problems.at(place, name):
-            part = Part(sheet)
-            formats.add(_take(part, place, file))
-            unused |= dict.fromkeys(part.unused())
+        if place not in skip:
+            with file.problems.at(place, name):
+                part = Part(sheet)
+                formats.add(_take(part, place, file))
+                unused |= dict.fromkeys(part.unused())
+        if place in skip or place in file.problems.rows:
+            file.left_out.append(Found(place, {"name": name}))
     file.format, file.unused = ", ".join(sorted(formats)) or file.format, list(unused)
     return file
 

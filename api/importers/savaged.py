@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from api.importers.arms import Written
 from api.importers.background import counted, names_in
-from api.importers.foundry_effects import at, name_of
+from api.importers.documents import as_applied, at, name_of, number_in
 from api.importers.parts import Part, is_no_skill, power_from, traits_from
 from domain.base.refusals import Invalid
 
@@ -37,19 +38,58 @@ def hero(sheet: Part) -> dict[str, Any]:
             trait.pass_over(name)
         else:
             dice.append((name, trait["value"].text()))
+    edges = [edge["name"].text() for edge in sheet["edges"].each()]
+    wild = sheet.taken("wildcard") is not False
     return {
         "name": sheet["name"].text(),
+        "wild_card": wild,
         "traits": traits_from(dice),
-        "edges": [edge["name"].text() for edge in sheet["edges"].each()],
-        "bennies": sheet["bennies"].number(),
-        "starting_bennies": sheet["benniesMax"].number(),
+        "edges": [as_applied(edge) or edge for edge in edges],
+        "bennies": sheet["bennies"].number() if wild else None,
+        "starting_bennies": sheet["benniesMax"].number() if wild else None,
         "wounds": sheet["wounds"].number(),
         "fatigue": sheet["fatigue"].number(),
         **power_from(sheet["abs"].each(), "powerPointsCurrent", "powerPointsMax"),
         "biography": _biography(sheet),
         "hindrances": names_in(_listed(sheet, "hindrances")),
         "gear": counted((item, item) for item in _gear(sheet)),
+        "parry": _whole(sheet, "parryTotal"),
+        "toughness": _whole(sheet, "toughnessTotal"),
+        "armor": _whole(sheet, "armorValue"),
+        "weapons": list(_weapons(sheet)),
     }
+
+
+def _whole(sheet: Part, name: str) -> int | None:
+    if (number := number_in(at(sheet.value, name))) is None:
+        return None
+    sheet[name].take()
+    return int(number)
+
+
+def _weapons(sheet: Part) -> Iterator[Written]:
+    """Its `shots` are the magazine. Those that are equipped come first."""
+    for item in sorted(_listed(sheet, "weapons"), key=lambda item: not at(item.value, "equipped")):
+        name, damage = name_of(item.value), at(item.value, "damage")
+        if _is_anyones(item) or not name or number_in(at(item.value, "quantity")) == 0:
+            continue
+        profiles = _listed(item, "profiles")
+        same = (each for each in profiles if at(each.value, "damage") == damage)
+        skill = next((str(each.taken("skillName") or "") for each in same), None)
+        innate = item.taken("innate")  # Claws are no gear, and the site has them as Shooting.
+        yield Written(
+            str(item.taken("name")),
+            item.taken("damage"),
+            None if innate else skill,
+            *map(item.taken, ("ap", "rof", "range")),
+            whole=name if innate else "",
+        )
+
+
+def _is_anyones(item: Part) -> bool:
+    """A martial artist's bare hands are not."""
+    damage = str(at(item.value, "damage") or "Str")
+    return name_of(item.value) in _NO_GEAR and damage.lower() == "str"
 
 
 def _biography(sheet: Part) -> str | None:
@@ -68,7 +108,8 @@ def _gear(holder: Part) -> Iterator[Part]:
     for kind in _KINDS_OF_GEAR:
         for item in _listed(holder, kind):
             if at(item.value, "innate") or name_of(item.value) in _NO_GEAR:
-                item.pass_over(name_of(item.value))
+                if kind != "weapons" or _is_anyones(item):
+                    item.pass_over(name_of(item.value))
                 continue
             yield item
             if isinstance(at(item.value, "contains"), dict):

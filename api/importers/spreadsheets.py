@@ -10,16 +10,17 @@ from api.importers.reading import RosterFile, require_rows
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt
 from domain.model.armies import Army
+from domain.model.state import Side
 
 
-def of_text(text: str, army: Army, skip: Collection[int]) -> RosterFile:
-    return _table("csv", delimited.rows_of(text), army, skip)
+def of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
+    return _table("csv", delimited.rows_of(text), army, skip, side)
 
 
-def of_workbook(data: bytes, army: Army, skip: Collection[int]) -> RosterFile:
+def of_workbook(data: bytes, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
     sheets = workbook.sheets_of(data)
     chosen = _only_roster(sheets)
-    roster = _table("xlsx", chosen.rows, army, skip)
+    roster = _table("xlsx", chosen.rows, army, skip, side)
     roster.unused += [f"[{excerpt(sheet.name)}]" for sheet in sheets if sheet is not chosen]
     return roster
 
@@ -43,7 +44,7 @@ def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
     return rosters[0]
 
 
-def _table(format: str, whole: Sequence[Row], army: Army, skip: Collection[int]) -> RosterFile:
+def _table(format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
     if (first := find_header(whole)) is not None and whole[first].number in skip:
         raise Invalid(
             "bad-roster",
@@ -55,7 +56,7 @@ def _table(format: str, whole: Sequence[Row], army: Army, skip: Collection[int])
     if place is None:
         raise _no_header(rows)
     require_rows(skip, whole[-1].number)
-    table = HeroTable(format, rows[place], rows[place + 1 :], army)
+    table = HeroTable(format, rows[place], rows[place + 1 :], army, side)
     roster = table.read()
     roster.unused += map(quoted, rows[:place])
     left_out = roster.problems.rows.union(skip)

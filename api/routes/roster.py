@@ -21,6 +21,7 @@ from api.importers.text import is_code_page
 from api.routes.commands import previewed, record
 from domain.base.refusals import Invalid
 from domain.engine.decide import trial
+from domain.model.state import Side
 from domain.roster.bulk_import import (
     SPREADSHEETS,
     ImportRoster,
@@ -53,6 +54,8 @@ class Reading(Parameters):
     """Of a text file, such as `windows-1250`. Left out, it is detected."""
     skip: Annotated[str, AfterValidator(_row_numbers)] = ""
     """Rows to leave out, with commas between: `3,7`. In JSON, places in the list, from 1."""
+    side: Side | None = None
+    """Of every sheet in the file. Left out, a table's Side column says, or else they are allied."""
 
     def rows(self) -> frozenset[int]:
         return frozenset(map(int, filter(None, self.skip.split(","))))
@@ -77,7 +80,7 @@ router = new_router(CAMPAIGN, tags=["roster"])
 @router.post(
     "/roster",
     status_code=201,
-    summary="Import heroes from a CSV, XLSX, savaged.us or Foundry file",
+    summary="Import heroes or enemies from a CSV, XLSX, savaged.us or Foundry file",
     response_model=log.LogEntry,
     responses={200: {"model": RosterPreview}, **CONDITIONAL},
     max_body_size=LARGEST_ROSTER,
@@ -94,6 +97,8 @@ async def import_file(
         roster.problems.require_none()
     if query.encoding or query.skip:  # The same file, read otherwise, is another request.
         file = file._replace(digest=f"{file.digest} {query.encoding} {sorted(query.rows())}")
+    if query.side:
+        file = file._replace(digest=f"{file.digest} {query.side}")
     return await record(caller, write, import_roster, command, sent=file)
 
 
@@ -118,7 +123,7 @@ def tried(caller: Caller, command: ImportRoster, roster: RosterFile) -> sheets.N
 
 def read(caller: Caller, file: File, query: Reading) -> tuple[ImportRoster, RosterFile]:
     data, army = file.content.read(), caller.view.state.army
-    roster = recognise.read(data, army, query.encoding, query.rows())
+    roster = recognise.read(data, army, query.encoding, query.rows(), query.side)
     if not (roster.characters or roster.vehicles or roster.problems.found):
         raise nothing_to_import()
     roster.drop_bonds_with_those_left_out(caller.view.state)

@@ -104,7 +104,8 @@ def take_in(table: Table, command: ImportRoster, problems: RowProblems) -> list[
         comrades.add(id, hero.id, hero.name)
         with at(hero):
             if hero.unit and not units.find(hero.unit):
-                (formed,) = form_unit.decide(table, FormUnit(name=hero.unit))
+                unit = FormUnit(name=hero.unit, side=hero.side or "allied")
+                (formed,) = form_unit.decide(table, unit)
                 for lookup in (units, comrades):
                     lookup.add(vars(formed)["id"], None, hero.unit)
                 events.append(formed)

@@ -1,0 +1,174 @@
+"""A sheet's weapons, armour, Parry and Toughness, from any file. No fault in them costs a sheet.
+
+A reader gives `parry` and `toughness` as its file shows them, and each of `weapons` as written.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+from api.importers import background, cells
+from api.importers.documents import number_in
+from api.importers.reading import numbered
+from domain.base.inputs import MAX_SHOTS
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt, normalise
+from domain.model.limits import MOST_WEAPONS
+from domain.model.state import Unit
+from domain.model.traits import find_trait
+from domain.model.weapons import parry_of, parse_damage, toughness_of
+
+_GREATEST = 200
+_ANYONE = Unit("", 0, "", "allied", {}, {}, "d6", 0, 0, 0, 0, ())
+_RANGED = re.compile(r"\d+ ?/ ?\d+")
+
+
+class Written(NamedTuple):
+    """A weapon as a file has it."""
+
+    name: str
+    damage: object
+    trait: str | None = None
+    ap: object = None
+    shots: object = None
+    range: object = None
+    whole: str = ""  # What to keep as gear if it cannot be read, unless the gear has it already.
+
+
+def derived(traits: dict[str, str]) -> tuple[int, int]:
+    """The Parry, and the Toughness without armour, that follow from these traits."""
+    sheet = _ANYONE._replace(traits=traits, vigor=traits.get("vigor", _ANYONE.vigor))
+    return parry_of(sheet), toughness_of(sheet) or 0
+
+
+def fit(fields: dict[str, Any], warnings: list[Invalid], *, vehicle: bool = False) -> None:
+    """Leave in a sheet's fields what its command takes, and warn of the rest."""
+    fitting = _Fitting(fields, warnings, vehicle=vehicle)
+    fitting.defences()
+    fitting.weapons()
+
+
+class _Fitting:
+    def __init__(self, fields: dict[str, Any], warnings: list[Invalid], *, vehicle: bool) -> None:
+        self._fields, self._warnings, self._vehicle = fields, warnings, vehicle
+        self._name, self._traits = excerpt(fields["name"]), fields.get("traits", {})
+
+    def defences(self) -> None:
+        """What follows from the traits is not given outright, so that an advance still moves it."""
+        armor = self._defence("armor") or 0
+        shown = {field: self._defence(field) for field in ("parry", "toughness")}
+        fixed = {field: self._defence(f"fixed_{field}") for field in shown}
+        try:
+            parry, toughness = derived(self._traits)
+        except Invalid:  # The sheet is refused for that die.
+            return
+        usual = {} if self._vehicle else {"parry": parry, "toughness": toughness + armor}
+        for field, value in shown.items():
+            given = value if fixed[field] is None and value != usual.get(field) else fixed[field]
+            if given is not None and field == "toughness" and given < armor:
+                self._warn_of_armor(given, armor)
+                given = min(given + armor, _GREATEST)
+                given = None if given == usual.get(field) else given
+            if given is not None:
+                self._fields[field] = given
+        self._fields["armor"] = armor
+
+    def weapons(self) -> None:
+        found: dict[tuple[object, ...], dict[str, Any]] = {}
+        for written in self._fields.pop("weapons", ()):
+            try:
+                if len(found) == MOST_WEAPONS:
+                    raise Invalid("invalid", "A sheet has at most {most} weapons.", most=len(found))
+                weapon = self._weapon(written)
+            except Invalid as cause:
+                self._set_aside(written, cause)
+            else:
+                found.setdefault(tuple(weapon.values()), weapon)
+        names = numbered([weapon["name"] for weapon in found.values()])
+        self._fields["weapons"] = [
+            weapon | {"name": name} for weapon, name in zip(found.values(), names, strict=True)
+        ]
+
+    def _defence(self, field: str) -> int | None:
+        value: int | None = self._fields.pop(field, None)
+        if value is None or 0 <= value <= _GREATEST:
+            return value
+        self._warnings.append(
+            Invalid(
+                "bad-roster",
+                "{name}: `{field}` is left out, since {value} is not from 0 to {most}.",
+                name=self._name,
+                field=field,
+                value=value,
+                most=_GREATEST,
+            )
+        )
+        return None
+
+    def _weapon(self, written: Written) -> dict[str, Any]:
+        name, text = background.as_item(written.name), str(written.damage or "").strip()
+        if not normalise(name) or cells.says_nothing(text):
+            raise Invalid("invalid", "A weapon needs a name and its damage, as in Rifle (2d8).")
+        damage = parse_damage(text[:_GREATEST])
+        thrown = None in damage.dice and _RANGED.search(str(written.range)[:_GREATEST])
+        return {
+            "name": name,
+            "damage": str(damage),
+            "ap": _count(written.ap, 0, _GREATEST),
+            "shots": _count(written.shots, 1, MAX_SHOTS),
+            "trait": self._trait(name, written.trait) or (self._throwing() if thrown else None),
+        }
+
+    def _trait(self, weapon: str, written: str | None) -> str | None:
+        if not (trait := background.as_item(written or "")):
+            return None
+        try:
+            return find_trait(self._traits, trait, unskilled=self._vehicle).name
+        except Invalid:
+            self._warnings.append(
+                Invalid(
+                    "bad-roster",
+                    '{name}: {weapon} is used with "{skill}", which is not on the sheet. It gets '
+                    "the usual skill instead.",
+                    name=self._name,
+                    weapon=excerpt(weapon),
+                    skill=excerpt(trait),
+                )
+            )
+            return None
+
+    def _throwing(self) -> str:
+        return "throwing" if "throwing" in self._traits else "athletics"
+
+    def _set_aside(self, written: Written, cause: Invalid) -> None:
+        said = {"name": self._name, "weapon": excerpt(written.name), "cause": cause}
+        if self._vehicle:
+            warning = Invalid("bad-roster", '{name}: "{weapon}" is left out. {cause}', **said)
+        else:
+            warning = Invalid(
+                "bad-roster", '{name}: "{weapon}" is kept as gear, not as a weapon. {cause}', **said
+            )
+            if written.whole:
+                self._fields.setdefault("gear", []).append(written.whole)
+        self._warnings.append(warning)
+
+    def _warn_of_armor(self, toughness: int, armor: int) -> None:
+        self._warnings.append(
+            Invalid(
+                "bad-roster",
+                "{name}: a Toughness of {toughness} cannot include armour {armor}, so the two are "
+                "added up.",
+                name=self._name,
+                toughness=toughness,
+                armor=armor,
+            )
+        )
+
+
+def _count(value: object, least: int, most: int) -> int:
+    """A blank, a dash and 0 all mean the least."""
+    if not value or cells.says_nothing(str(value).strip()):
+        return least
+    number = number_in(value)
+    if number is None or number % 1 or not 0 <= number <= most:
+        raise cells.no_fit(str(value), least, most)
+    return max(int(number), least)

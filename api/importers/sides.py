@@ -1,0 +1,35 @@
+"""Whose side a file's sheets are on."""
+
+from api.importers.reading import Found, RosterFile, numbered
+from domain.base.refusals import Invalid
+from domain.base.text import excerpt
+from domain.model.state import Side
+
+
+def take(file: RosterFile, side: Side | None) -> None:
+    """A side that is given for the whole file wins over its own."""
+    for sheets in (file.characters, file.vehicles):
+        for sheet in sheets if side else ():
+            sheet.fields["side"] = side
+        _tell_enemies_apart(sheets, file)
+
+
+def _tell_enemies_apart(sheets: list[Found], file: RosterFile) -> None:
+    """Rows that are left out count too, so that leaving one out renames no other."""
+    enemies = [s for s in sheets if s.fields.get("side") == "enemy" and not s.fields.get("id")]
+    rows = sorted([*enemies, *file.left_out], key=lambda sheet: sheet.row)
+    others = [s.fields["name"] for s in sheets if s.fields.get("side") != "enemy"]
+    names = numbered([sheet.fields["name"] for sheet in rows], taken=others)
+    renamed = {sheet.row: name for sheet, name in zip(rows, names, strict=True)}
+    for row, fields in enemies:
+        if renamed[row] != fields["name"]:
+            file.warnings.append(
+                Invalid(
+                    "bad-roster",
+                    "The file has {name} more than once. The one in row {row} is called {other}.",
+                    name=excerpt(fields["name"]),
+                    row=row,
+                    other=excerpt(renamed[row]),
+                )
+            )
+            fields["name"] = renamed[row]
