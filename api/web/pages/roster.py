@@ -14,6 +14,7 @@ from api.web import charts
 from api.web.page import AtMoment, PageContext, Paging, page_router
 from api.web.ribbons import ribbon
 from api.web.wording import PageWording
+from domain.model.state import Side
 from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.rolls.healing import mendable
 from domain.roster.bulk_import import ListedHero, ListedVehicle
@@ -25,7 +26,13 @@ ENTRIES_A_PAGE = 10
 CHANGES_A_CHART = 60
 OCCASIONS_OFFERED = 100
 
-_LISTS = {"attributes": ATTRIBUTES, "skills": SKILLS, "stats": STATS.names, "edges": EDGES.names}
+_LISTS = {
+    "attributes": ATTRIBUTES,
+    "skills": SKILLS,
+    "stats": STATS.names,
+    "edges": EDGES.names,
+    "of_extras": ("fighting", "shooting", "strength", "spirit"),  # What a fight asks, with Vigor.
+}
 
 
 router = page_router()
@@ -39,16 +46,29 @@ class SheetPaging(Paging):
 @router.get("/roster")
 def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
     p = PageContext(caller, query)
-    heroes = [sheets.character(p.r, id) for id in p.state.characters]
+    party, enemy = _on_side(p, "allied"), _on_side(p, "enemy")
     ladder = {rank.name: place for place, rank in enumerate(p.state.army.ranks)}
-    heroes.sort(key=lambda hero: (hero["id"] not in p.actor.characters, -ladder[hero["rank"]]))
+    party["characters"].sort(
+        key=lambda hero: (hero["id"] not in p.actor.characters, -ladder[hero["rank"] or ""])
+    )
+    enemy["characters"].sort(key=lambda foe: (foe["status"] == "dead", not foe["wild_card"]))
     return p.render(
         "roster.html",
-        heroes=heroes,
-        vehicles=[sheets.vehicle(p.r, id) for id in p.state.vehicles],
-        units=[sheets.unit(p.r, id) for id in p.state.units],
+        heroes=party["characters"],
+        vehicles=party["vehicles"],
+        units=party["units"],
+        enemy=enemy,
         lists=_LISTS,
     )
+
+
+def _on_side(p: PageContext, side: Side) -> sheets.Newcomers:
+    ids = {id for id, sheet in p.state.sheets().items() if sheet.side == side}
+    return {
+        "characters": [sheets.character(p.r, id) for id in p.state.characters if id in ids],
+        "vehicles": [sheets.vehicle(p.r, id) for id in p.state.vehicles if id in ids],
+        "units": [sheets.unit(p.r, id) for id in p.state.units if id in ids],
+    }
 
 
 @router.post("/roster/preview", max_body_size=roster.LARGEST_ROSTER)

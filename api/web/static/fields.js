@@ -1,8 +1,9 @@
 // What a form's fields hold, and the JSON that they make.
 //
 // A field's name is its path in the JSON: `stats.brutal`; `modifiers.#0.value` for a place in a
-// list; `heroes[]` to add to a list and `edges[-]` to take from it. `traits.$name` takes its key
-// from the field `_name`, and fields that start with _ are not sent. Empty fields are left out.
+// list; `heroes[]` to add to a list and `edges[-]` to take from it, by place if the value is a
+// number. `traits.$name` takes its key from the field `_name`, and fields that start with _ are not
+// sent. Empty fields are left out.
 //   on a field:   data-type (faces, list, json, number); data-empty, the JSON to send if empty
 //   on a button:  data-without names a part of the form that is for its other buttons
 //   on a form:    data-changes sends only what was edited
@@ -71,7 +72,7 @@ const fields = (() => {
     steps.forEach((step, place) => {
       const key = step[0] === "#" ? step.slice(1) || holder.length : keyOf(field, step);
       const next = steps[place + 1];
-      if (step === "#-") delete holder[holder.indexOf(value)];
+      if (step === "#-") delete holder[typeof value === "number" ? value : holder.indexOf(value)];
       else if (next === undefined) holder[key] = value;
       else holder = holder[key] ??= next[0] === "#" ? [] : Object.create(null);
     });
