@@ -129,7 +129,7 @@ class WeaponText:
         return match
 
     def _damage(self) -> str | None:
-        """A lone die may be a skill's, or part of a name, so it counts only if nothing else does."""
+        """A lone die may be a skill's, or part of a name, and so is the last choice."""
         found = list(_DAMAGE.finditer(self._rest))
         found.sort(key=lambda match: (not match.start(), bool(_BARE_DIE.fullmatch(match[0]))))
         return self._blanked(found[0])[1].replace(".", "") if found else None

@@ -36,7 +36,7 @@ def is_before_swade_3(actor: object) -> bool:
 
 
 def applied_edge(item: object) -> str | None:
-    """Which of the edges that Wardiary applies an item is. A translated one keeps its English id."""
+    """The edge, if it is one that Wardiary applies. A translated one keeps its English id."""
     if normalise(str(at(item, "type"))) != "edge":
         return None
     spellings = (name_of(item), str(at(item, "system", "swid")))

@@ -111,7 +111,9 @@ def _weapons(actor: Part) -> list[arms.Written]:
                 name,
                 _damage(fields),
                 skills.get(skill, skill),
-                *map(fields.taken, ("ap", "rof", "range")),
+                ap=fields.taken("ap"),
+                shots=fields.taken("rof"),
+                range=fields.taken("range"),
             )
         )
     return found

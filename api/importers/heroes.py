@@ -33,7 +33,9 @@ _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
 class HeroTable:
     """One table of heroes, read under its header."""
 
-    def __init__(self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None) -> None:
+    def __init__(
+        self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None
+    ) -> None:
         self._roster = RosterFile(format)
         self._header, self._army, self._side = header, army, side
         self._headings = {n: " ".join(text.split()) for n, text in header.texts().items()}

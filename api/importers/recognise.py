@@ -21,7 +21,6 @@ from api.importers.parts import Part
 from api.importers.reading import Found, RosterFile, put_once, require_rows
 from api.importers.text import decoded, encoding_of
 from domain.base.refusals import Invalid, TooLarge
-from domain.base.text import excerpt
 from domain.model.armies import Army
 from domain.model.state import Side
 

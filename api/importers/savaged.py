@@ -81,7 +81,9 @@ def _weapons(sheet: Part) -> Iterator[Written]:
             str(item.taken("name")),
             item.taken("damage"),
             None if innate else skill,
-            *map(item.taken, ("ap", "rof", "range")),
+            ap=item.taken("ap"),
+            shots=item.taken("rof"),
+            range=item.taken("range"),
             whole=name if innate else "",
         )
 

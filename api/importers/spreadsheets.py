@@ -44,7 +44,9 @@ def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
     return rosters[0]
 
 
-def _table(format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
+def _table(
+    format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None
+) -> RosterFile:
     if (first := find_header(whole)) is not None and whole[first].number in skip:
         raise Invalid(
             "bad-roster",

@@ -77,13 +77,13 @@ def test_effects_reach_skills_bennies_and_power_points(table):
         change("@skill{ r7 }[data.die.sides]", 2),
         change("system.bennies.max", 1),
         change("system.powerPoints.general.max", 5),
-        change("system.stats.toughness.value", 1),
+        change("system.stats.speed.value", 1),
     )
     found = previewed(table, having(boons, items=[skill("Riding", 12, _id="r7")]))
     [hero] = found["characters"]
     assert (hero["traits"]["stealth"], hero["traits"]["riding"]) == ("d6+3", "d12+1")
     assert (hero["starting_bennies"], hero["full_power_points"], found["warnings"]) == (3, 15, [])
-    assert "effects[]: Charm (system.stats.toughness.value)" in found["unused"]
+    assert "effects[]: Charm (system.stats.speed.value)" in found["unused"]
     gift = effect(change("system.powerPoints.Gift.max", 15))
     assert read(table, having(gift, powerPoints={}))[0]["full_power_points"] == 15
 

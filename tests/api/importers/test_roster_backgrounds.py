@@ -105,7 +105,7 @@ def test_foundrys_items_and_the_text_of_its_biography(gm):
 
 def test_a_savaged_us_background_and_gear(gm):
     pack = {"name": "Pack", "contains": {"gear": [{"name": "Candle", "quantity": 4}]}}
-    weapons = [{"name": "Unarmed"}, {"name": "Webley", "quantity": 1}]
+    weapons = [{"name": "Unarmed"}, {"name": "Webley", "quantity": 1, "damage": "2d6"}]
     sheet = savaged(background="A\x00nurse. " * 2000, gear=[pack, 5], weapons=weapons, armor=2)
     [(biography, *lists)], found = read(gm, sheet)
     assert (len(biography), biography[:8]) == (10_000, "A nurse.")

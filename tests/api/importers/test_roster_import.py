@@ -68,7 +68,6 @@ def test_a_foundry_actor(table, under):
     assert [hero[track] for track in TRACKS] == [1, 2, 5, 2, 4, 10]
     assert set(found["unused"]) == {
         *(f"{under}.attributes.{name}.wild-die" for name in DICE),
-        f"{under}.stats",
         f"items[].{under}.wild-die", f"items[].{under}", "items[]: Untrained (skill)",
         "flags",
     }  # fmt: skip

@@ -150,7 +150,7 @@ def test_a_column_of_dice_is_a_trait_of_the_tables_own(gm):
     assert ann["traits"] == {"gunnery": "d8", "notice": "d6", "repair": "d12+1"}
     assert ann["edges"] == ["Trademark Weapon (Colt, M1911)", "Ace"]
     assert (ann["status"], bob["wounds"], bob["traits"]) == ("dead", 1, {})
-    assert preview["unused"] == ["Age", "Weapon"]
+    assert preview["unused"] == ["Age"]
 
 
 @pytest.mark.parametrize(
