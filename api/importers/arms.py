@@ -7,7 +7,6 @@ import re
 from typing import Any, NamedTuple
 
 from api.importers import background, cells
-from api.importers.documents import number_in
 from api.importers.reading import numbered
 from domain.base.inputs import MAX_SHOTS
 from domain.base.refusals import Invalid
@@ -38,6 +37,10 @@ def derived(traits: dict[str, str]) -> tuple[int, int]:
     """The Parry, and the Toughness without armour, that follow from these traits."""
     sheet = _ANYONE._replace(traits=traits, vigor=traits.get("vigor", _ANYONE.vigor))
     return parry_of(sheet), toughness_of(sheet) or 0
+
+
+def too_many() -> Invalid:
+    return Invalid("invalid", "A sheet has at most {most} weapons.", most=MOST_WEAPONS)
 
 
 def fit(fields: dict[str, Any], warnings: list[Invalid], *, vehicle: bool = False) -> None:
@@ -77,7 +80,7 @@ class _Fitting:
         for written in self._fields.pop("weapons", ()):
             try:
                 if len(found) == MOST_WEAPONS:
-                    raise Invalid("invalid", "A sheet has at most {most} weapons.", most=len(found))
+                    raise too_many()
                 weapon = self._weapon(written)
             except Invalid as cause:
                 self._set_aside(written, cause)
@@ -168,7 +171,7 @@ def _count(value: object, least: int, most: int) -> int:
     """A blank, a dash and 0 all mean the least."""
     if not value or cells.says_nothing(str(value).strip()):
         return least
-    number = number_in(value)
-    if number is None or number % 1 or not 0 <= number <= most:
+    number = cells.whole(str(value).strip())
+    if number is None or not 0 <= number <= most:
         raise cells.no_fit(str(value), least, most)
-    return max(int(number), least)
+    return max(number, least)

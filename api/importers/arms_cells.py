@@ -11,6 +11,7 @@ from api.importers import cells
 from api.importers.arms import Written
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise, plain
+from domain.model.limits import MOST_WEAPONS
 from domain.model.traits import TRAITS, trait_key
 
 AP = r"ap|armou?r[ -]piercing|бб|бронебойность|חודר שריון|חדירה|ח[\"״]ש"
@@ -39,24 +40,25 @@ _DAMAGE = re.compile(
 )
 _BARE_DIE = re.compile(r"\w\d+")
 _BETWEEN = " ,;:=()-–—"
-_DEFENCE = re.compile(r"\+?(\d{1,3})(?:[.,]0+)?(?: ?\( ?\+?(\d{1,3}) ?\)| ?\+ ?(\d{1,3}))?")
+_DEFENCE = re.compile(r"(\d{1,3}) ?(?:\( ?\+?(\d{1,3}) ?\)|\+ ?(\d{1,3}))")
 _WORN = re.compile(r"(.*?\S) ?(?:\( ?\+?(\d{1,2}) ?\)|\+(\d{1,2}))")
 
 
 def defence(text: str) -> tuple[int, int | None]:
     """The whole of it, and the part that is armour or a shield: `7 (2)`, or `5+2`."""
+    if (number := cells.whole(text)) is not None:
+        return number, None
     if not (match := _DEFENCE.fullmatch(plain(text))):
         raise Invalid(
             "invalid", '"{text}" is no number. Write such as 5, or 7 (2).', text=excerpt(text)
         )
-    part = match[2] or match[3]
-    return int(match[1]) + int(match[3] or 0), int(part) if part else None
+    return int(match[1]) + int(match[3] or 0), int(match[2] or match[3])
 
 
 def armor(text: str) -> int | None:
     """`2`, `+2` or `Flak jacket (+2)`. Of several, it is not known which cover the body."""
-    if cells.is_number(text) and "/" not in text:
-        return int(float(plain(text).replace(",", ".").replace(" ", "")))
+    if (number := cells.whole(text)) is not None:
+        return number
     match = len(text) <= _LONGEST and _WORN.fullmatch(text)
     alone = len(cells.own_items(text, exported=False)) == 1
     return int(match[2] or match[3]) if match and alone else None
@@ -86,14 +88,16 @@ def listed_weapons(text: str) -> list[str]:
     """What has no name of its own tells of the weapon before it: `Rifle, 2d8, AP 2; Knife`."""
     weapons: list[str] = []
     for item in cells.own_items(text, exported=False):
-        if weapons and len(weapons[-1]) < _LONGEST and _is_detail(item[:_LONGEST]):
+        if 0 < len(weapons) <= MOST_WEAPONS and _is_detail(item, weapons[-1]):
             weapons[-1] += f", {item}"
         else:
             weapons.append(item)
     return weapons
 
 
-def _is_detail(item: str) -> bool:
+def _is_detail(item: str, weapon: str) -> bool:
+    if len(weapon) + len(item) > _LONGEST:
+        return False
     details = (_DAMAGE, _RANGE, _LEAST_STRENGTH, *_AP, *_RATE, *_SHOTS)
     return bool(TRAITS.find(item)) or any(detail.match(item) for detail in details)
 

@@ -17,6 +17,7 @@ from api.importers.reading import RosterFile
 from api.importers.words import in_every_language
 from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, known, plain
+from domain.model.limits import MOST_WEAPONS
 from domain.model.state import Side
 
 _HEADINGS = Vocabulary(
@@ -145,8 +146,11 @@ class ArmsColumns:
         listed = arms_cells.listed_weapons(text)
         for label, other in self._weapons[place].items():
             listed = self._with_detail(listed, label, row, other)
-        found = []
-        for each in listed:
+        found, room = [], max(0, MOST_WEAPONS - len(fields["weapons"]))
+        if listed[room:]:
+            fields.setdefault("gear", []).extend(listed[room:])
+            self._warn(row, place, arms.too_many())
+        for each in listed[:room]:
             weapon = arms_cells.WeaponText(each, fields.get("traits", ()))
             if weapon.unsure_of_shots:
                 doubt = Invalid(

@@ -114,9 +114,14 @@ def line(text: str) -> str:
 def number(text: str, field: str) -> int:
     least, most = _SPANS.get(field, (0, MAX_AMOUNT))
     typed = plain(text).removesuffix("+") if field == "wounding_on" else plain(text)
-    if (match := _WHOLE.fullmatch(typed)) and least <= (value := int(match[1] + match[2])) <= most:
+    if (value := whole(typed)) is not None and least <= value <= most:
         return value
     raise no_fit(text, least, most)
+
+
+def whole(text: str) -> int | None:
+    match = _WHOLE.fullmatch(plain(text))
+    return int(match[1] + match[2]) if match else None
 
 
 def no_fit(text: str, least: int, most: int) -> Invalid:

@@ -1,14 +1,16 @@
-"""From one cell, and what its column means, to the fields of a hero."""
+"""From cells, and what their columns mean, to the fields of a hero."""
 
 from typing import Any, get_args
 
 from api.importers import background, cells
 from api.importers.columns import LISTS, NAME_PARTS, Meaning, meaning
 from api.importers.reading import put_once
+from domain.base.refusals import Invalid
 from domain.model.armies import Army
 from domain.model.conditions import CONDITIONS
-from domain.model.state import Absence
+from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, Absence
 from domain.model.traits import ATTRIBUTES, find_stat, trait_key
+from domain.roster.fates import fate_in
 
 NAMES = [part.field for part in NAME_PARTS]
 TEXTS = ("id", "unit", *NAMES)
@@ -73,3 +75,30 @@ def _enter_background(fields: dict[str, Any], field: str, text: str, *, exported
         fields[field] = "\n\n".join(filter(None, (fields.get(field), text)))
     else:
         fields.setdefault(field, []).extend(cells.own_items(text, exported=exported))
+
+
+def settle_health(fields: dict[str, Any]) -> Invalid | None:
+    """Make a whole row's status, wounds and absence agree. Gives any doubt about the result."""
+    out_at = INCAPACITATED_AT if fields.get("wild_card", True) else 1
+    doubt = None
+    if "wounds" in fields and fields.get("status") in ("fit", "wounded", "incapacitated"):
+        doubt = _reconcile(fields, out_at)
+    if (absence := fields.pop("absence", None)) and not fate_in(fields.get("status")):
+        implied = {"wounded": 1, "incapacitated": out_at}
+        fields.setdefault("wounds", implied.get(fields.get("status", ""), 0))
+        fields["status"] = absence
+    return doubt
+
+
+def _reconcile(fields: dict[str, Any], out_at: int) -> Invalid | None:
+    """The status follows from the wounds. But a paper sheet stops counting at 3."""
+    status, wounds = fields.pop("status"), fields["wounds"]
+    if status == "incapacitated" and fields.get("fatigue") != EXHAUSTED_AT:
+        fields["wounds"] = max(wounds, out_at)
+    if fields["wounds"] > wounds + 1 or (status == "wounded" and not wounds):
+        return Invalid(
+            "bad-roster",
+            "The status and the wounds disagree. The wounds are taken to be {wounds}.",
+            wounds=fields["wounds"],
+        )
+    return None

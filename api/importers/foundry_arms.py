@@ -83,10 +83,10 @@ def _covers_torso(armor: Part) -> bool:
 
 def _layered(worn: list[Part]) -> int:
     """The best in full and the next by half, over all that is natural."""
-    natural = [item for item in worn if item.taken("isNaturalArmor")]
-    layers = sorted((_whole(item, "armor") for item in worn if item not in natural), reverse=True)
-    best, second, *_ = *layers, 0, 0
-    return best + second // 2 + sum(_whole(item, "armor") for item in natural)
+    natural = sum(_whole(item, "armor") for item in worn if item.taken("isNaturalArmor"))
+    layers = (_whole(item, "armor") for item in worn if not item.taken("isNaturalArmor"))
+    best, second, *_ = *sorted(layers, reverse=True), 0, 0
+    return best + second // 2 + natural
 
 
 def _parrying(actor: Part) -> int:

@@ -16,16 +16,15 @@ from api.importers.columns import (
     meaning_over,
     recognised,
 )
-from api.importers.entering import NAMES, TEXTS, enter
+from api.importers.entering import NAMES, TEXTS, enter, settle_health
 from api.importers.grid import Row, in_cell, in_row, letters
 from api.importers.reading import Found, RosterFile
 from api.importers.remarks import is_remark, may_be_remark
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
-from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, Side
+from domain.model.state import Side
 from domain.model.traits import trait_key
-from domain.roster.fates import fate_in
 
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
 
@@ -286,13 +285,8 @@ class HeroTable:
             )
         if self._ticked:
             fields.setdefault("wild_card", False)
-        if "wounds" in fields and fields.get("status") in ("fit", "wounded", "incapacitated"):
-            self._reconcile(row, fields)
-        if (absence := fields.pop("absence", None)) and not fate_in(fields.get("status")):
-            out_at = INCAPACITATED_AT if fields.get("wild_card", True) else 1
-            implied = {"wounded": 1, "incapacitated": out_at}
-            fields.setdefault("wounds", implied.get(fields.get("status", ""), 0))
-            fields["status"] = absence
+        if doubt := settle_health(fields):
+            self._roster.warnings.append(in_row(row.number, doubt))
         return {"name": name, **fields}
 
     def _note_fault(self, row: Row, place: int, fault: Invalid) -> None:
@@ -301,20 +295,6 @@ class HeroTable:
             self._roster.warnings.append(in_cell(row.number, self._label(place), doubt))
         else:
             self._roster.problems.add(in_cell(row.number, self._label(place), fault))
-
-    def _reconcile(self, row: Row, fields: dict[str, Any]) -> None:
-        """The status follows from the wounds. But a paper sheet stops counting at 3."""
-        status, wounds = fields.pop("status"), fields["wounds"]
-        out_at = INCAPACITATED_AT if fields.get("wild_card", True) else 1
-        if status == "incapacitated" and fields.get("fatigue") != EXHAUSTED_AT:
-            fields["wounds"] = max(wounds, out_at)
-        if fields["wounds"] > wounds + 1 or (status == "wounded" and not wounds):
-            doubt = Invalid(
-                "bad-roster",
-                "The status and the wounds disagree. The wounds are taken to be {wounds}.",
-                wounds=fields["wounds"],
-            )
-            self._roster.warnings.append(in_row(row.number, doubt))
 
     def _as_meant(self, text: str) -> str:
         return cells.unguarded(text if self._exported else cells.tidied(text))

@@ -87,6 +87,7 @@ def test_a_weapons_details_may_have_columns_of_their_own(gm):
     ("cells", "expected", "warned"),
     [
         ({"Parry": "6", "Toughness": "5"}, (6, 5, 0, None, None), 0),
+        ({"Parry": "7.00E+00", "Armour": "1,0"}, (7, 6, 1, 7, None), 0),
         ({"Parry": "7 (1)", "Toughness": "7 (2)"}, (7, 7, 2, 7, None), 0),
         ({"Toughness (Armor)": "6+2"}, (6, 8, 2, None, 8), 0),
         ({"Toughness": "7", "Armour": "+2"}, (6, 7, 2, None, None), 0),
