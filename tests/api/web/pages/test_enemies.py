@@ -93,6 +93,23 @@ def test_the_gm_trains_a_unit_and_changes_sides(room):
         expect(page.locator("#record header")).to_contain_text("Enemy")
 
 
+def test_a_fighter_rerolls_an_attack_and_recovers_on_their_sheet(room):
+    gm = room.server.found()
+    gm.post("/characters", name="Ann", weapons=ARMS)
+    gm.post("/characters", name="Kurt", side="enemy", conditions=["shaken"])
+    miss = gm.post("/attacks", character="ann", target="kurt", dice={"trait": [2], "wild": [2]})
+    page = open_sheet(room, gm, "/characters/ann")
+    submit(page, f"reroll-{miss['number']}", "free")
+    assert (gm.head, gm.get("/characters/ann")["bennies"]) == (miss["number"] + 1, 3)
+
+    page.goto(f"/c/{gm.id}/characters/kurt")
+    submit(page, "shake-off", "Recover")
+    expect(page.locator("#record .stamp.shaken")).to_have_count(0)
+    unfold(page, "roll-options")
+    submit(page, "roll", "Vigor", against="6", **{"dice.trait": "5", "dice.wild": "2"})
+    assert gm.get(f"/entries/{gm.head}")["roll"]["outcome"] == "failure"
+
+
 @pytest.fixture
 def both_sides(table):
     for name, side in (("Ann", "allied"), ("Kurt", "enemy")):
