@@ -47,6 +47,7 @@ def save(form):
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize("path", PAGES)
 def test_every_form_that_overwrites_keeps_the_other_change_or_asks(room, table, path):
+    table.post("/vehicles/car/changes", weapons=[{"name": "Lewis gun", "damage": "2d8"}])
     mine, theirs = out_of_touch(room, table, path), room.enter(table.member("gm"), path)
     theirs.on("dialog", lambda dialog: dialog.accept())
     for page in (mine, theirs):
@@ -58,7 +59,7 @@ def test_every_form_that_overwrites_keeps_the_other_change_or_asks(room, table, 
     # Adding a rank or a medal is worked out by the server, against the army as it then is.
     assert {id for id, edits in overwriting if edits is None} <= {"add-rank", "add-medal"}
 
-    clashes, kinds = 0, set()
+    clashes, kinds = 0, {"add-weapon"}  # It only adds to the list.
     for id, _ in overwriting:
         forms = my_form, their_form = mine.locator(f"#{id}"), theirs.locator(f"#{id}")
         kind = id.partition("-")[0] if re.search(r"\d", id) else id
