@@ -9,7 +9,7 @@ from typing import Any
 from starlette.routing import compile_path
 
 from api.routes.commands import COMMANDS
-from domain.base.refusals import Conflict, Invalid
+from domain.base.refusals import Conflict, Invalid, Missing
 from domain.engine.context import Order
 from domain.housekeeping.settings import FoundCampaign
 from domain.model.access import ADMIN
@@ -190,9 +190,74 @@ RESCUE: tuple[Step, ...] = (
         "field": "citation", "text": "He drew the guards' fire until the last prisoner was safe.",
     }),
 )
+
+MAST: tuple[Step, ...] = (
+    ("/game-nights", {"title": "The wireless post", "date_in_game": "2 April 1916"}),
+    ("/characters/pryce/changes", {
+        "traits": {"shooting": "d8", "vigor": "d6"},
+        "weapons": [{"name": "Webley revolver", "damage": "2d6+1"}],
+    }),
+    ("/characters/gunner/changes", {
+        "weapons": [{"name": "Lewis gun", "damage": "2d8", "ap": 2, "shots": 3}],
+    }),
+    ("/engagements", {"id": "mast", "title": "The wireless mast"}),
+    ("/characters", {
+        "id": "rifat", "name": "Captain Rifat", "side": "enemy",
+        "traits": {"shooting": "d8", "fighting": "d8", "vigor": "d8", "spirit": "d6"},
+        "weapons": [{"name": "Mauser pistol", "damage": "2d6"}],
+    }),
+    ("/units", {
+        "id": "guard", "name": "Ottoman guard", "side": "enemy", "extras": 4,
+        "traits": {"shooting": "d6"}, "weapons": [{"name": "Mauser rifle", "damage": "2d8"}],
+    }),
+    ("/engagements/mast/rounds", {
+        "fighters": ["pryce", "gunner", "rifat", "guard"], "cards": ["9H", "KD", "QS", "4C"],
+    }),
+    ("/attacks", {
+        "character": "gunner", "target": "guard", "dice": {"trait": [7, 3, 2], "wild": [3]},
+        "story": "At first light the gunner opens up on the tents below the mast.",
+    }),
+    ("/entries/{last}/damage", {"dice": {"damage": [6, 5]}}),
+    ("/attacks", {"character": "rifat", "target": "pryce", "dice": {"trait": [6], "wild": [2]}}),
+    ("/entries/{last}/damage", {"dice": {"damage": [6, 3, 5]}}),
+    ("/entries/{last}/soak", {"dice": {"trait": [3], "wild": [5]}}),
+    ("/characters/pryce/recovery", {"benny": True}),
+    ("/attacks", {"character": "pryce", "target": "rifat", "dice": {"trait": [2], "wild": [3]}}),
+    ("/entries/{last}/reroll", {"dice": {"trait": [6], "wild": [1]}}),
+    ("/entries/{last}/damage", {"dice": {"damage": [4, 2]}}),
+    ("/engagements/mast/passes", {}),
+    ("/engagements/mast/rounds", {"cards": ["8C", "5H", "AS", "JD"]}),
+    ("/characters/rifat/recovery", {"dice": {"trait": [2], "wild": [3]}}),
+    ("/attacks", {"character": "guard", "target": "gunner", "dice": {"trait": [5]}}),
+    ("/entries/{last}/damage", {"dice": {"damage": [7, 4]}}),
+    ("/entries/{earlier}/rulings", {
+        "ruling": "amend", "reason": "The gunner was behind the car's armour.", "cascade": True,
+        "modifiers": [{"value": -4, "reason": "cover"}],
+    }),
+    ("/attacks", {
+        "character": "pryce", "target": "rifat", "dice": {"trait": [8, 2], "wild": [2]},
+        "story": "With one arm useless, Pryce runs at the door of the wireless hut.",
+    }),
+    ("/entries/{last}/damage", {"dice": {"damage": [5, 4], "bonus": [5]}}),
+    ("/attacks", {
+        "character": "gunner", "target": "guard", "dice": {"trait": [6, 4, 1], "wild": [2]},
+    }),
+    ("/entries/{last}/damage", {"dice": {"damage": [7, 3]}}),
+    ("/engagements/mast/rounds", {"cards": ["RJ", "10S", "7D", "3H"]}),
+    ("/attacks", {"character": "pryce", "target": "rifat", "dice": {"trait": [4], "wild": [3]}}),
+    ("/entries/{last}/damage", {"dice": {"damage": [6, 2, 4]}}),
+    ("/entries/{last}/soak", {"dice": {"trait": [3], "wild": [4]}}),
+    ("/notes", {"text": "With their captain down, the last two lay down their rifles."}),
+    ("/characters/rifat/changes", {"status": "captured"}),
+    ("/engagements/mast/conclusion", {}),
+    ("/awards", {
+        "character": "pryce", "medal": "Military Cross", "occasion": "mast",
+        "citation": "Shot through the arm, he went in alone and took the post with its code books.",
+    }),
+)
 # fmt: on
 
-SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT, *RESCUE)
+SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT, *RESCUE, *MAST)
 
 
 def add_demo(diary: Diary) -> View:
@@ -210,7 +275,7 @@ def add_demo(diary: Diary) -> View:
             view = diary.submit(
                 diary.open(view.id), ADMIN, order, command, subject, receipt=receipt
             )
-        except (Conflict, Invalid):
+        except (Conflict, Invalid, Missing):
             break  # A table has played on in a shorter demo, and the rest no longer fits.
         made.append(view.head)
     return view

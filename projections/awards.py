@@ -10,7 +10,7 @@ from domain.base.refusals import Missing
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status
 from domain.missions.turns import CardsAssigned, CardsDealt
-from domain.model.state import Character, Outcome
+from domain.model.state import Character, Outcome, Side
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
@@ -18,9 +18,13 @@ from projections.base.paging import TWINS, Page, among_twins, batches, page_of, 
 from projections.base.reading import Reading
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
+from projections.fighting import throws_by
+from projections.indexes.firefights import Firefights
 from projections.indexes.labels import AWARDS, DEEDS, Label, bearing
 from projections.log import LogEntry, numbered
 from projections.missions import entries_beside
+from projections.occasions import standing
+from projections.sides import OnSide, Sides, side_of
 from projections.since import Since
 from projections.turns import turns_in
 
@@ -41,6 +45,8 @@ class Award(TypedDict):
     actor: str
     occasion: str | None
     """The mission or engagement that a discretionary award is for."""
+    side: Side
+    """The holder's, as it is now: a hero may have gone over since."""
 
 
 class AuditedAward(Award):
@@ -56,6 +62,7 @@ class Deed(TypedDict):
     trait: str
     total: int
     outcome: Outcome
+    side: Side
 
 
 class Honoured(NamedTuple):
@@ -71,8 +78,12 @@ def awards(
     *,
     character: str | None = None,
     changed_since: Since | None = None,
+    side: Sides = "all",
 ) -> Page[Award]:
-    return page_of(_keyed(r, position(cursor), limit + 2, character, changed_since), limit)
+    """With `changed_since`, a row that has left the side comes too, so that a copy can drop it."""
+    theirs = OnSide(side, r, changed_since.then if changed_since else None)
+    keyed = _keyed(r, position(cursor), limit + 2, character, changed_since)
+    return page_of((row for row in keyed if row[1]["character"] in theirs), limit)
 
 
 def _keyed(
@@ -95,22 +106,24 @@ def _keyed(
 
 
 def roll_of_honour(r: Reading) -> tuple[list[Honoured], list[int]]:
-    """Who holds awards, the most distinguished first; and the entries of those that are struck."""
+    """The party's holders of awards, the most distinguished first; and the entries struck."""
     army, heroes = r.state.army, r.state.characters
-    standing: dict[str, list[Award]] = {}
+    holders: dict[str, list[Award]] = {}
     struck = []
     for _, each in _keyed(r, 0, _ENTRIES_A_FETCH, None):
+        if each["side"] == "enemy":
+            continue
         if each["status"] == "struck":
             struck.append(each["entry"])
         else:
-            standing.setdefault(each["character"], []).append(each)
+            holders.setdefault(each["character"], []).append(each)
 
     def distinction(honoured: Honoured) -> list[int]:
         return [*map(army.precedence, honoured.medals.elements()), len(army.medals) + 1]
 
     roll = (
         Honoured(heroes[id], Counter(sorted(heroes[id].medals, key=army.precedence)), held)
-        for id, held in standing.items()
+        for id, held in holders.items()
     )
     return sorted(roll, key=distinction), struck
 
@@ -139,19 +152,21 @@ def award(
             "Entry #{number} holds no such award. Look in the list of awards.",
             number=number,
         )
-    grounds = _grounds(r, found["deed"]) if found["deed"] else []
+    grounds = _grounds(r, found["deed"]) if found["deed"] else _part_in_the_fight(r, found)
     evidence = {*grounds, *_contested(r, [*grounds, number])}
     if found["basis"] == "carried_over":
         evidence.add(number)
     return {**found, "evidence": numbered(r, evidence, translator)}
 
 
-def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:
-    def standing() -> Iterator[tuple[int, Deed]]:
+def deeds(r: Reading, limit: int, cursor: str | None, side: Sides = "all") -> Page[Deed]:
+    theirs = OnSide(side, r)
+
+    def keyed() -> Iterator[tuple[int, Deed]]:
         for number in bearing(r, DEEDS, after=position(cursor)):
             since = r.pick(other for other in entries_beside(r, number) if other >= number)
             turn = turns_in(as_read(r, entry) for entry in since).get(number)
-            if turn and turn.deed:
+            if turn and turn.deed and turn.roll.character in theirs:
                 deed = Deed(
                     character=turn.roll.character,
                     mission=turn.roll.mission,
@@ -161,10 +176,11 @@ def deeds(r: Reading, limit: int, cursor: str | None) -> Page[Deed]:
                     trait=turn.roll.trait,
                     total=turn.best.total,
                     outcome=turn.best.outcome,
+                    side=side_of(r, turn.roll.character),
                 )
                 yield number, deed
 
-    return page_of(standing(), limit)
+    return page_of(keyed(), limit)
 
 
 def awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
@@ -186,6 +202,7 @@ def awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
                 time=entry.header["time"],
                 actor=entry.header["actor"],
                 occasion=vars(version.events[-1]).get("occasion"),
+                side=side_of(r, event.character),
             )
         elif isinstance(event, CharacterEnlisted):
             for medal in event.medals:
@@ -202,6 +219,7 @@ def awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
                     time=entry.header["time"],
                     actor=entry.header["actor"],
                     occasion=None,
+                    side=side_of(r, event.id),
                 )
 
 
@@ -216,6 +234,16 @@ def _grounds(r: Reading, turn: int) -> list[int]:
         if isinstance(lead := entry.events[0], TraitRerolled) and lead.of == turn:
             grounds.append(number)
     return grounds
+
+
+def _part_in_the_fight(r: Reading, award: Award) -> list[int]:
+    """The holder's attacks and damage in the engagement that it is for, until it was given."""
+    if not award["occasion"]:
+        return []
+    opening = next((n for n, each in standing(r).items() if each.id == award["occasion"]), 0)
+    if opening not in (ends := Firefights(r).conclusions):
+        return []
+    return throws_by(r, award["character"], opening, min(ends[opening] or r.head, award["entry"]))
 
 
 def _contested(r: Reading, numbers: list[int]) -> set[int]:

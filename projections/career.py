@@ -7,14 +7,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from domain.combat.damage import DamageRolled
+from domain.combat.recovery import BleedingOut
 from domain.engine.events import Event
 from domain.engine.revisions import Version, own
 from domain.model.state import Absence, Attempt, Character, Fate, Seat, State
 from domain.rolls.incapacitation import StayingDown
 from domain.rolls.rerolls import TraitRerolled, Wounding
 from domain.rolls.soaks import WoundsSoaked
+from domain.rolls.trait_rolls import Stake
 from domain.roster.adjustments import TrackAdjusted
-from domain.roster.characters import CharacterEnlisted, InjuriesChanged, Transferred
+from domain.roster.characters import CharacterEnlisted, InjuriesChanged, Transferred, WildCardSet
 from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent
 from domain.roster.tracks import TRACKS, WoundsChanged, WoundsTaken
 from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
@@ -25,9 +28,10 @@ Turning = Literal[Fate, Absence, "returned"]
 
 _FOLDED = {
     *(CharacterEnlisted, WoundsTaken, WoundsSoaked, WoundsChanged, InjuriesChanged),
-    *(Transferred, FateMet, WentAbsent, ReturnedToDuty),
+    *(WildCardSet, Transferred, FateMet, WentAbsent, ReturnedToDuty),
     *(VehicleAdded, VehicleChanged, VehicleDestroyed),
 }
+_DEADLY: dict[str, Stake] = {"incapacitation": StayingDown(), "bleeding": BleedingOut()}
 
 
 @dataclass(slots=True)
@@ -38,10 +42,16 @@ class Harm:
     size: int = 0
     soaked: int = 0
     injury: str | None = None
+    damage: DamageRolled | None = None
+    room: int = 0  # The wounds that it would take to put them down, if they were up.
 
     @property
     def wounds(self) -> int:
         return TRACKS[Character]["wounds"].hold(self.size - self.soaked)
+
+    @property
+    def felled(self) -> bool:
+        return 0 < self.room <= self.wounds
 
 
 class Post(NamedTuple):
@@ -102,7 +112,9 @@ class Career:
         elif type(event) is InjuriesChanged and event.kind == "lasting":
             yield from (Harm(number, "injury", None, injury=name) for name in event.gained)
         elif type(event) is WoundsTaken:
-            yield Harm(number, "hit", reason, event.wounds)
+            hero = self._state.characters[self._id]
+            damage, room = lead if type(lead) is DamageRolled else None, hero.out_at - hero.wounds
+            yield Harm(number, "hit", reason, event.wounds, damage=damage, room=room)
         elif type(event) is WoundsChanged:
             hero = self._state.characters[self._id]
             cause: Cause = "adjustment" if type(lead) is TrackAdjusted else "healing"
@@ -115,8 +127,7 @@ class Career:
         self._harms.pop(reroll.of, None)
         # The hero alone is at stake here, be they the one who rolled or the patient.
         attempt = Attempt(reroll.of, self._id, reroll.trait, 0, reroll.purpose, ())
-        stake = StayingDown() if reroll.purpose == "incapacitation" else Wounding()
-        stake.take_back(self._state, attempt, number)
+        _DEADLY.get(reroll.purpose, Wounding()).take_back(self._state, attempt, number)
         if self._fate and not self._state.characters[self._id].fate:
             (died, _), self._fate = self.turnings.pop(), None
             posts = self._posts()

@@ -85,7 +85,7 @@ def across(
 
 def digest(r: Reading, translator: Translator, most: int) -> Digest:
     honours = list(islice(_latest_awards(r, most), most))
-    fallen = [hero for hero in r.state.characters.values() if hero.fate == "dead"]
+    fallen = [hero for hero in r.state.party.values() if hero.fate == "dead"]
     return Digest(
         r.id,
         r.state.name,
@@ -106,5 +106,5 @@ def _latest_missions(r: Reading, translator: Translator, most: int) -> list[Miss
 
 def _latest_awards(r: Reading, most: int) -> Iterator[Award]:
     for number in unstruck(r, bearing(r, AWARDS, falling=True)):
-        from_here = awards.awards(r, most, str(among_twins(number, 0) - 1))
+        from_here = awards.awards(r, most, str(among_twins(number, 0) - 1), side="allied")
         yield from (award for award in from_here["items"] if award["entry"] == number)

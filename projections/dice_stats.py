@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
+from domain.combat.attacks import Fired, trait_dice
 from domain.engine.entries import Entry, Header
 from domain.engine.events import Event, Rolled
 from domain.engine.revisions import Ruled, rewrites
@@ -26,7 +27,8 @@ from domain.rolls.probability import trait_chances
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.terms import TraitDice
 from domain.rolls.trait_rolls import TraitRolled, has_wild_die
-from projections.base.reading import Reading, name_of
+from projections.base.reading import Reading, is_hero, name_of
+from projections.sides import side_of
 
 Whose = Literal["server", "table"]
 
@@ -49,7 +51,7 @@ class Luck(TypedDict):
     name: str
     rolls: int
     successes: int
-    """A raise is one, and so is a move's 7 or more."""
+    """A raise is one, and so are a move's 7 or more and an attack in which any shot hits."""
     expected: float
     """The sum of each roll's chance; if opposed, that of beating what the opponent threw."""
     spread: float
@@ -60,6 +62,8 @@ class SourceStats(TypedDict):
     dice: list[DieStats]
     players: list[Luck]
     heroes: list[Luck]
+    enemies: list[Luck]
+    """Their characters and units. An allied unit's rolls count only for whoever made them."""
 
 
 class DiceStats(TypedDict):
@@ -169,15 +173,23 @@ class Tally:
         """That of succeeding, for a roll that can."""
         if isinstance(event, MoveMade):
             return _of_move(total_of(event.modifiers))
+        if isinstance(event, Fired):
+            fired = trait_dice(
+                len(event.results), _sides(event), has_wild_die(event), event.against
+            )
+            return _of_trait_dice(fired, total_of(event.modifiers))
         if isinstance(event, TraitRolled | TraitRerolled):
-            sides = next(pool.sides for pool in event.pools if pool.name == "trait")
             edition = next(name for since, name in reversed(self._editions) if since < place)
             reach_four = event.against is not None and edition == "adventure"
-            wild = has_wild_die(event)
-            return _of_trait(sides, total_of(event.modifiers), wild, event.against, reach_four)
+            dice_and_modifier = _sides(event), total_of(event.modifiers), has_wild_die(event)
+            return _of_trait(*dice_and_modifier, event.against, reach_four, event.target_number)
         if isinstance(event, DiceRolled) and event.outcome and (dice := event.parsed().trait):
             return _of_trait_dice(dice, event.parsed().bonus + total_of(event.modifiers))
         return None
+
+
+def _sides(event: Rolled) -> int:
+    return next(pool.sides for pool in event.pools if pool.name == "trait")
 
 
 @lru_cache(maxsize=256)
@@ -186,8 +198,12 @@ def _of_move(modifier: int) -> float:
 
 
 @lru_cache(maxsize=2048)
-def _of_trait(sides: int, modifier: int, wild: bool, against: int | None, four: bool) -> float:
-    chances = trait_chances(sides, modifier, wild=wild, against=against, must_reach_four=four)
+def _of_trait(
+    sides: int, modifier: int, wild: bool, against: int | None, four: bool, target: int | None
+) -> float:
+    chances = trait_chances(
+        sides, modifier, wild=wild, against=against, must_reach_four=four, target_number=target
+    )
     return float(chances["success"] + chances["raise"])
 
 
@@ -215,10 +231,14 @@ def _of_source(r: Reading, tally: Tally, whose: Whose) -> SourceStats:
         ],
         "players": [],
         "heroes": [],
+        "enemies": [],
     }
     for (source, role, id, name), run in tally.runs.copy().items():
         if source == whose and (luck := run.luck(id, name, r.head))["rolls"]:
-            if role == "hero":
-                luck["name"] = name_of(r, id or "")
-            found["heroes" if role == "hero" else "players"].append(luck)
+            if role == "player" or id is None:
+                found["players"].append(luck)
+            elif side_of(r, id) == "enemy":
+                found["enemies"].append({**luck, "name": name_of(r, id)})
+            elif is_hero(r, id):
+                found["heroes"].append({**luck, "name": name_of(r, id)})
     return found

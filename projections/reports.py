@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from domain.engine.entries import Entry
+from domain.roster.characters import CharacterEnlisted
 from projections import missions, sheets
 from projections.awards import Award, awards_in
 from projections.base.paging import Page, batches
@@ -15,6 +16,7 @@ from projections.base.translator import ENGLISH
 from projections.indexes.labels import Labels
 from projections.missions import MissionHistory, TurnTaken
 from projections.rolls import RollMade, is_roll, roll_made
+from projections.sides import side_of
 from projections.since import Since
 from projections.track_history import TrackChange, Tracks, track_change
 
@@ -106,6 +108,8 @@ def _older_entries(since: Since) -> Iterator[Edit]:
     r = since.now
     for id in since.renamed:
         yield Change("changes", {"target_name": name_of(r, id)}, {"target": id})
+    for id in since.turned:
+        yield Change("changes", {"side": side_of(r, id)}, {"target": id})
     for number in since.contested:
         yield Change("changes", {"status": r.docket.status(number, r.head)}, {"entry": number})
     for batch in batches(sorted(since.touched)):
@@ -118,7 +122,7 @@ def _older_entries(since: Since) -> Iterator[Edit]:
 def _rows_of(r: Reading, entry: Entry) -> Iterator[Add]:
     if is_roll(entry):
         yield Add("rolls", roll_made(r, entry))
-    elif entry.header["kind"] in ("award", "character", "roster"):
+    elif entry.header["kind"] == "award" or CharacterEnlisted in map(type, entry.events):
         yield from (Add("awards", award) for award in awards_in(r, entry))
 
 

@@ -1,4 +1,4 @@
-"""Every trait roll, reroll, move and dice expression, a flat row each, as rulings have left it."""
+"""Every roll, reroll, move, expression, attack and damage, a flat row each, as it now stands."""
 
 from array import array
 from bisect import bisect_right
@@ -8,29 +8,36 @@ from typing import Literal, cast
 
 from typing_extensions import TypedDict
 
+from domain.combat.attacks import AttackMade, Fired
+from domain.combat.damage import DamageRolled
+from domain.combat.rerolls import AttackRerolled
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status, current
 from domain.engine.times import Times
-from domain.model.state import Purpose
+from domain.model.state import Purpose, Side
 from domain.model.values import total_of
 from domain.moves.moves import MoveMade
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
-from domain.rolls.trait_rolls import TraitRolled
+from domain.rolls.trait_rolls import TARGET_NUMBER, TraitRolled
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, name_of
+from projections.sides import OnSide, Sides, side_of
 from projections.since import Since
 from projections.text import throws
 
-Kind = Literal["roll", "reroll", "move", "expression"]
-Throw = TraitRolled | TraitRerolled | MoveMade | DiceRolled
+Kind = Literal["roll", "reroll", "move", "expression", "attack", "damage"]
+Throw = TraitRolled | TraitRerolled | MoveMade | DiceRolled | Fired | DamageRolled
 
 _KINDS: dict[type, Kind] = {
     TraitRolled: "roll",
     TraitRerolled: "reroll",
     MoveMade: "move",
     DiceRolled: "expression",
+    AttackMade: "attack",
+    AttackRerolled: "reroll",
+    DamageRolled: "damage",
 }
 _BYTES_A_ROW = 28
 
@@ -41,7 +48,7 @@ class RollMade(TypedDict):
     character: str | None
     character_name: str | None
     trait: str | None
-    """For a move, its stat."""
+    """For a move, its stat. Damage has none."""
     total: int
     outcome: str | None
     source: throws.Source
@@ -56,6 +63,21 @@ class RollMade(TypedDict):
     reroll_of: int | None
     actor: str
     label: str | None
+    target: str | None
+    """Whom an attack, its damage or a move is aimed at, or the patient, or the vehicle."""
+    target_name: str | None
+    weapon: str | None
+    against: int | None
+    """The target number, the opponent's total, or the Toughness that was left to beat."""
+    shots: int | None
+    hits: int | None
+    """Of an attack's shots. Its `total` and `outcome` are those of the best."""
+    damage_of: int | None
+    """The attack's entry."""
+    wounds: int | None
+    """Those that the damage deals, before any soak."""
+    side: Side | None
+    """That of whoever rolled, as it is now."""
 
 
 class RollBook:
@@ -91,14 +113,17 @@ def rolls(
     character: str | None = None,
     mission: str | None = None,
     changed_since: Since | None = None,
+    side: Sides = "all",
 ) -> Page[RollMade]:
+    """With `changed_since`, a row that has left the side comes too, so that a copy can drop it."""
     after = max(position(cursor), changed_since.last_untouched if changed_since else 0)
-    book = r.index(RollBook)
+    book, theirs = r.index(RollBook), OnSide(side, r, changed_since.then if changed_since else None)
     places = range(bisect_right(book.entries, after), bisect_right(book.entries, r.head))
     numbers: Iterator[int] = (
         book.entries[row]
         for row in book.times.within(places, since, until)
         if character in (None, book.characters[row]) and mission in (None, book.missions[row])
+        if book.characters[row] in theirs
     )
     if changed_since:
         numbers = changed_since.changed(numbers, _rows)
@@ -118,12 +143,15 @@ def roll_made(r: Reading, entry: Entry) -> RollMade:
     throw = cast(Throw, version.events[0])
     fields = vars(throw)  # Each kind has only some of them.
     formula, label = as_stored(fields.get("expression", ""))
+    weapon, target = fields.get("weapon"), fields.get("target")
+    fired = throw if isinstance(throw, Fired) else None
+    damage = throw if type(throw) is DamageRolled else None
     return {
         "entry": entry.number,
         "time": entry.header["time"],
         "character": throw.character,
         "character_name": throw.character and name_of(r, throw.character),
-        "trait": fields.get("trait") or fields.get("stat"),
+        "trait": fired.weapon.trait if fired else fields.get("trait") or fields.get("stat"),
         "total": throw.total,
         "outcome": throw.outcome,
         "source": throws.source(throw),
@@ -134,7 +162,23 @@ def roll_made(r: Reading, entry: Entry) -> RollMade:
         "mission": fields.get("mission"),
         "move": fields.get("move"),
         "expression": formula or None,
-        "reroll_of": fields.get("of"),
+        "reroll_of": None if damage else fields.get("of"),
         "actor": entry.header["actor"],
         "label": label,
+        "target": target,
+        "target_name": name_of(r, target) if target and fields.get("on_roster", True) else target,
+        "weapon": weapon.name if weapon else None,
+        "against": _against(throw),
+        "shots": len(fired.results) if fired else None,
+        "hits": sum(shot.hits for shot in fired.results) if fired else None,
+        "damage_of": damage.of if damage else None,
+        "wounds": damage.wounds if damage else None,
+        "side": side_of(r, throw.character) if throw.character else None,
     }
+
+
+def _against(throw: Throw) -> int | None:
+    if isinstance(throw, MoveMade | DiceRolled):
+        return None
+    given = (throw.against, vars(throw).get("target_number"))
+    return next((number for number in given if number is not None), TARGET_NUMBER)

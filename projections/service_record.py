@@ -1,11 +1,14 @@
 """A hero's service record, from those of their entries that stand."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from typing_extensions import TypedDict
 
+from domain.combat.attacks import AttackMade
+from domain.combat.damage import DamageRolled
+from domain.combat.rounds import RoundDealt
 from domain.engine.context import addressed
 from domain.engine.revisions import Version
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
@@ -20,6 +23,8 @@ from projections.base.reading import Reading, picked, unstruck
 from projections.base.wording import as_read
 from projections.career import Career, Cause, Turning
 from projections.diary import night_of
+from projections.fates import fatal_hit
+from projections.fighting import attacks_by, put_down_by
 from projections.indexes.labels import bearing
 from projections.occasions import Occasion, standing
 from projections.story.chapters import Outline
@@ -37,7 +42,7 @@ class Dated(TypedDict):
 
 
 class MissionServed(Dated):
-    """A mission that the hero was sent on, or an engagement in which they made a move."""
+    """A mission that the hero was sent on, or an engagement in which they fought."""
 
     kind: Literal["mission", "engagement"]
     id: str
@@ -54,9 +59,20 @@ class MissionServed(Dated):
     """The entry that took the hero off the mission."""
     moves: dict[Hit, int]
     """In an engagement, how many of the hero's moves had each outcome."""
+    rounds: int
+    """Those in which the hero was dealt a card."""
+    attacks: int
+    hits: int
+    """The attacks in which a shot hit, by the throw that counts."""
 
 
-class WoundSuffered(Dated):
+class Inflicted(TypedDict):
+    by: str | None
+    """The character or unit whose attack did it."""
+    weapon: str | None
+
+
+class WoundSuffered(Dated, Inflicted):
     cause: Cause
     """The wounds of the hits add up to the hero's total. `healing` is one that went wrong."""
     wounds: int
@@ -66,6 +82,14 @@ class WoundSuffered(Dated):
     reason: str | None
     occasion: str | None
     """The mission or engagement that the story tells it in."""
+
+
+class PutDown(Dated):
+    """Damage that took a character, a vehicle or one of a unit's Extras out of the fight."""
+
+    target: str
+    weapon: str
+    occasion: str | None
 
 
 class DeedOnRecord(Dated):
@@ -91,14 +115,17 @@ class Posting(Dated):
     until: Dated | None
 
 
-class FateOnRecord(Dated):
+class FateOnRecord(Dated, Inflicted):
     fate: Turning
+    occasion: str | None
+    """Where the fatal hit was dealt, or else where the story tells of this."""
 
 
 class ServiceRecord(TypedDict):
     id: str
     name: str
-    rank: str
+    rank: str | None
+    """An enemy has none."""
     status: str
     joined: Dated
     missions: list[MissionServed]
@@ -108,6 +135,7 @@ class ServiceRecord(TypedDict):
     """Medals and changes of rank."""
     postings: list[Posting]
     fate: list[FateOnRecord]
+    put_down: list[PutDown]
 
 
 def service_record(r: Reading, id: str) -> ServiceRecord:
@@ -117,7 +145,7 @@ def service_record(r: Reading, id: str) -> ServiceRecord:
     return {
         "id": id,
         "name": hero.name,
-        "rank": hero.rank,
+        "rank": hero.rank if hero.side == "allied" else None,
         "status": hero.status,
         "joined": dossier.dated(hero.born),
         "missions": sorted([*dossier.missions(), *dossier.fights()], key=lambda row: row["entry"]),
@@ -125,7 +153,15 @@ def service_record(r: Reading, id: str) -> ServiceRecord:
         "deeds": list(dossier.deeds()),
         "awards": list(dossier.awards()),
         "postings": list(dossier.postings(career)),
-        "fate": [{**dossier.dated(number), "fate": fate} for number, fate in career.turnings],
+        "fate": list(dossier.fate(career)),
+        "put_down": list(dossier.put_down()),
+    }
+
+
+def _inflicted(damage: DamageRolled | None) -> Inflicted:
+    return {
+        "by": damage.character if damage else None,
+        "weapon": damage.weapon.name if damage else None,
     }
 
 
@@ -150,6 +186,12 @@ class _Dossier:
             "time": time,
             "date_in_game": night.date_in_game if night else None,
         }
+
+    def _occasion(self, number: int) -> str | None:
+        """What they brought to the roster is of none."""
+        occasion = self._occasions.get(self._outline.home(number))
+        carried_over = number == self._r.state.characters[self._id].born
+        return occasion.id if occasion and not carried_over else None
 
     def career(self) -> Career:
         r = self._r
@@ -197,24 +239,35 @@ class _Dossier:
             yield row
 
     def fights(self) -> Iterator[MissionServed]:
-        moves: dict[Occasion, Counter[Hit]] = {}
+        parts: dict[int, list[Version]] = {}
         firefights = self._outline.firefights
         for number, version in self._own.items():
-            move = version.events[0]
-            theirs = type(move) is MoveMade and move.character == self._id
-            if theirs and (fight := self._occasions.get(firefights.at(number))):
-                moves.setdefault(fight, Counter())[vars(move)["outcome"]] += 1
-        for fight, outcomes in moves.items():
-            row = self._served(fight, None, outcomes)
-            row["status"] = "concluded" if firefights.conclusions[fight.entry] else "open"
-            yield row
+            if self._is_in(version) and (opening := firefights.at(number)):
+                parts.setdefault(opening, []).append(version)
+        attacks = attacks_by(self._id, self._own.values())
+        for opening, part in parts.items():
+            leads = [version.events[0] for version in part]
+            made = [attacks[version.number] for version in part if version.number in attacks]
+            yield {
+                **self._served(self._occasions[opening], None),
+                "kind": "engagement",
+                "status": "concluded" if firefights.conclusions[opening] else "open",
+                "moves": dict(Counter(lead.outcome for lead in leads if type(lead) is MoveMade)),
+                "rounds": sum(type(lead) is RoundDealt for lead in leads),
+                "attacks": len(made),
+                "hits": sum(attack.results[0].hits for attack in made),
+            }
 
-    def _served(
-        self, occasion: Occasion, turn: Turn | None, moves: Mapping[Hit, int] | None = None
-    ) -> MissionServed:
+    def _is_in(self, version: Version) -> bool:
+        """Whether they move, hold a card, attack or are attacked."""
+        if type(lead := version.events[0]) is MoveMade:
+            return lead.character == self._id
+        return type(lead) in (RoundDealt, AttackMade, DamageRolled) and self._id in lead.touches()
+
+    def _served(self, occasion: Occasion, turn: Turn | None) -> MissionServed:
         return {
             **self.dated(occasion.entry),
-            "kind": "engagement" if moves else "mission",
+            "kind": "mission",
             "id": occasion.id,
             "title": occasion.title,
             "status": "open",
@@ -224,13 +277,14 @@ class _Dossier:
             "trait": turn.roll.trait if turn else None,
             "outcome": turn.best.outcome if turn else None,
             "withdrawal": None,
-            "moves": dict(moves or {}),
+            "moves": {},
+            "rounds": 0,
+            "attacks": 0,
+            "hits": 0,
         }
 
     def wounds(self, career: Career) -> Iterator[WoundSuffered]:
         for harm in career.harms:
-            carried_over = harm.entry == self._r.state.characters[self._id].born
-            occasion = self._occasions.get(self._outline.home(harm.entry))
             yield {
                 **self.dated(harm.entry),
                 "cause": harm.cause,
@@ -238,7 +292,27 @@ class _Dossier:
                 "soaked": harm.soaked,
                 "injury": harm.injury,
                 "reason": harm.reason,
-                "occasion": occasion.id if occasion and not carried_over else None,
+                "occasion": self._occasion(harm.entry),
+                **_inflicted(harm.damage),
+            }
+
+    def fate(self, career: Career) -> Iterator[FateOnRecord]:
+        for number, fate in career.turnings:
+            hit = fatal_hit(self._r, self._id, number) if fate == "dead" else None
+            yield {
+                **self.dated(number),
+                "fate": fate,
+                "occasion": self._occasion(hit.entry if hit else number),
+                **_inflicted(hit.damage if hit else None),
+            }
+
+    def put_down(self) -> Iterator[PutDown]:
+        for number, damage in put_down_by(self._r, self._id, self._own.values()):
+            yield {
+                **self.dated(number),
+                "target": damage.target,
+                "weapon": damage.weapon.name,
+                "occasion": self._occasion(number),
             }
 
     def deeds(self) -> Iterator[DeedOnRecord]:

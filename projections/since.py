@@ -11,6 +11,7 @@ from domain.engine.entries import canonical
 from projections.base.paging import batches
 from projections.base.reading import Reading, name_of, picked
 from projections.indexes.labels import bearing, scope_of
+from projections.sides import side_of
 
 Rows = Callable[[Reading, list[int]], Iterable[object]]  # One for each entry, in their order.
 
@@ -25,11 +26,19 @@ class Since:
     @cached_property
     def renamed(self) -> dict[str, int]:
         """The sheets that go by another name, each with the entry that made it."""
+        return self._with_another(name_of)
+
+    @cached_property
+    def turned(self) -> dict[str, int]:
+        """Likewise, those that are on another side."""
+        return self._with_another(side_of)
+
+    def _with_another(self, fact: Callable[[Reading, str], str]) -> dict[str, int]:
         if not (then := self.then):
             return {}
         sheets = then.state.sheets() | self.now.state.sheets()
         born = {id: sheet.born for id, sheet in sheets.items() if sheet.born <= self.entry}
-        return {id: born[id] for id in born if name_of(then, id) != name_of(self.now, id)}
+        return {id: born[id] for id in born if fact(then, id) != fact(self.now, id)}
 
     @cached_property
     def contested(self) -> set[int]:
@@ -48,12 +57,12 @@ class Since:
 
     @cached_property
     def touched(self) -> set[int]:
-        """Those, the moves whose options depend on the sheets, and all that bear a changed name."""
+        """Those, the moves whose options depend on the sheets, and all with a new name or side."""
         if not self.then:
             return set()
         choices = {*self.then.state.choices, *self.now.state.choices}
         found = self.contested | {number for number in choices if number <= self.entry}
-        return found | set(self._naming(self.renamed | self._retitled(self.then)))
+        return found | set(self._naming(self.renamed | self.turned | self._retitled(self.then)))
 
     def _retitled(self, then: Reading) -> dict[str, int]:
         words = self.now.docket.words

@@ -1,4 +1,4 @@
-"""Totals by hero and by mission, a flat row each."""
+"""The party's totals by hero and by mission, a flat row each."""
 
 from collections.abc import Iterator
 from typing import Literal, cast
@@ -14,6 +14,7 @@ from projections.base.wording import as_read
 from projections.indexes.labels import bearing
 from projections.indexes.running_totals import RunningTotals
 from projections.sheets import listed
+from projections.sides import side_of
 
 
 class HeroTotals(TypedDict):
@@ -35,6 +36,11 @@ class HeroTotals(TypedDict):
     """Among the Extras on the hero's missions."""
     killed: int
     """Those of the casualties who died."""
+    attacks: int
+    hits: int
+    """The attacks in which a shot hit, by the throw that counts."""
+    wounds_dealt: int
+    """By their damage, less what was soaked, at most 4 a hit. An Extra of a unit is one."""
 
 
 class MissionTotals(TypedDict):
@@ -73,9 +79,12 @@ def characters(r: Reading, limit: int, cursor: str | None) -> Page[HeroTotals]:
             "medals": len(hero.medals),
             "casualties": figures.casualties,
             "killed": figures.killed,
+            "attacks": figures.attacks,
+            "hits": figures.hits,
+            "wounds_dealt": figures.wounds_dealt,
         }
 
-    return listed(r.state, r.state.characters, show, limit, cursor)
+    return listed(r.state, r.state.characters, show, limit, cursor, lambda h: h.side == "allied")
 
 
 def missions(r: Reading, limit: int, cursor: str | None) -> Page[MissionTotals]:
@@ -91,6 +100,12 @@ def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
     for entry, mission, figures in zip(briefings, briefed, totals, strict=True):
         end = as_read(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
         concluded = end if type(end) is MissionConcluded else None
+        others = (
+            id for id in accounts.bystanders.get(mission.id, ()) if side_of(r, id) == "allied"
+        )
+        their_wounds = sum(
+            accounts.of(("bystander", mission.id, id), r.head).wounds for id in others
+        )
         yield {
             "id": mission.id,
             "title": mission.title,
@@ -101,7 +116,7 @@ def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
             "heroes": figures.heroes,
             "turns": figures.turns,
             "successes": figures.successes,
-            "wounds": figures.wounds,
+            "wounds": figures.wounds + their_wounds,
             "deeds": figures.deeds,
             "medals": figures.medals,
             "casualties": figures.casualties,

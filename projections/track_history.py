@@ -15,10 +15,11 @@ from domain.engine.context import addressed
 from domain.engine.entries import Entry, Header
 from domain.engine.revisions import Status
 from domain.engine.times import Times
-from domain.model.state import Sheet, State
+from domain.model.state import Sheet, Side, State
 from domain.roster.tracks import TRACKS, reading
 from projections.base.paging import Page, between, last_before, page, position
 from projections.base.reading import Reading, name_of, picked
+from projections.sides import OnSide, Sides, side_of
 
 _TRACKS = tuple(dict.fromkeys(track for tracks in TRACKS.values() for track in tracks))
 _CODES = {track: code for code, track in enumerate(_TRACKS)}
@@ -35,6 +36,8 @@ class TrackChange(TypedDict):
     after: int
     actor: str
     status: Status
+    side: Side
+    """The target's, as it is now."""
 
 
 class Tracks:
@@ -77,6 +80,7 @@ def track_change(
         "after": after,
         "actor": header["actor"],
         "status": r.docket.status(header["number"], r.head),
+        "side": side_of(r, target),
     }
 
 
@@ -115,11 +119,17 @@ class TrackHistory:
 
 
 def changes(
-    r: Reading, limit: int, cursor: str | None, since: int | None = None, until: int | None = None
+    r: Reading,
+    limit: int,
+    cursor: str | None,
+    since: int | None = None,
+    until: int | None = None,
+    side: Sides = "all",
 ) -> Page[TrackChange]:
     after, index = position(cursor, -1), r.index(TrackHistory)
     places = range(after + 1, bisect_right(index.entries, r.head))
-    timely = index.times.within(places, since, until)
+    theirs = OnSide(side, r)
+    timely = (at for at in index.times.within(places, since, until) if index.targets[at] in theirs)
     return page(timely, limit, lambda found: index.rows(r, found))
 
 

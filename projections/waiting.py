@@ -5,6 +5,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from domain.combat.fighters import is_shaken
 from domain.engine.revisions import title_of
 from domain.missions import turns
 from domain.model.access import Actor
@@ -12,15 +13,19 @@ from domain.model.state import Mission, State
 from projections.base.reading import Reading, name_of
 from projections.base.translator import Sentence, Translator
 from projections.indexes.open_disputes import open_disputes
+from projections.waiting_in_a_fight import steps_of_the_fight
 
 Kind = Literal[
     "deal", "assignment", "turn", "withdrawal", "casualties", "conclusion", "choice", "deed",
-    "dispute",
+    "dispute", "round", "action", "damage", "soak", "incapacitation", "bleeding",
 ]  # fmt: skip
 
 
 class Waiting(TypedDict):
-    """`character` is null if it is the GM's. `entry` is the move, deed or dispute, if any."""
+    """`character` is null for the GM's own steps. An enemy, a unit or a vehicle is the GM's too.
+
+    `entry` is the move, deed, dispute, round, attack or hit, if any.
+    """
 
     kind: Kind
     character: str | None
@@ -38,24 +43,39 @@ _SENTENCES: dict[Kind, Sentence] = {
     "choice": Sentence("{name} has a choice to make after #{number}."),
     "deed": Sentence("The GM is to reward {name} for the deed in #{number}."),
     "dispute": Sentence("The GM is to rule on the dispute in #{number}."),
+    "round": Sentence("The GM is to deal the next round of “{title}”, or conclude it."),
+    "action": Sentence("It is {name}'s turn in round {round} of “{title}”."),
+    "damage": Sentence("{name} has damage to roll for the attack in #{number}."),
+    "soak": Sentence("{name} may spend a benny to soak the hit in #{number}."),
+    "incapacitation": Sentence("The GM is to roll for {name}, who is down."),
+    "bleeding": Sentence("{name} is bleeding out, and has a Vigor roll to make in round {round}."),
 }
+_SHAKEN = Sentence("{name} is Shaken, and has the turn to recover in round {round} of “{title}”.")
 
 
 def waiting(r: Reading) -> list[Waiting]:
-    """The open missions' next steps, then the choices, then the deeds; each oldest first."""
+    """The open missions' next steps, the fight's, the choices, then the party's deeds."""
     state = r.state
     rows = [row for mission in state.missions.values() for row in _steps(state, mission)]
+    for kind, fighter, number in steps_of_the_fight(r):
+        rows.append(Waiting(kind=kind, character=fighter, mission=None, entry=number))
     for entry, choice in sorted(state.choices.items()):
         rows.append(Waiting(kind="choice", character=choice.character, mission=None, entry=entry))
     for entry, deed in sorted(state.deeds.items()):
-        rows.append(Waiting(kind="deed", character=None, mission=deed.mission, entry=entry))
+        if state.characters[deed.character].side == "allied":
+            rows.append(Waiting(kind="deed", character=None, mission=deed.mission, entry=entry))
     return rows
 
 
 def waiting_for(r: Reading, actor: Actor) -> list[Waiting]:
     """One person's share. A GM's has the open disputes too, which do need an index."""
     own = actor.characters if actor.is_at_least("player") else ()
-    rows = [w for w in waiting(r) if (w["character"] in own if w["character"] else actor.is_gm)]
+    party = r.state.party
+    rows = [
+        row
+        for row in waiting(r)
+        if (row["character"] in own if row["character"] in party else actor.is_gm)
+    ]
     disputes = open_disputes(r) if actor.is_gm and r.docket.disputes else ()
     return rows + [Waiting(kind="dispute", character=None, mission=None, entry=n) for n in disputes]
 
@@ -68,10 +88,15 @@ def told(r: Reading, row: Waiting, translator: Translator) -> str:
         heroes = [state.deeds[row["entry"] or 0].character]
     elif row["kind"] == "withdrawal" and mission:
         heroes = turns.waiting(mission)[:1]
-    return _SENTENCES[row["kind"]](
+    elif row["kind"] == "incapacitation":
+        heroes = [hero.id for hero in state.party.values() if hero.blow.hit == row["entry"]]
+    shaken = row["kind"] == "action" and is_shaken(state.sheet(heroes[0]))
+    occasion = mission or state.engagement
+    return (_SHAKEN if shaken else _SENTENCES[row["kind"]])(
         translator,
         name=name_of(r, heroes[0]) if heroes else "",
-        title=title_of(r, mission.born, mission.title) if mission else "",
+        title=title_of(r, occasion.born, occasion.title) if occasion else "",
+        round=state.round.number if state.round else 0,
         number=row["entry"],
     )
 

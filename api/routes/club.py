@@ -55,7 +55,7 @@ def missions_(
 def awards_(
     caller: Reader, query: Annotated[Paging, Query()], cache: Cache
 ) -> Page[ClubAward] | Response:
-    return _answer(caller, query, cache, awards.awards)
+    return _answer(caller, query, cache, partial(awards.awards, side="allied"))
 
 
 def _answer(

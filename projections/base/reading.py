@@ -55,22 +55,25 @@ def picked(r: Reading, numbers: Iterable[int]) -> dict[int, Entry]:
     return {entry.number: entry for entry in r.pick(wanted)} if wanted else {}
 
 
-def _creation(r: Reading, id: str) -> Creation | None:
+def creation_of(r: Reading, id: str) -> tuple[int, Creation] | None:
     creations: list[tuple[int, Creation]] = [
         *r.landmarks(CharacterEnlisted),
         *r.landmarks(VehicleAdded),
         *r.landmarks(UnitFormed),
     ]
-    return next((event for _, event in creations if event.id == id), None)
+    return next((each for each in creations if each[1].id == id), None)
 
 
 def name_of(r: Reading, id: str) -> str:
     """Even if the entry that made the sheet is struck. An id that never had one is just a name."""
-    named = r.state.find(id) or _creation(r, id)
-    return named.name if named else id
+    if sheet := r.state.find(id):
+        return sheet.name
+    return made[1].name if (made := creation_of(r, id)) else id
 
 
 def is_hero(r: Reading, id: str) -> bool:
+    """Whether it is a character, of either side."""
     if r.state.find(id):
         return id in r.state.characters
-    return isinstance(_creation(r, id), CharacterEnlisted)
+    made = creation_of(r, id)
+    return made is not None and isinstance(made[1], CharacterEnlisted)

@@ -8,9 +8,12 @@ counted again, and the difference is booked under its number. So any moment is a
 from array import array
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from domain.combat.attacks import Fired
+from domain.combat.damage import DamageRolled
+from domain.combat.rerolls import AttackRerolled
 from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.engine.revisions import Revision, Ruled, rewrites
@@ -27,7 +30,9 @@ from domain.roster.characters import CharacterEnlisted
 from domain.roster.tracks import TRACKS, WoundsTaken
 from projections.indexes.labels import basis_of
 
-Holder = tuple[Literal["hero", "mission"], str]
+# A bystander is hurt in a mission, which comes first, that they were not sent on. Those wounds are
+# kept apart, since only a reading can tell whose side they are on.
+Holder = tuple[Literal["hero", "mission"], str] | tuple[Literal["bystander"], str, str]
 Credit = tuple[Holder, str, int]  # To whom, under which of the figures, and how much.
 
 _BYTES_AN_ENTRY, _BYTES_A_PART, _BYTES_AN_ACCOUNT = 30, 200, 500
@@ -43,6 +48,9 @@ class Figures(NamedTuple):
     medals: int = 0
     casualties: int = 0
     killed: int = 0
+    attacks: int = 0
+    hits: int = 0
+    wounds_dealt: int = 0
     closed_by: int = 0  # The entry that concluded or aborted a mission.
 
 
@@ -81,6 +89,8 @@ class RunningTotals:
         self._accounts: dict[Holder, _Account] = {}
         self._heroes: set[str] = set()
         self._briefings: dict[str, int] = {}
+        self._sent: dict[str, tuple[str, ...]] = {}  # By mission...
+        self.bystanders: dict[str, tuple[str, ...]] = {}  # ...like these.
         self._missions: list[str | None] = [None]  # By entry: the one that it belongs to.
         self._roots = array("I", [0])  # By entry: the first of its thread.
         self._later: dict[int, list[int]] = {}  # By root: the rest of its thread.
@@ -102,7 +112,7 @@ class RunningTotals:
         lead = events[0]
         self._heroes.update(event.id for event in events if type(event) is CharacterEnlisted)
         if type(lead) is MissionBriefed:
-            self._briefings[lead.id] = number
+            self._briefings[lead.id], self._sent[lead.id] = number, lead.heroes
         mission = lead.id if type(lead) is MissionBriefed else vars(lead).get("mission")
         self._missions.append(mission or self._missions[basis_of(header["follows"])])
         self._roots.append(root := self._root(number, lead))
@@ -122,7 +132,7 @@ class RunningTotals:
             self._book(number, [], self._credits([root]))
 
     def _root(self, number: int, lead: Event) -> int:
-        if type(lead) is TraitRerolled:
+        if type(lead) is TraitRerolled or type(lead) is AttackRerolled:
             return self._roots[lead.of]
         if type(lead) is TraitRolled and lead.hit:
             return self._roots[lead.hit]
@@ -138,14 +148,19 @@ class RunningTotals:
 
     def _throw(self, events: Sequence[Event]) -> _Part | None:
         lead = events[0]
-        if type(lead) is TraitRerolled and not lead.counts:
+        if not vars(lead).get("counts", True):  # A reroll that did no better.
             return None
+        if isinstance(lead, Fired):
+            made = (("attacks", 1), ("hits", int(lead.results[0].hits)))
+            return _Part("result", (lead.character,), made)
         purpose = vars(lead).get("purpose")
         if purpose == "soak":
             soaked = ((e.target, e.wounds + e.spare) for e in events if type(e) is WoundsSoaked)
             return _Part("soak", wounds=tuple(soaked))
         hits = (e for e in events if type(e) is WoundsTaken and e.target in self._heroes)
         wounds = tuple((hit.target, hit.wounds) for hit in hits)
+        if type(lead) is DamageRolled and lead.wounds:
+            return _Part("result", (lead.character,), (("wounds_dealt", lead.wounds),), wounds)
         if purpose == "turn":
             succeeded = vars(lead)["outcome"] in ("success", "raise")
             deeds = sum(type(event) is DeedDone for event in events)
@@ -158,7 +173,7 @@ class RunningTotals:
         return [
             credit
             for root in roots
-            for credit in _counted(self._standing(root), self._missions[root])
+            for credit in _counted(self._standing(root), self._missions[root], self._sent)
         ]
 
     def _standing(self, root: int) -> Iterator[_Part]:
@@ -176,6 +191,8 @@ class RunningTotals:
                 changes.setdefault(holder, Counter())[figure] += sign * amount
         for holder, changed in changes.items():
             if any(changed.values()):
+                if holder[0] == "bystander" and holder not in self._accounts:
+                    self.bystanders[holder[1]] = (*self.bystanders.get(holder[1], ()), holder[2])
                 self._accounts.setdefault(holder, _Account()).book(number, changed)
 
 
@@ -195,7 +212,9 @@ def _step(number: int, lead: Event) -> _Part | None:
     return None
 
 
-def _counted(thread: Iterable[_Part], mission: str | None) -> Iterator[Credit]:
+def _counted(
+    thread: Iterable[_Part], mission: str | None, sent: Mapping[str, Sequence[str]]
+) -> Iterator[Credit]:
     """What a thread comes to. Of its results, and of a hero's soaks, the latest counts."""
     party: list[str] = []
     result, losses = _Part("result"), _Part("losses")
@@ -223,7 +242,16 @@ def _counted(thread: Iterable[_Part], mission: str | None) -> Iterator[Credit]:
     for figure, amount in losses.figures:
         yield from credit(party, figure, amount)
     for figure, amount in result.figures:
-        yield from credit(result.heroes, figure, amount)
+        left = _felt(amount - sum(soaked.values())) if figure == "wounds_dealt" else amount
+        yield from credit(result.heroes, figure, left)
     for hero, wounds in result.wounds:
-        felt = TRACKS[Character]["wounds"].hold(wounds - soaked.get(hero, 0))
-        yield from credit([hero], "wounds", felt)
+        felt = _felt(wounds - soaked.get(hero, 0))
+        if mission and hero not in sent[mission]:
+            yield ("hero", hero), "wounds", felt
+            yield ("bystander", mission, hero), "wounds", felt
+        else:
+            yield from credit([hero], "wounds", felt)
+
+
+def _felt(wounds: int) -> int:
+    return TRACKS[Character]["wounds"].hold(wounds)

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from domain.combat.attacks import AttackMade
+from domain.combat.damage import DamageRolled
+from domain.combat.recovery import ShakenOff
+from domain.combat.rerolls import AttackRerolled
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, WordsCorrected, rewrites
 from domain.housekeeping.army_changes import ArmyEdited
@@ -10,14 +14,16 @@ from domain.housekeeping.settings import CampaignFounded, SettingsChanged
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.missions.turns import DeedDone
+from domain.model.weapons import UNARMED
 from domain.moves.choices import ChoiceMade
 from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
-from domain.rolls.soaks import WoundsSoaked
+from domain.rolls.soaks import Steadied, WoundsSoaked
 from domain.rolls.trait_rolls import TraitRolled
+from domain.roster.arms import WeaponsChanged
 from domain.roster.awards import MedalAwarded, OccasionNamed, Promoted, RankSet
 from domain.roster.backgrounds import BiographyWritten, GearChanged, HindrancesChanged
 from domain.roster.characters import (
@@ -36,6 +42,7 @@ Getter = Callable[[Any], Iterable[str | None]]
 
 CREATIONS = (CharacterEnlisted, VehicleAdded, UnitFormed)
 NAMINGS = (*CREATIONS, CharacterChanged, VehicleChanged, UnitChanged)
+_TYPED_MODIFIERS = ("own", "mission", "reroll")
 
 
 def _gained_and_lost(event: Any) -> Iterable[str]:
@@ -50,11 +57,17 @@ def _move(code: str) -> str:
     return code.replace("_", " ")
 
 
+def _arms(event: Any) -> str | None:
+    return "unarmed" if event.weapon == UNARMED else None
+
+
 # What people typed, besides an event's `words` and its modifiers' reasons.
 _TYPED: dict[type[Event], Getter] = {
     **dict.fromkeys((*NAMINGS, CampaignFounded, SettingsChanged), lambda e: [e.name]),
     **dict.fromkeys((ExtrasNamed, GearChanged, HindrancesChanged), _gained_and_lost),
     **dict.fromkeys((ExtrasMoved, ExtrasRecovered), lambda e: e.names),
+    **dict.fromkeys((AttackMade, AttackRerolled, DamageRolled), lambda e: [e.weapon.name]),
+    WeaponsChanged: lambda e: (*(weapon.name for weapon in e.weapons), *e.lost),
     UnitFormed: lambda e: (e.name, *e.names),
     BiographyWritten: lambda e: [e.biography],
     CasualtiesTaken: lambda e: [casualty.name for casualty in e.casualties],
@@ -76,6 +89,7 @@ _TERMS: dict[type[Event], Getter] = {
     UnitFormed: lambda e: e.tags,
     TraitRolled: lambda e: (_trait(e.trait), e.injury),
     TraitRerolled: lambda e: [_trait(e.trait)],
+    **dict.fromkeys((AttackMade, AttackRerolled), lambda e: [_trait(e.weapon.trait)]),
     MoveMade: lambda e: (_move(e.move), e.stat, *e.factors),
     ChoiceMade: lambda e: [_move(e.move)],
 }
@@ -90,13 +104,26 @@ HAPPENINGS = {
     "soak": "soaks, soaked",
     "reroll": "rerolls, rerolled",
     "deed": "deed, heroic",
+    "attack": "attacks, attacked",
+    "unarmed": "unarmed, bare hands",
+    "damage": "damage, damaged",
+    "shaken": "Shaken, shock",
+    "bleeding": "bleeding, bleeds",
 }
+_AGAINST = {"recovery": "shaken", "bleeding": "bleeding"}  # By a roll's purpose.
 _BEFELL: dict[type[Event], Getter] = {
     **dict.fromkeys((FateMet, WentAbsent), lambda e: [e.fate]),
     ExtrasMoved: lambda e: [e.now],
     WoundsTaken: lambda _: ["wounded"],
     WoundsSoaked: lambda _: ["soak"],
-    TraitRerolled: lambda _: ["reroll"],
+    TraitRolled: lambda e: [_AGAINST.get(e.purpose)],
+    TraitRerolled: lambda e: ["reroll", _AGAINST.get(e.purpose)],
+    AttackMade: lambda e: ["attack", _arms(e)],
+    AttackRerolled: lambda e: ["attack", "reroll", _arms(e)],
+    DamageRolled: lambda e: ["damage", "shaken" if e.outcome == "shaken" else None, _arms(e)],
+    ConditionsChanged: lambda e: [name for name in _gained_and_lost(e) if name == "shaken"],
+    ShakenOff: lambda _: ["shaken"],
+    Steadied: lambda e: ["shaken" if e.whole else None],
     DeedDone: lambda _: ["deed"],
 }
 
@@ -126,7 +153,7 @@ def searchable(events: Sequence[Event]) -> Searchable:
     titled = []
     for event in events:
         kind, fields = type(event), vars(event)
-        texts += (m.detail for m in fields.get("modifiers", ()) if m.kind in ("own", "mission"))
+        texts += (m.detail for m in fields.get("modifiers", ()) if m.kind in _TYPED_MODIFIERS)
         if kind in _TYPED:
             texts += _TYPED[kind](event)
         if kind in _TERMS:

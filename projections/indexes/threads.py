@@ -15,6 +15,7 @@ from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
+from domain.roster.arms import DefencesSet
 from domain.roster.backgrounds import BiographyWritten
 from domain.roster.characters import CharacterChanged
 from domain.roster.tracks import FatigueChanged, WoundsChanged, WoundsTaken
@@ -26,8 +27,9 @@ _BYTES_AN_ENTRY = 70
 # These are about the record or the rules, and tell nothing of the war. The assignment has the deal.
 _UNTOLD = {
     "campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night", "deal",
+    "pass",
 }  # fmt: skip
-_PAPERWORK = {CharacterChanged, UnitChanged, BiographyWritten, WreckedAtSet}
+_PAPERWORK = {CharacterChanged, UnitChanged, BiographyWritten, WreckedAtSet, DefencesSet}
 _OFF_THE_FIELD = {"character", "vehicle", "unit", "roster", "award", "engagement", "conclusion"}
 _HURTS = {WoundsTaken, WoundsChanged, FatigueChanged}
 

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
-from domain.engine.revisions import own
+from domain.combat.recovery import is_bleeding
 from domain.model.state import Character, State
-from domain.roster.fates import FateMet, WentAbsent
 from projections import occasions
 from projections.awards import Award, roll_of_honour
 from projections.base.paging import between
-from projections.base.reading import Reading, is_struck, unstruck
+from projections.base.reading import Reading, is_struck
 from projections.base.translator import Plural, Translator
 from projections.base.wording import as_read
+from projections.fates import fatal_hit, fate_entry
 from projections.indexes import nights
 from projections.indexes.labels import bearing
 from projections.story import game_nights
@@ -28,7 +28,6 @@ from projections.story.game_nights import GameNight
 from projections.story.passages import Mark, Narrator, Passage
 from projections.text.summaries import summary
 
-_FATES = (FateMet, WentAbsent)
 _WOUNDED = Plural("{name} has a wound.", "{name} has {n} wounds.")
 
 
@@ -115,7 +114,7 @@ class Book(Author):
 
     @cached_property
     def listings(self) -> list[Listing]:
-        say, heroes = self.translator.say, self.r.state.characters.values()
+        say, heroes = self.translator.say, self.r.state.party.values()
         roll, _ = roll_of_honour(self.r)
         honoured = [(self.hero(hero), list(map(self._award, held))) for hero, _, held in roll]
         dead = [self._fate(hero, self.hero(hero)) for hero in heroes if hero.fate == "dead"]
@@ -136,17 +135,18 @@ class Book(Author):
         return self._placed(text, award["entry"])
 
     def _fate(self, hero: Character, text: str) -> Line:
-        r = self.r
-        for number in unstruck(r, bearing(r, ("sheet", hero.id), falling=True)):
-            fates = (e for e in own(as_read(r, r.entry(number)).events) if type(e) in _FATES)
-            if any(vars(fate)["target"] == hero.id for fate in fates):
-                return self._placed(text, number)
-        return Line(text)  # It was so when they joined the roster.
+        if not (number := fate_entry(self.r, hero.id)):
+            return Line(text)
+        if hero.fate != "dead" or not (hit := fatal_hit(self.r, hero.id, number)):
+            return self._placed(text, number)
+        gaps = hit.gaps(self.r, self.translator)
+        text = self.translator.say("{name}, killed by {killer} ({weapon})", name=text, **gaps)
+        return self._placed(text, number, cause=hit.entry)
 
-    def _placed(self, text: str, number: int) -> Line:
+    def _placed(self, text: str, number: int, cause: int | None = None) -> Line:
         """With where in the book to read of it."""
         say = self.translator.say
-        if home := self.outline.home(number):
+        if home := self.outline.home(cause or number):
             text = say("{what}, in “{title}”", what=text, title=self.title(home))
         if night := bisect_right(self._starts, number) - 1:
             text = say("{what}, game night {night}", what=text, night=night)
@@ -198,11 +198,13 @@ class Recap(Author):
         fight = [state.engagement.born] if state.engagement else []
         for opening in [mission.born for mission in state.missions.values()] + fight:
             yield Line(say("“{title}” is not over.", title=self.title(opening)))
-        for hero in state.characters.values():
-            if hero.status == "wounded":
+        party = state.party
+        for hero in party.values():
+            if is_bleeding(hero) and not hero.fate:
+                yield Line(say("{name} is bleeding out.", name=hero.name))
+            elif hero.status == "wounded":
                 yield Line(_WOUNDED(self.translator, hero.wounds, name=hero.name))
             elif hero.absent or hero.status == "incapacitated":
                 yield Line(say("{name}: {status}", name=hero.name, status=term(hero.status)))
-        for deed in state.deeds.values():
-            name = state.characters[deed.character].name
-            yield Line(say("{name} has earned a medal or a promotion", name=name))
+        for hero in filter(None, (party.get(deed.character) for deed in state.deeds.values())):
+            yield Line(say("{name} has earned a medal or a promotion", name=hero.name))

@@ -1,14 +1,18 @@
-"""Which of a unit's named Extras an entry cost."""
+"""What an entry cost that its own words leave out: which named Extras, and who went down."""
 
 from functools import cached_property
 
-from domain.engine.revisions import Version, current
+from domain.combat.damage import DamageRolled
+from domain.combat.fighters import can_fight
+from domain.engine.revisions import Ruled, Version, current
 from domain.missions.casualties import CasualtiesTaken
-from domain.model.state import ExtraStatus, State
+from domain.model.state import Character, ExtraStatus, Sheet, State, Unit, Vehicle
+from domain.rolls.soaks import WoundsSoaked
 from domain.roster.tracks import ExtrasMoved
 from domain.roster.units import ExtrasRecovered, UnitFormed
 from projections.base.reading import Reading
 from projections.base.translator import Sentence, Translator
+from projections.indexes.threads import Threads
 
 Fates = list[tuple[str, ExtraStatus]]
 
@@ -18,6 +22,11 @@ _FATES: dict[ExtraStatus, Sentence] = {
     "out": Sentence("Out of the fight: {names}."),
     "fit": Sentence("Fit again: {names}."),
 }
+_DOWN: dict[type[Sheet], Sentence] = {
+    Character: Sentence("{name} goes down."),
+    Vehicle: Sentence("{name} is knocked out."),
+    Unit: Sentence("{name} has nobody left to fight."),
+}
 
 
 class Losses:
@@ -26,6 +35,8 @@ class Losses:
     def __init__(self, r: Reading, first: int) -> None:
         self._r, self._next = r, first
         self._found: dict[int, Fates] = {}
+        # By damage to one who was up: the entry, it or its last soak, that leaves them down; or 0.
+        self._down: dict[int, int] = {}
 
     @cached_property
     def _state(self) -> State:
@@ -39,30 +50,62 @@ class Losses:
 
     def told(self, version: Version, translator: Translator) -> list[str]:
         fates = self._fates(version)
-        return [
+        told = [
             sentence(translator, names=translator.series(names))
             for fate, sentence in _FATES.items()
             if (names := [name for name, met in fates if met == fate])
         ]
+        if sheet := self._r.state.find(self._felled(version)):
+            told.append(_DOWN[type(sheet)](translator, name=sheet.name))
+        return told
+
+    def _felled(self, version: Version) -> str | None:
+        if not (blow := _blow(version)):
+            return None
+        (hit, target), threads = blow, self._r.index(Threads)
+        if self._r.entry(hit).header["kind"] != "damage":
+            return None
+        self._fold_to(max(n for n in threads.answers[threads.roots[hit]] if n <= self._r.head))
+        return target if self._down.get(hit) == version.number else None
 
     def _fates(self, version: Version) -> Fates:
         if type(lead := version.events[0]) is CasualtiesTaken:
             return [(each.name, each.fate) for each in lead.casualties if each.name]
         if self._units(version):
-            for entry in self._r.entries(self._next, version.number):
-                self._fold(current(self._r, entry))
+            self._fold_to(version.number)
         return self._found.get(version.number, [])
 
     def _units(self, version: Version) -> set[str]:
         moved = (e for e in version.events if type(e) in (ExtrasMoved, ExtrasRecovered))
         return {id for event in moved if (id := vars(event)["target"]) in self._with_names}
 
+    def _fold_to(self, last: int) -> None:
+        for entry in self._r.entries(self._next, last):
+            self._fold(current(self._r, entry))
+
     def _fold(self, version: Version) -> None:
         units = self._state.units
         were = [units[id] for id in sorted(self._units(version)) if id in units]
+        blow = _blow(version)
+        if blow and type(version.events[0]) is DamageRolled and self._is_up(blow[1]):
+            self._down[version.number] = 0
         version.fold(self._state)
         self._next = version.number + 1
+        if blow and blow[0] in self._down:
+            self._down[blow[0]] = 0 if self._is_up(blow[1]) else version.number
         for was in were:
             now = units[was.id].named.items()
             if fates := [(name, fate) for name, fate in now if fate != was.named.get(name)]:
                 self._found.setdefault(version.number, []).extend(fates)
+
+    def _is_up(self, id: str) -> bool:
+        return can_fight(self._state.sheet(id))
+
+
+def _blow(version: Version) -> tuple[int, str] | None:
+    """The hit and its target, if the entry stands and is damage that wounds, or a soak."""
+    if not version.stands or type(lead := version.events[0]) is Ruled:
+        return None
+    if type(lead) is DamageRolled:
+        return (version.number, lead.target) if lead.wounds else None
+    return next(((e.hit, e.target) for e in version.events if type(e) is WoundsSoaked), None)

@@ -47,14 +47,33 @@ def _part(part: Part, level: str, address: Address) -> Iterator[str]:
     yield f"{level} {escaped(part.heading)}\n\n*{escaped(part.dateline)}*\n\n"
     for section in part.sections:
         yield f"{level}# {escaped(section.heading)}\n\n"
-        yield from ("".join(_passage(passage, address)) for passage in section.passages)
+        for paragraph in _paragraphs(section.passages):
+            told = ("".join(_passage(passage, address)).rstrip("\n") for passage in paragraph)
+            yield " ".join(told) + "\n\n"
+
+
+def _paragraphs(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """An attack and what follows from it make one, until somebody's own words come between."""
+    paragraph: list[Passage] = []
+    fighting = False
+    for passage in passages:
+        runs_on = fighting and passage.answers and not (passage.story or passage.prose)
+        if paragraph and (paragraph[-1].prose or not runs_on):
+            yield paragraph
+            paragraph = []
+        paragraph.append(passage)
+        fighting = passage.kind == "attack" or (fighting and passage.answers)
+    if paragraph:
+        yield paragraph
 
 
 def _passage(passage: Passage, address: Address) -> Iterator[str]:
     marks = _marks(passage.marks, address)
     if passage.story:
         yield _quoted(passage.story)
-    if passage.told:
+    if passage.kind == "round":
+        yield f"**{escaped(passage.told)}**{marks}\n\n"
+    elif passage.told:
         yield f"{escaped(passage.told)}{marks}\n\n"
     if passage.prose:
         yield _quoted(passage.prose, "" if passage.told else f"— {escaped(passage.actor)}{marks}")

@@ -13,11 +13,13 @@ from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
+from domain.roster.fates import FateMet
 from domain.rulings.kept_tracks import TracksKept
 from projections.base.paging import batches
 from projections.base.reading import picked, unstruck
 from projections.base.translator import Sentence, Translator
 from projections.base.wording import as_read
+from projections.fates import fatal_hit
 from projections.story.chapters import Chapter, Outline
 from projections.story.losses import Losses
 from projections.text import throws
@@ -80,13 +82,14 @@ class Narrator:
                     yield self._gap(number, header["actor"], answers, ruling)
                     continue
                 lead, losses = version.events[0], self._losses.told(version, self._translator)
+                causes = self._causes(version, versions, chapter)
                 yield Passage(
                     number,
                     header["kind"],
                     header["actor"],
                     answers,
                     story=story_of(version.events),
-                    told=" ".join((*self._told(version, versions), *losses)),
+                    told=" ".join((*self._told(version, versions), *losses, *causes)),
                     prose=_prose(version.events),
                     marks=list(self._marks(version, alone=not answers)),
                     card=vars(lead).get("card"),
@@ -112,6 +115,24 @@ class Narrator:
         elif type(lead) is CasualtiesTaken:  # So are the names.
             events = [event for event in events if not vars(event).get("names")]
         yield _Unabridged(self._r, events, self._translator).told() + "."
+
+    def _causes(
+        self, version: Version, at_hand: dict[int, Version], chapter: Chapter
+    ) -> Iterator[str]:
+        """Of a death that is told apart from the hit that caused it."""
+        r, say, beats = self._r, self._translator.say, self._threads.beats
+        dead = [e.target for e in version.events if type(e) is FateMet and e.fate == "dead"]
+        for id in dead if dead and not self._bettered(version, at_hand) else ():
+            if not (hit := fatal_hit(r, id, version.number)):
+                continue
+            gaps, home = hit.gaps(r, self._translator), self._outline.home(hit.entry)
+            if home and home != chapter.opening:
+                title = vars(as_read(r, r.entry(home)).events[0])["title"]
+                yield say(
+                    "The wound was dealt by {killer} ({weapon}), in “{title}”.", title=title, **gaps
+                )
+            elif beats[hit.entry] != beats[version.number]:
+                yield say("The wound was dealt by {killer} ({weapon}).", **gaps)
 
     def _bettered(self, version: Version, at_hand: dict[int, Version]) -> bool:
         """Whether a reroll took its place, so that what came of it never happened."""

@@ -1,0 +1,64 @@
+"""One fighter's part in the fighting: their attacks, and whom those put down."""
+
+from collections.abc import Iterable, Iterator
+
+from domain.combat.attacks import AttackMade, Fired
+from domain.combat.damage import DamageRolled
+from domain.combat.rerolls import AttackRerolled
+from domain.engine.revisions import Version, current
+from projections.base.reading import Reading, picked, unstruck
+from projections.career import Career
+from projections.indexes.labels import bearing
+
+
+def attacks_by(id: str, standing: Iterable[Version]) -> dict[int, Fired]:
+    """By entry, each with the throw that counts."""
+    found: dict[int, Fired] = {}
+    for number, _, (lead, *_), _ in standing:
+        if type(lead) is AttackMade and lead.character == id:
+            found[number] = lead
+        elif type(lead) is AttackRerolled and lead.counts and lead.of in found:
+            found[lead.of] = lead
+    return found
+
+
+def throws_by(r: Reading, id: str, after: int, last: int) -> list[int]:
+    """Their attacks, those rerolled and their damage, struck or not."""
+    numbers = (
+        number
+        for kind in ("attack", "reroll", "damage")
+        for number in bearing(r, ("sheet", id), ("kind", kind), after=after, last=last)
+    )
+    return [
+        number
+        for number, _, (lead, *_) in picked(r, numbers).values()
+        if isinstance(lead, Fired | DamageRolled) and lead.character == id
+    ]
+
+
+def put_down_by(
+    r: Reading, id: str, standing: Iterable[Version]
+) -> Iterator[tuple[int, DamageRolled]]:
+    """The damage that, after any soak, took a character, a vehicle or an Extra out of the fight."""
+    felling: dict[str, set[int]] = {}
+    for number, _, (hit, *_), _ in standing:
+        if type(hit) is not DamageRolled or hit.character != id or not hit.wounds:
+            continue
+        if hit.target in r.state.characters:
+            if hit.target not in felling:
+                felling[hit.target] = _felling(r, hit.target)
+            down = number in felling[hit.target]
+        elif hit.target in r.state.vehicles:
+            vehicle = r.state_before(number).vehicles[hit.target]
+            down = vehicle.wounds < vehicle.wrecked_at <= vehicle.wounds + hit.wounds
+        else:
+            down = True
+        if down:
+            yield number, hit
+
+
+def _felling(r: Reading, id: str) -> set[int]:
+    numbers = list(bearing(r, ("sheet", id)))
+    numbers += [later for number in numbers for later in r.docket.about(number, r.head)]
+    versions = (current(r, entry) for entry in picked(r, unstruck(r, numbers)).values())
+    return {harm.entry for harm in Career(id, (), versions).harms if harm.felled}
