@@ -242,7 +242,8 @@ class _Dossier:
         parts: dict[int, list[Version]] = {}
         firefights = self._outline.firefights
         for number, version in self._own.items():
-            if self._is_in(version) and (opening := firefights.at(number)):
+            began = vars(version.events[0]).get("of") or number  # Damage goes with its attack.
+            if self._is_in(version) and (opening := firefights.at(began)):
                 parts.setdefault(opening, []).append(version)
         attacks = attacks_by(self._id, self._own.values())
         for opening, part in parts.items():

@@ -106,6 +106,10 @@ def play_a_contested_campaign(gm):
     reroll(roll("lucas", [5], 2), [1], 1)  # A success, lost to a critical failure.
     gm.rule(gm.post("/hits", target="lucas", wounds=2, reason="A stray shot")["number"])
     gm.rule(roll("ames", [7], 2))
+    gm.post("/characters", id="bey", name="The Bey", side="enemy", traits={"notice": "d8"})
+    reroll(roll("bey", [3], 2), [7], 2)
+    gm.post("/hits", target="bey", wounds=4, reason="The charge")
+    gm.post("/characters/bey/changes", status="dead")
     gm.post("/missions", id="patrol", title="The line", heroes=["lucas"])
     wait_for_reports(gm)
     return gm

@@ -127,9 +127,12 @@ def test_a_panel_arranges_only_columns_that_it_has(title):
 def test_the_panels_tell_the_campaigns_story(viewer):
     campaigns = frame(viewer, "Campaign")
     assert campaigns == [{"__text": "The Siwa Patrol (demo)", "__value": viewer.id}]
+    assert "Captain Rifat" not in {row["Name"] for row in frame(viewer, "Wounds")}
+    assert "wounded" not in {row["Outcome"] for row in frame(viewer, "Outcomes")}
     latest = frame(viewer, "Units' morale")[-1]
     assert (latest["Name"], latest["Morale"]) == ('גששים, "Б"', 2)
     awards = [(row["Hero"], row["Medal"]) for row in frame(viewer, "Medals and promotions")]
     assert ("gunner", "Military Medal") in awards
-    standing = [roll["entry"] for roll in viewer.items("/rolls") if roll["status"] != "struck"]
+    rolls = viewer.items("/rolls", side="allied")
+    standing = [roll["entry"] for roll in rolls if roll["status"] != "struck"]
     assert [row["Entry"] for row in frame(viewer, "Rolls")] == standing

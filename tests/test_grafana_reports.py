@@ -109,9 +109,13 @@ def test_a_time_series_is_sorted_and_has_its_label(club, title):
 
 def test_the_panels_agree_with_the_server(club):
     for gm in (club.demo, club.contested):
-        standing = [roll for roll in gm.items("/rolls") if roll["status"] != "struck"]
+        standing = [
+            roll for roll in gm.items("/rolls", side="allied") if roll["status"] != "struck"
+        ]
         assert club.cells("Rolls", gm, "Entry") == [(roll["entry"],) for roll in standing[::-1]]
-        outcomes = [roll["outcome"] for roll in standing if roll["outcome"]]
+        outcomes = [
+            roll["outcome"] for roll in standing if roll["outcome"] and roll["kind"] != "damage"
+        ]
         counted = dict(club.cells("Outcomes", gm, "Outcome", "Rolls"))
         assert counted == {outcome: outcomes.count(outcome) for outcome in outcomes}
         assert club.cells("Missions", gm, "Mission", "Turns", "Successes", "Casualties") == [
@@ -120,6 +124,8 @@ def test_the_panels_agree_with_the_server(club):
         ]
         owed = [(deed["entry"],) for deed in gm.items("/deeds") if not deed["award"]]
         assert club.cells("Deeds owed a reward", gm, "Entry") == owed
+    for title in ("Heroes", "Wounds"):
+        assert ("Captain Rifat",) not in club.cells(title, club.demo, "Name")
     assert club.cells("Units' morale", club.demo, "Name", "Morale")[-1] == ("Yeomanry troop", 0)
     assert club.cells("Medals and promotions", club.contested, "Hero", "Award") == [
         ("Zaal", "Lance Corporal"),

@@ -39,7 +39,7 @@ CONTESTED = {
     "How did each mission go?": ["raid | success | 3 | 2", "patrol | open | 0 | 0"],
     "Which of our units has bled most?": ["Camel Corps | 0 | 0 | 4"],
     "How did the fallen come by their wounds?": [],
-    "Who has waited longest for the dice?": ["Nasir | 17", "Auda | 13", "Zaal | 5"],
+    "Who has waited longest for the dice?": ["Nasir | 22", "Auda | 18", "Zaal | 10"],
 }
 
 

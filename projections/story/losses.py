@@ -12,6 +12,7 @@ from domain.roster.tracks import ExtrasMoved
 from domain.roster.units import ExtrasRecovered, UnitFormed
 from projections.base.reading import Reading
 from projections.base.translator import Sentence, Translator
+from projections.indexes.labels import bearing
 from projections.indexes.threads import Threads
 
 Fates = list[tuple[str, ExtraStatus]]
@@ -63,7 +64,7 @@ class Losses:
         if not (blow := _blow(version)):
             return None
         (hit, target), threads = blow, self._r.index(Threads)
-        if self._r.entry(hit).header["kind"] != "damage":
+        if not any(bearing(self._r, ("kind", "damage"), after=hit - 1, last=hit)):
             return None
         self._fold_to(max(n for n in threads.answers[threads.roots[hit]] if n <= self._r.head))
         return target if self._down.get(hit) == version.number else None

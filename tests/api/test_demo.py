@@ -93,7 +93,7 @@ def test_the_firefight_follows_whatever_else_was_played(sqlite_url, monkeypatch)
             ("rally", 11, []),
             ("bandage", 11, []),
         ]
-        assert wounds(table) == before | {"bell": 0, "orderly": 0, "pryce": 0, "ames": 4}
+        assert wounds(table) == before | {"bell": 0, "orderly": 0, "pryce": 1, "ames": 4}
         assert table.get("/units/raiders")["extras"]["wounded"] == 2
         assert table.get("/units/yeomanry")["morale"] == 0
         assert table.get("/characters/orderly")["supplies"] == 2
@@ -101,11 +101,31 @@ def test_the_firefight_follows_whatever_else_was_played(sqlite_url, monkeypatch)
 
 def test_a_demo_that_a_table_has_played_on_in_stops_where_it_no_longer_fits(table, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr(demo, "SCRIPT", demo.SCRIPT[: -len(demo.RESCUE)])
+        earlier.setattr(demo, "SCRIPT", demo.SCRIPT[: -len(demo.RESCUE + demo.MAST)])
         table = table.server.table(demo.add_demo(table.server.diary).id)
     table.post("/characters", name="Pryce")
     demo.add_demo(table.server.diary)
     assert [mission["id"] for mission in table.items("/missions")] == ["patrol", "raid"]
+
+
+def test_the_demo_stops_at_a_hero_whom_the_table_has_struck(table, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(demo, "SCRIPT", demo.SCRIPT[: -len(demo.MAST)])
+        table = table.server.table(demo.add_demo(table.server.diary).id)
+    table.rule(table.get("/characters/pryce/record")["joined"]["entry"], cascade=True)
+    demo.add_demo(table.server.diary)
+    assert [fight["id"] for fight in table.items("/engagements")] == ["wells"]
+
+
+def test_the_fight_at_the_mast_ends_in_a_capture_and_a_medal(table):
+    table = table.server.table(demo.add_demo(table.server.diary).id)
+    fight, rifat = table.get("/engagements/mast"), table.get("/characters/rifat")
+    assert (fight["round"], rifat["wounds"], rifat["status"]) == (3, 4, "captured")
+    assert table.get("/units/guard")["extras"]["fit"] == 2
+    [overruled] = [attack for attack in fight["attacks"] if attack["character"] == "guard"]
+    assert (overruled["outcome"], overruled["damage"]) == ("failure", [])
+    evidence = table.get(f"/awards/{table.head}")["evidence"]
+    assert [entry["roll"]["total"] for entry in evidence] == [2, 5, 7, 9, 15, 5, 15]
 
 
 def test_the_demo_is_added_once_by_servers_that_start_together(database_url):

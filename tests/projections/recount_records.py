@@ -2,19 +2,23 @@
 
 from collections import Counter
 
+from domain.combat.damage import DamageRolled
+from domain.model.state import Character, Unit
+from domain.rolls.soaks import WoundsSoaked
 from projections import awards, engagements, missions, sheets, totals
 from projections.base.translator import ENGLISH
 from projections.base.wording import as_read
 from projections.service_record import service_record
 from tests.projections.recount import ALL
 
-LISTS = ("missions", "wounds", "deeds", "awards", "postings", "fate")
+LISTS = ("missions", "wounds", "deeds", "awards", "postings", "fate", "put_down")
 
 
 def assert_records_agree(view):
     histories = missions.missions(view, ENGLISH, ALL, None)["items"]
     fights = engagements.engagements(view, ENGLISH, ALL, None)["items"]
     deeds = awards.deeds(view, ALL, None)["items"]
+    blows = list(wounding_blows(view))
     for total in totals.characters(view, ALL, None)["items"]:
         id = total["id"]
         record = service_record(view, id)
@@ -24,9 +28,34 @@ def assert_records_agree(view):
             assert all(view.docket.status(n, view.head) != "struck" for n in numbers)
         assert_missions_agree(record, histories, fights)
         assert_wounds_agree(record, total, view)
+        own = [(number, wounds, down) for number, by, wounds, down in blows if by == id]
+        assert [row["entry"] for row in record["put_down"]] == [n for n, _, down in own if down]
+        assert total["wounds_dealt"] == sum(wounds for _, wounds, _ in own)
         assert_ends_as_the_sheet(record, sheets.character(view, id))
         theirs = [(deed["entry"], deed["award"]) for deed in deeds if deed["character"] == id]
         assert [(deed["entry"], deed["award"]) for deed in record["deeds"]] == theirs
+
+
+def wounding_blows(view):
+    """Each one's entry, its dealer, the wounds left after a soak, and whether they felled."""
+    versions = [as_read(view, entry) for entry in view.entries(1, view.head)]
+    standing = [v for v in versions if v.stands and v.number not in view.docket.rulings]
+    soaked = {
+        event.hit: event.wounds + event.spare
+        for version in standing
+        for event in version.events
+        if type(event) is WoundsSoaked
+    }
+    for number, _, (hit, *_), _ in standing:
+        if type(hit) is DamageRolled and hit.wounds:
+            wounds = max(0, hit.wounds - soaked.get(number, 0))
+            target = view.state_before(number).sheet(hit.target)
+            if isinstance(target, Unit):
+                down = True
+            else:
+                limit = target.out_at if isinstance(target, Character) else target.wrecked_at
+                down = target.wounds < limit <= target.wounds + wounds
+            yield number, hit.character, min(wounds, 4), down
 
 
 def assert_missions_agree(record, histories, fights):
@@ -41,9 +70,17 @@ def assert_missions_agree(record, histories, fights):
             part = {"turn": turn.get("entry"), "outcome": turn.get("outcome")}
             expected[mission["id"]] = told | part | {"withdrawal": withdrawal}
     for fight in fights:
-        if moves := Counter(move["outcome"] for move in fight["moves"] if move["character"] == id):
+        moves = Counter(move["outcome"] for move in fight["moves"] if move["character"] == id)
+        rounds = sum(any(p["fighter"] == id for p in each["order"]) for each in fight["rounds"])
+        made = [attack for attack in fight["attacks"] if attack["character"] == id]
+        blows = [each for attack in fight["attacks"] for each in (attack, *attack["damage"])]
+        if moves or rounds or made or any(blow["target"] == id for blow in blows):
             told = {name: fight[name] for name in ("entry", "title", "status")}
-            expected[fight["id"]] = told | {"moves": dict(moves)}
+            expected[fight["id"]] = told | {
+                "moves": dict(moves),
+                "rounds": rounds,
+                "attacks": len(made),
+            }
     assert sorted(row["id"] for row in record["missions"]) == sorted(expected)
     for row in record["missions"]:
         assert row == row | expected[row["id"]]

@@ -58,4 +58,9 @@ def assert_each_text_is_told_once(view):
     }
     assert len(passages) == len(set(passages))
     assert all(entries[n - 1]["status"] != "struck" for n in passages)
-    assert {standing[n] for n in standing.keys() - set(passages)} <= {*untold, "deal", "change"}
+    assert {standing[n] for n in standing.keys() - set(passages)} <= {
+        *untold,
+        "deal",
+        "change",
+        "pass",
+    }

@@ -94,4 +94,4 @@ def test_a_replay_counts_beside_the_roll_and_each_past_moment_stays_as_it_was(pa
     assert luck(table["heroes"]) == {"Lucas": (2, 1, 1.5)}
     assert party.get("/dice/stats", at=roll) == once
     assert party.get("/dice/stats", at=roll - 1) == empty
-    assert empty["table"] == {"dice": [], "players": [], "heroes": []}
+    assert empty["table"] == {"dice": [], "players": [], "heroes": [], "enemies": []}

@@ -24,7 +24,9 @@ def test_a_ruling_brings_the_old_rows_that_it_changed_and_no_others(demo):
     assert changed(demo, "/rolls", head, "entry", "outcome") == [(turn, "failure")]
     assert changed(demo, "/awards", head, "entry", "status") == [(medal, "struck")]
     assert changed(demo, "/missions", head, "id", "verdict") == [("raid", "failure")]
-    assert changed(demo, "/entries", head, "number") == [(n,) for n in (turn, turn + 1, medal, 62)]
+    assert changed(demo, "/entries", head, "number") == [
+        (n,) for n in (turn, turn + 1, medal, head + 1)
+    ]
     assert demo.items("/entries", changed_since=head, kind="award")[0]["number"] == medal
 
 

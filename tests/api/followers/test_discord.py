@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -6,6 +7,7 @@ from api.demo import add_demo
 from api.followers.webhooks import discord, messages
 from domain.model.access import ADMIN
 from store.webhooks import Target, Webhooks
+from tests.domain.skirmish import attack, deal, take_the_field
 
 
 @pytest.mark.parametrize("typed", ["*", "\\", "a*", "🎲", "@\n", "ש"])
@@ -44,3 +46,19 @@ def test_a_story_is_sent_even_if_the_sentence_has_its_letters(table):
     )
     hook = Webhooks(table.server.diary).add(view.id, view.head, target, None, ADMIN)
     assert messages.of_entry(hook, view, None).body.count(b"Ada") == 2
+
+
+def test_what_is_next_in_a_fight_is_sent_in_both_formats(table):
+    deal(take_the_field(table), "KS", "QS")
+    number = attack(table)["number"]
+    view, hooks = table.server.diary.open(table.id), Webhooks(table.server.diary)
+    targets = (Target("http://127.0.0.1/", format, "en", "") for format in ("discord", "json"))
+    chat, plain = (
+        json.loads(messages.of_entry(hooks.add(view.id, 1, each, None, ADMIN), view, None).body)
+        for each in targets
+    )
+    assert [(row["kind"], row["character"], row["entry"]) for row in plain["next"]] == [
+        ("damage", "ada", number),
+        ("action", "bo", number - 1),
+    ]
+    assert "→ It is Bo's turn in round 1 of “The raid”." in chat["content"]

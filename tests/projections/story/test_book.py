@@ -86,8 +86,8 @@ def test_the_demos_last_mission_is_told_whole_and_in_order(demo):
         "> He drew the guards' fire until the last prisoner was safe.",
     ]
     assert f"[amended in #54](http://testserver/c/{demo.id}/entries/54)" in text_of(demo)
-    ending = ["Roll of honour", "Lance Corporal Ames", "Private Gunner", "The fallen"]
-    assert list(book)[-5:-1] == ending
+    ending = ["Roll of honour", "Second Lieutenant Pryce", "Lance Corporal Ames", "Private Gunner"]
+    assert list(book)[-6:-1] == [*ending, "The fallen"]
     assert book["The fallen"] == [
         "- Lance Corporal Ames, in “Find the sailors' camp”, game night 4 ([\\#57])"
     ]
@@ -101,7 +101,7 @@ def test_the_page_has_all_that_the_markdown_has(demo, language):
         text = html.unescape(re.sub("<[^>]*>", " ", re.sub("[\u2068\u2069]", "", markup)))
         return iter(re.findall(r"\w+", text))
 
-    for path in ("/book", "/game-nights/4/recap"):
+    for path in ("/book", "/game-nights/5/recap"):
         written = GITHUB.render(text_of(demo, path, lang=language))
         assert ("Game night" in written) == (language == "en")
         page = words(page_of(demo, f"{path}?lang={language}"))
