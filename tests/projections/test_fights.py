@@ -197,7 +197,7 @@ def test_a_medal_for_a_fight_has_the_heros_own_dice_as_ruled(table):
     field.post("/engagements/raid/conclusion")
     attack(field, MISS)
     field.post("/engagements", id="ford", title="The ford")
-    assert '<option value="ford">The ford</option>' in page_of(field, "/characters/ada")
+    assert '<option value="ford">The ford</option>' in page_of(field, "/characters/bo")
     first = attack(field, MISS)
     again = field.post(after(first, "reroll"), dice=HIT)
     hit = damage(field, again, 7, 6)

@@ -28,7 +28,7 @@ def test_the_roll_is_in_order_of_distinction_with_bars(room):
         table.post("/awards", character="lucas", medal="MC", citation="For coolness.")
     page = room.enter(table, "/honours")
 
-    expect(page.locator(".honoured h2")).to_have_text(["Lucas", "Ames Dead", "Gunner"])
+    expect(page.locator(".honoured h2")).to_have_text(["Lucas", "Pryce", "Ames Dead", "Gunner"])
     expect(page.locator("#honours-lucas .rack li")).to_have_count(1)
     expect(page.locator("#honours-lucas .ribbon circle")).to_have_count(1)
 
