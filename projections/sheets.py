@@ -32,10 +32,10 @@ from domain.roster.fates import HeroStatus
 from domain.roster.sheet_diff import facts
 from projections.base.paging import Page, among_twins, between, page, position
 from projections.base.reading import Reading
+from projections.sides import Sides
 
 S = TypeVar("S", bound=Sheet)
 T = TypeVar("T")
-Sides = Side | Literal["all"]
 
 
 class RankOnLadder(TypedDict):

@@ -123,8 +123,9 @@ class PartyListing(Listing):
     side: Literal["allied", "enemy", "all"] = "allied"
 
 
-class UnitListing(Listing):
+class BothSides(Listing):
     side: Literal["allied", "enemy", "all"] = "all"
+    """Only the rows of those who are on this side now."""
 
 
 class TimedListing(Listing):
@@ -140,6 +141,10 @@ class TimedListing(Listing):
         return self
 
 
+class ChangeListing(TimedListing, BothSides):
+    pass
+
+
 class Filtered(AsOf):
     """Its filters are refused if they name what the campaign has never had."""
 
@@ -149,13 +154,13 @@ class Syncing(Listing):
     """Only the rows added or changed after this entry. The answer's `head` is the next to give."""
 
 
-class AwardListing(Syncing, Filtered):
+class AwardListing(Syncing, BothSides, Filtered):
     character: Name | None = None
 
 
-class RollListing(TimedListing, Syncing, Filtered):
+class RollListing(TimedListing, Syncing, BothSides, Filtered):
     character: Name | None = None
-    """The hero who rolled."""
+    """The character or unit that rolled."""
     mission: Name | None = None
 
 
