@@ -56,13 +56,13 @@ def board(r: Reading, translator: Translator) -> Board:
     in_play = sent | set(roll["characters"] if roll else ())
     heroes = [
         hero.id
-        for hero in state.characters.values()
+        for hero in state.party.values()
         if not hero.fate or hero.absent or hero.id in in_play
     ]
     vehicles = [
         each.id
         for each in state.vehicles.values()
-        if each.status != "destroyed" or each.id in ridden
+        if each.side == "allied" and (each.status != "destroyed" or each.id in ridden)
     ]
     heroes.sort(key=lambda id: id not in sent)
     vehicles.sort(key=lambda id: id not in ridden)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from domain.combat.damage import DamageRolled
 from domain.engine.events import Event
 from domain.engine.revisions import Ruling, Version
 from domain.moves.moves import MoveMade
@@ -44,6 +45,8 @@ def open_pools(lead: Event, ruling: Ruling | None) -> list[str]:
         pools += STAKES[lead.purpose].shapes()
     elif isinstance(lead, MoveMade) and MOVES[lead.move].deals_damage:
         pools.append("damage")
+    elif isinstance(lead, DamageRolled):
+        pools.append("bonus")  # A ruling may have given its attack a raise.
     drawn = {each.pool for each in thrown if ruling == "amend" and not each.table}
     return [pool for pool in dict.fromkeys(pools) if pool not in drawn]
 

@@ -13,6 +13,7 @@ from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
 from api.web.rendering import render
+from domain.combat.rerolls import open_to_reroll
 from domain.model.access import Role
 from projections.base.reading import name_of
 from projections.base.wording import title_by_id
@@ -54,11 +55,28 @@ class PageContext:
 
     def plays(self, *heroes: str) -> bool:
         """Whether the viewer can act for any of them."""
-        return not self.past and any(map(self.actor.plays, heroes))
+        return not self.past and any(map(self._plays, heroes))
+
+    def _plays(self, id: str) -> bool:
+        """A hero who has gone over to the enemy is the GM's, whoever had them."""
+        hero = self.state.characters.get(id)
+        return self.actor.is_gm if hero and hero.side == "enemy" else self.actor.plays(id)
+
+    def reroll(self, id: str) -> int | None:
+        """The fighter's roll that the viewer could have again: for a benny, or free as the GM."""
+        if hero := self.state.characters.get(id):
+            return open_to_reroll(self.state, hero) if hero.bennies or self.actor.is_gm else None
+        made = self.state.attacks.get(id)
+        return made[-1].entry if made and not made[-1].dealt else None
 
     @property
     def enters_dice(self) -> bool:
         return self.actor.may_enter_dice(self.state)
+
+    def trait_pools(self, id: str) -> tuple[str, ...]:
+        """The dice of a fighter's trait roll."""
+        hero = self.state.characters.get(id)
+        return ("trait", "wild") if hero and hero.wild_card else ("trait",)
 
     def fold_key(self, id: str) -> str:
         """A fold's id, short enough for a header and in any script."""

@@ -5,7 +5,8 @@ from fastapi.responses import HTMLResponse
 from api.http.dependencies import Viewer
 from api.http.queries import AsOf, NoQuery
 from api.web.page import PageContext, page_router
-from projections.board import board
+from api.web.pages.initiative import marks, nearest, places
+from projections.board import MOST_CARDS, Some, board
 from projections.diary import night_of
 
 router = page_router()
@@ -14,4 +15,12 @@ router = page_router()
 @router.get("/board")
 def board_page(caller: Viewer, query: NoQuery) -> HTMLResponse:
     p = PageContext(caller, AsOf())
-    return p.render("board.html", b=board(p.r, p.translator), night=night_of(p.r, p.r.head))
+    order = places(p.state)
+    shown = nearest(order, MOST_CARDS)
+    return p.render(
+        "board.html",
+        b=board(p.r, p.translator),
+        night=night_of(p.r, p.r.head),
+        order=Some(shown, len(order) - len(shown)),
+        marks=marks,
+    )

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from fastapi import Query
 from fastapi.responses import HTMLResponse
 
 from api.http.addresses import Id
 from api.http.dependencies import Viewer
+from api.http.queries import Chances
 from api.web.catching_up import unseen
 from api.web.page import AtCursor, AtMoment, PageContext, page_router
+from api.web.pages.combat import FOR_COMBAT, Fight
+from api.web.pages.odds import outlook
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
 from domain.model.conditions import held_as
 from domain.model.state import Sheet
@@ -60,8 +64,19 @@ def firefight(caller: Viewer, query: AtMoment) -> HTMLResponse:
         units=[sheets.unit(p.r, id) for id in state.units],
         unseen=unseen(caller.request, p.r, p.actor),
         latest=recent.entries[:LATEST],
+        combat=Fight(p, recent.entries),
+        outlook=partial(outlook, p),
+        **FOR_COMBAT,
         **FOR_FORMS,
     )
+
+
+@router.get("/odds")
+def odds(caller: Viewer, query: Annotated[Chances, Query()]) -> HTMLResponse:
+    """A piece of a form, for odds.js."""
+    p = PageContext(caller, query)
+    asked = query.model_dump(exclude={"at", "lang"}, exclude_defaults=True)
+    return p.render("odds_shown.html", found=outlook(p, **asked))
 
 
 @router.get("/engagements/{id}")

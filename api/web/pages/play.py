@@ -41,6 +41,6 @@ def _pending(p: PageContext, number: int, c: Choice) -> Pending:
 
 def heroes_in_sight(p: PageContext) -> list[CharacterSheet]:
     """A player's own serving heroes. Whoever has none sees them all."""
-    living = [hero.id for hero in p.state.characters.values() if not hero.fate]
+    living = [hero.id for hero in p.state.party.values() if not hero.fate]
     own = [] if p.actor.is_gm else [id for id in living if id in p.actor.characters]
     return [sheets.character(p.r, id) for id in own or living]

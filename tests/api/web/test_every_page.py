@@ -32,6 +32,20 @@ SERIOUS_FINDINGS = """async () => {
 }"""
 
 
+def deal_into_a_fight(post):
+    """One is Shaken, one bleeds and one has a hit to follow up. Gives the pages of its entries."""
+    gun = {"name": HOSTILE, "trait": "shooting", "damage": "str+2d6", "ap": 1, "shots": 2}
+    enemy = {"side": "enemy", "weapons": [gun], "armor": 2}
+    post("/characters", id="dazed", name=UNBROKEN, conditions=["shaken"], **enemy)
+    post("/characters", id="foe", name=f"{HOSTILE}!", traits={"shooting": "d8"}, **enemy)
+    post("/characters", id="fallen", name="Fallen", wounds=4, conditions=["bleeding"])
+    dealt = post("/engagements/e/rounds", fighters=["dazed", "foe", "x"], cards=["RJ", "AS", "KS"])
+    dice = {"trait": [8, 2, 5], "wild": [1]}
+    hit = post("/attacks", character="foe", target="u", dice=dice)["number"]
+    damage = post(f"/entries/{hit}/damage", dice={"damage": [1, 1, 1], "bonus": [1]})["number"]
+    return [f"/entries/{number}?ruling=amend" for number in (dealt["number"], damage)]
+
+
 def crowd(table):
     """Put something of each kind in mid-play, under awkward names. Gives every page's path."""
     post = table.post
@@ -58,6 +72,7 @@ def crowd(table):
     post("/moves", move="strike", character="x", target="u", dice={"move": [4, 4]})
     table.member("player", ["x"], name=HOSTILE)
     return [
+        *deal_into_a_fight(post),
         "", "/firefight", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
         "/missions/played", "/missions/patrol", "/log", f"/entries/{turn}",
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",

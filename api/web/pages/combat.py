@@ -1,0 +1,248 @@
+"""What the firefight page offers one viewer of a fight: each step when it applies, and no other.
+
+An attack's form lists every target, so only a few are ever on the page. The rest are in folds
+that are fetched when they are opened.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from api.web.page import PageContext
+from api.web.pages.initiative import marks, places
+from api.web.pages.usual_modifiers import TO_DAMAGE, TO_HIT
+from domain.combat.damage import awaiting_damage
+from domain.combat.fighters import can_be_hit, can_fight, is_shaken, out_of_turn
+from domain.combat.recovery import has_rolled, is_bleeding
+from domain.combat.rounds import MOST_FIGHTERS, still_fighting
+from domain.model.state import JOKERS, Attack, Character, Sheet, Vehicle
+from domain.model.values import Weapon
+from domain.model.weapons import UNARMED, parry_of, toughness_of, weapons_at_hand
+from domain.rolls.soaks import open_to_soak
+from projections import log
+from projections.log import LogEntry
+
+MOST_OPEN = 3  # Of attack forms, and of damage forms.
+FRESH = 3  # For so many entries a roll's reroll, or a hit's soak, is at the top of the page.
+FEW_ENEMIES = 8  # With more, the roster is a bestiary, and not all of it is in this fight.
+_OF_COMBAT = ("attack", "damage", "reroll", "soak", "recovery", "bleeding", "incapacitation")
+
+FOR_COMBAT = {
+    "to_hit": TO_HIT,
+    "to_damage": TO_DAMAGE,
+    "unarmed": UNARMED,
+    "marks": marks,
+    "parry_of": parry_of,
+    "toughness_of": toughness_of,
+}
+
+
+class Sequel(NamedTuple):
+    """What a fighter can do, or has to, whoever's turn it is."""
+
+    fighter: Sheet
+    reroll: int | None = None
+    soak: int | None = None
+    shake_off: bool = False  # With a benny.
+    fall: bool = False  # The incapacitation roll is still to be made.
+    bleed: bool = False
+
+    def __bool__(self) -> bool:
+        return any(self[1:])
+
+
+class Arsenal(NamedTuple):
+    weapons: list[Weapon]
+    weapon: Weapon  # The one last used, and likewise the target.
+    foes: list[Sheet]
+    target: str | None
+    bystanders: list[Sheet]  # Friends, the fallen and whoever has no card.
+
+
+class Fight:
+    """`recent` is the latest entries, newest first."""
+
+    def __init__(self, p: PageContext, recent: Sequence[LogEntry]) -> None:
+        self._p, self._state = p, p.state
+        self._recent = [entry for entry in recent if entry["status"] != "struck"]
+        self._began = p.state.engagement.born if p.state.engagement else 0
+        self.round, self.order = p.state.round, places(p.state)
+        self.due = next((place for place in self.order if place.due), None)
+        self._waiting = [each.card for each in self.order if not (each.acted or each.down)]
+        self._sheets = list(p.state.sheets().values())
+        self.played = [sheet for sheet in self._sheets if p.plays(sheet.id)]
+
+    @cached_property
+    def latest(self) -> LogEntry | None:
+        """What has just happened, unless a round has been dealt since."""
+        since = self.round.entry if self.round else self._p.r.head - FRESH
+        found = (e for e in self._recent if e["kind"] in _OF_COMBAT and e["number"] > since)
+        return next(found, None) if self.round or self._just_involved else None
+
+    @cached_property
+    def _cards(self) -> dict[str, str]:
+        """Of all who are in the round, on a card of their own or on their vehicle's or unit's."""
+        cards = ((sheet.id, self._state.card_of(sheet.id)) for sheet in self._sheets)
+        return {id: card for id, card in cards if card}
+
+    @cached_property
+    def _free_to_act(self) -> list[Sheet]:
+        """The GM may act for anyone, so is offered only those at the head of the order."""
+        able = list(filter(self._has_actions, self.played))
+        if self._p.actor.is_gm:
+            last = self.round.acted[-1:] if self.round else ()
+            following = [card for card in self._waiting if card not in JOKERS][:1]
+            near = {*JOKERS, *following, *map(self._state.card_of, last)} - {None}
+            able = [sheet for sheet in able if self._cards.get(sheet.id) in near]
+        return [sheet for sheet in able if not out_of_turn(self._state, sheet)]
+
+    def _has_actions(self, sheet: Sheet) -> bool:
+        return can_fight(sheet) and (self.can_pass(sheet) or self.can_attack(sheet))
+
+    @cached_property
+    def up(self) -> list[Sheet]:
+        """Those of the viewer's whose turn it is, or may be if they like."""
+        ready = list(filter(self.can_pass, self._free_to_act))
+        if self._p.actor.is_gm:
+            ready = [s for s in ready if self.due and self._cards[s.id] == self.due.card]
+        return ready[:MOST_OPEN]
+
+    @cached_property
+    def at_liberty(self) -> list[Sheet]:
+        """The others who need no forcing: a Joker, whoever acted last, or anyone with no round."""
+        others = [sheet for sheet in self._free_to_act if sheet not in self.up]
+        if self.round:
+            return [s for s in others if self.can_pass(s) or not is_shaken(s)]
+        return [sheet for sheet in others if sheet.weapons or is_shaken(sheet)]
+
+    @property
+    def anyone(self) -> list[Sheet]:
+        """For the GM to act for: the round's fighters first."""
+        found = [s for s in self.played if self._has_actions(s) or self.sequel(s)]
+        return sorted(found, key=lambda sheet: sheet.id not in self._cards)
+
+    def can_pass(self, sheet: Sheet) -> bool:
+        return self._cards.get(sheet.id) in self._waiting
+
+    def can_attack(self, sheet: Sheet) -> bool:
+        return can_fight(sheet) and not isinstance(sheet, Vehicle)
+
+    def can_recover(self, sheet: Sheet) -> bool:
+        if not (isinstance(sheet, Character) and sheet.can_act and is_shaken(sheet)):
+            return False
+        return not has_rolled(self._state, sheet, "recovery")
+
+    def arsenal(self, fighter: Sheet) -> Arsenal:
+        weapons, last = weapons_at_hand(self._state, fighter), self._state.attacks.get(fighter.id)
+        foes, bystanders = self.targets(fighter)
+        aimed = last[-1].target if last else None
+        if all(foe.id != aimed for foe in foes):
+            aimed = foes[0].id if foes else None
+        weapon = last[-1].weapon if last and last[-1].weapon in weapons else weapons[0]
+        return Arsenal(weapons, weapon, foes, aimed, bystanders)
+
+    def targets(self, fighter: Sheet) -> tuple[list[Sheet], list[Sheet]]:
+        """The other side's who are fighting, and everyone else who could be hit."""
+        others = [s for s in self._sheets if s.id != fighter.id and can_be_hit(s)]
+        hostile = [s for s in others if s.side != fighter.side and can_fight(s)]
+        foes = [s for s in hostile if s.id in self._cards] or hostile[:MOST_FIGHTERS]
+        named = {foe.id for foe in foes}
+        return foes, [sheet for sheet in others if sheet.id not in named]
+
+    @cached_property
+    def hits(self) -> list[Attack]:
+        """Those of this fight that wait for their damage, newest first."""
+        return [a for a in reversed(awaiting_damage(self._state)) if a.entry > self._began]
+
+    @cached_property
+    def open_hits(self) -> list[Attack]:
+        """The viewer's latest. Those left over from an earlier round go into folds."""
+        own = (attack for attack in self.hits if self._p.plays(attack.character))
+        return [a for a in own if self._lately(a.entry, all_round=True)][:MOST_OPEN]
+
+    def next_target(self, attack: Attack) -> str | None:
+        """Whom the next hit falls on, unless another is picked."""
+        aimed = self._state.sheet(attack.target)
+        if can_be_hit(aimed):
+            return aimed.id
+        foes, _ = self.targets(self._state.sheet(attack.character))
+        return foes[0].id if foes else None
+
+    def sequel(self, sheet: Sheet) -> Sequel:
+        reroll = self._p.reroll(sheet.id)
+        if not isinstance(sheet, Character):
+            return Sequel(sheet, reroll)
+        fell = sheet.wild_card and sheet.status == "incapacitated" and not sheet.stayed_down
+        return Sequel(
+            sheet,
+            reroll,
+            open_to_soak(sheet) if sheet.bennies else None,
+            shake_off=bool(sheet.bennies) and sheet.can_act and is_shaken(sheet),
+            fall=fell and self._p.may("gm"),
+            bleed=is_bleeding(sheet) and not has_rolled(self._state, sheet, "bleeding"),
+        )
+
+    @cached_property
+    def sequels(self) -> list[Sequel]:
+        """Those that press. The GM finds the rest by acting for the fighter."""
+        involved = self._cards.keys() | self._just_involved
+        # One who is down gets no card in the next round, and still has rolls to make.
+        fighters = (s for s in self.played if s.id in involved or self._lies_in_the_field(s))
+        return list(filter(None, map(self._pressing, fighters)))
+
+    def _lies_in_the_field(self, sheet: Sheet) -> bool:
+        if not (self.round and isinstance(sheet, Character)) or sheet.can_act:
+            return False
+        return sheet.side == "allied" or sheet.blow.at > self._began
+
+    def _pressing(self, sheet: Sheet) -> Sequel:
+        all_of, gm = self.sequel(sheet), self._p.actor.is_gm
+        # A player has all the round to think. The GM has the whole field, and only the enemy's
+        # wounds to decide on.
+        reroll = self._lately(all_of.reroll, all_round=not gm)
+        soak = self._lately(all_of.soak, all_round=not gm or sheet.side == "enemy")
+        return all_of._replace(
+            reroll=None if self._recovered(sheet) else reroll,
+            soak=soak,
+            shake_off=all_of.shake_off and not gm and sheet not in self.up,
+            bleed=all_of.bleed and bool(self.round),
+        )
+
+    def _lately(self, number: int | None, *, all_round: bool) -> int | None:
+        """The entry, if it or a reroll or damage of it is among the latest."""
+        if number is None or (all_round and self.round and number > self.round.entry):
+            return number
+        fresh = ((e["number"], e["events"][0].get("of")) for e in self._recent[:FRESH])
+        return number if any(number in each for each in fresh) else None
+
+    @cached_property
+    def _just_involved(self) -> set[str]:
+        """An attack needs no round, and its target no card."""
+        leads = (e["events"][0] for e in self._recent if e["kind"] in ("attack", "damage"))
+        return {lead[part] for lead in leads for part in ("character", "target")}
+
+    def told(self, number: int) -> LogEntry:
+        """An entry, or the reroll of it that counts."""
+        for entry in self._recent:
+            lead = entry["events"][0]
+            if entry["number"] == number or (lead.get("of") == number and lead.get("counts")):
+                return entry
+        return log.entry(self._p.r, number, self._p.translator)
+
+    def _recovered(self, sheet: Sheet) -> bool:
+        """A better roll would be no better."""
+        roll = self._state.rolls.get(sheet.id)
+        return roll is not None and roll.attempt.purpose == "recovery" and not is_shaken(sheet)
+
+    @property
+    def candidates(self) -> list[tuple[Sheet, bool]]:
+        """Who could be dealt in, each with whether they are likely to be."""
+        able = list(filter(can_fight, self._sheets))
+        if self.round:
+            likely = still_fighting(self._state)
+        else:
+            enemies = [s for s in able if s.side == "enemy" and not isinstance(s, Vehicle)]
+            heroes = [s for s in able if s.side == "allied" and isinstance(s, Character)]
+            likely = [*heroes, *(enemies if len(enemies) <= FEW_ENEMIES else ())]
+        ticked = {sheet.id for sheet in likely[:MOST_FIGHTERS]}
+        return [(sheet, sheet.id in ticked) for sheet in able]

@@ -1,0 +1,42 @@
+"""A round's order, as the firefight page and the board lay it out."""
+
+from typing import NamedTuple
+
+from domain.combat.fighters import can_fight, in_order, is_shaken, yet_to_act
+from domain.combat.recovery import is_bleeding
+from domain.model.state import Character, Sheet, State, Unit
+
+
+class Place(NamedTuple):
+    fighter: Sheet
+    card: str
+    due: bool
+    acted: bool
+    down: bool
+
+
+def places(state: State) -> list[Place]:
+    """From the Ace down. Without a round there are none."""
+    waiting = [hand.fighter for hand in yet_to_act(state)]
+    found = []
+    for hand in in_order(state.round.hands if state.round else ()):
+        if sheet := state.find(hand.fighter):
+            able, due = can_fight(sheet), waiting[:1] == [sheet.id]
+            found.append(Place(sheet, hand.card, due, able and sheet.id not in waiting, not able))
+    return found
+
+
+def nearest(order: list[Place], most: int) -> list[Place]:
+    """Of too many to show, those who have had their turn give way to those still to come."""
+    if len(order) <= most:
+        return order
+    return sorted(order, key=lambda place: (not place.due, place.acted or place.down))[:most]
+
+
+def marks(sheet: Sheet) -> list[str]:
+    """What bears on a fight, besides wounds, as words of the game."""
+    if isinstance(sheet, Unit):
+        return ["panicking"] * sheet.panicking
+    if can_fight(sheet):
+        return ["shaken"] * is_shaken(sheet)
+    return [sheet.status, *["bleeding"] * (isinstance(sheet, Character) and is_bleeding(sheet))]
