@@ -138,6 +138,8 @@ def test_from_a_turn_to_damage_dealt_takes_four_taps_with_nothing_left_as_it_cam
     page.get_by_label("Bayonet").tap()
     page.get_by_label("Squad").tap()
     page.get_by_role("button", name="Roll to hit").tap()
+    reads(page.locator("#just-now"), "a hit")
+    expect(page.get_by_role("button", name="Roll damage")).to_be_in_viewport()
     page.get_by_role("button", name="Roll damage").tap()
 
     reads(page.locator("#just-now"), "damage against Toughness 5")
