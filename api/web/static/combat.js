@@ -26,8 +26,8 @@
         if (other !== field && other.name === field.name) other.checked = false;
       }
       // Cards go by their order, so one who is left out must leave none behind.
-      const card = field.closest(".dealt-to")?.querySelector("[name='cards[]']");
-      if (card && field !== card && !field.checked) card.value = "";
+      const card = field.closest(".dealt-to:not(:has(:checked))")?.querySelector("[name='cards[]']");
+      if (card) card.value = "";
     },
     true,
   );

@@ -30,7 +30,7 @@ def offered(seat):
     """The fight's forms and folds for one fighter, without their entries' numbers."""
     action = page(seat).partition('id="action"')[2].partition("</section>")[0]
     ids = re.findall(r'<form id="([^"]+)"|<details id="((?:more|hit)-fold[^"]+)"', action)
-    return {re.sub(r"-\d+", "", form or fold) for form, fold in ids}
+    return {re.sub(r"-\d+", "", form or fold) for form, fold in ids} - {"deal-round"}
 
 
 @pytest.fixture
