@@ -109,6 +109,26 @@ def test_the_amend_of_a_reroll_has_its_own_modifiers_and_not_the_first_rolls(tab
     assert re.findall(r'\.reason" value="(\w+)"', form) == ["Braced"]
 
 
+def test_each_entry_of_a_fight_can_be_disputed_and_has_a_preview_for_each_ruling(table, seats):
+    table.post("/characters", name="Cy", wounds=4, conditions=["bleeding"])
+    thrown = [deal(table, "AS", "KS", "QS", "JS"), first := attack(table, MISS, target="bo")]
+    thrown += [
+        table.post(after(first, "reroll"), dice=RAISE),
+        damage(table, first, 1, 2, bonus=[2]),
+    ]
+    thrown += [table.post("/characters/bo/recovery", dice=MISS)]
+    thrown += [table.post("/characters/cy/bleeding", dice={"trait": [2], "wild": [6, 3]})]
+    plain = [table.post("/characters/bo/recovery", benny=True)]
+    plain += [table.post("/engagements/raid/passes")]
+    for entry in thrown + plain:
+        path = f"/entries/{entry['number']}"
+        assert f'id="dispute-{entry["number"]}"' in page(seats[0], path)
+        rulings = re.findall(rf'{path}\?ruling=(\w+)"', page(table, path))
+        assert rulings == ["replay", "amend"] * (entry in thrown) + ["undo", "uphold"]
+        for ruling in rulings:
+            assert "data-after-preview" in page(table, f"{path}?ruling={ruling}"), (path, ruling)
+
+
 def test_the_board_shows_the_order_and_keeps_enemies_out_of_the_party(table, seats):
     table.post("/vehicles", name="Truck", side="enemy")
     deal(table, "2S", "KS", "AS", "JS")
