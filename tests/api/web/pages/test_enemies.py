@@ -136,3 +136,20 @@ def test_the_partys_forms_offer_no_enemy(both_sides):
     briefing = both_sides("").partition('<form id="briefing"')[2].partition("</form>")[0]
     for shown in (briefing, *map(both_sides, ("/settings", "/vehicles/anns-car"))):
         assert ("Ann" in shown, "Kurt" in shown) == (True, False)
+
+
+def test_a_ruling_tells_what_it_changes_of_arms(room):
+    gm = room.server.found()
+    gm.post("/units", name="Escort", weapons=ARMS[:1])
+    weapons = [{"name": "Rifle", "damage": "2d10"}]
+    change = {"side": "enemy", "armor": 2, "parry": 6, "traits": {"shooting": "d8"}}
+    gm.post("/units/escort/changes", weapons=weapons, **change)
+    page = room.enter(gm, f"/entries/{gm.head}?ruling=undo")
+    rows = page.locator(".changes tbody tr").all_inner_texts()
+    assert {" ".join(row.split()).removeprefix("Escort ") for row in rows} == {
+        "Side enemy allied",
+        "Traits Shooting: d8 —",
+        "Fixed parry 6 —",
+        "Armor 2 0",
+        "Weapons Rifle 2d10 Shooting Rifle 2d8 Shooting · armour piercing \u20682\u2069",
+    }
