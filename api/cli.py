@@ -85,15 +85,19 @@ def export(
     output: Annotated[
         Path, typer.Option(metavar="FILE", help="The file to write, or - for standard output.")
     ] = Path("-"),
+    secrets: Annotated[
+        bool, typer.Option("--secrets", help="With what the GM has sealed: not for the players.")
+    ] = False,
 ) -> None:
     """Write a campaign's whole log, as JSON Lines."""
     with closing(open_diary(read_settings())) as diary:
-        lines = import_export.export(_find(diary, campaign))
+        view = _find(diary, campaign)
+        lines = import_export.export(view, diary.secrets(view.id, ADMIN) if secrets else None)
         if str(output) == "-":
             sys.stdout.buffer.writelines(lines)
             sys.stdout.buffer.flush()
         else:
-            save(lines, output)
+            save(lines, output, private=secrets)
 
 
 @cli.command("import")
@@ -125,6 +129,11 @@ def verify(
         f"Draws under an abandoned key: {report.abandoned}\n"
         f"Dice and cards from the table: {report.table}"
     )
+    if report.revealed or report.sealed:
+        typer.echo(
+            f"Secrets revealed as they were sealed: {report.revealed}\n"
+            f"Secrets still sealed: {report.sealed}"
+        )
     for hash in includes or ():
         typer.echo(f"Includes: {hash}")
 

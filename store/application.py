@@ -46,6 +46,7 @@ from store.streams.ids import (
 )
 from store.streams.mapper import DiceKey, Listing, Record, RecordMapper
 from store.streams.member_records import campaign_of
+from store.streams.secrets import KeptSecrets
 from store.streams.snapshots import SnapshotMapper, changes_the_past, is_due
 
 __all__ = ["Diary", "Receipt", "campaign_of"]
@@ -146,6 +147,11 @@ class Diary(Application[UUID]):
         if log_stream(id) != campaign.stream:
             raise no_campaign()
         return member.actor, campaign.view(head)
+
+    def secrets(self, id: str, actor: Actor) -> KeptSecrets:
+        """The one way to what a campaign's GM has sealed."""
+        actor.require("gm")
+        return KeptSecrets(self.events, log_stream(id))
 
     def found(self, actor: Actor, command: Command, receipt: Receipt | None = None) -> View:
         stream = uuid4()
@@ -256,6 +262,7 @@ class Diary(Application[UUID]):
             secret=secret,
             time=self._clock(),
             new_secret=self._new_secret,
+            kept=lambda number: self.secrets(view.id, actor).of(number),
             seen=seen,
         )
 
@@ -289,13 +296,15 @@ class Diary(Application[UUID]):
         return recorded
 
     def _read_back(self, stream: UUID, sealed: Sealed) -> tuple[Entry, list[Any]]:
-        """A new entry as a replay will see it, and its records with that of any new dice key."""
+        """A new entry as a replay will see it, and its records with any new dice key or secret."""
         rows = rows_of(stream, sealed.header, sealed.events)
         records: list[Any] = [self.mapper.to_domain_event(row) for row in rows]
         [entry] = group([sealed.header["number"]], records)
         if sealed.secret is not None:
             key = Record(keys_stream(stream), sealed.header["key"], DiceKey(sealed.secret))
             records.append(key)
+        if sealed.to_keep:
+            records.append(KeptSecrets(self.events, stream).record(entry.number, sealed.to_keep))
         return entry, records
 
     def _announce(self, written: Answer, kind: str) -> None:

@@ -31,6 +31,11 @@ _FILE = {"schema": {"type": "string", "format": "binary"}}
 router = new_router(tags=["campaigns"])
 
 
+class Exporting(AsOf):
+    secrets: bool = False
+    """GM only: with the content of the secrets, so that an import can still reveal them."""
+
+
 class Unreadable(TypedDict):
     """A damaged campaign. It is listed, and does not take the others down."""
 
@@ -122,9 +127,11 @@ def as_listed(diary: Diary, id: str, head: int | None = None) -> sheets.Campaign
         **CACHEABLE,
     },
 )
-def export(caller: Player, query: Annotated[AsOf, Query()], cache: Cache) -> Response:
+def export(caller: Player, query: Annotated[Exporting, Query()], cache: Cache) -> Response:
     view = caller.view_at(query)
-    cache.tag(view.etag, "export")
-    disposition = f'attachment; filename="wardiary-{view.id}.jsonl"'
-    chunks = in_chunks(import_export.export(view))
+    secrets = caller.diary.secrets(view.id, caller.actor) if query.secrets else None
+    variant = "-with-secrets" if secrets else ""
+    cache.tag(view.etag, f"export{variant}")
+    disposition = f'attachment; filename="wardiary-{view.id}{variant}.jsonl"'
+    chunks = in_chunks(import_export.export(view, secrets))
     return download(caller.request, cache, chunks, JSON_LINES, disposition)

@@ -4,15 +4,24 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, NotRequired
 
 import orjson
-from pydantic import ConfigDict, FailFast, TypeAdapter, ValidationError, with_config
+from pydantic import ConfigDict, FailFast, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
 from domain.audit.weight import roughly, weight
 from domain.base.refusals import Invalid
-from domain.engine.entries import FORMAT, GENESIS, Header, StoredEvents, canonical, digest
+from domain.engine.entries import (
+    FORMAT,
+    GENESIS,
+    Header,
+    StoredEvents,
+    WrittenEvent,
+    canonical,
+    digest,
+)
+from domain.engine.secrets import Secret
 
 LONGEST_LINE = 32 * 2**20  # bytes
 MOST_EVENTS = 2**20 - 1  # in one entry
@@ -33,20 +42,25 @@ class Trailer(TypedDict):
     entries: int
     format: int
     hash: str
+    secrets: NotRequired[int]  # How many came with it, if the GM asked for them.
 
 
 @with_config(_EXACT)
-class _WrittenEvent(TypedDict):
-    type: str
-    data: dict[str, Any]
+class KeptLine(TypedDict):
+    """A secret's content. It comes just before the entry that seals it, outside the chain."""
+
+    secret: int
+    nonce: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+    content: Annotated[str, Field(min_length=1)]
 
 
 @with_config(_EXACT)
 class _WrittenEntry(Header):
-    events: Annotated[list[_WrittenEvent], FailFast()]
+    events: Annotated[list[WrittenEvent], FailFast()]
 
 
 _TRAILER = TypeAdapter(Trailer)
+_KEPT = TypeAdapter(KeptLine)
 _ENTRY = TypeAdapter(_WrittenEntry)
 
 
@@ -81,12 +95,14 @@ class Written(NamedTuple):
     place: Place
     header: Header
     events: StoredEvents
+    kept: Secret | None = None  # What came with it as the content of its seal.
 
 
 def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
     """The entries, checked for their form, their order, their hashes and the trailer."""
     place, previous, campaign, closed = Place(0, 1), GENESIS, "", False
     heaviest, most_events = _HEAVIEST, _MOST_UNRULED_EVENTS
+    kept, secrets = None, 0
     for number, line in enumerate(lines, start=1):
         if len(line) <= LONGEST_LINE and (not line or line.isspace()):
             continue
@@ -96,12 +112,19 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
         form = _parse(line, place, heaviest)
         if "campaign" in form:
             due = Trailer(campaign=campaign, entries=place.entry - 1, format=FORMAT, hash=previous)
+            if secrets or "secrets" in form:
+                due["secrets"] = secrets
             _check_trailer(form, due, place)
             closed = True
+            if kept:
+                raise place.malformed("secret")
+            continue
+        if "secret" in form and not kept:
+            kept, secrets = _kept(form, place), secrets + 1
             continue
         if isinstance(form.get("events"), list) and len(form["events"]) > most_events:
             raise _too_much(place)
-        written = _entry(form, previous, place)
+        written, kept = _entry(form, previous, place, kept), None
         if place.entry == 1:
             campaign = form["events"][0]["data"].get("id")
         heaviest += _RULED_TIMES * roughly(line)
@@ -140,7 +163,14 @@ def _parse(line: bytes, place: Place, heaviest: int) -> dict[str, Any]:
     return form
 
 
-def _entry(form: dict[str, Any], previous: str, place: Place) -> Written:
+def _kept(form: dict[str, Any], place: Place) -> Secret:
+    _require_shape(_KEPT, form, place)
+    if form["secret"] != place.entry:
+        raise place.malformed("secret")
+    return Secret(bytes.fromhex(form["nonce"]), form["content"])
+
+
+def _entry(form: dict[str, Any], previous: str, place: Place, kept: Secret | None) -> Written:
     _require_shape(_ENTRY, form, place)
     if form["number"] != place.entry:
         raise place.invalid(
@@ -170,10 +200,12 @@ def _entry(form: dict[str, Any], previous: str, place: Place) -> Written:
         raise place.malformed("count")
     if not _is_time(form["time"]):
         raise place.malformed("time")
+    if kept and form["kind"] != "secret":
+        raise place.malformed("secret")
     header: Any = {field: value for field, value in form.items() if field != "events"}
     # Copied, since what orjson returns keeps the whole of its buffer, however little it wrote.
     events = [(e["type"], bytes(memoryview(canonical(e["data"])))) for e in form["events"]]
-    return Written(place, header, events)
+    return Written(place, header, events, kept)
 
 
 def _is_time(text: str) -> bool:

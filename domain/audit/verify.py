@@ -8,12 +8,14 @@ from typing import NamedTuple, TypeVar
 from domain.audit import values
 from domain.audit.export_format import Place, Written, newer, read_export
 from domain.audit.replay import Replay, reach
+from domain.audit.secrets import Opened, Seals
 from domain.audit.structure import Structure
 from domain.base.refusals import Damaged, Invalid
 from domain.engine.dice import by_pool, commitment, face_drawn
 from domain.engine.entries import Draw, Entry, canonical
 from domain.engine.events import Event
 from domain.engine.revisions import EntryRewritten, Ruled, RulingWeighed, rewrites
+from domain.engine.secrets import reveal_in
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.settings import CampaignFounded
 from domain.moves.choices import ChoiceMade
@@ -36,6 +38,8 @@ class Report(NamedTuple):
     unrevealed: int  # Draws under the key still in use.
     abandoned: int  # Draws under a key that was given up.
     table: int  # Faces and cards typed in from the table.
+    sealed: int  # Secrets of which the log has only the seal.
+    revealed: int  # Secrets that were held against their seals.
 
 
 def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -> Report:
@@ -45,17 +49,31 @@ def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -
     """
     keys, rewritten, reaches = _survey(lines(), [_hash(given) for given in includes])
     structure, dice, replay, campaign = Structure(), _Dice(rewritten), Replay(reaches), ""
+    seals = Seals(lambda written: _events(written, "", Event))
     for written in read_export(lines()):
         entry = Entry(written.place.entry, written.header, tuple(_events(written, "", Event)))
         if fault := values.header_fault(entry.header) or structure.fault(entry):
             raise written.place.malformed(fault)
         keys.recompute(entry.header["draws"], written.place)
-        dice.match(entry, written.place)
+        if opened := seals.follow(entry, written):
+            _check_secret_dice(opened, keys, written.place)
+        if opened and reveal_in(entry.events):
+            keys.count(opened.draws)
+            dice.match(entry, opened.draws, written.place)
+        else:
+            dice.match(entry, entry.header["draws"], written.place)
         if fault := replay.fault(entry, written):
             raise written.place.impossible(fault)
         if isinstance(founded := entry.events[0], CampaignFounded):
             campaign = founded.id
-    return Report(campaign, entry.number, entry.header["hash"], table=dice.table, **keys.tally())
+    counts = {"table": dice.table, **keys.tally(), **seals.tally()}
+    return Report(campaign, entry.number, entry.header["hash"], **counts)
+
+
+def _check_secret_dice(opened: Opened, keys: "_Keys", place: Place) -> None:
+    keys.recompute(opened.draws, place, opened.nonce)
+    if _server_faces(opened.events) != _pools(opened.draws):
+        raise _other_dice(place)
 
 
 def _survey(lines: Iterable[bytes], sought: list[str]) -> tuple["_Keys", set[int], list[int]]:
@@ -162,12 +180,16 @@ class _Keys:
             case _:
                 raise _skipped(place)
 
-    def recompute(self, draws: list[Draw], place: Place) -> None:
+    def count(self, draws: list[Draw]) -> None:
+        """Those of a secret roll, which has indexes of its own."""
+        self._draws.update(draw["key"] for draw in draws)
+
+    def recompute(self, draws: list[Draw], place: Place, nonce: bytes = b"") -> None:
         for draw in draws:
             secret = self._revealed.get(draw["key"])
             if secret is None:
                 continue
-            face = face_drawn(secret, draw["salt"], draw["index"], draw["sides"])
+            face = face_drawn(secret, draw["salt"], draw["index"], draw["sides"], nonce)
             if face != draw["face"]:
                 raise place.invalid(
                     "broken-chain",
@@ -200,10 +222,8 @@ class _Dice:
         self._typed: dict[tuple[int, int], Counter[object]] = {}
         self.table = 0
 
-    def match(self, entry: Entry, place: Place) -> None:
-        drawn: Pools = {}
-        for draw in entry.header["draws"]:
-            drawn.setdefault(draw["pool"], []).append((draw["sides"], draw["face"]))
+    def match(self, entry: Entry, draws: list[Draw], place: Place) -> None:
+        drawn = _pools(draws)
         if isinstance(ruled := entry.events[0], Ruled):
             honest = self._match_ruling(entry, ruled, drawn)
         else:
@@ -212,10 +232,7 @@ class _Dice:
             if entry.number in self._rewritten:
                 self._thrown[entry.number, 0] = drawn
         if not honest:
-            raise place.invalid(
-                "broken-chain",
-                "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
-            )
+            raise _other_dice(place)
 
     def _match_ruling(self, entry: Entry, ruled: Ruled, drawn: Pools) -> bool:
         if ruled.ruling == "replay":
@@ -244,6 +261,20 @@ class _Dice:
         self.table += (typed - before).total()  # A face that a ruling carries over counts once.
         if number in self._rewritten:
             self._typed[number, throw] = typed | before
+
+
+def _other_dice(place: Place) -> Invalid:
+    return place.invalid(
+        "broken-chain",
+        "Line {line}: the dice or cards of entry #{entry} are not those drawn for it.",
+    )
+
+
+def _pools(draws: list[Draw]) -> Pools:
+    drawn: Pools = {}
+    for draw in draws:
+        drawn.setdefault(draw["pool"], []).append((draw["sides"], draw["face"]))
+    return drawn
 
 
 def _server_faces(events: Sequence[Event]) -> Pools:

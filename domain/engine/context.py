@@ -12,6 +12,7 @@ from domain.engine.dice import Cup, Key, Shape
 from domain.engine.entries import Follow, How
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Version, current
+from domain.engine.secrets import Secret
 from domain.engine.stories import story_of, with_story
 from domain.model.access import Actor, Role
 from domain.model.limits import require_room_for_sheet
@@ -37,6 +38,8 @@ class Table:
     claimed: set[str] = field(default_factory=set)
     seen: int | None = None  # The latest entry when the command was given; more may have come.
     refolded: dict[int, State] = field(default_factory=dict)  # What a ruling's fold passed through.
+    kept: Callable[[int], Secret | None] = lambda _: None  # What an earlier entry sealed.
+    to_keep: Secret | None = None  # What this one seals.
 
     def hero(self, id: str) -> Character:
         return _named(self.state.characters, id, "unknown-character")

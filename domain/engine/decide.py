@@ -17,7 +17,9 @@ from domain.engine.entries import (
     encode,
     written_form,
 )
+from domain.engine.events import Event
 from domain.engine.revisions import Past, Ruled
+from domain.engine.secrets import Secret
 from domain.engine.stories import with_story
 from domain.model.access import Actor
 from domain.model.state import State
@@ -30,6 +32,7 @@ class Sealed(NamedTuple):
     # For a ruling that changed anything: the state that it leaves after itself, and after a few
     # earlier entries, by their numbers.
     refolded: dict[int, State]
+    to_keep: Secret | None  # The content of the GM's secret, if the entry seals one.
 
 
 def timestamp(time: datetime) -> str:
@@ -40,6 +43,11 @@ def timestamp(time: datetime) -> str:
 def trial(past: Past, actor: Actor) -> Table:
     """A table at which nothing can be drawn, for previews and odds."""
     return Table(past.state, past.head + 1, actor, past, None, bytes)
+
+
+def decided(table: Table, order: Order[Any], command: Command, *subject: str | int) -> list[Event]:
+    events = order.decide(table, command, *subject)
+    return with_story(events, command.story) if isinstance(command, Narrated) else events
 
 
 def seal(
@@ -53,6 +61,7 @@ def seal(
     secret: bytes,
     time: datetime,
     new_secret: Callable[[], bytes],
+    kept: Callable[[int], Secret | None],
     seen: int | None = None,
 ) -> Sealed:
     actor.require(order.role)
@@ -60,10 +69,10 @@ def seal(
         raise Forbidden("forbidden", "Only the GM may force a command. Ask the GM.")
     key = Key(last["key"], secret, last["drawn"]) if last else Key(0, secret, 0)
     key_before = key.number
-    table = Table(past.state, past.head + 1, actor, past, key, new_secret, command.force, seen=seen)
-    events = order.decide(table, command, *subject)
-    if isinstance(command, Narrated):
-        events = with_story(events, command.story)
+    table = Table(
+        past.state, past.head + 1, actor, past, key, new_secret, command.force, seen=seen, kept=kept
+    )
+    events = decided(table, order, command, *subject)
     stored = encode(events)
     header = Header(
         format=FORMAT,
@@ -82,4 +91,5 @@ def seal(
         hash="",
     )
     header["hash"] = digest(written_form(header, stored))
-    return Sealed(header, stored, key.secret if key.number != key_before else None, table.refolded)
+    new_key = key.secret if key.number != key_before else None
+    return Sealed(header, stored, new_key, table.refolded, table.to_keep)

@@ -22,7 +22,13 @@ def commitment(secret: bytes) -> str:
     return sha256(secret).hexdigest()
 
 
-def face_drawn(secret: bytes, salt: str, index: int, sides: int) -> int:
+def face_drawn(secret: bytes, salt: str, index: int, sides: int, nonce: bytes = b"") -> int:
+    """A secret roll has its `nonce` before the salt.
+
+    No salt can hold the zero between them, so no open roll can repeat a revealed one's draws.
+    """
+    if nonce:
+        salt = f"{nonce.hex()}\0{salt}"
     mac = hmac.digest(secret, f"{salt}:{index}".encode(), "sha256")
     return int.from_bytes(mac, "big") % sides + 1
 
@@ -34,12 +40,12 @@ class NeedsDice(Exception):
 class Key:
     """The campaign's present dice key, which notes every draw made with it."""
 
-    def __init__(self, number: int, secret: bytes, index: int) -> None:
-        self.number, self.secret, self.index = number, secret, index
+    def __init__(self, number: int, secret: bytes, index: int, nonce: bytes = b"") -> None:
+        self.number, self.secret, self.index, self._nonce = number, secret, index, nonce
         self.draws: list[Draw] = []
 
     def draw(self, pool: str, sides: int, salt: str) -> int:
-        face = face_drawn(self.secret, salt, self.index, sides)
+        face = face_drawn(self.secret, salt, self.index, sides, self._nonce)
         self.draws.append(
             Draw(key=self.number, index=self.index, salt=salt, sides=sides, face=face, pool=pool)
         )

@@ -33,6 +33,11 @@ class Draw(TypedDict):
     pool: str
 
 
+class WrittenEvent(TypedDict):
+    type: str
+    data: dict[str, Any]
+
+
 class Header(TypedDict):
     format: int
     number: int
@@ -65,12 +70,14 @@ def encode(events: Iterable[Event]) -> StoredEvents:
     return [(e.topic(), canonical(e.model_dump(exclude_defaults=True))) for e in events]
 
 
+def written_events(events: StoredEvents) -> list[Any]:
+    """They stay the bytes first written, whatever is upcast. In JSON each is a `WrittenEvent`."""
+    return [{"type": topic, "data": orjson.Fragment(data)} for topic, data in events]
+
+
 def written_form(header: Header, events: StoredEvents) -> dict[str, Any]:
-    """The entry as one JSON object. Events stay the bytes first written, whatever is upcast."""
-    return {
-        **header,
-        "events": [{"type": topic, "data": orjson.Fragment(data)} for topic, data in events],
-    }
+    """The entry as one JSON object."""
+    return {**header, "events": written_events(events)}
 
 
 def digest(form: dict[str, Any]) -> str:

@@ -21,8 +21,8 @@ from store.db import sqlite
 from store.db.connect import contents_of
 from store.db.database import Contents
 from store.db.retries import unavailable
-from store.streams.ids import CAMPAIGNS, import_stream, is_unfinished
-from store.streams.mapper import DICE_KEY, IMPORT_STEP
+from store.streams.ids import CAMPAIGNS, import_stream, is_unfinished, secrets_stream
+from store.streams.mapper import DICE_KEY, IMPORT_STEP, SECRET
 
 
 def back_up(url: str, path: Path) -> int:
@@ -52,7 +52,7 @@ def restore(path: Path, url: str) -> None:
             raise _not_empty()
         try:
             # An import of the same campaign, cut off or running, would write among its rows.
-            ids = [UUID(listing.state.decode()) for listing in contents.read(CAMPAIGNS)]
+            ids = _listed(contents)
             steps = [step for id in ids for step in BatchedImport(diary, id).abandon()]
             rows = chain(map(diary.mapper.to_stored_event, steps), _kept(contents))
             diary.database.insert_all(batched(rows))
@@ -65,14 +65,19 @@ def restore(path: Path, url: str) -> None:
                 diary.snapshots.insert(batch)
 
 
+def _listed(contents: Contents) -> list[UUID]:
+    return [UUID(listing.state.decode()) for listing in contents.read(CAMPAIGNS)]
+
+
 def _kept(contents: Contents) -> Iterator[StoredEvent]:
     """The rows that a copy holds: no dice key, and nothing of an unfinished import."""
+    screens = set(map(secrets_stream, _listed(contents)))
     for id, rows in groupby(contents.events, lambda row: row.originator_id):
         stream = UUID(str(id))
         steps = contents.read(import_stream(stream)) if stream.version == 4 else ()
         if not (steps and is_unfinished(steps[-1].originator_version)):
             for row in rows:
-                if row.topic != IMPORT_STEP:
+                if row.topic != IMPORT_STEP and (row.topic != SECRET or stream in screens):
                     yield replace(row, state=b"") if row.topic == DICE_KEY else row
 
 

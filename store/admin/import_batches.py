@@ -4,10 +4,10 @@ Each transaction also appends the next step to the campaign's import stream. The
 there until that stream is ended, and an import whose next step is taken knows that it has a rival.
 """
 
-import secrets
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from secrets import token_hex
 from time import monotonic, sleep
 from uuid import UUID
 
@@ -21,8 +21,17 @@ from store.cache.history import History
 from store.db.retries import PATIENCE, busy
 from store.streams.entries import PAGE, EntryLog, rows_of
 from store.streams.idempotency import Answer, IdempotentRequest
-from store.streams.ids import IMPORTED, end_of, head_at, import_stream, is_unfinished, keys_stream
+from store.streams.ids import (
+    IMPORTED,
+    end_of,
+    head_at,
+    import_stream,
+    is_unfinished,
+    keys_stream,
+    secrets_stream,
+)
 from store.streams.mapper import ImportStep, Record
+from store.streams.secrets import KeptSecrets
 from store.streams.snapshots import Snapshots
 
 ATTEMPTS = 3
@@ -36,7 +45,7 @@ class BatchedImport:
     def __init__(self, diary: Diary, stream: UUID) -> None:
         self._diary, self._database = diary, diary.database
         self._stream, self._steps = stream, import_stream(stream)
-        self._attempt, self._step = ImportStep(secrets.token_hex(8)), -1
+        self._attempt, self._step = ImportStep(token_hex(8)), -1
 
     def campaign_exists(self) -> bool:
         """It also notes where any earlier attempt stopped, which is where this one takes over."""
@@ -44,7 +53,9 @@ class BatchedImport:
         tip, key, self._step = self._database.tips(*streams)
         return max(tip, key, self._step) >= 0 and not is_unfinished(self._step)
 
-    def run(self, source: History, last: Sealed, request: IdempotentRequest) -> Answer | None:
+    def run(
+        self, source: History, secrets: KeptSecrets, last: Sealed, request: IdempotentRequest
+    ) -> Answer | None:
         """Copy the entries before `last`, and list the campaign with it. None if a rival did."""
         head = last.header["number"] - 1
         for _ in range(ATTEMPTS):
@@ -52,6 +63,7 @@ class BatchedImport:
                 return None
             try:
                 self._copy_entries(source.log, head)
+                self._copy_secrets(secrets)
                 answer = self._diary.add_campaign(self._stream, last, request, *self._last_steps())
             except IntegrityError:
                 self._wait_for_rival()
@@ -66,6 +78,7 @@ class BatchedImport:
             return []
         if self._step >= 0:
             self._delete(after=0, last=self._take_over())
+            self._delete_secrets()
         return self._last_steps()
 
     def _copy_entries(self, source: EntryLog, head: int) -> None:
@@ -90,6 +103,18 @@ class BatchedImport:
                 quick = self._write(batch) < SHORT
                 most = min(most * 5 // 4, LARGEST) if quick else max(most // 2, SMALLEST)
                 batch, size = [], 0
+
+    def _copy_secrets(self, source: KeptSecrets) -> None:
+        """An earlier attempt's may be of another file, so none of them is kept."""
+        self._delete_secrets()
+        for batch in batched(map(self._diary.mapper.to_stored_event, source.records())):
+            self._write(batch)
+
+    def _delete_secrets(self) -> None:
+        stream = secrets_stream(self._stream)
+        if self._database.tips(stream) != (-1,):
+            self._database.truncate(stream, 0, only_if=(self._steps, self._step))
+            self._write([])
 
     def _last_steps(self) -> list[Record]:
         """The records that end the import, for the transaction that lists the campaign."""

@@ -7,7 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import IO
 from uuid import UUID
 
-from domain.audit.export_format import Trailer, read_export
+from eventsourcing.persistence import StoredEvent
+
+from domain.audit.export_format import KeptLine, Trailer, read_export
 from domain.audit.verify import verify
 from domain.base.inputs import Command
 from domain.base.refusals import Conflict, Damaged, Invalid, Missing, Unavailable
@@ -22,13 +24,24 @@ from store.cache.view import View, make_snapshots
 from store.streams.entries import rows_of
 from store.streams.idempotency import Answer, IdempotentRequest, Receipt
 from store.streams.ids import CAMPAIGNS, log_stream
+from store.streams.secrets import KeptSecrets
 
 
-def export(view: View) -> Iterator[bytes]:
-    """A line for each entry, and one that closes the file. No token or open key is in the log."""
+def export(view: View, secrets: KeptSecrets | None = None) -> Iterator[bytes]:
+    """A line for each entry, and one that closes the file. No token or open key is in the log.
+
+    With `secrets`, each seal has its content on the line above it.
+    """
+    held = 0
     for header, events in view.written():
+        if secrets and header["kind"] == "secret" and (kept := secrets.of(header["number"])):
+            line = KeptLine(secret=header["number"], nonce=kept.nonce.hex(), content=kept.text)
+            yield canonical(line) + b"\n"
+            held += 1
         yield canonical(written_form(header, events)) + b"\n"
     trailer = Trailer(campaign=view.id, entries=view.head, format=FORMAT, hash=view.header["hash"])
+    if held:
+        trailer["secrets"] = held
     yield canonical(trailer) + b"\n"
 
 
@@ -50,7 +63,7 @@ def import_campaign(
         with _scratch() as scratch:
             source = _rehearse(scratch, stream, file, head)
             last = diary.decide(View(source, head), actor, dice_keys.abandon_key, Command())
-            return target.run(source, last, request)
+            return target.run(source, scratch.secrets(str(stream), actor), last, request)
 
     if not target.campaign_exists() and (answer := copy()):
         return diary.view_of(answer)
@@ -73,8 +86,7 @@ def _stream(id: str) -> UUID:
 
 def _rehearse(scratch: Diary, stream: UUID, file: IO[bytes], head: int) -> History:
     """Go through the log in a database of its own, with the code that will serve it."""
-    entries = read_export(lines_of(file))
-    for batch in batched(row for e in entries for row in rows_of(stream, e.header, e.events)):
+    for batch in batched(_rows(scratch, stream, file)):
         scratch.events.insert(batch)
     history, reached = History(scratch.repository, stream, head), 0
     try:
@@ -83,6 +95,14 @@ def _rehearse(scratch: Diary, stream: UUID, file: IO[bytes], head: int) -> Histo
     except Damaged as damage:
         raise _senseless(reached + 1) from damage
     return history
+
+
+def _rows(scratch: Diary, stream: UUID, file: IO[bytes]) -> Iterator[StoredEvent]:
+    secrets = KeptSecrets(scratch.events, stream)
+    for place, header, events, kept in read_export(lines_of(file)):
+        yield from rows_of(stream, header, events)
+        if kept:
+            yield scratch.mapper.to_stored_event(secrets.record(place.entry, kept))
 
 
 def _senseless(number: int) -> Invalid:

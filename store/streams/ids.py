@@ -28,6 +28,11 @@ def keys_stream(campaign: UUID) -> UUID:
     return uuid5(campaign, "keys")
 
 
+def secrets_stream(campaign: UUID) -> UUID:
+    """The GM's secrets, each at the version of the entry that sealed it."""
+    return uuid5(campaign, "secrets")
+
+
 def import_stream(campaign: UUID) -> UUID:
     """A row for each transaction of an import, and one at `IMPORTED` in its last."""
     return uuid5(campaign, "import")

@@ -12,11 +12,13 @@ from domain.base.refusals import Damaged
 from domain.campaign import SPAN, unreadable
 from domain.engine.entries import FORMAT, Header, canonical, encode
 from domain.engine.events import Event
+from domain.engine.secrets import NONCE, Secret
 from domain.model.access import Role
 from domain.registry import decoder
 
 HEADER = "Entry.v1"  # the topic of an entry's first row: what a follower selects
 DICE_KEY = "DiceKey.v1"
+SECRET = "Secret.v1"
 IMPORT_STEP = "ImportStep.v1"
 
 
@@ -72,9 +74,15 @@ def _json(topic: str, kind: Any) -> _Codec:
     return _Codec(topic, lambda body: canonical(body._asdict()), read)
 
 
+def _secret(data: bytes) -> Secret:
+    """Damage is left for the seal to show, since an error here would quote the content."""
+    return Secret(data[:NONCE], data[NONCE:].decode(errors="replace"))
+
+
 _BY_TYPE: dict[type, _Codec] = {
     Listing: _Codec("Campaign.v1", lambda it: it.campaign.encode(), lambda b: Listing(b.decode())),
     DiceKey: _Codec(DICE_KEY, lambda key: key.secret, DiceKey),
+    Secret: _Codec(SECRET, lambda it: it.nonce + it.text.encode(), _secret),
     MemberRecord: _json("Member.v1", MemberRecord),
     ReceiptRecord: _json("Receipt.v1", ReceiptRecord),
     ImportStep: _json(IMPORT_STEP, ImportStep),

@@ -9,6 +9,17 @@ class Fault {
   }
 }
 
+function joined(pieces) {
+  if (pieces.length === 1) return pieces[0];
+  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  return bytes;
+}
+
 const Chain = (() => {
   const FORMAT = 1;
   const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|\+00:00)$/;
@@ -26,6 +37,7 @@ const Chain = (() => {
   }
 
   const isClosing = shaped({ campaign: text, entries: whole, format: whole, hash: text });
+  const areDraws = listOf(shaped({ key: whole, index: whole, salt: text, sides: whole, face: whole, pool: text }));
   const isEntry = shaped({
     format: (format) => format === FORMAT,
     number: whole,
@@ -37,7 +49,7 @@ const Chain = (() => {
     count: whole,
     events: listOf(shaped({ type: text, data: object })),
     follows: listOf(shaped({ entry: whole, how: text, mark: text })),
-    draws: listOf(shaped({ key: whole, index: whole, salt: text, sides: whole, face: whole, pool: text })),
+    draws: areDraws,
     key: whole,
     drawn: whole,
     previous: text,
@@ -70,6 +82,8 @@ const Chain = (() => {
   }
 
   return class {
+    static areDraws = areDraws;
+    static canonical = canonical;
     entries = 0;
     hash = "0".repeat(64);
     #campaign = null;

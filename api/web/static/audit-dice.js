@@ -3,6 +3,7 @@
 "use strict";
 
 const isEvent = (event, name) => event.type.startsWith(`${name}.`);
+const isHash = (text) => typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
 
 // The keys in turn: each committed to before its draws, which leave no index out.
 class Keys {
@@ -10,7 +11,9 @@ class Keys {
   #number = 0;
   #commitment = null; // Null between one key's end and the next.
   #draws = []; // Under the key in use, each with its entry.
+  #secretDraws = []; // The same, of the secret rolls revealed so far, each with its nonce too.
   #fates = new Map();
+  #revealed = new Map();
 
   follow({ number, draws, events, key, drawn }) {
     const expect = (key, index) => {
@@ -25,6 +28,14 @@ class Keys {
     expect(key, drawn);
   }
 
+  // A secret roll and its key may be revealed in either order.
+  followSecret(entry, { nonce, draws }) {
+    for (const draw of draws) {
+      if (draw.key === this.#number) this.#secretDraws.push([entry, draw, nonce]);
+      else if (this.#revealed.has(draw.key)) this.#recompute(entry, draw, nonce);
+    }
+  }
+
   // What can be said of the draws under a key.
   fate(key) {
     return this.#fates.get(key) ?? "unrevealed";
@@ -34,24 +45,29 @@ class Keys {
     const { number, commitment, key } = event.data;
     if (isEvent(event, "KeyCommitted")) {
       if (this.#commitment || number !== this.#number + 1) throw new Fault("skipped", entry);
-      [this.#number, this.#commitment, this.#draws] = [number, commitment, []];
+      [this.#number, this.#commitment, this.#draws, this.#secretDraws] = [number, commitment, [], []];
     } else if (isEvent(event, "KeyRevealed") || isEvent(event, "KeyAbandoned")) {
       if (!this.#commitment || number !== this.#number) throw new Fault("skipped", entry);
       const revealed = isEvent(event, "KeyRevealed");
-      if (revealed) this.#recompute(key, entry);
+      if (revealed) this.#reveal(key, entry);
       this.#fates.set(number, revealed ? "checked" : "abandoned");
       this.#commitment = null;
     }
   }
 
-  #recompute(key, revealedIn) {
-    if (typeof key !== "string" || !/^[0-9a-f]{64}$/.test(key)) throw new Fault("malformed", revealedIn);
+  #reveal(key, revealedIn) {
+    if (!isHash(key)) throw new Fault("malformed", revealedIn);
     const secret = unhex(key);
     if (hex(sha256(secret)) !== this.#commitment) throw new Fault("key", revealedIn);
-    for (const [entry, { salt, index, sides, face }] of this.#draws) {
-      const due = Number(BigInt(`0x${hex(hmac(secret, utf8(`${salt}:${index}`)))}`) % BigInt(sides)) + 1;
-      if (due !== face) this.wrongFace ??= new Fault("face", entry, { recorded: face, face: due });
-    }
+    this.#revealed.set(this.#number, secret);
+    for (const drawn of [...this.#draws, ...this.#secretDraws]) this.#recompute(...drawn);
+  }
+
+  #recompute(entry, { key, salt, index, sides, face }, nonce) {
+    const message = utf8(`${nonce ? `${nonce}\0` : ""}${salt}:${index}`);
+    const due = Number(BigInt(`0x${hex(hmac(this.#revealed.get(key), message))}`) % BigInt(sides)) + 1;
+    if (due === face || this.wrongFace?.entry <= entry) return;
+    this.wrongFace = new Fault("face", entry, { recorded: face, face: due });
   }
 }
 

@@ -4,7 +4,7 @@
 // answers with { progress } now and then, and last with { report }, { fault } or { failure }.
 "use strict";
 
-importScripts(...["sha256", "audit-chain", "audit-dice"].map((name) => `${name}.js${location.search}`));
+importScripts(...["sha256", "audit-chain", "audit-dice", "audit-secrets"].map((name) => `${name}.js${location.search}`));
 
 const PATIENCE = 30000;
 const PROGRESS_EVERY = 100;
@@ -42,17 +42,6 @@ async function* chunksAt(address) {
   }
 }
 
-function joined(pieces) {
-  if (pieces.length === 1) return pieces[0];
-  const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
-}
-
 async function eachLine(chunks, take) {
   let begun = [];
   for await (const chunk of chunks) {
@@ -85,15 +74,17 @@ class Tally {
 }
 
 async function audit({ address, wanted }) {
-  const [chain, keys, throws, all] = [new Chain(), new Keys(), new Throws(), new Tally()];
+  const [chain, keys, seals, throws, all] = [new Chain(), new Keys(), new Seals(), new Throws(), new Tally()];
   const [sought, found] = [new Set(wanted), []];
   let told = -Infinity;
   await eachLine(chunksAt(address), (bytes, ended) => {
     const entry = chain.read(bytes, ended);
     if (!entry) return;
-    const { number, hash, draws } = entry;
     keys.follow(entry);
-    const typed = throws.match(entry);
+    const secret = seals.follow(entry);
+    if (secret) keys.followSecret(entry.number, secret);
+    const { number, hash, draws } = { ...entry, ...secret };
+    const typed = throws.match({ ...entry, draws });
     all.add(draws, typed);
     if (sought.has(number)) found.push([number, hash, new Tally().add(draws, typed)]);
     if (performance.now() - told < PROGRESS_EVERY) return;
@@ -101,10 +92,11 @@ async function audit({ address, wanted }) {
     postMessage({ progress: number });
   });
   chain.end();
-  const [first] = [keys.wrongFace, throws.wrongDice].filter(Boolean).sort((one, other) => one.entry - other.entry);
+  const faults = [seals.wrongSecret, keys.wrongFace, throws.wrongDice];
+  const [first] = faults.filter(Boolean).sort((one, other) => one.entry - other.entry);
   if (first) throw first;
   const each = Object.fromEntries(found.map(([number, hash, tally]) => [number, { hash, ...tally.under(keys) }]));
-  return { entries: chain.entries, hash: chain.hash, ...all.under(keys), each };
+  return { entries: chain.entries, hash: chain.hash, ...all.under(keys), ...seals.counts, each };
 }
 
 onmessage = async ({ data }) => {

@@ -45,7 +45,7 @@
   }
 
   function ofSoundLog({ report, earlier, evidence }) {
-    const proved = [item("checked", count("chain", report.entries)), ...dice(report, ["checked"])];
+    const proved = [item("checked", count("chain", report.entries)), ...dice(report, ["checked", "revealed"])];
     if (earlier) proved.push(item("checked", say("unchanged", { entry: earlier.entries, time: times.format(earlier.time) })));
     const alarmed = memory.read()?.alarm;
     const kept = memory.lasts() ? say("remembered") : say("forgetful");
@@ -53,7 +53,7 @@
       alarmed ? line("verdict", say("soundButOther")) : line("verdict sound", say("sound")),
       ...(evidence ? ofAward(report, evidence) : []),
       ...list("proved", proved),
-      ...list("unproved", dice(report, UNPROVED)),
+      ...list("unproved", dice(report, [...UNPROVED, "sealed"])),
       line("head", say("head", { entry: report.entries }), " ", element("code", {}, report.hash.slice(0, 16))),
       ...(alarmed ? [] : [line("head", kept)]),
     ];

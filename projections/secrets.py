@@ -1,0 +1,84 @@
+"""The secrets as the GM sees them. Nothing else that is read is given their content."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+from domain.engine.revisions import Status
+from domain.engine.secrets import Kind, Secret
+from domain.engine.stories import story_of
+from domain.housekeeping.secrets import reveals
+from projections.base.paging import Page, last_before, page, position
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+from projections.indexes.labels import bearing
+from projections.text import throws
+from projections.text.summaries import summary
+
+
+class SecretShown(TypedDict):
+    entry: int
+    kind: Kind | None
+    """Null, like its content, if the campaign was imported without this secret."""
+    content: dict[str, Any] | None
+    """The body of the open command, as it was given."""
+    revealed: bool
+    revealed_in: int | None
+    status: Status
+    """That of the seal's entry."""
+    time: str
+    summary: str | None
+    story: str | None
+    roll: NotRequired[throws.Roll]
+
+
+class Screen:
+    """`kept` gives the secret that an entry sealed, if it is here."""
+
+    def __init__(
+        self, r: Reading, kept: Callable[[int], Secret | None], translator: Translator
+    ) -> None:
+        self._r, self._kept, self._translator = r, kept, translator
+        self._reveals = reveals(r)
+
+    def secrets(self, limit: int, cursor: str | None) -> Page[SecretShown]:
+        numbers = bearing(self._r, ("kind", "secret"), after=position(cursor))
+        return page(numbers, limit, self._shown)
+
+    def newest(self, limit: int, cursor: str | None, *, waiting: bool) -> Page[SecretShown]:
+        """Either those that can still be revealed, or the others."""
+        r = self._r
+        numbers = bearing(r, ("kind", "secret"), last=last_before(cursor, r.head), falling=True)
+        return page((n for n in numbers if self._waits(n) == waiting), limit, self._shown)
+
+    def _waits(self, number: int) -> bool:
+        struck = self._r.docket.status(number, self._r.head) == "struck"
+        return not struck and number not in self._reveals
+
+    def _shown(self, numbers: list[int]) -> Iterator[SecretShown]:
+        for number, header, _ in self._r.pick(numbers):
+            revealed_in, reveal = self._reveals.get(number, (None, None))
+            shown = SecretShown(
+                entry=number,
+                kind=None,
+                content=None,
+                revealed=bool(reveal),
+                revealed_in=revealed_in,
+                status=self._r.docket.status(number, self._r.head),
+                time=header["time"],
+                summary=None,
+                story=None,
+            )
+            if secret := reveal.secret() if reveal else self._kept(number):
+                self._fill(shown, secret)
+            yield shown
+
+    def _fill(self, shown: SecretShown, secret: Secret) -> None:
+        content, events = secret.content, secret.events()
+        shown["kind"], shown["content"] = content["kind"], content["body"]
+        # What follows a new sheet would be told by its id, which no name stands for yet.
+        shown["summary"] = summary(self._r, events[:1], self._translator)
+        shown["story"] = story_of(events)
+        if roll := throws.roll(self._r, events[0], self._translator):
+            shown["roll"] = roll
