@@ -1,0 +1,40 @@
+"""A secret of each kind, each with a word that nothing else in a campaign has."""
+
+BODIES = {
+    "note": {"text": "The guide is in the pay of Quillfeather."},
+    "roll": {"expression": "3d6 # Zanzibarite", "story": "Marrowgate listens at the door."},
+    "character": {
+        "name": "Major Vexholm",
+        "traits": {"notice": "d8"},
+        "biography": "Born at Ombersley.",
+        "gear": ["A sabre"],
+    },
+    "unit": {"name": "The Thrupwich Guard", "side": "enemy", "extras": ["Yusupha", "Ali"]},
+    "vehicle": {"name": "The Juggernautilus", "wrecked_at": 6},
+}
+MARKED = (
+    *("quillfeather", "zanzibarite", "marrowgate", "vexholm"),
+    *("ombersley", "thrupwich", "yusupha", "juggernautilus"),
+)
+
+
+def marked_in(text):
+    return {word for word in MARKED if word in text.lower()}
+
+
+def seal(gm, **secret):
+    return gm.post("/secrets", **secret)["number"]
+
+
+def seal_each(gm):
+    return {kind: seal(gm, **{kind: body}) for kind, body in BODIES.items()}
+
+
+def reveal(gm, number):
+    return gm.post(f"/entries/{number}/reveal")
+
+
+def exported(seat, **params):
+    response = seat.request("GET", "/export", params=params)
+    assert response.status_code == 200, response.text
+    return response.content.splitlines(keepends=True)
