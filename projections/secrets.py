@@ -14,7 +14,7 @@ from projections.base.reading import Reading
 from projections.base.translator import Translator
 from projections.indexes.labels import bearing
 from projections.text import throws
-from projections.text.summaries import summary
+from projections.text.summaries import Telling
 
 
 class SecretShown(TypedDict):
@@ -77,8 +77,8 @@ class Screen:
     def _fill(self, shown: SecretShown, secret: Secret) -> None:
         content, events = secret.content, secret.events()
         shown["kind"], shown["content"] = content["kind"], content["body"]
-        # What follows a new sheet would be told by its id, which no name stands for yet.
-        shown["summary"] = summary(self._r, events[:1], self._translator)
+        # The later events of a new sheet would name it by its id, which it has not taken yet.
+        shown["summary"] = Telling(self._r, events, self._translator).clause(events[0]) + "."
         shown["story"] = story_of(events)
         if roll := throws.roll(self._r, events[0], self._translator):
             shown["roll"] = roll

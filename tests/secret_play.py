@@ -7,14 +7,22 @@ BODIES = {
         "name": "Major Vexholm",
         "traits": {"notice": "d8"},
         "biography": "Born at Ombersley.",
-        "gear": ["A sabre"],
+        "side": "enemy",
+        "parry": 7,
+        "armor": 2,
+        "weapons": [{"name": "A sabre of Wolverhythe", "damage": "str+d6"}],
     },
-    "unit": {"name": "The Thrupwich Guard", "side": "enemy", "extras": ["Yusupha", "Ali"]},
-    "vehicle": {"name": "The Juggernautilus", "wrecked_at": 6},
+    "unit": {
+        "name": "The Thrupwich Guard",
+        "side": "enemy",
+        "extras": ["Yusupha", "Ali"],
+        "traits": {"shooting": "d6"},
+    },
+    "vehicle": {"name": "The Juggernautilus", "wrecked_at": 6, "side": "enemy", "toughness": 14},
 }
 MARKED = (
     *("quillfeather", "zanzibarite", "marrowgate", "vexholm"),
-    *("ombersley", "thrupwich", "yusupha", "juggernautilus"),
+    *("ombersley", "thrupwich", "yusupha", "juggernautilus", "wolverhythe"),
 )
 
 

@@ -76,21 +76,33 @@ const Throws = (() => {
   const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
   const DECK = [...[..."SHDC"].flatMap((suit) => RANKS.map((rank) => rank + suit)), "RJ", "BJ"];
 
-  // Any event may have `pools` or a list of `cards`, so a new kind needs nothing here.
+  // Each card's place among those left, as `Deck` in domain/combat/deck.py has it. When the deck
+  // runs out, all but the cards in hand are shuffled.
+  function* dealt(hands, gone, table) {
+    let left = DECK.filter((card) => !gone.includes(card));
+    const kept = [];
+    for (const { card: best, drawn = [best] } of hands) {
+      for (const [taken, card] of drawn.entries()) {
+        if (!left.length) left = DECK.filter((each) => ![...kept, ...drawn.slice(0, taken)].includes(each));
+        const place = left.indexOf(card);
+        if (place < 0) throw new TypeError("The card is not in the deck.");
+        yield { pool: "cards", sides: left.length, face: place + 1, table };
+        left.splice(place, 1);
+      }
+      kept.push(best);
+    }
+  }
+
+  // Any event may have `pools` or a list of `cards`, so a new kind with those needs nothing here.
   function facesIn(events) {
     const found = [];
-    for (const { data } of events) {
+    for (const event of events) {
+      const { data } = event;
       for (const { name, sides, faces, table } of data.pools ?? []) {
         for (const face of faces) found.push({ pool: name, sides, face, table });
       }
-      if (!Array.isArray(data.cards)) continue;
-      const deck = [...DECK];
-      for (const card of data.cards) {
-        const place = deck.indexOf(card);
-        if (place < 0) throw new TypeError("The card is not in the deck.");
-        found.push({ pool: "cards", sides: deck.length, face: place + 1, table: data.table });
-        deck.splice(place, 1);
-      }
+      if (isEvent(event, "RoundDealt")) found.push(...dealt(data.hands, data.gone ?? [], data.table));
+      else if (Array.isArray(data.cards)) found.push(...dealt(data.cards.map((card) => ({ card })), [], data.table));
     }
     return found;
   }

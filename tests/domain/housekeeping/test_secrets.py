@@ -77,7 +77,7 @@ def test_the_gm_lists_the_secrets_as_of_any_moment(gm):
     ]
     assert [s["entry"] for s in listed if s["status"] == "struck"] == [numbers["unit"]]
     assert listed[1]["roll"]["total"] == sum(listed[1]["roll"]["dice"]["expression"])
-    assert listed[2]["summary"] == "Private Major Vexholm joins the roster."
+    assert listed[2]["summary"] == "Major Vexholm takes the field for the enemy."
     assert [s["revealed"] for s in gm.items("/secrets", at=numbers["roll"])] == [False, False]
     assert "Quillfeather" in gm.request("GET", "/secrets", params={"format": "csv"}).text
 
@@ -116,7 +116,7 @@ def test_a_secret_roll_has_draws_of_its_own_under_the_key_in_force(gm):
 
 
 def test_a_revealed_roll_is_as_it_fell_and_leaves_play_as_it_is(gm):
-    number = seal(gm, roll=NOTICE | LOADED)
+    number = seal(gm, roll=NOTICE | LOADED | {"against": 6})
     gm.post("/characters/ada/changes", traits={"notice": "d4"})
     hit = gm.post("/hits", target="ada", wounds=2, reason="A shell")["number"]
     own = gm.post("/rolls", **NOTICE, dice={"trait": [1], "wild": [2]})["number"]
@@ -124,6 +124,7 @@ def test_a_revealed_roll_is_as_it_fell_and_leaves_play_as_it_is(gm):
     revealed = reveal(gm, number)
     roll, shown = revealed["roll"], revealed["number"]
     assert (roll["sides"]["trait"], roll["modifiers"], roll["total"]) == (8, [], 5)
+    assert roll["outcome"] == "failure"
     assert [(row["entry"], row["total"]) for row in gm.items("/rolls")][-1] == (shown, 5)
     assert gm.get("/dice/stats") == stats
     assert [each["entry"] for each in gm.preview(hit)["affected"]] == [own]
@@ -172,6 +173,13 @@ def test_a_sheet_joins_only_as_it_was_sealed(gm):
         == gm.get("")["army"]["ranks"][0]["name"]
         != "Private"
     )
+
+
+def test_a_revealed_vehicle_is_in_the_record_of_its_crew(gm):
+    reveal(gm, seal(gm, vehicle={"name": "Car"}))
+    gm.post("/vehicles/car/changes", crew={"ada": "driver"})
+    [posting] = gm.get("/characters/ada/record")["postings"]
+    assert (posting["vehicle"], posting["seat"]) == ("car", "driver")
 
 
 def test_a_secret_is_revealed_once_and_undoing_that_hides_nothing(gm):

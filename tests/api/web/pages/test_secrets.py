@@ -16,9 +16,12 @@ def test_the_gm_seals_each_kind_and_reveals_it_in_a_tap(room):
     player = room.enter(table.member("player", ["ada"]), "/log", PHONE)
     submit(gm, "seal-note", "Seal it", text="The well is poisoned.")
     submit(gm, "seal-trait", "Roll in secret", trait="notice")
-    submit(gm, "seal-dice", "Throw in secret", expression="2d6*2")
-    expect(gm.locator("#seal-dice [name=expression]")).to_have_attribute("aria-invalid", "true")
-    submit(gm, "seal-dice", "Throw in secret", expression="2d6")
+    unfold(gm, "seal-dice-more")
+    submit(gm, "seal-dice", "Throw in secret", expression="2d6", **{"dice.expression": "3 x"})
+    expect(gm.locator("#seal-dice [aria-invalid=true]")).to_have_attribute(
+        "name", "dice.expression"
+    )
+    submit(gm, "seal-dice", "Throw in secret", **{"dice.expression": "3 4"})
     unfold(gm, "enlist-fold", "form-unit-fold", "add-vehicle-fold")
     for form, name in (("enlist", "Spy"), ("form-unit", "Raiders"), ("add-vehicle", "Tank")):
         submit(gm, form, "Seal it", name=name)
@@ -26,7 +29,7 @@ def test_the_gm_seals_each_kind_and_reveals_it_in_a_tap(room):
     assert [s["kind"] for s in secrets] == ["note", "roll", "roll", "character", "unit", "vehicle"]
     expect(gm.locator("#secret-4 .total")).to_contain_text(str(secrets[1]["roll"]["total"]))
     caught_up(player, table)
-    expect(player.get_by_text("The GM seals a secret.")).to_have_count(6)
+    expect(player.locator(".log").get_by_text("The GM seals a secret.")).to_have_count(6)
     expect(player.get_by_role("link", name="Secrets", exact=True)).to_have_count(0)
 
     press(gm.locator("#secret-3"), "Reveal to the table")
