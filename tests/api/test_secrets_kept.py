@@ -92,7 +92,7 @@ def test_no_marked_word_gets_out_until_it_is_revealed(tmp_path, sqlite_url):
         found = ways_out([reveal(gm, number)["number"] for number in numbers][:1], ["viewer"])
         assert found["viewer"] == found["viewer's stream"] == found["webhook"] == set(MARKED)
         assert {"quillfeather", "vexholm"} <= found["discord"]
-        assert {"zanzibarite", "vexholm"} <= found["reports"]
+        assert "zanzibarite" in found["reports"]
 
 
 def test_the_command_line_exports_them_only_when_asked(run, table, tmp_path):

@@ -32,5 +32,6 @@ def secrets(caller: Gm, query: Annotated[ScreenPaging, Query()]) -> HTMLResponse
         settled=behind.newest(SECRETS_A_PAGE, query.settled, waiting=False),
         able=[hero for hero in p.state.characters.values() if hero.can_act],
         lists=LISTS,
+        sealing=True,
         **FOR_FORMS,
     )

@@ -22,11 +22,12 @@ def test_the_gm_seals_each_kind_and_reveals_it_in_a_tap(room):
         "name", "dice.expression"
     )
     submit(gm, "seal-dice", "Throw in secret", **{"dice.expression": "3 4"})
-    unfold(gm, "enlist-fold", "form-unit-fold", "add-vehicle-fold")
-    for form, name in (("enlist", "Spy"), ("form-unit", "Raiders"), ("add-vehicle", "Tank")):
+    unfold(gm, "add-enemy-fold", "form-unit-fold", "add-vehicle-fold")
+    for form, name in (("add-enemy", "Spy"), ("form-unit", "Raiders"), ("add-vehicle", "Tank")):
         submit(gm, form, "Seal it", name=name)
     secrets = table.items("/secrets")
     assert [s["kind"] for s in secrets] == ["note", "roll", "roll", "character", "unit", "vehicle"]
+    assert secrets[3]["content"]["side"] == "enemy"
     expect(gm.locator("#secret-4 .total")).to_contain_text(str(secrets[1]["roll"]["total"]))
     caught_up(player, table)
     expect(player.locator(".log").get_by_text("The GM seals a secret.")).to_have_count(6)
