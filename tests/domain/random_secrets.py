@@ -2,14 +2,18 @@
 
 from domain.engine.secrets import SecretSealed
 from domain.housekeeping import secrets
-from tests.domain.random_scene import SKILLS, propose
+from tests.domain.random_scene import SKILLS, Plays, propose
+
+SECRETS = Plays()
 
 
+@SECRETS.often(3)
 def seal(s):
     kind = s.one(["note", "roll", "roll", "character", "unit", "vehicle"])
     return propose(secrets.seal_secret, **{kind: _BODIES[kind](s)})
 
 
+@SECRETS.often(4)
 def reveal(s):
     sealed = s.entry(lambda lead: type(lead) is SecretSealed)
     return propose(secrets.reveal_secret, sealed.number)

@@ -184,7 +184,7 @@ def test_a_revealed_vehicle_is_in_the_record_of_its_crew(gm):
 
 def test_a_secret_is_revealed_once_and_undoing_that_hides_nothing(gm):
     number = seal(gm, unit=BODIES["unit"])
-    assert gm.preview(number)["warnings"] == []
+    assert "warnings" not in gm.preview(number)
     revealed = reveal(gm, number)["number"]
     assert code(gm.refused(409, f"/entries/{number}/reveal")) == "already-revealed"
     assert gm.preview(number)["falls"] == [revealed]
