@@ -1,7 +1,8 @@
 """How the dice have fallen: faces against the expected, and luck against the exact odds.
 
 Whatever was thrown counts, struck or not, and counts once. A replay is a new throw by the GM. An
-amend is none: it adds only the faces that the entry did not have before.
+amend is none: it adds only the faces that the entry did not have before. Secret rolls are left
+out, since the GM picks which of them are seen.
 """
 
 from array import array
@@ -17,6 +18,7 @@ from domain.combat.attacks import Fired, trait_dice
 from domain.engine.entries import Entry, Header
 from domain.engine.events import Event, Rolled
 from domain.engine.revisions import Ruled, rewrites
+from domain.engine.secrets import is_secret_roll
 from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
 from domain.model.values import total_of
@@ -134,7 +136,7 @@ class Tally:
             throws = {revision.entry: revision.throw for revision in lead.revisions}
             for rewritten, (again, *_) in rewrites(entry.events):
                 self._note(header, again, rewritten.entry, throws[rewritten.entry])
-        else:
+        elif not is_secret_roll(entry.events):
             self._note(header, lead, number, 0)
 
     def _note(self, header: Header, event: Event, place: int, replay: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from domain.combat.damage import DamageRolled
 from domain.engine.events import Event
 from domain.engine.revisions import Ruling, Version
+from domain.engine.secrets import is_secret_roll
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
 from domain.rolls.rerolls import TraitRerolled
@@ -32,7 +33,7 @@ def possible_rulings(version: Version) -> tuple[Ruling, ...]:
     lead = version.events[0]
     if lead.permanent or not version.stands:
         return ("uphold",)
-    if lead.correctable() is None:
+    if lead.correctable() is None or is_secret_roll(version.events):
         return ("undo", "uphold")
     return ("replay", "amend", "undo", "uphold")
 

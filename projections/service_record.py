@@ -31,7 +31,7 @@ from projections.story.chapters import Outline
 from projections.turns import Turn, turns_in
 
 # The kinds of entry that can give or take a seat without naming the hero.
-_OF_A_VEHICLE = ("vehicle", "roster", "change", "conclusion")
+_OF_A_VEHICLE = ("vehicle", "reveal", "roster", "change", "conclusion")
 
 
 class Dated(TypedDict):

@@ -1,7 +1,7 @@
 """What a ruling does, told alike before it is made and after."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -15,6 +15,7 @@ from domain.engine.revisions import (
     revised,
     rewrites,
 )
+from domain.engine.secrets import SecretRevealed
 from domain.rulings.kept_tracks import TracksKept
 from domain.rulings.reasons import REASONS
 from domain.rulings.rulings import Preview
@@ -78,6 +79,8 @@ class Consequences(Weighed, Redecided, Keeping):
 
 class RulingPreview(Consequences):
     could: bool
+    warnings: NotRequired[list[str]]
+    """What the ruling cannot take back, if anything."""
 
 
 class Weighing:
@@ -152,4 +155,20 @@ def preview(r: Reading, tried: Preview, translator: Translator = ENGLISH) -> Rul
     told = Weighing(r, r.head + 1, tried.events).told(translator)
     if tried.could:
         del told["changes"]
-    return {"could": tried.could, **told}
+    if warnings := _still_known(r, tried.events[0], translator):
+        return {"could": tried.could, "warnings": warnings, **told}
+    return {"could": tried.could, **told}  # type: ignore[typeddict-item]  # Lacks an optional key.
+
+
+def _still_known(r: Reading, ruled: Event, translator: Translator) -> list[str]:
+    assert isinstance(ruled, Ruled)
+    struck = {revision.entry for revision in ruled.revisions if revision.status == "struck"}
+    return [
+        translator.say(
+            "Striking #{number} does not make it secret again: what it revealed stays in the log, "
+            "for all to read.",
+            number=number,
+        )
+        for number, _ in r.landmarks(SecretRevealed)
+        if number in struck
+    ]

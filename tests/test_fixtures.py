@@ -61,6 +61,8 @@ def test_it_verifies(export):
     report = verify(export.read_bytes().splitlines)
     assert (report.entries, report.hash) == (trailer["entries"], trailer["hash"])
     draws = sum(len(entry["draws"]) for entry in entries)
+    events = (event["data"] for entry in entries for event in entry["events"])
+    draws += sum(len(json.loads(e["content"])["draws"]) for e in events if "nonce" in e)
     assert report.checked + report.unrevealed + report.abandoned == draws
 
 

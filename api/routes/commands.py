@@ -17,7 +17,15 @@ from domain.base.inputs import Command
 from domain.combat import attacks, damage, recovery, rerolls, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
-from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
+from domain.housekeeping import (
+    army_changes,
+    corrections,
+    dice_keys,
+    game_nights,
+    notes,
+    secrets,
+    settings,
+)
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
 from domain.rolls import expressions, healing, incapacitation, soaks
@@ -96,6 +104,9 @@ COMMANDS = (
     command("/game-nights", game_nights.start_game_night, "Start a game night",
             title="The road to Siwa", date_in_game="3 February 1916"),
     command("/notes", notes.write_note, "Write a note", text="The well is dry."),
+    command("/secrets", secrets.seal_secret, "Seal a secret",
+            note={"text": "The guide is in the enemy's pay."}),
+    command("/entries/{n}/reveal", secrets.reveal_secret, "Reveal a secret"),
     command("/dice/reveal", dice_keys.reveal_key, "Reveal the dice key, and commit to the next"),
 
     command("/characters", characters.enlist, "Enlist a hero",

@@ -1,5 +1,6 @@
 """A page of one campaign: who looks at it, at which moment, and what they may do there."""
 
+from functools import cached_property
 from typing import Annotated
 from urllib.parse import quote, urlencode
 from zlib import crc32
@@ -14,6 +15,7 @@ from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
 from api.web.rendering import render
 from domain.combat.rerolls import open_to_reroll
+from domain.housekeeping.secrets import reveals
 from domain.model.access import Role
 from projections.base.reading import name_of
 from projections.base.wording import title_by_id
@@ -90,6 +92,13 @@ class PageContext:
 
     def title(self, id: str) -> str:
         return title_by_id(self.r, id)
+
+    def revealed_in(self, sealed: int) -> int | None:
+        return self._reveals.get(sealed)
+
+    @cached_property
+    def _reveals(self) -> dict[int, int]:
+        return {sealed: number for sealed, (number, _) in reveals(self.r).items()}
 
     def api(self, *segments: object) -> str:
         return _address(CAMPAIGNS, self.r.id, segments)

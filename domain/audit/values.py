@@ -99,6 +99,7 @@ _TEXTS: dict[str, Test] = {
     **_each("card cards hands discards drawn gone", frozenset(DECK).__contains__),
     **_each("traits vigor", lambda text: _is_name(text) and _is_die(text)),
     "id": _is_id,
+    "content": bool,  # A secret's: it is of any length, and is checked against its seal.
     "stat": frozenset(STATS.names).__contains__,
     "track": {track for tracks in TRACKS.values() for track in tracks}.__contains__,
     "commitment": re.compile("[0-9a-f]{64}").fullmatch,

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
 from domain.engine.entries import Entry, Follow, How
 from domain.engine.events import Event, Worded, Words
+from domain.engine.secrets import is_secret_roll
 from domain.model.state import State
 from domain.model.values import Value
 
@@ -228,6 +229,8 @@ class Version(NamedTuple):
 
 
 def fold(events: tuple[Event, ...], state: State, entry: int) -> None:
+    if is_secret_roll(events):
+        return
     # A ruling's replacement events count at the place of the entry that they replace.
     for event in own(events) if type(events[0]) is Ruled else events:
         event.evolve(state, entry)

@@ -35,7 +35,7 @@ def _of_the_whole(typed: str) -> Invalid | None:
     if part := _found(r"^/(?:gm?|b|blind|s|self|p|private)r(?:oll)?\b|^/w\b|^!rh\b", typed):
         return Invalid(
             "bad-expression",
-            "{part} asks for a secret roll, and the whole table sees the log. Leave it out to "
+            "{part} asks for a secret roll, which the GM makes under Secrets. Leave it out to "
             "roll in the open.",
             part=part,
         )

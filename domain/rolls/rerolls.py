@@ -8,6 +8,7 @@ from domain.base.inputs import Corrections, GivenModifier, Modifiers, Narrated, 
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act
 from domain.engine.events import Event, Rolled
+from domain.engine.secrets import require_open_roll
 from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, Sheet, State
 from domain.model.traits import has_edge
 from domain.model.values import TOO_LATE, Modifier, Reason
@@ -238,6 +239,7 @@ def reroll_trait(table: Table, command: Reroll, number: int) -> list[Event]:
             "Entry #{number} is no trait roll. A benny buys only a hero's latest trait roll again.",
             number=number,
         )
+    require_open_roll(table.version(number).events, number)
     hero = table.hero(rolled.character)
     table.actor.require_hero(hero)
     first = rolled.of if isinstance(rolled, TraitRerolled) else number

@@ -8,6 +8,7 @@ from domain.engine.context import Table, decide_again
 from domain.engine.dice import by_pool
 from domain.engine.events import Event
 from domain.engine.revisions import Finding, Revision, Ruled, Version, current
+from domain.engine.secrets import is_secret_roll
 from domain.model.state import State
 from domain.model.values import Reason
 from domain.rulings.kept_tracks import tracks_kept
@@ -76,6 +77,8 @@ class Refold:
         if reason := self._orphaned(version) or lead.obstacle(self.state):
             self.falls.append(finding(number, reason))
             version = self.changed[number] = struck(version, ruling)
+            return version
+        if is_secret_roll(version.events):  # It was decided on the state at its seal.
             return version
         if lead.stale(self.state):
             version = self.changed[number] = self._work_out_again(version)

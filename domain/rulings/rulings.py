@@ -21,6 +21,7 @@ from domain.engine.revisions import (
     Version,
     revised,
 )
+from domain.engine.secrets import require_open_roll
 from domain.model.state import State
 from domain.model.values import Thrown
 from domain.roster.awards import Awarded, MedalAwarded
@@ -129,6 +130,7 @@ def _subject(table: Table, command: Rule, number: int) -> Version:
             "The campaign's creation, its settings, dice keys and disputes can only be upheld.",
         )
     if command.ruling in ("amend", "replay"):
+        require_open_roll(version.events, number)
         if (correctable := lead.correctable()) is None:
             raise Conflict(
                 "nothing-thrown",

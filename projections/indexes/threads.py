@@ -27,7 +27,7 @@ _BYTES_AN_ENTRY = 70
 # These are about the record or the rules, and tell nothing of the war. The assignment has the deal.
 _UNTOLD = {
     "campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night", "deal",
-    "pass",
+    "pass", "secret",
 }  # fmt: skip
 _PAPERWORK = {CharacterChanged, UnitChanged, BiographyWritten, WreckedAtSet, DefencesSet}
 _OFF_THE_FIELD = {"character", "vehicle", "unit", "roster", "award", "engagement", "conclusion"}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, Version, current
+from domain.engine.secrets import reveal_in
 from domain.engine.stories import story_of
 from domain.housekeeping.notes import NoteWritten
 from domain.missions.casualties import CasualtiesTaken
@@ -146,6 +147,8 @@ class Narrator:
         r, number, say = self._r, version.number, self._translator.say
         if alone and (cause := vars(version.events[0]).get("because")):
             yield Mark(say("follows from #{number}", number=cause), cause)
+        if type(version.events[0]) is NoteWritten and (reveal := reveal_in(version.events)):
+            yield Mark(say("sealed in #{number}", number=reveal.of), reveal.of)
         for other in unstruck(r, r.docket.about(number, r.head)):
             if ruled := r.docket.rulings.get(other):
                 yield from self._ruled(number, other, ruled)

@@ -14,6 +14,7 @@ from domain.roster import adjustments, awards, bulk_import, characters, tracks, 
 from domain.rulings import rulings
 from tests.domain.random_fights import FIGHTS
 from tests.domain.random_scene import SKILLS, WHY, Pass, Plays, propose
+from tests.domain.random_secrets import SECRETS
 
 TRAITS = {"shooting": "d6", "notice": "d6", "driving": "d8", "healing": "d6", "vigor": "d8"}
 
@@ -321,6 +322,11 @@ def fight(s):
 
 
 # The campaign
+
+
+@often(7)
+def behind_the_screen(s):
+    return SECRETS.pick(s)
 
 
 @often(4)

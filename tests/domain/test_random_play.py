@@ -30,7 +30,8 @@ from domain.base.refusals import Conflict, Invalid
 from domain.combat.attacks import Fired
 from domain.combat.damage import DamageRolled
 from domain.engine.decide import trial
-from domain.engine.revisions import current, own
+from domain.engine.revisions import current, fold, own
+from domain.engine.secrets import is_secret_roll
 from domain.housekeeping import dice_keys, settings
 from domain.missions.turns import DeedDone
 from domain.model.access import ADMIN
@@ -74,7 +75,7 @@ MUST_HAPPEN = {
     *("sheet_gone", "basis_struck", "basis_changed", "no_deed", "hit_gone", "too_late"),
     *("step_taken", "not_down"),
     *("kept", "WentAbsent", "OccasionNamed", "BriefingWritten", "BiographyWritten"),
-    "StoryTold",
+    *("StoryTold", "already-revealed", "a secret roll", "warnings"),
     *("recovery", "bleeding", "AttackRerolled", "ShakenOff", "Steadied", "SideTaken"),
     *("no_hit", "not_shaken", "not_bleeding"),
 }
@@ -152,6 +153,7 @@ class RandomTable(RuleBasedStateMachine):
         if entry.header["kind"] in ("ruling", "correction"):
             self.copies.assert_in_step(view)
         self.tally.update(["entries", order.decide])
+        self.tally["a secret roll"] += is_secret_roll(entry.events)
         self.tally.update(type(event).__name__ for event in entry.events)
         self.tally.update(e.purpose for e in entry.events if isinstance(e, TraitRolled))
         self.tally.update(
@@ -183,6 +185,7 @@ class RandomTable(RuleBasedStateMachine):
         assert_ruling_is_told_whole(before, self.view, done)
         if proposal.command.keep_tracks:
             assert_tracks_are_kept(before.state, self.view.state)
+        self.tally["warnings"] += len(told.pop("warnings", ()))
         assert told.pop("could") == bool(entry.header["draws"])
         if entry.header["draws"]:
             assert set(done["falls"]) <= set(told["falls"])
@@ -217,8 +220,7 @@ class RandomTable(RuleBasedStateMachine):
             # After a ruling's check, nothing that stands is out of place or out of date.
             assert events[0].obstacle(state) is None, number
             assert not events[0].stale(state), number
-            for event in events:
-                event.evolve(state, number)
+            fold(events, state, number)
         assert state == self.view.state
 
     @invariant()

@@ -63,4 +63,5 @@ def assert_each_text_is_told_once(view):
         "deal",
         "change",
         "pass",
+        "secret",
     }

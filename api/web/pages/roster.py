@@ -26,7 +26,7 @@ ENTRIES_A_PAGE = 10
 CHANGES_A_CHART = 60
 OCCASIONS_OFFERED = 100
 
-_LISTS = {
+LISTS = {
     "attributes": ATTRIBUTES,
     "skills": SKILLS,
     "stats": STATS.names,
@@ -58,7 +58,7 @@ def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
         vehicles=party["vehicles"],
         units=party["units"],
         enemy=enemy,
-        lists=_LISTS,
+        lists=LISTS,
     )
 
 
@@ -144,5 +144,5 @@ def _record(p: PageContext, id: str, query: SheetPaging) -> dict[str, object]:
         "history": search.entries(
             p.r, p.translator, ENTRIES_A_PAGE, query.cursor, character=id, newest_first=True
         ),
-        "lists": _LISTS,
+        "lists": LISTS,
     }

@@ -6,7 +6,7 @@
 // sent. Empty fields are left out.
 //   on a field:   data-type (faces, list, json, number); data-empty, the JSON to send if empty
 //   on a button:  data-without names a part of the form that is for its other buttons
-//   on a form:    data-changes sends only what was edited
+//   on a form:    data-changes sends only what was edited; data-under is the start of every path
 //   data-whole, on a hidden field of such a form: the API takes that list or object whole, so it
 //                 is sent with all that lies under its name, if any of that was edited
 "use strict";
@@ -61,7 +61,7 @@ const fields = (() => {
     return read ? read(text) : text;
   }
 
-  const stepsOf = (field) => field.name.replace(/\[(-?)\]$/, ".#$1").split(".");
+  const stepsOf = ({ form, name }) => [form?.dataset.under ?? [], name.replace(/\[(-?)\]$/, ".#$1").split(".")].flat();
   const keyOf = (field, step) =>
     step[0] === "$" ? field.form.elements.namedItem(`_${step.slice(1)}`).value.trim() : step;
 

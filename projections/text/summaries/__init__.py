@@ -13,6 +13,7 @@ from projections.text.summaries import (
     rolls,
     roster,
     rulings,
+    secrets,
     tracks,
 )
 from projections.text.summaries.telling import Telling
@@ -20,7 +21,7 @@ from projections.text.summaries.telling import Telling
 __all__ = ["Telling", "owed", "summary"]
 
 # They register clauses.
-SUBJECTS = (combat, housekeeping, missions, moves, rolls, roster, rulings, tracks)
+SUBJECTS = (combat, housekeeping, missions, moves, rolls, roster, rulings, secrets, tracks)
 
 
 def summary(r: Reading, events: Sequence[Event], translator: Translator) -> str:

@@ -21,6 +21,7 @@ LEAST_ROLE = {
     "GET /api/v1/club/awards": "admin",
     "GET /members": "gm",
     "GET /members/{id}": "gm",
+    "GET /secrets": "gm",
     "GET /webhooks": "gm",
     "GET /webhooks/{id}": "gm",
     "GET /export": "player",

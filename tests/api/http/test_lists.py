@@ -59,6 +59,7 @@ def played(table):
     table.post("/hits", target="car", wounds=1, reason="A mine")
     table.post("/engagements", title="The wells")
     table.post("/moves", move="act", character="lucas", stat="smart", dice={"move": [6, 6]})
+    table.post("/secrets", roll={"character": "lucas", "trait": "notice"})
     table.member("viewer"), table.member("gm"), table.another(), table.another()
     for name in ("Clubhouse", "Newsletter", "Stream"):
         table.server.diary.readers.add(name)

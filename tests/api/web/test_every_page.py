@@ -68,6 +68,9 @@ def crowd(table):
     award = post("/awards", character="x", medal="VC", citation=HOSTILE)["number"]
     post(f"/entries/{turn}/disputes", reason=HOSTILE)
     table.rule(post("/notes", text=HOSTILE + UNBROKEN)["number"], reason=HOSTILE)
+    post("/secrets", character={"name": HOSTILE, "gear": [UNBROKEN]})
+    sealed = post("/secrets", roll={"expression": "2d6", "story": HOSTILE})["number"]
+    revealed = post(f"/entries/{sealed}/reveal")["number"]
     post("/engagements", id="e", title=HOSTILE)
     post("/moves", move="strike", character="x", target="u", dice={"move": [4, 4]})
     table.member("player", ["x"], name=HOSTILE)
@@ -78,6 +81,7 @@ def crowd(table):
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
         "/roster", "/characters/x", "/characters/גלעד", "/vehicles/v", "/units/u", "/settings",
         "/characters/x/record", "/book", "/game-nights/5/recap", "/log?q=script",
+        "/secrets", f"/entries/{revealed}",
     ]  # fmt: skip
 
 
@@ -142,7 +146,7 @@ def test_every_page_with_every_kind_of_token(table):
     stranger = table.another().member("gm")
     for route in PAGE_ROUTES:
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
-        for_gm = route.method == "POST" or route.path.endswith("/settings")
+        for_gm = route.method == "POST" or route.path.endswith(("/settings", "/secrets"))
         for_gm &= not route.path.endswith("/seen")  # It sets only a cookie.
 
         def status(headers, method=route.method, url=url):
@@ -156,7 +160,7 @@ def test_every_page_with_every_kind_of_token(table):
 
 def test_no_page_has_a_form_that_its_reader_could_not_send(table):
     table = table.server.table(add_demo(table.server.diary).id)
-    paths = [path for path in crowd(table) if path != "/settings"]
+    paths = [path for path in crowd(table) if path not in ("/settings", "/secrets")]
     readers = {"viewer": table.member("viewer"), "player": table.member("player", ["x"])}
 
     def posts(seat, path):
