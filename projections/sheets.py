@@ -229,7 +229,7 @@ def campaign(r: Reading) -> Campaign:
         "missions": list(state.missions),
         "deeds": [
             DeedToSettle(entry=turn, character=deed.character, mission=deed.mission)
-            for turn, deed in sorted(state.deeds.items())
+            for turn, deed in state.party_deeds.items()
         ],
         "turn_order": state.turn_order,
     }

@@ -246,7 +246,9 @@ class Chances(AsOf):
             raise ValueError("give either `trait` or `move`, or an attack's `target`, or `damage`")
         for names in _CHANCES:
             if stray := next((name for name in names if given(name) and name not in asked), None):
-                raise ValueError(f"leave out `{stray}`, which only goes with `{names[0]}`")
+                alone = sum(stray in each for each in _CHANCES) == 1 and stray != names[0]
+                why = f"only goes with `{names[0]}`" if alone else f"does not go with `{asked[0]}`"
+                raise ValueError(f"leave out `{stray}`, which {why}")
         if self.against is not None and self.opposed:
             raise ValueError("give either `against` or `opposed`")
         if self.wild_card and not self.opposed:

@@ -80,7 +80,7 @@ router = new_router(CAMPAIGN, tags=["roster"])
 @router.post(
     "/roster",
     status_code=201,
-    summary="Import heroes or enemies from a CSV, XLSX, savaged.us or Foundry file",
+    summary="Import heroes from a CSV, XLSX, savaged.us or Foundry file",
     response_model=log.LogEntry,
     responses={200: {"model": RosterPreview}, **CONDITIONAL},
     max_body_size=LARGEST_ROSTER,

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple
 from pydantic import Field
 
 from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Throwing
-from domain.base.refusals import Conflict
+from domain.base.refusals import Conflict, Forbidden
 from domain.combat.attacks import Fired
 from domain.combat.fighters import can_be_hit, is_shaken, named, require_player_of, require_target
 from domain.engine.context import Table, order
@@ -14,7 +14,15 @@ from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled, Words
 from domain.model.state import Attack, Character, Sheet, State, Unit, Vehicle
 from domain.model.traits import find_trait
-from domain.model.values import TOO_LATE, Modifier, Reason, Weapon, own_modifiers, total_of
+from domain.model.values import (
+    TOO_LATE,
+    Modifier,
+    Reason,
+    Weapon,
+    other_modifiers,
+    own_modifiers,
+    total_of,
+)
 from domain.model.weapons import parse_damage, toughness_of, traits_of
 from domain.rolls.trait_rolls import RAISE
 from domain.roster.characters import ConditionsChanged
@@ -118,7 +126,12 @@ class DamageRolled(Rolled):
             return Reason("target_gone", self.target)
         if harm(strike.target, self.total - strike.against) != (self.outcome, self.wounds):
             return Reason("other_harm", self.target)
-        return None
+        given = tuple(modifier for modifier in self.modifiers if modifier.kind != "own")
+        dice, due = _dice_of(state, strike.attack)
+        for was, now in zip(self.dice, dice, strict=False):
+            if was != now:
+                return Reason("other_die", self.character, was, now)
+        return other_modifiers(self.character, given, due)
 
     def correctable(self) -> frozenset[str] | None:
         return frozenset({"dice", "modifiers", "target"})
@@ -237,10 +250,21 @@ def strike_of(table: Table, command: RollDamage, number: int) -> Strike:
     )
 
 
+def may_spread(attack: Attack) -> bool:
+    """Whether a player may put its hits on other targets. A blow was against one Parry."""
+    return len(attack.results) > 1 and attack.weapon.trait != "fighting"
+
+
 @order("damage", "player")
 def roll_damage(table: Table, command: RollDamage, number: int) -> list[Event]:
     strike = strike_of(table, command, number)
     require_player_of(table, table.sheet(strike.attack.character))
+    if strike.target.id != strike.attack.target and not (
+        table.actor.is_gm or may_spread(strike.attack)
+    ):
+        raise Forbidden(
+            "forbidden", "A player only spreads the shots of a burst. Ask the GM to move this hit."
+        ).about("target")
     table.follow(strike.attack.entry, "cause")  # With no mark: `obstacle` asks if it still hits.
     return _throw(table, strike, command)
 

@@ -68,14 +68,21 @@ def yet_to_act(state: State) -> list[Hand]:
     if not (round := state.round):
         return []
     played = {state.card_of(id) for id in round.acted}
-    hands = [h for h in in_order(round.hands) if h.card not in played and _has_a_say(state, h)]
+    hands = [h for h in in_order(round.hands) if h.card not in played and heirs(state, h)]
     if played.difference(JOKERS, [None]):
         hands.sort(key=lambda hand: hand.card in JOKERS)
     return hands
 
 
-def _has_a_say(state: State, hand: Hand) -> bool:
-    return (sheet := state.find(hand.fighter)) is not None and can_fight(sheet)
+def heirs(state: State, hand: Hand) -> list[Sheet]:
+    """The card's holder or, once that is out of the fight, those who share it and are not."""
+    if (holder := state.find(hand.fighter)) and can_fight(holder):
+        return [holder]
+    if holder is None or isinstance(holder, Character):
+        return []
+    posted = (hero for hero in state.characters.values() if hero.unit == holder.id)
+    near = posted if isinstance(holder, Unit) else map(state.characters.__getitem__, holder.crew)
+    return [hero for hero in near if hero.can_act and state.card_of(hero.id) == hand.card]
 
 
 def out_of_turn(state: State, fighter: Sheet) -> Conflict | None:
@@ -104,7 +111,7 @@ def out_of_turn(state: State, fighter: Sheet) -> Conflict | None:
     return Conflict(
         "out-of-turn",
         "{name} goes first, with the {card}. Let them act or pass, or have the GM force it.",
-        name=state.sheets()[first.fighter].name,
+        name=heirs(state, first)[0].name,
         card=cards.pretty(first.card),
     )
 

@@ -12,7 +12,7 @@ from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event, Words
 from domain.model.conditions import held_as
-from domain.model.state import Attempt, Character, Outcome, Purpose, State
+from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, State
 from domain.model.values import Reason, own_modifiers
 from domain.rolls.trait_rolls import STAKES, Intent, Result, Stake, TraitRolled, throw
 from domain.roster.changes import distinct
@@ -55,7 +55,7 @@ def _steadied(hero: Character) -> Event:
 
 
 def is_bleeding(hero: Character) -> bool:
-    return hero.fate != "dead" and bool(held_as(hero.conditions, "bleeding"))
+    return not hero.fate and bool(held_as(hero.conditions, "bleeding"))
 
 
 def has_rolled(state: State, hero: Character, purpose: Purpose) -> bool:
@@ -95,6 +95,10 @@ class Recovering(OnceARound):
             elif round.acted[-1:] == (attempt.character,):
                 state.set_round(round._replace(acted=round.acted[:-1]))
 
+    def is_moot(self, state: State, latest: OpenRoll) -> bool:
+        failed = not Result(latest.outcome, latest.total).succeeded
+        return failed and not is_shaken(state.characters[latest.attempt.character])
+
     def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
         return _not_shaken(state, rolled.character)
 
@@ -111,8 +115,7 @@ class BleedingOut(OnceARound):
         return []
 
     def take_back(self, state: State, attempt: Attempt, entry: int) -> None:
-        if state.characters[attempt.character].fate == "dead":
-            state.change(attempt.character, fate=None)
+        state.change(attempt.character, fate=None)
 
     def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
         hero = state.characters[rolled.character]

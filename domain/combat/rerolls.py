@@ -64,7 +64,7 @@ class AttackRerolled(Fired):
 def _in_time(state: State, fighter: str) -> Attack | None:
     """Their latest attack, unless its damage, another roll or a change to their wounds followed."""
     attacks, sheet = state.attacks.get(fighter), state.find(fighter)
-    if not attacks or (latest := attacks[-1]).dealt or latest.final or fighter in state.rolls:
+    if not attacks or (latest := attacks[-1]).dealt or latest.final:
         return None
     return None if isinstance(sheet, Character) and sheet.blow.at > latest.entry else latest
 

@@ -10,6 +10,7 @@ from domain.base.refusals import Conflict, Invalid
 from domain.combat.deck import Deck, gone_after
 from domain.combat.fighters import (
     can_fight,
+    heirs,
     named,
     require_able,
     require_player_of,
@@ -35,12 +36,13 @@ class RoundDealt(Event):
     hands: tuple[Hand, ...]  # In the order dealt.
     gone: tuple[str, ...] = ()  # What the deck lacked, so that the draws can be checked.
     table: bool = False
+    sidelined: tuple[str, ...] = ()  # Those of earlier rounds who were out of the fight.
 
     def touches(self) -> Iterable[str | None]:
         return [hand.fighter for hand in self.hands]
 
     def evolve(self, state: State, entry: int) -> None:
-        state.set_round(Round(entry, self.round, self.hands, self.gone))
+        state.set_round(Round(entry, self.round, self.hands, self.gone, self.sidelined))
 
     def faces(self) -> Iterator[Thrown]:
         return Deck(self.gone).retrace(self.hands, self.table)
@@ -103,15 +105,22 @@ def _gone(state: State) -> tuple[str, ...]:
     return gone_after(state.round.gone, state.round.hands) if state.round else ()
 
 
+def _dealt_in(state: State) -> list[Sheet]:
+    round = state.round
+    ids = (*(hand.fighter for hand in round.hands), *round.sidelined) if round else ()
+    return [*filter(None, map(state.find, ids))]
+
+
 def still_fighting(state: State) -> list[Sheet]:
-    """Those of the last round, in the order dealt."""
-    sheets = (state.find(hand.fighter) for hand in (state.round.hands if state.round else ()))
-    return [sheet for sheet in sheets if sheet and can_fight(sheet)]
+    """Those of the last round, and whoever missed it only by being down and is up again."""
+    hands = state.round.hands if state.round else ()
+    sheets = (*(heir for hand in hands for heir in heirs(state, hand)), *_dealt_in(state))
+    return list({sheet.id: sheet for sheet in sheets if can_fight(sheet)}.values())
 
 
 def _fighters(table: Table, given: Sequence[str] | None) -> list[Sheet]:
     if given is None:
-        if fighters := still_fighting(table.state):
+        if 0 < len(fighters := still_fighting(table.state)) <= MOST_FIGHTERS:
             return fighters
         raise Invalid("invalid", "Name the fighters of this round.").about("fighters")
     found: dict[str, Sheet] = {}
@@ -149,17 +158,26 @@ def _deal(
         hands=tuple(hands),
         gone=gone,
         table=given is not None,
+        sidelined=_sidelined(state, hands),
     )
     return [event, *_jokers_wild(state, hands)]
+
+
+def _sidelined(state: State, hands: Sequence[Hand]) -> tuple[str, ...]:
+    dealt = {hand.fighter for hand in hands}
+    return tuple(s.id for s in _dealt_in(state) if not can_fight(s) and s.id not in dealt)
 
 
 def _jokers_wild(state: State, hands: Sequence[Hand]) -> list[Event]:
     if state.edition != "adventure":
         return []
-    sheets = ((state.characters.get(hand.fighter), hand.card) for hand in hands)
-    held = {h.id: card for h, card in sheets if h and h.wild_card and h.side == "allied"}
-    lucky = any(card in JOKERS for card in held.values())
-    return [BenniesChanged(target=hero, by=1) for hero in held if lucky]
+    held = {hand.fighter: hand.card for hand in hands}
+    for hand in hands:
+        if vehicle := state.vehicles.get(hand.fighter):
+            held = dict.fromkeys(state.crew_of(vehicle), hand.card) | held
+    heroes = [id for id, hero in state.party.items() if id in held and hero.wild_card]
+    lucky = any(held[hero] in JOKERS for hero in heroes)
+    return [BenniesChanged(target=hero, by=1) for hero in heroes if lucky]
 
 
 @order("round", "gm")

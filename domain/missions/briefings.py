@@ -12,7 +12,7 @@ from domain.engine.events import Event, Words
 from domain.model.limits import require_room_for_mission
 from domain.model.state import Character, Detachment, Mission, Seat, State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Value
-from domain.roster.arms import require_ally
+from domain.roster.arms import as_enemy, require_ally
 from domain.roster.characters import unable
 from domain.roster.units import ExtraNames, detail
 from domain.roster.vehicles import GivenSeat, seat
@@ -64,7 +64,7 @@ class MissionBriefed(Event):
         )
 
     def doubt(self, state: State) -> Reason | None:
-        reasons = [unable(state, hero) for hero in self.heroes]
+        reasons = [unable(state, hero) or as_enemy(state, hero) for hero in self.heroes]
         reasons += [
             Reason("too_few_extras", escort.unit)
             for escort in self.extras

@@ -301,7 +301,7 @@ class Attack(NamedTuple):
     modifiers: tuple[Modifier, ...]
     against: int
     results: tuple[Shot, ...]
-    final: bool = False
+    final: bool = False  # Another roll, or a critical failure, has ended the rerolls.
     dealt: tuple[int, ...] = ()  # The places in `results` whose damage is rolled.
 
     @property
@@ -314,6 +314,7 @@ class Round(NamedTuple):
     number: int
     hands: tuple[Hand, ...]
     gone: tuple[str, ...]  # The cards that the deck lacked before it.
+    sidelined: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()  # The latest last.
     rolled: tuple[tuple[str, Purpose], ...] = ()  # Who has made a roll that comes once a round.
 
@@ -377,6 +378,12 @@ class State:
         """The characters who are not the enemy's."""
         return {id: hero for id, hero in self.characters.items() if hero.side == "allied"}
 
+    @property
+    def party_deeds(self) -> dict[int, Deed]:
+        """Those that can be settled: one who has gone over to the enemy gets no award."""
+        deeds = sorted(self.deeds.items())
+        return {n: deed for n, deed in deeds if self.characters[deed.character].side == "allied"}
+
     def find(self, id: str | None) -> Sheet | None:
         if id is None:
             return None
@@ -427,14 +434,19 @@ class State:
             self.set_round(round._replace(acted=(*others, fighter)))
 
     def card_of(self, fighter: str) -> str | None:
-        """In this round. A character who has none acts on their vehicle's, or their unit's."""
+        """In this round. A crew can share their vehicle's, and an Extra their unit's."""
         if not (round := self.round):
             return None
         held = {hand.fighter: hand.card for hand in round.hands}
         if fighter in held or not (hero := self.characters.get(fighter)):
             return held.get(fighter)
-        seat = self.seat_of(hero)
-        return held.get(seat[0] if seat else "") or held.get(hero.posting or "")
+        seat, unit = self.seat_of(hero), None if hero.wild_card else hero.posting
+        return held.get(seat[0] if seat else "") or held.get(unit or "")
+
+    def end_rerolls(self, hero: str) -> None:
+        self.rolls.pop(hero, None)
+        if made := self.attacks.get(hero):
+            self.change_attack(hero, made[-1].entry, final=True)
 
     def attack(self, fighter: str, entry: int) -> Attack | None:
         return next((each for each in self.attacks.get(fighter, ()) if each.entry == entry), None)

@@ -95,8 +95,9 @@ def weapons_at_hand(state: State, fighter: Sheet) -> list[Weapon]:
     """Their own, then those of the vehicle that they crew, then bare hands. No name comes twice."""
     hero = state.characters.get(fighter.id)
     seat = hero and state.seat_of(hero)
+    guns = car.weapons if seat and not (car := state.vehicles[seat[0]]).wrecked else ()
     found: dict[str, Weapon] = {}
-    for weapon in (*fighter.weapons, *(state.vehicles[seat[0]].weapons if seat else ()), UNARMED):
+    for weapon in (*fighter.weapons, *guns, UNARMED):
         found.setdefault(weapon.name.casefold(), weapon)
     return list(found.values())
 

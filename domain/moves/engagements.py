@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import StrictBool
 
-from domain.base.inputs import Command, Line, NewId
+from domain.base.inputs import Command, Corrections, Line, NewId
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, absent, order
 from domain.engine.events import Event, Words
@@ -51,6 +51,13 @@ class EngagementClosed(Event):
 
     def obstacle(self, state: State) -> Reason | None:
         return None if state.engagement and state.engagement.id == self.engagement else STEP_TAKEN
+
+    def stale(self, state: State) -> bool:
+        """A ruling may bring back the attacks of a fight that was closed without any."""
+        return bool(state.attacks) and "shaken" not in self.lifted
+
+    def again(self, table: Table, corrections: Corrections) -> list[Event]:
+        return [self.model_copy(update={"lifted": (*self.lifted, "shaken")})]
 
 
 class Engage(Command):

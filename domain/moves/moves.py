@@ -80,7 +80,7 @@ class MoveMade(Plan, Rolled):
             state.change(hero.id, aid=(), conditions=conditions)
         if hero.unit and state.units[hero.unit].aid:
             state.change(hero.unit, aid=())
-        state.rolls.pop(hero.id, None)
+        state.end_rerolls(hero.id)
         if self.picks:
             state.choices[entry] = Choice(hero.id, self.move, self.sheet, self.picks)
 

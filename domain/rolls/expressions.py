@@ -12,10 +12,12 @@ from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
 from domain.model.state import Outcome
+from domain.model.traits import find_trait
 from domain.model.values import Modifier, own_modifiers, total_of
+from domain.model.weapons import traits_of
 from domain.rolls.notation import MAX_WRITTEN, parse_expression
 from domain.rolls.terms import Expression
-from domain.rolls.trait_rolls import Opposed, Result, RollTrait, throw
+from domain.rolls.trait_rolls import UNSKILLED_PENALTY, Opposed, Result, RollTrait, throw
 
 
 @lru_cache(maxsize=512)
@@ -123,6 +125,15 @@ def _throw(
 
 @order("roll", "player")
 def roll(table: Table, command: MakeRoll) -> list[Event]:
+    if unit := table.state.units.get(command.character or ""):
+        trait = find_trait(traits_of(unit), command.trait or "vigor", unskilled=True)
+        bonus = trait.bonus + UNSKILLED_PENALTY * trait.unskilled
+        raise Invalid(
+            "unknown-character",
+            "{name} is a unit. Roll for its Extras with no character, as the expression {dice}.",
+            name=unit.name,
+            dice=f"e{trait.sides}{bonus:+}" if bonus else f"e{trait.sides}",
+        ).about("character")
     if command.character and command.trait:
         table.acting_hero(command.character)
         of_trait = RollTrait.model_construct(**vars(command))

@@ -17,6 +17,7 @@ from domain.rolls.trait_rolls import (
     Result,
     Stake,
     TraitRolled,
+    has_wild_die,
     hero_dice,
     hero_shapes,
     result_of,
@@ -88,7 +89,9 @@ class TraitRerolled(Rolled):
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         latest, added = table.state.rolls[self.character], added_again(self.modifiers, corrections)
-        return _throw_again(table, latest, added, self.free, corrections)
+        # It may be worked out again where nothing can be drawn, so it gains no die.
+        wild = not table.known or has_wild_die(self)
+        return _throw_again(table, latest, added, corrections, free=self.free, wild=wild)
 
 
 class Wounding(Stake):
@@ -123,6 +126,10 @@ def _binding(state: State, latest: OpenRoll) -> bool:
     return state.edition == "adventure" and latest.outcome == "critical_failure"
 
 
+def _moot(state: State, latest: OpenRoll) -> bool:
+    return STAKES[latest.attempt.purpose].is_moot(state, latest)
+
+
 def _able(hero: Character, attempt: Attempt) -> bool:
     """A hero who is down may still reroll what put or keeps them there."""
     if hero.can_act or attempt.purpose in ("incapacitation", "bleeding"):
@@ -136,17 +143,24 @@ def open_to_reroll(state: State, hero: Character) -> int | None:
     """The entry that a benny could buy again now."""
     latest = _in_time(state, hero.id)
     if latest and _able(hero, latest.attempt) and not _binding(state, latest):
-        return latest.attempt.entry
+        return None if _moot(state, latest) else latest.attempt.entry
     return None
 
 
 def _throw_again(
-    table: Table, latest: OpenRoll, added: tuple[Modifier, ...], free: bool, command: Throwing
+    table: Table,
+    latest: OpenRoll,
+    added: tuple[Modifier, ...],
+    command: Throwing,
+    *,
+    free: bool,
+    wild: bool = True,
 ) -> list[Event]:
     state, best = table.state, Result(latest.outcome, latest.total)
     attempt = latest.attempt._replace(modifiers=latest.attempt.modifiers + added)
     cup = table.cup(command, hero_shapes(attempt.sides, attempt.purpose))
-    result = result_of(state.edition, attempt, *hero_dice(state.characters[attempt.character], cup))
+    wild &= state.characters[attempt.character].wild_card
+    result = result_of(state.edition, attempt, *hero_dice(cup, wild=wild))
     critical = result.outcome == "critical_failure"
     final = critical and state.edition == "adventure"
     counts = final or (not critical and result.beats(best))
@@ -247,8 +261,9 @@ def reroll_trait(table: Table, command: Reroll, number: int) -> list[Event]:
     if latest and latest.attempt.entry == first and _binding(table.state, latest):
         raise critical_stands()
     latest = _in_time(table.state, hero.id)
-    if latest is None or latest.attempt.entry != first:
+    if latest is None or latest.attempt.entry != first or _moot(table.state, latest):
         raise too_late(number)
     if not _able(hero, latest.attempt):
         raise cannot_act(hero)
-    return _throw_again(table, latest, bought(table, hero, command, first), command.free, command)
+    added = bought(table, hero, command, first)
+    return _throw_again(table, latest, added, command, free=command.free)

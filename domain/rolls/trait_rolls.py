@@ -96,6 +96,10 @@ class Stake:
         """What comes of `result`; on a reroll, in the place of what came of `replaced`."""
         return []
 
+    def is_moot(self, state: State, latest: OpenRoll) -> bool:
+        """Whether play has left a reroll nothing to win."""
+        return False
+
     def note(self, state: State, attempt: Attempt, outcome: Outcome) -> None:
         """Fold the result that now counts."""
 
@@ -149,6 +153,8 @@ class TraitRolled(Rolled):
             self.against, self.target, self.mission, self.hit, self.injury,
             self.target_number, self.heeds,
         )  # fmt: skip
+        if self.character in state.attacks:
+            state.end_rerolls(self.character)
         state.rolls[self.character] = OpenRoll(attempt, self.outcome, self.total)
         STAKES[self.purpose].note(state, attempt, self.outcome)
 
@@ -258,9 +264,9 @@ def hero_shapes(sides: int, purpose: Purpose) -> dict[str, Sequence[Shape]]:
     return {"trait": [Shape(sides, aces=True)], "wild": [WILD_DIE], **STAKES[purpose].shapes()}
 
 
-def hero_dice(hero: Character, cup: Cup) -> tuple[list[int], list[int]]:
+def hero_dice(cup: Cup, *, wild: bool) -> tuple[list[int], list[int]]:
     """The faces of the trait die, and of the Wild Die if there is one."""
-    return cup.die("trait"), cup.die("wild") if hero.wild_card else []
+    return cup.die("trait"), cup.die("wild") if wild else []
 
 
 def has_wild_die(rolled: Rolled) -> bool:
@@ -291,7 +297,7 @@ def throw(
     cup = table.cup(command, shapes)
     hero = state.characters[intent.character]
     heeds = STAKES[intent.purpose].heeds(hero) if intent.heeds is None else intent.heeds
-    (faces, wild), against = hero_dice(hero, cup), None
+    (faces, wild), against = hero_dice(cup, wild=hero.wild_card), None
     if opponent:
         best = max(
             sum(cup.die("opponent")), sum(cup.die("opponent_wild")) if opponent.wild_card else 0

@@ -11,7 +11,7 @@ from domain.engine.events import Event
 from domain.model.limits import MOST_WEAPONS
 from domain.model.state import Character, Sheet, Side, State
 from domain.model.traits import find_trait
-from domain.model.values import Weapon
+from domain.model.values import Reason, Weapon
 from domain.model.weapons import parse_damage
 from domain.roster.changes import distinct
 from domain.roster.tracks import Targeted
@@ -53,10 +53,12 @@ class WeaponsChanged(Targeted):
 
     weapons: tuple[Weapon, ...] = ()
     lost: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()  # If that changes too: the first is the one used by default.
 
     def evolve(self, state: State, entry: int) -> None:
         held = {weapon.name: weapon for weapon in self.sheet(state).weapons + self.weapons}
-        state.change(self.target, weapons=tuple(w for n, w in held.items() if n not in self.lost))
+        names = (name for name in dict.fromkeys((*self.order, *held)) if name not in self.lost)
+        state.change(self.target, weapons=tuple(held[name] for name in names if name in held))
 
 
 class GivenWeapon(Form):
@@ -128,7 +130,10 @@ def _weapons(
         raise refusal.about("weapons") from None
     gained = tuple(weapon for weapon in wanted if weapon not in held)
     lost = tuple(weapon.name for weapon in held if weapon.name not in names)
-    return [WeaponsChanged(target=id, weapons=gained, lost=lost)] if gained or lost else []
+    unmoved = dict.fromkeys(weapon.name for weapon in (*held, *gained) if weapon.name in names)
+    order = () if list(unmoved) == names else tuple(names)
+    changed = WeaponsChanged(target=id, weapons=gained, lost=lost, order=order)
+    return [changed] if gained or lost or order else []
 
 
 def _weapon(given: GivenWeapon, traits: Mapping[str, str] | None, held: Sequence[Weapon]) -> Weapon:
@@ -146,6 +151,10 @@ def _weapon(given: GivenWeapon, traits: Mapping[str, str] | None, held: Sequence
             trait=trait,
         ) from None
     return Weapon(name=given.name, trait=trait, damage=str(damage), ap=given.ap, shots=given.shots)
+
+
+def as_enemy(state: State, hero: str) -> Reason | None:
+    return Reason("enemy", hero) if state.characters[hero].side == "enemy" else None
 
 
 def require_ally(hero: Character) -> Character:

@@ -14,7 +14,7 @@ from domain.engine.revisions import Past
 from domain.model.limits import require_room_for_medal
 from domain.model.state import Character, State
 from domain.model.values import Reason
-from domain.roster.arms import require_ally
+from domain.roster.arms import as_enemy, require_ally
 from domain.roster.changes import no_change
 from domain.roster.characters import CharacterEnlisted
 
@@ -41,6 +41,9 @@ class Awarded(Event, abstract=True):
             return Reason("no_deed", self.character)
         return None
 
+    def doubt(self, state: State) -> Reason | None:
+        return as_enemy(state, self.character)
+
     def exposed(self, unsettled: dict[str, int]) -> bool:
         return f"#{self.deed}" in unsettled
 
@@ -55,7 +58,9 @@ class MedalAwarded(Awarded):
 
     def doubt(self, state: State) -> Reason | None:
         eligible = state.army.eligible(state.characters[self.character].rank, self.medal)
-        return Reason("not_eligible", self.character) if self.eligible and not eligible else None
+        if self.eligible and not eligible:
+            return Reason("not_eligible", self.character)
+        return super().doubt(state)
 
 
 class Promoted(Awarded):

@@ -18,7 +18,7 @@ class FateMet(Targeted):
     def evolve(self, state: State, entry: int) -> None:
         state.change(self.target, fate=self.fate)
         if not self.rolled:
-            state.rolls.pop(self.target, None)
+            state.end_rerolls(self.target)
 
 
 class WentAbsent(Targeted):
@@ -26,7 +26,7 @@ class WentAbsent(Targeted):
 
     def evolve(self, state: State, entry: int) -> None:
         state.change(self.target, fate=self.fate, unit=state.characters[self.target].posting)
-        state.rolls.pop(self.target, None)
+        state.end_rerolls(self.target)
 
 
 class ReturnedToDuty(Targeted):

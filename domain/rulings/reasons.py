@@ -34,6 +34,7 @@ REASONS = {
     "not_pinned": "{name} would not have been pinned.",
     "no_medic": "No medic would have been within reach of {name}.",
     "too_few_of_them": "{name} would have had too few such Extras.",
+    "enemy": "{name} would have been an enemy.",
     "no_hit": "The attack of #{was} no longer has that hit.",
     "raise_die": "The attack of #{was} now has a raise. Amend the damage to add its die.",
     "other_harm": "The damage would have done other harm to {name}. Amend it to work that out.",

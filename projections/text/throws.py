@@ -109,6 +109,8 @@ def _reason(r: Reading, modifier: Modifier, translator: Translator) -> str:
             return detail
         case "card" | "joker":
             return translator.term(cards.pretty(detail))
+        case "factor" if detail == "shaken":  # Of troops: as a term it is the condition.
+            return translator.say("shaken")
         case "stat" | "factor" | "edge":
             return translator.term(detail)
         case "wounds" | "fatigue" | "exhausted" | "unskilled" | "pinned":

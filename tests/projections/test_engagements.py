@@ -44,6 +44,11 @@ def test_it_gathers_the_moves_made_while_it_is_open(party):
         "status": "concluded",
         "entry": opening,
         "conclusion": closing,
+        "round": 0,
+        "order": [],
+        "turn": None,
+        "rounds": [],
+        "attacks": [],
         "moves": [
             {
                 "entry": strike,

@@ -92,6 +92,8 @@ def _defences(event: DefencesSet, telling: Telling) -> str:
 @tells(WeaponsChanged)
 def _weapons(event: WeaponsChanged, telling: Telling) -> str:
     gained = tuple(weapon.name for weapon in event.weapons)
+    if not (gained or event.lost):
+        return telling.say("The sheet of {name} changes", name=telling.name(event.target))
     return _gains_and_losses(
         GearChanged(target=event.target, gained=gained, lost=event.lost), telling
     )
@@ -142,7 +144,9 @@ def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
     if type(event) is ConditionsChanged and (shaken := _shaken(event, telling)):
         return shaken
     word = str if type(event) in _OWN_WORDS else telling.term
-    gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, event.lost))
+    # Bleeding always lifts `stable`, whether or not they were.
+    lifted = () if (event.gained, event.lost) == (("bleeding",), ("stable",)) else event.lost
+    gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, lifted))
     gains, losses, both = _LISTS[type(event)]
     sentence = both if gained and lost else gains if gained else losses
     return sentence(telling.translator, name=telling.name(event.target), gained=gained, lost=lost)

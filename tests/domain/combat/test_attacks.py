@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.firefight import cause, hero, hit, lines, now, result, verified
+from tests.domain.firefight import cause, hero, hit, lines, move, now, result, verified
 from tests.domain.skirmish import (
     FUMBLE,
     HIT,
@@ -166,3 +166,19 @@ def test_amending_keeps_the_dice_and_takes_the_new_targets_parry(field):
     field.rule(thrust["number"], "amend", against=1)
     field.rule(thrust["number"], "amend", modifiers=[{"value": 1}])
     assert "(a hit with a raise, 6 against 1)" in now(field, thrust)["summary"]
+
+
+def test_an_attack_that_another_roll_has_followed_stays_closed(field):
+    shot = attack(field, MISS)
+    field.post("/rolls", character="ada", trait="notice")
+    move(field, "escape", 10)
+    assert cause(field.refused(409, after(shot, "reroll"))) == "too-late"
+    shot = attack(field, MISS)
+    move(field, "escape", 10)
+    assert hero(field, "ada", "reroll") is None
+
+
+def test_a_units_trait_roll_is_refused_with_its_expression(field):
+    for trait, dice in (("shooting", "e6"), ("notice", "e4-2")):
+        refusal = field.refused(422, "/rolls", character="squad", trait=trait)
+        assert refusal["detail"].endswith(f"as the expression {dice}.")

@@ -119,3 +119,35 @@ def test_shaken_that_a_ruling_brings_about_ends_with_the_fight_all_the_same(fiel
     field.post("/engagements/raid/conclusion")
     field.rule(dealt["number"], "amend", modifiers=[{"value": 7}])
     assert harmed(field) == (1, False)
+
+
+def test_damage_is_pointed_out_when_it_loses_its_joker_or_its_strength(field):
+    strong = field.post("/characters/ada/changes", traits={"strength": "d12"})
+    dealt = deal(field, "RJ", "KS")
+    thrust = attack(field, HIT, weapon="Bayonet", against=4)
+    cut = damage(field, thrust, 4, 3)["number"]
+    field.rule(dealt["number"], "amend", cards=["AS", "KS"])
+    assert codes(field.rule(thrust["number"], "amend"), "affected") == [(cut, "other_modifiers")]
+    field.rule(cut, "amend")
+    assert harmed(field) == (0, True)
+    assert codes(field.rule(strong["number"]), "affected") == [(cut, "other_die")]
+
+
+def test_a_fight_that_gets_its_attacks_back_after_it_closed_leaves_nobody_shaken(field):
+    shot = attack(field)
+    damage(field, shot, 3, 3)
+    undone = field.rule(shot["number"], cascade=True)
+    closing = field.post("/engagements/raid/conclusion")
+    assert closing["number"] in field.rule(undone["number"])["reworked"]
+    assert harmed(field) == (0, False)
+    verified(field)
+
+
+def test_a_reroll_that_is_worked_out_again_gains_no_wild_die(field):
+    tamed = field.post("/characters/officer/changes", wild_card=False)
+    first = field.post("/rolls", character="officer", trait="notice")
+    again = field.post(after(first, "reroll"), free=True)
+    field.rule(tamed["number"])
+    assert field.rule(first["number"], "amend", modifiers=AIM, cascade=True)["falls"] == []
+    assert now(field, again)["roll"]["dice"] == again["roll"]["dice"]
+    verified(field)

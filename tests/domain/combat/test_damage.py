@@ -153,3 +153,13 @@ def test_soaking_the_whole_hit_ends_shaken_and_soaking_part_does_not(either):
 
 def test_a_hit_that_only_shakes_leaves_nothing_to_soak(field):
     assert cause(field.refused(409, after(shoot(field, 6), "soak"))) == "nothing-to-soak"
+
+
+def test_a_player_spreads_only_the_shots_of_a_burst(field):
+    player = field.member("player", ["ada", "bo"])
+    blows = attack(field, {"trait": [5, 5], "wild": [2]}, target="squad", weapon="Bayonet", shots=2)
+    for hit in (blows, attack(field, target="squad")):
+        player.refused(403, after(hit, "damage"), target="officer")
+        assert damage(field, hit, 1, 1, target="officer")["events"][0]["target"] == "officer"
+    burst = attack(field, {"trait": [5, 5, 5], "wild": [2]}, "bo")
+    assert damage(player, burst, target="squad")["events"][0]["target"] == "squad"

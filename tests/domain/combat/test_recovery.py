@@ -88,3 +88,17 @@ def test_the_bleeding_roll_comes_once_a_round_and_a_benny_buys_it_again(table):
     table.member("player", ["bo"]).refused(403, BLEEDING)
     assert table.member("player", ["ada"]).post(BLEEDING)["kind"] == "bleeding"
     verified(table)
+
+
+def test_no_benny_is_taken_for_a_recovery_that_has_nothing_left_to_end(field):
+    shoot(field, 5)
+    failed = field.post(RECOVERY, dice=MISS)
+    field.post("/engagements/raid/conclusion")
+    assert hero(field, "officer", "reroll") is None
+    assert cause(field.refused(409, after(failed, "reroll"))) == "too-late"
+
+
+def test_a_prisoner_makes_no_bleeding_roll(table):
+    assert bleed_out(table).get(f"/entries/{table.head}")["summary"].endswith("; Ada is bleeding.")
+    table.post("/characters/ada/changes", status="captured")
+    assert cause(table.refused(409, BLEEDING)) == "not-bleeding"

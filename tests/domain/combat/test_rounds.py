@@ -1,7 +1,7 @@
 import pytest
 
 from domain.missions.cards import DECK, turn_order
-from tests.domain.firefight import cause, hero, now, verified
+from tests.domain.firefight import cause, hero, hit, now, verified
 from tests.domain.skirmish import (
     FIGHTERS,
     MISS,
@@ -199,3 +199,38 @@ def test_the_servers_cards_cannot_be_corrected(field):
     dealt = deal(field, fighters=["ada"])
     body = {"ruling": "amend", "reason": "No.", "cards": ["RJ"]}
     assert cause(field.refused(409, after(dealt, "rulings"), **body)) == "server-dice"
+
+
+def test_one_who_is_up_again_is_dealt_back_in_but_not_one_who_was_left_out(field):
+    deal(field, "AS", "KS", "QS", "JS")
+    felling = shoot(field, 30)
+    deal(field, fighters=["ada", "squad"])
+    assert set(drawn(deal(field))) == {"ada", "squad"}
+    field.rule(felling["number"])
+    assert set(drawn(deal(field))) == {"ada", "squad", "officer"}
+
+
+def test_a_wrecks_crew_keep_its_turn_without_its_guns_and_are_then_dealt_in(field):
+    gun = {"name": "Vickers", "damage": "2d10"}
+    field.post("/vehicles", name="Car", crew={"ada": "driver"}, weapons=[gun])
+    deal(field, fighters=["car", "officer"], cards=["AS", "KS"])
+    hit(field, "car", 4)
+    assert turn(field) == "car"
+    field.refused(422, "/attacks", character="ada", target="officer", weapon="Vickers")
+    assert not attack(field)["forced"]
+    assert set(drawn(deal(field))) == {"ada", "officer"}
+
+
+def test_an_extra_acts_on_their_units_card_and_a_wild_card_does_not(field):
+    field.post("/characters", name="Sentry", side="enemy", wild_card=False, unit="squad")
+    field.post("/characters/officer/changes", unit="squad")
+    deal(field, fighters=["squad"], cards=["AS"])
+    assert not attack(field, {}, "sentry", "ada")["forced"]
+    assert cause(field.refused(409, "/attacks", character="officer", target="ada")) == "out-of-turn"
+
+
+def test_a_crew_has_its_share_in_a_jokers_bennies(table):
+    field = take_the_field(table.another(edition="adventure"))
+    field.post("/vehicles", name="Car", crew={"ada": "driver"})
+    deal(field, fighters=["car", "bo"], cards=["RJ", "KS"])
+    assert [hero(field, id, "bennies") for id in ("ada", "bo")] == [4, 4]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.domain.firefight import cause, hero, move, unit, verified
-from tests.domain.skirmish import BAYONET, RIFLE, take_the_field
+from tests.domain.skirmish import BAYONET, LEWIS, RIFLE, take_the_field
 
 
 def ids(table, path, **params):
@@ -104,3 +104,37 @@ def test_a_figure_given_outright_stays_until_it_is_cleared(table):
     assert unit(table, "squad", "vigor", "traits", "toughness") == ("d10", {"shooting": "d6"}, 9)
     table.post("/units/squad/changes", toughness=None)
     assert unit(table, "squad", "toughness", "fixed_toughness", "parry") == (7, None, 2)
+
+
+def test_weapons_keep_the_order_that_they_are_given_in(table):
+    take_the_field(table)
+    told = []
+    for weapons in ([BAYONET, RIFLE], [LEWIS, RIFLE]):
+        told.append(table.post("/characters/ada/changes", weapons=weapons)["summary"])
+        assert [w["name"] for w in hero(table, "ada", "weapons")] == [w["name"] for w in weapons]
+    assert told == ["The sheet of Ada changes.", "Ada gains Lewis gun for Bayonet."]
+    verified(table)
+
+
+def test_what_an_enemy_could_not_have_done_is_pointed_out(table):
+    turned = take_the_field(table).post("/characters/officer/changes", side="allied")
+    table.post("/missions", title="Patrol", heroes=["officer"])
+    table.post("/awards", character="officer", medal="MM", citation="Brave")
+    assert [each["code"] for each in table.rule(turned["number"])["affected"]] == ["enemy"] * 2
+
+
+def test_a_turncoats_deed_waits_for_nobody(table):
+    take_the_field(table).post("/missions", id="m", title="Patrol", heroes=["ada"])
+    table.post("/missions/m/deal", cards=["2S"])
+    table.post("/missions/m/assignment", cards={"ada": "2S"})
+    table.post("/missions/m/rolls", character="ada", trait="shooting", dice={"trait": [8, 5]})
+    table.post("/missions/m/conclusion")
+    assert len(table.get("")["deeds"]) == 1
+    table.post("/characters/ada/changes", side="enemy")
+    assert table.get("")["deeds"] == []
+
+
+def test_the_factor_of_shaken_troops_is_not_told_as_the_condition(table):
+    contact = move(take_the_field(table), "contact", 2, factors=["shaken"])
+    roll = table.get(f"/entries/{contact['number']}", lang="ru")["roll"]
+    assert roll["modifiers"][-1]["reason"] == "бойцы дрогнули"
