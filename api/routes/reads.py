@@ -126,7 +126,7 @@ read("/deeds", awards.deeds, "List the deeds, settled and not", queries.BothSide
 read("/awards", awards.awards, "List the medals and promotions", queries.AwardListing)
 read("/awards/{n}", awards.award, "Read an award with its evidence", queries.OneAward)
 read("/changes", track_history.changes, "List the changes to every track", queries.ChangeListing)
-read("/rolls", rolls.rolls, "List the rolls, moves, attacks and damage", queries.RollListing)
+read("/rolls", rolls.rolls, "List the rolls, rerolls and moves", queries.RollListing)
 read("/totals/characters", totals.characters, "List the totals by hero", queries.Listing)
 read("/totals/missions", totals.missions, "List the totals by mission", queries.Listing)
 read("/entries", search.entries, "List the entries of the log", queries.EntryListing)

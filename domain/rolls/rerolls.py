@@ -85,7 +85,9 @@ class TraitRerolled(Rolled):
         return Reason("critical_stands", self.character) if _binding(state, latest) else None
 
     def correctable(self) -> frozenset[str] | None:
-        return frozenset({"dice", "modifiers"})
+        """One that has no modifiers of its own is put right by amending its roll."""
+        own = any(modifier.kind == "reroll" for modifier in self.modifiers)
+        return frozenset({"dice", "modifiers"} if own else {"dice"})
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         latest, added = table.state.rolls[self.character], added_again(self.modifiers, corrections)

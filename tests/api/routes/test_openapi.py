@@ -1,6 +1,8 @@
 """The OpenAPI document and its page."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -45,3 +47,15 @@ def test_the_page_loads_nothing_from_another_host(table):
 def test_the_authorize_dialog_asks_first_for_the_token_that_goes_in_a_header(table):
     schemes = table.client.get("/openapi.json").json()["components"]["securitySchemes"]
     assert list(schemes) == ["bearer", "viewer"]
+
+
+def test_each_operation_keeps_the_name_that_generated_clients_call_it_by(table):
+    """The name comes from the route's summary. Add a new route to the fixture."""
+    paths = table.client.get("/openapi.json").json()["paths"]
+    named = {
+        f"{method.upper()} {path}": operation["operationId"]
+        for path, operations in paths.items()
+        for method, operation in operations.items()
+    }
+    pinned = Path(__file__).parents[2] / "fixtures" / "operation-ids.json"
+    assert named == json.loads(pinned.read_text())

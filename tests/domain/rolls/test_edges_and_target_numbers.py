@@ -73,6 +73,7 @@ def test_elan_adds_two_to_a_roll_bought_with_a_benny(either, throw):
     for _ in range(2):
         again = either.post(after(first, "reroll"), dice=MISS)
         assert (result(again), lines(again)) == ((5, "success"), [(2, "Elan")])
+    again = either.post(after(first, "reroll"), modifiers=[{"value": 2, "reason": "aim"}])
     either.rule(again["number"], "amend", modifiers=[{"value": 1, "reason": "aim"}])
     assert lines(now(either, again)) == [(2, "Elan"), (1, "aim")]
 
@@ -109,6 +110,8 @@ def test_a_ruling_gives_an_older_roll_no_edge_that_it_was_made_without(table):
         ruling = old.rule(entries[kind]["number"], "amend")
         assert (ruling["changes"], ruling["affected"], ruling["reworked"]) == ([], [], [])
         assert now(old, entries[kind])["roll"] == entries[kind]["roll"]
+    body = {"ruling": "amend", "reason": "No.", "modifiers": []}
+    assert cause(old.refused(422, after(entries["reroll"], "rulings"), **body)) == "invalid"
     assert old.rule(entries["note"]["number"])["affected"] == []
     assert hero(old, "ada", "conditions", "applied_edges") == (
         ["shaken"],
