@@ -9,6 +9,8 @@ from domain.engine.revisions import Status
 from domain.engine.secrets import Kind, Secret
 from domain.engine.stories import story_of
 from domain.housekeeping.secrets import reveals
+from domain.model.values import Weapon
+from domain.roster.arms import WeaponsChanged
 from projections.base.paging import Page, last_before, page, position
 from projections.base.reading import Reading
 from projections.base.translator import Translator
@@ -52,6 +54,16 @@ class Screen:
         numbers = bearing(r, ("kind", "secret"), last=last_before(cursor, r.head), falling=True)
         return page((n for n in numbers if self._waits(n) == waiting), limit, self._shown)
 
+    def weapons(self, number: int) -> list[Weapon]:
+        """Those of a sealed sheet, as they were understood and not as they were typed."""
+        secret = self._secret(number)
+        armed = (e for e in (secret.events() if secret else ()) if isinstance(e, WeaponsChanged))
+        return [weapon for event in armed for weapon in event.weapons]
+
+    def _secret(self, number: int) -> Secret | None:
+        _, reveal = self._reveals.get(number, (None, None))
+        return reveal.secret() if reveal else self._kept(number)
+
     def _waits(self, number: int) -> bool:
         struck = self._r.docket.status(number, self._r.head) == "struck"
         return not struck and number not in self._reveals
@@ -70,7 +82,7 @@ class Screen:
                 summary=None,
                 story=None,
             )
-            if secret := reveal.secret() if reveal else self._kept(number):
+            if secret := self._secret(number):
                 self._fill(shown, secret)
             yield shown
 

@@ -61,9 +61,8 @@ def waiting(r: Reading) -> list[Waiting]:
         rows.append(Waiting(kind=kind, character=fighter, mission=None, entry=number))
     for entry, choice in sorted(state.choices.items()):
         rows.append(Waiting(kind="choice", character=choice.character, mission=None, entry=entry))
-    for entry, deed in sorted(state.deeds.items()):
-        if state.characters[deed.character].side == "allied":
-            rows.append(Waiting(kind="deed", character=None, mission=deed.mission, entry=entry))
+    for entry, deed in state.party_deeds.items():
+        rows.append(Waiting(kind="deed", character=None, mission=deed.mission, entry=entry))
     return rows
 
 
@@ -89,7 +88,7 @@ def told(r: Reading, row: Waiting, translator: Translator) -> str:
     elif row["kind"] == "withdrawal" and mission:
         heroes = turns.waiting(mission)[:1]
     elif row["kind"] == "incapacitation":
-        heroes = [hero.id for hero in state.party.values() if hero.blow.hit == row["entry"]]
+        heroes = [hero.id for hero in state.characters.values() if hero.blow.hit == row["entry"]]
     shaken = row["kind"] == "action" and is_shaken(state.sheet(heroes[0]))
     occasion = mission or state.engagement
     return (_SHAKEN if shaken else _SENTENCES[row["kind"]])(

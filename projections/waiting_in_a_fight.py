@@ -1,14 +1,19 @@
-"""What a fight waits for: first what the last blow left open, then whoever acts next."""
+"""What a fight waits for: whoever acts next, then what the last blows left open.
+
+The firefight page offers its forms by the same tests.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from domain.combat.damage import awaiting_damage, pierced
-from domain.combat.fighters import can_be_hit, out_of_turn, yet_to_act
+from domain.combat.fighters import can_be_hit, heirs, out_of_turn, yet_to_act
 from domain.combat.recovery import has_rolled, is_bleeding
-from domain.model.state import Character, Round, State
+from domain.model.state import Attack, Character, State
 from domain.rolls.soaks import open_to_soak
 from projections.base.reading import Reading
+
+FRESH = 3  # For so many entries a roll or a hit has only just happened.
 
 
 class Step(NamedTuple):
@@ -18,44 +23,86 @@ class Step(NamedTuple):
 
 
 def steps_of_the_fight(r: Reading) -> Iterator[Step]:
-    state = r.state
-    if not (state.round or state.attacks):
+    state, round = r.state, r.state.round
+    if not (round or state.attacks):
         return
-    for attack in awaiting_damage(state):
-        target = state.find(attack.target)
-        if target and can_be_hit(target) and pierced(target, attack.weapon) is not None:
+    if round:
+        yield from (Step("action", id, round.entry) for id in _to_act(state))
+    for attack in hits_of_the_fight(state):
+        if can_be_dealt(state, attack):
             yield Step("damage", attack.character, attack.entry)
     for hero in state.characters.values():
-        if hit := _fresh_hit(r, hero):
-            if hero.bennies and open_to_soak(hero):
-                yield Step("soak", hero.id, hit)
-            elif hero.side == "allied" and hero.status == "incapacitated" and not hero.stayed_down:
-                yield Step("incapacitation", None, hit)
-    if state.round:
-        yield from _of_the_round(state, state.round)
+        if hit := soak_awaited(r, hero):
+            yield Step("soak", hero.id, hit)
+        elif hit := fall_awaited(r, hero):
+            yield Step("incapacitation", None, hit)
+        if round and has_to_bleed(state, hero):
+            yield Step("bleeding", hero.id, round.entry)
+    if round and not yet_to_act(state):
+        yield Step("round", None, round.entry)
 
 
-def _fresh_hit(r: Reading, hero: Character) -> int | None:
-    """One of this fight. Whoever has rolled or attacked since has taken it as it was."""
-    state, hit = r.state, hero.blow.hit
-    if hero.fate or hit <= (state.engagement.born if state.engagement else 0):
+def _to_act(state: State) -> Iterator[str]:
+    for hand in yet_to_act(state):
+        holders = [sheet.id for sheet in heirs(state, hand)]
+        if not out_of_turn(state, state.sheet(holders[0])):
+            sharing = () if hand.fighter in state.characters else state.party.values()
+            heroes = [h.id for h in sharing if h.can_act and state.card_of(h.id) == hand.card]
+            yield from dict.fromkeys((*holders, *heroes))
+
+
+def _began(state: State) -> int:
+    return state.engagement.born if state.engagement else 0
+
+
+def hits_of_the_fight(state: State) -> list[Attack]:
+    """Its attacks that have damage left to roll, oldest first."""
+    return [attack for attack in awaiting_damage(state) if attack.entry > _began(state)]
+
+
+def can_be_dealt(state: State, attack: Attack) -> bool:
+    """To the target that it was aimed at."""
+    target = state.find(attack.target)
+    return bool(target and can_be_hit(target) and pierced(target, attack.weapon) is not None)
+
+
+def soak_left(hero: Character) -> int | None:
+    """The hit that they could soak, and have the benny for."""
+    return open_to_soak(hero) if hero.bennies else None
+
+
+def soak_awaited(r: Reading, hero: Character) -> int | None:
+    """Whoever has rolled or attacked since has taken the hit. An enemy's lapses with the round."""
+    state, hit = r.state, soak_left(hero)
+    if not hit or (hero.side == "enemy" and state.round and hit < state.round.entry):
         return None
     since = [attack.entry for attack in state.attacks.get(hero.id, ())]
     since += [roll.attempt.entry] if (roll := state.rolls.get(hero.id)) else []
-    if hero.can_act and max(since, default=0) > hit:
+    taken = hero.can_act and max(since, default=0) > hit
+    return None if taken else _hit_of_the_fight(r, hero)
+
+
+def has_to_fall(hero: Character) -> bool:
+    """Whether the incapacitation roll is still to be made. An Extra is simply out."""
+    return hero.wild_card and hero.status == "incapacitated" and not hero.stayed_down
+
+
+def fall_awaited(r: Reading, hero: Character) -> int | None:
+    return _hit_of_the_fight(r, hero) if has_to_fall(hero) else None
+
+
+def _hit_of_the_fight(r: Reading, hero: Character) -> int | None:
+    state, hit = r.state, hero.blow.hit
+    left_behind = hero.side == "enemy" and not state.engagement and hit <= r.head - FRESH
+    if hit <= _began(state) or left_behind:
         return None
     return hit if state.round or r.entry(hit).header["kind"] == "damage" else None
 
 
-def _of_the_round(state: State, round: Round) -> Iterator[Step]:
-    for hero in state.characters.values():
-        if is_bleeding(hero) and not hero.fate and not has_rolled(state, hero, "bleeding"):
-            yield Step("bleeding", hero.id, round.entry)
-    hands = yet_to_act(state)
-    for hand in hands:
-        if not out_of_turn(state, state.sheet(hand.fighter)):
-            sharing = () if hand.fighter in state.characters else state.party.values()
-            heroes = [h.id for h in sharing if h.can_act and state.card_of(h.id) == hand.card]
-            yield from (Step("action", id, round.entry) for id in (hand.fighter, *heroes))
-    if not hands:
-        yield Step("round", None, round.entry)
+def has_to_bleed(state: State, hero: Character) -> bool:
+    """Once a round, from the round after their incapacitation roll."""
+    if not is_bleeding(hero) or has_rolled(state, hero, "bleeding"):
+        return False
+    roll, round = state.rolls.get(hero.id), state.round
+    fell = roll.attempt.entry if roll and roll.attempt.purpose == "incapacitation" else 0
+    return not round or fell < round.entry

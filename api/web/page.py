@@ -13,12 +13,14 @@ from api.http.dependencies import Caller
 from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
+from api.web.beaten import beaten
 from api.web.rendering import render
 from domain.combat.rerolls import open_to_reroll
 from domain.housekeeping.secrets import reveals
 from domain.model.access import Role
 from projections.base.reading import name_of
 from projections.base.wording import title_by_id
+from projections.waiting_in_a_fight import soak_left
 
 MOST_UNFOLDED = 200
 
@@ -70,6 +72,15 @@ class PageContext:
             return open_to_reroll(self.state, hero) if hero.bennies or self.actor.is_gm else None
         made = self.state.attacks.get(id)
         return made[-1].entry if made and not made[-1].dealt else None
+
+    def soak(self, id: str | None) -> int | None:
+        """The hit that they can still soak, until another wounds them."""
+        hero = self.state.characters.get(id or "")
+        return soak_left(hero) if hero else None
+
+    @cached_property
+    def beaten(self) -> set[str]:
+        return beaten(self.state, self.r.head)
 
     @property
     def enters_dice(self) -> bool:

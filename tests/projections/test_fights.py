@@ -236,8 +236,8 @@ def test_a_fight_waits_for_turns_damage_soaks_and_bleeding(field):
     assert (awaited(ada), awaited(field)) == ([("damage", "ada")], [("action", "officer")])
     damage(field, hit, 5, 4)
     assert [row["summary"] for row in field.get("/me")["waiting"]] == [
-        f"Officer may spend a benny to soak the hit in #{field.head}.",
         "Officer is Shaken, and has the turn to recover in round 1 of “The raid”.",
+        f"Officer may spend a benny to soak the hit in #{field.head}.",
     ]
     field.post("/characters/officer/recovery", dice=FAILS)
     assert awaited(field) == [("action", "squad")]

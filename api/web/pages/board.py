@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 from api.http.dependencies import Viewer
 from api.http.queries import AsOf, NoQuery
 from api.web.page import PageContext, page_router
-from api.web.pages.initiative import marks, nearest, places
+from api.web.pages.initiative import cue, marks, nearest, places
 from projections.board import MOST_CARDS, Some, board
 from projections.diary import night_of
 
@@ -22,5 +22,6 @@ def board_page(caller: Viewer, query: NoQuery) -> HTMLResponse:
         b=board(p.r, p.translator),
         night=night_of(p.r, p.r.head),
         order=Some(shown, len(order) - len(shown)),
+        cue=cue(p.state, p.translator),
         marks=marks,
     )

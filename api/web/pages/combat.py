@@ -9,25 +9,47 @@ from functools import cached_property
 from typing import NamedTuple
 
 from api.web.page import PageContext
-from api.web.pages.initiative import marks, places
-from api.web.pages.usual_modifiers import TO_DAMAGE, TO_HIT
-from domain.combat.damage import awaiting_damage
-from domain.combat.fighters import can_be_hit, can_fight, is_shaken, out_of_turn
-from domain.combat.recovery import has_rolled, is_bleeding
+from api.web.pages.initiative import cue, marks, places
+from api.web.pages.odds import soak_chances
+from api.web.pages.usual_modifiers import TO_DAMAGE, TO_HIT, carried_over
+from domain.combat.damage import may_spread
+from domain.combat.fighters import can_be_hit, can_fight, heirs, is_shaken, out_of_turn, yet_to_act
+from domain.combat.recovery import has_rolled
 from domain.combat.rounds import MOST_FIGHTERS, still_fighting
-from domain.model.state import JOKERS, Attack, Character, Sheet, Vehicle
+from domain.model.state import JOKERS, Attack, Character, Sheet, State, Vehicle
 from domain.model.values import Weapon
 from domain.model.weapons import UNARMED, parry_of, toughness_of, weapons_at_hand
-from domain.rolls.soaks import open_to_soak
+from domain.rolls.healing import mendable
 from projections import log
 from projections.log import LogEntry
+from projections.waiting_in_a_fight import (
+    FRESH,
+    fall_awaited,
+    has_to_bleed,
+    has_to_fall,
+    hits_of_the_fight,
+    soak_awaited,
+    soak_left,
+)
 
 MOST_OPEN = 3  # Of attack forms, and of damage forms.
-FRESH = 3  # For so many entries a roll's reroll, or a hit's soak, is at the top of the page.
 FEW_ENEMIES = 8  # With more, the roster is a bestiary, and not all of it is in this fight.
 _OF_COMBAT = ("attack", "damage", "reroll", "soak", "recovery", "bleeding", "incapacitation")
 
+
+def can_recover(state: State, sheet: Sheet) -> bool:
+    """With a Spirit roll."""
+    if not (isinstance(sheet, Character) and sheet.can_act and is_shaken(sheet)):
+        return False
+    return not has_rolled(state, sheet, "recovery")
+
+
 FOR_COMBAT = {
+    "can_recover": can_recover,
+    "carried_over": carried_over,
+    "cue": cue,
+    "may_spread": may_spread,
+    "soak_chances": soak_chances,
     "to_hit": TO_HIT,
     "to_damage": TO_DAMAGE,
     "unarmed": UNARMED,
@@ -65,11 +87,10 @@ class Fight:
     def __init__(self, p: PageContext, recent: Sequence[LogEntry]) -> None:
         self._p, self._state = p, p.state
         self._recent = [entry for entry in recent if entry["status"] != "struck"]
-        self._began = p.state.engagement.born if p.state.engagement else 0
         self.round, self.order = p.state.round, places(p.state)
         self.due = next((place for place in self.order if place.due), None)
-        self._waiting = [each.card for each in self.order if not (each.acted or each.down)]
-        self._sheets = list(p.state.sheets().values())
+        self._waiting = [hand.card for hand in yet_to_act(p.state)]
+        self._sheets = [s for s in p.state.sheets().values() if s.id not in p.beaten]
         self.played = [sheet for sheet in self._sheets if p.plays(sheet.id)]
 
     @cached_property
@@ -105,14 +126,29 @@ class Fight:
         ready = list(filter(self.can_pass, self._free_to_act))
         if self._p.actor.is_gm:
             ready = [s for s in ready if self.due and self._cards[s.id] == self.due.card]
-        return ready[:MOST_OPEN]
+        return [sheet for sheet in ready if self._speaks_for_the_card(sheet, ready)][:MOST_OPEN]
+
+    def _speaks_for_the_card(self, sheet: Sheet, ready: list[Sheet]) -> bool:
+        """A vehicle and its crew have one turn, which is the driver's only if nobody else's."""
+        if not (vehicle := sheet if isinstance(sheet, Vehicle) else self.aboard(sheet)):
+            return True
+        crew = [each for each in ready if self.aboard(each) is vehicle]
+        return sheet is min(crew, key=lambda s: vehicle.crew[s.id] == "driver", default=vehicle)
+
+    def aboard(self, sheet: Sheet) -> Vehicle | None:
+        """The vehicle on whose card they act."""
+        seat = self._state.seat_of(sheet) if isinstance(sheet, Character) else None
+        shared = seat and self._cards.get(seat[0], "") == self._cards.get(sheet.id)
+        return self._state.vehicles[seat[0]] if seat and shared else None
 
     @cached_property
     def at_liberty(self) -> list[Sheet]:
         """The others who need no forcing: a Joker, whoever acted last, or anyone with no round."""
         others = [sheet for sheet in self._free_to_act if sheet not in self.up]
         if self.round:
-            return [s for s in others if self.can_pass(s) or not is_shaken(s)]
+            return [
+                s for s in others if self.can_attack(s) and (self.can_pass(s) or not is_shaken(s))
+            ]
         return [sheet for sheet in others if sheet.weapons or is_shaken(sheet)]
 
     @property
@@ -127,10 +163,9 @@ class Fight:
     def can_attack(self, sheet: Sheet) -> bool:
         return can_fight(sheet) and not isinstance(sheet, Vehicle)
 
-    def can_recover(self, sheet: Sheet) -> bool:
-        if not (isinstance(sheet, Character) and sheet.can_act and is_shaken(sheet)):
-            return False
-        return not has_rolled(self._state, sheet, "recovery")
+    def patients(self, medic: Sheet) -> list[Character]:
+        friends = (s for s in self._sheets if isinstance(s, Character) and s.side == medic.side)
+        return [hero for hero in friends if mendable(hero) and not hero.fate]
 
     def arsenal(self, fighter: Sheet) -> Arsenal:
         weapons, last = weapons_at_hand(self._state, fighter), self._state.attacks.get(fighter.id)
@@ -138,7 +173,9 @@ class Fight:
         aimed = last[-1].target if last else None
         if all(foe.id != aimed for foe in foes):
             aimed = foes[0].id if foes else None
-        weapon = last[-1].weapon if last and last[-1].weapon in weapons else weapons[0]
+        vehicle = self.aboard(fighter)
+        likely = [w for w in weapons if vehicle and w in vehicle.weapons] or weapons
+        weapon = last[-1].weapon if last and last[-1].weapon in likely else likely[0]
         return Arsenal(weapons, weapon, foes, aimed, bystanders)
 
     def targets(self, fighter: Sheet) -> tuple[list[Sheet], list[Sheet]]:
@@ -152,19 +189,35 @@ class Fight:
     @cached_property
     def hits(self) -> list[Attack]:
         """Those of this fight that wait for their damage, newest first."""
-        return [a for a in reversed(awaiting_damage(self._state)) if a.entry > self._began]
+        return [
+            a
+            for a in reversed(hits_of_the_fight(self._state))
+            if self.may_move(a) or self._has_its_target(a)
+        ]
+
+    def may_move(self, attack: Attack) -> bool:
+        """Whether the viewer may put its hits on another target."""
+        return self._p.actor.is_gm or may_spread(attack)
+
+    def _has_its_target(self, attack: Attack) -> bool:
+        return can_be_hit(self._state.sheet(attack.target))
 
     @cached_property
     def open_hits(self) -> list[Attack]:
-        """The viewer's latest. Those left over from an earlier round go into folds."""
+        """The viewer's latest. Those of an earlier round, or on the dead, go into folds."""
         own = (attack for attack in self.hits if self._p.plays(attack.character))
-        return [a for a in own if self._lately(a.entry, all_round=True)][:MOST_OPEN]
+        live = (attack for attack in own if may_spread(attack) or self._has_its_target(attack))
+        return [a for a in live if self._lately(a.entry, all_round=True)][:MOST_OPEN]
+
+    @cached_property
+    def under_fire(self) -> set[str]:
+        """Those whom this round's damage is about to fall on."""
+        return {a.target for a in self.hits if self._lately(a.entry, all_round=True)}
 
     def next_target(self, attack: Attack) -> str | None:
         """Whom the next hit falls on, unless another is picked."""
-        aimed = self._state.sheet(attack.target)
-        if can_be_hit(aimed):
-            return aimed.id
+        if self._has_its_target(attack):
+            return attack.target
         foes, _ = self.targets(self._state.sheet(attack.character))
         return foes[0].id if foes else None
 
@@ -172,39 +225,40 @@ class Fight:
         reroll = self._p.reroll(sheet.id)
         if not isinstance(sheet, Character):
             return Sequel(sheet, reroll)
-        fell = sheet.wild_card and sheet.status == "incapacitated" and not sheet.stayed_down
         return Sequel(
             sheet,
             reroll,
-            open_to_soak(sheet) if sheet.bennies else None,
+            soak_left(sheet),
             shake_off=bool(sheet.bennies) and sheet.can_act and is_shaken(sheet),
-            fall=fell and self._p.may("gm"),
-            bleed=is_bleeding(sheet) and not has_rolled(self._state, sheet, "bleeding"),
+            fall=has_to_fall(sheet) and self._p.may("gm"),
+            bleed=has_to_bleed(self._state, sheet),
         )
 
     @cached_property
     def sequels(self) -> list[Sequel]:
         """Those that press. The GM finds the rest by acting for the fighter."""
-        involved = self._cards.keys() | self._just_involved
-        # One who is down gets no card in the next round, and still has rolls to make.
-        fighters = (s for s in self.played if s.id in involved or self._lies_in_the_field(s))
-        return list(filter(None, map(self._pressing, fighters)))
+        return list(filter(None, map(self._pressing, self.played)))
 
-    def _lies_in_the_field(self, sheet: Sheet) -> bool:
-        if not (self.round and isinstance(sheet, Character)) or sheet.can_act:
-            return False
-        return sheet.side == "allied" or sheet.blow.at > self._began
+    def soak_comes_first(self, hero: Character) -> bool:
+        return bool(soak_awaited(self._p.r, hero))
 
     def _pressing(self, sheet: Sheet) -> Sequel:
         all_of, gm = self.sequel(sheet), self._p.actor.is_gm
-        # A player has all the round to think. The GM has the whole field, and only the enemy's
-        # wounds to decide on.
-        reroll = self._lately(all_of.reroll, all_round=not gm)
-        soak = self._lately(all_of.soak, all_round=not gm or sheet.side == "enemy")
+        involved = sheet.id in self._cards or sheet.id in self._just_involved
+        # One who is down gets no card in the next round, and still has rolls to make.
+        lying = self.round and not can_fight(sheet)
+        # A player has all the round to think. The GM has the whole field.
+        reroll = self._lately(all_of.reroll, all_round=not gm) if involved or lying else None
+        if not isinstance(sheet, Character):
+            return Sequel(sheet, reroll)
+        # Of the heroes' soaks the GM has only the freshest, and those that are about to be lost.
+        awaited = soak_awaited(self._p.r, sheet) and (not gm or sheet.side == "enemy")
+        fresh = involved and self._lately(all_of.soak, all_round=not gm)
         return all_of._replace(
             reroll=None if self._recovered(sheet) else reroll,
-            soak=soak,
-            shake_off=all_of.shake_off and not gm and sheet not in self.up,
+            soak=all_of.soak if awaited or fresh or sheet.id in self.under_fire else None,
+            shake_off=all_of.shake_off and involved and not gm and sheet not in self.up,
+            fall=all_of.fall and bool(fall_awaited(self._p.r, sheet)),
             bleed=all_of.bleed and bool(self.round),
         )
 
@@ -233,6 +287,15 @@ class Fight:
         """A better roll would be no better."""
         roll = self._state.rolls.get(sheet.id)
         return roll is not None and roll.attempt.purpose == "recovery" and not is_shaken(sheet)
+
+    @property
+    def still_to_act(self) -> list[str]:
+        return [heirs(self._state, hand)[0].name for hand in yet_to_act(self._state)]
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether a round can be dealt without naming its fighters."""
+        return 0 < len(still_fighting(self._state)) <= MOST_FIGHTERS
 
     @property
     def candidates(self) -> list[tuple[Sheet, bool]]:

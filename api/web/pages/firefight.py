@@ -1,6 +1,6 @@
 """The firefight as it is played, and an engagement as it is read afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Annotated, NamedTuple
 
@@ -34,11 +34,15 @@ class Playable(NamedTuple):
     usual: str | None
 
 
+def _unbeaten(p: PageContext, listed: Iterable[Sheet]) -> list[Sheet]:
+    return [sheet for sheet in listed if sheet.id not in p.beaten]
+
+
 def _playbook(p: PageContext, id: str) -> list[Playable]:
     """The hero's moves: none that has nobody to be aimed at."""
     hero = p.state.characters[id]
     playbook = (
-        Playable(move, move.targets(p.state, hero), move.usual_target(p.state, hero))
+        Playable(move, _unbeaten(p, move.targets(p.state, hero)), move.usual_target(p.state, hero))
         for move in MOVES.values()
     )
     return [each for each in playbook if each.targets or not each.move.aims]
@@ -59,9 +63,9 @@ def firefight(caller: Viewer, query: AtMoment) -> HTMLResponse:
         choices=pending(p),
         debts=recent.debts[:DEBTS],
         moves_made=recent.moves,
-        standing=[*living, *state.units.values(), *state.vehicles.values()],
+        standing=_unbeaten(p, (*living, *state.units.values(), *state.vehicles.values())),
         exhausted=any(held_as(hero.conditions, "exhausted") for hero in living),
-        units=[sheets.unit(p.r, id) for id in state.units],
+        units=[sheets.unit(p.r, id) for id in state.units if id not in p.beaten],
         unseen=unseen(caller.request, p.r, p.actor),
         latest=recent.entries[:LATEST],
         combat=Fight(p, recent.entries),

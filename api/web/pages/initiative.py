@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from domain.combat.fighters import can_fight, in_order, is_shaken, yet_to_act
+from domain.combat.fighters import can_fight, heirs, in_order, is_shaken, yet_to_act
 from domain.combat.recovery import is_bleeding
-from domain.model.state import Character, Sheet, State, Unit
+from domain.model.state import JOKERS, Character, Sheet, State, Unit
+from projections.base.translator import Translator
 
 
 class Place(NamedTuple):
@@ -24,6 +25,22 @@ def places(state: State) -> list[Place]:
             able, due = can_fight(sheet), waiting[:1] == [sheet.id]
             found.append(Place(sheet, hand.card, due, able and sheet.id not in waiting, not able))
     return found
+
+
+def cue(state: State, translator: Translator) -> str:
+    """Whose turn it is. A Joker holds nobody up, so whoever comes next is named too."""
+    hands = yet_to_act(state)
+    if not hands:
+        return translator.say("Everyone has acted.")
+    first = heirs(state, hands[0])[0].name
+    following = next((hand for hand in hands if hand.card not in JOKERS), hands[0])
+    if following is hands[0]:
+        return translator.say("It is {name}'s turn.", name=first)
+    return translator.say(
+        "{joker} has a Joker, and may act at any time. {name} need not wait.",
+        joker=first,
+        name=heirs(state, following)[0].name,
+    )
 
 
 def nearest(order: list[Place], most: int) -> list[Place]:

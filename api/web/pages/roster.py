@@ -1,5 +1,6 @@
 """The roster, and the sheet of each hero, vehicle and unit on it."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import Query
@@ -12,6 +13,8 @@ from api.http.queries import AsOf, Cursor
 from api.routes import roster
 from api.web import charts
 from api.web.page import AtMoment, PageContext, Paging, page_router
+from api.web.pages.combat import can_recover
+from api.web.pages.odds import outlook
 from api.web.ribbons import ribbon
 from api.web.wording import PageWording
 from domain.model.state import Side
@@ -21,6 +24,7 @@ from domain.roster.bulk_import import ListedHero, ListedVehicle
 from domain.roster.tracks import TRACKS
 from projections import occasions, search, sheets, track_history
 from projections.service_record import service_record
+from projections.waiting_in_a_fight import has_to_bleed
 
 ENTRIES_A_PAGE = 10
 CHANGES_A_CHART = 60
@@ -46,7 +50,7 @@ class SheetPaging(Paging):
 @router.get("/roster")
 def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
     p = PageContext(caller, query)
-    party, enemy = _on_side(p, "allied"), _on_side(p, "enemy")
+    party, enemy = (_sheets(p, _on_side(p, side) - p.beaten) for side in ("allied", "enemy"))
     ladder = {rank.name: place for place, rank in enumerate(p.state.army.ranks)}
     party["characters"].sort(
         key=lambda hero: (hero["id"] not in p.actor.characters, -ladder[hero["rank"] or ""])
@@ -58,12 +62,16 @@ def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
         vehicles=party["vehicles"],
         units=party["units"],
         enemy=enemy,
+        beaten=partial(_sheets, p, p.beaten),
         lists=LISTS,
     )
 
 
-def _on_side(p: PageContext, side: Side) -> sheets.Newcomers:
-    ids = {id for id, sheet in p.state.sheets().items() if sheet.side == side}
+def _on_side(p: PageContext, side: Side) -> set[str]:
+    return {id for id, sheet in p.state.sheets().items() if sheet.side == side}
+
+
+def _sheets(p: PageContext, ids: set[str]) -> sheets.Newcomers:
     return {
         "characters": [sheets.character(p.r, id) for id in p.state.characters if id in ids],
         "vehicles": [sheets.vehicle(p.r, id) for id in p.state.vehicles if id in ids],
@@ -104,6 +112,9 @@ def hero(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTML
         sheet=sheet,
         ribbon=ribbon,
         occasions=occasions.latest(p.r, OCCASIONS_OFFERED) if p.may("gm") else [],
+        outlook=partial(outlook, p),
+        can_recover=can_recover(p.state, hero),
+        bleeds=has_to_bleed(p.state, hero),
         **able,
         **_record(p, id, query),
     )

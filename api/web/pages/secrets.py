@@ -31,6 +31,7 @@ def secrets(caller: Gm, query: Annotated[ScreenPaging, Query()]) -> HTMLResponse
         waiting=behind.newest(SECRETS_A_PAGE, query.cursor, waiting=True),
         settled=behind.newest(SECRETS_A_PAGE, query.settled, waiting=False),
         able=[hero for hero in p.state.characters.values() if hero.can_act],
+        weapons_of=behind.weapons,
         lists=LISTS,
         sealing=True,
         **FOR_FORMS,

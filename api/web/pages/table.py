@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse
 from api.http.dependencies import Viewer
 from api.web.catching_up import reminders, unseen
 from api.web.page import AtMoment, PageContext, page_router
-from api.web.pages.initiative import places
+from api.web.pages.initiative import cue
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
 from domain.model.state import Character
 from projections import sheets
@@ -44,7 +44,7 @@ def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
         able=[hero for hero in played if p.state.characters[hero["id"]].can_act],
         enemies=in_sight,
         able_enemies=[enemy for enemy in enemies if enemy.can_act and p.plays(enemy.id)],
-        turn=next((place.fighter for place in places(p.state) if place.due), None),
+        cue=cue(p.state, p.translator),
         at_stake=_at_stake(p, [each for each in (*heroes, *in_sight) if p.plays(each["id"])]),
         latest=entries(p.r, p.translator, LATEST, None, newest_first=True)["items"],
         unseen=new,

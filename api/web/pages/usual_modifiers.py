@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from domain.model.state import Edition
+from api.http.language import LANGUAGES, translator_for
+from domain.model.state import Attack, Edition
 from projections.base.translator import Sentence
 
 
@@ -37,3 +38,15 @@ TO_DAMAGE = (
     Usual("wild", Sentence("Wild attack"), 2, 2, "melee"),
     Usual("drop", Sentence("The Drop"), 4, 4),
 )
+
+
+def carried_over(attack: Attack) -> list[Usual]:
+    """Those of the attack that add to its damage too, in whichever language they were tapped."""
+    reasons = {modifier.detail for modifier in attack.modifiers if modifier.kind == "own"}
+    both = (usual for usual in TO_DAMAGE if usual in TO_HIT)
+    return [
+        usual
+        for usual in both
+        if reasons
+        and any(usual.label(translator_for(code)) in reasons for code in LANGUAGES.values())
+    ]

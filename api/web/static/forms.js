@@ -6,6 +6,7 @@
 //   on a button:  its own name and value; formaction; data-go; data-method; data-confirm;
 //                 data-preview, if its answer is one; data-after-preview, which previews instead
 //                 unless it came with the preview of the form as it stands
+//   on an option: data-confirm, which is asked while it is the one picked
 // An answer in HTML is shown in the slot. A form with a file sends that file as the body, and its
 // other fields in the address.
 "use strict";
@@ -152,8 +153,9 @@
     if (form.getAttribute("method") !== "post") return;
     event.preventDefault();
     const unseen = "corrected" in form.dataset && button?.matches("[data-after-preview]:not(.slot *)");
+    const question = button?.dataset.confirm || form.querySelector("option[data-confirm]:checked")?.dataset.confirm;
     if (unseen) send(form, requestOf(form, form.querySelector("[data-preview]")));
-    else if (!button?.dataset.confirm || confirm(button.dataset.confirm)) send(form, requestOf(form, button));
+    else if (!question || confirm(question)) send(form, requestOf(form, button));
   });
 
   // A preview, or an offer to force, is about the form as it was sent.

@@ -41,7 +41,7 @@ def deal_real_cards(gm, **cards):
     unfold(gm, "deal-fold")
     for fighter, card in cards.items():
         gm.locator(f"#card-of-{fighter}").fill(card)
-    submit(gm, "deal-round", "Deal the cards")
+    submit(gm, "deal-round", "Deal round")
 
 
 def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table):
@@ -49,6 +49,8 @@ def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table)
     ada = room.enter(table.member("player", ["ada"], "Dana"), "/firefight", PHONE)
     bo = room.enter(table.member("player", ["bo"], "Noa"), "/firefight", PHONE)
 
+    for page in (gm, ada, bo):
+        page.on("dialog", lambda dialog: dialog.accept())
     deal_real_cards(gm, ada="AS", bo="KH", officer="9D", squad="5C")
     expect(bo.locator("#order b")).to_have_text(["Ada", "Bo", "Officer", "Squad"])
     expect(bo.locator("#action form")).to_have_count(0)
@@ -99,10 +101,9 @@ def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table)
     roll(gm, "attack-turn-officer", "Roll to hit", trait="5", wild="1")
     roll(gm, f"damage-open-{table.head}-0", "Roll damage", damage="8 7 7")
     expect(bo.get_by_role("button", name="Soak")).to_be_visible()
-    gm.once("dialog", lambda dialog: dialog.accept())
+    unfold(gm, "fall-fold-now-bo")
     roll(gm, "fall-now-bo", "Roll for incapacitation", trait="5", wild="1")
     expect(ada.locator("#order-bo")).to_contain_text("Bleeding")
-    roll(bo, "bleed-now-bo", "Roll against bleeding out", trait="6 2", wild="1")
     expect(bo.locator("#bleed-now-bo")).to_have_count(0)
     pick(ada, "attack-turn-ada", "Rifle")
     roll(ada, "attack-turn-ada", "Roll to hit", trait="2", wild="1")
@@ -112,6 +113,7 @@ def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table)
     assert harmed(table) == (1, True)
     submit(gm, "pass-turn-squad", "End the turn")
 
+    expect(gm.get_by_role("button", name="Deal round")).to_be_in_viewport()
     submit(gm, "round-3", "Deal round")
     reads(bo.locator("#round h2"), "Round 3")
     expect(bo.locator("#order > li")).to_have_count(3)
@@ -146,6 +148,37 @@ def test_from_a_turn_to_damage_dealt_takes_four_taps_with_nothing_left_as_it_cam
     dealt = latest(table)["events"][0]
     assert (dealt["weapon"]["name"], dealt["target"]) == ("Bayonet", "squad")
     assert page.evaluate("taps") == 4
+
+
+def test_a_burst_asks_before_it_takes_a_soak_from_whoever_is_picked(room, table):
+    wound = shoot(table, 9)["number"]
+    deal(table, "KS", "AS", "QS", "JS")
+    burst = attack(table, {"trait": [5, 5, 5], "wild": [2]}, "bo", "squad")["number"]
+    page, asked = room.enter(table.member("player", ["bo"]), "/firefight", PHONE), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    submit(page, f"damage-open-{burst}-0", "Roll damage")
+    page.get_by_label("This hit falls on").select_option("officer")
+    reads(page.locator("#action").get_by_role("note"), f"Officer can still soak #{wound}")
+    submit(page, f"damage-open-{burst}-1", "Roll damage")
+    assert (len(asked), table.head) == (1, burst + 1)
+
+
+def test_a_turn_can_be_a_trait_roll_or_healing_and_no_name_breaks_in_a_word(room, table):
+    table.post("/characters/officer/changes", name="Hauptmann Kurt")
+    table.post("/hits", target="bo", wounds=1, reason="A splinter")
+    deal(table, "AS", "KS", "QS", "JS")
+    page = room.enter(table.member("player", ["ada"]), "/firefight", PHONE)
+    lines = """name => {
+      const word = new Range();
+      word.setStart(name.firstChild, 1), word.setEnd(name.firstChild, 9);
+      return word.getClientRects().length;
+    }"""
+    assert page.locator("#order-officer").get_by_text("Hauptmann").evaluate(lines) == 1
+    unfold(page, "other-turn-ada-fold")
+    submit(page, "other-turn-ada-trait", "Roll", trait="notice")
+    submit(page, "other-turn-ada-heal", "Roll to heal")
+    rolls = [table.get(f"/entries/{table.head - back}")["events"][0] for back in (1, 0)]
+    assert [(e["character"], e["trait"]) for e in rolls] == [("ada", "notice"), ("ada", "healing")]
 
 
 def test_the_odds_follow_the_form_and_the_fight_and_the_picks_stay(room, table):

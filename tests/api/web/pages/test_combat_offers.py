@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from api.http.language import translator_for
+from api.web.pages.usual_modifiers import TO_HIT
 from tests.domain.skirmish import (
     BAYONET,
     LEWIS,
@@ -31,6 +33,14 @@ def offered(seat):
     action = page(seat).partition('id="action"')[2].partition("</section>")[0]
     ids = re.findall(r'<form id="([^"]+)"|<details id="((?:more|hit)-fold[^"]+)"', action)
     return {re.sub(r"-\d+", "", form or fold) for form, fold in ids} - {"deal-round"}
+
+
+def awaited(seat):
+    return {row["kind"] for row in seat.get("/me")["waiting"]}
+
+
+def questions(seat):
+    return re.findall('data-confirm="([^"]+)"', page(seat))
 
 
 @pytest.fixture
@@ -67,7 +77,7 @@ def test_a_joker_may_act_at_any_time_and_a_crew_on_its_vehicles_card(table, seat
     table.post("/engagements/raid/passes", character="officer")
     assert offered(ada) == {"attack-turn-ada", "pass-turn-ada"}
     assert offered(bo) == {"attack-turn-bo", "pass-turn-bo"}
-    assert offered(table) == offered(bo) | {"pass-turn-car", "more-fold-ada", "more-fold-officer"}
+    assert offered(table) == offered(bo) | {"more-fold-ada", "more-fold-officer"}
 
 
 def test_an_enemy_who_is_down_has_rolls_to_make_in_later_rounds(table, seats):
@@ -75,9 +85,119 @@ def test_an_enemy_who_is_down_has_rolls_to_make_in_later_rounds(table, seats):
     shoot(table, 21)
     deal(table)
     assert "fall-now-officer" in offered(table)
+    assert awaited(table) - {"action"} == {"incapacitation"}  # His soak has lapsed.
     table.post("/characters/officer/incapacitation", dice={"trait": [5], "wild": [1]})
+    assert ("bleed-now-officer" in offered(table), "bleeding" in awaited(table)) == (False, False)
     deal(table)
     assert {"bleed-now-officer", "fall-now-officer"} & offered(table) == {"bleed-now-officer"}
+    assert "This roll can kill Officer. Make it?" in questions(table)
+    assert 'id="bleed-sheet-officer"' in page(table, "/characters/officer")
+
+
+def test_a_soak_comes_before_the_damage_that_would_take_it_away(table, seats):
+    ada, bo, _ = seats
+    deal(table, "KS", "AS", "QS", "JS")
+    burst = attack(table, {"trait": [5, 5, 5], "wild": [2]}, "bo", "ada")
+    assert questions(bo) == []
+    first = damage(table, burst, 5, 4)["number"]
+    warning = f"Ada can still soak #{first}, but not after another wound."
+    assert questions(bo) == [f"{warning} Roll the damage all the same?"]
+    assert f'role="note">{warning}' in page(bo)
+    # A d6 and the Wild Die, unhindered by the wound that is being soaked.
+    assert re.search(r"Soak now.*>75%</span> to soak a wound", page(ada), re.S)
+    for _ in range(4):
+        table.post("/notes", text="The table argues.")
+    assert page(table).index("benny-now-ada") < page(table).index("damage-open")
+
+
+def test_a_deal_asks_first_until_all_have_acted_and_no_damage_waits(table, seats):
+    deal(table, "AS", "KS")
+    assert questions(table) == ["Still to act in this round: Ada, Bo. Deal round 2 all the same?"]
+    table.post("/engagements/raid/passes")
+    hit = attack(table, character="bo", target="squad", shots=1)
+    assert questions(table) == ["There is damage still to roll. Deal round 2 all the same?"]
+    damage(table, hit, 1, 1)
+    assert re.search(r'id="round-over".*?<button class="primary">Deal round 2', page(table), re.S)
+
+
+def test_no_damage_is_awaited_that_the_page_has_no_form_for(table, seats):
+    ada = seats[0]
+    attack(table)
+    assert "This hit falls on" in page(table)
+    assert "This hit falls on" not in page(ada)
+    table.post("/characters/officer/changes", status="dead")
+    assert (awaited(ada), offered(ada)) == (set(), {"benny-now-ada", "more-fold-ada"})
+    attack(table, target="squad")
+    table.post("/engagements/raid/conclusion")
+    table.post("/engagements", title="The next day")
+    assert (awaited(ada), "damage-open" in offered(ada)) == (set(), False)
+
+
+def test_an_extra_who_is_down_has_no_roll_to_wait_for(table, seats):
+    table.post("/characters", name="Orderly", wild_card=False)
+    shoot(table, 21, "officer", "orderly")
+    assert (awaited(table), "fall-now-orderly" in offered(table)) == (set(), False)
+
+
+def test_a_vehicles_turn_is_its_crews_with_its_gun_in_hand(table, seats):
+    table.post("/vehicles", name="Car", weapons=[LEWIS | {"name": "Vickers"}])
+    deal(table, fighters=["car", "officer"], cards=["AS", "2S"])
+    assert '/vehicles/car#edit">Seat the crew' in page(table)
+    table.post("/vehicles/car/changes", crew={"ada": "driver", "bo": "crew"})
+    assert re.findall("To act: ([^<]+)", page(table)) == ["Bo, aboard Car"]
+    assert re.findall(r'"weapon" value="(\w+)" checked', page(table)) == ["Vickers"]
+    table.post("/hits", target="car", wounds=4, reason="A mine")
+    assert offered(seats[0]) == {"attack-turn-ada", "pass-turn-ada"}
+    assert awaited(seats[0]) == {"action"}
+
+
+def test_damage_has_the_attacks_own_bonuses_ticked_and_shows_the_armour_pierced(table, seats):
+    table.post("/characters/officer/changes", armor=1)
+    the_drop = TO_HIT[-1].label(translator_for("ru"))
+    hit = attack(table, modifiers=[{"value": 4, "reason": the_drop}])["number"]
+    shown = page(seats[0])
+    assert re.findall(r'"json" checked>\s*<span>([^<]+)', shown) == ["The Drop"]
+    assert f'title="{table.get("/odds", damage=hit, modifier=4)["success"]["exact"]}"' in shown
+    assert "armour piercing: Toughness 6 less 1" in shown
+
+
+@pytest.mark.parametrize("path", ["/firefight", "", "/board"])
+def test_a_joker_holds_nobody_up(table, seats, path):
+    deal(table, "RJ", "KS", "QS", "JS")
+    assert "Ada has a Joker, and may act at any time. Bo need not wait." in page(seats[1], path)
+
+
+def test_a_sheet_offers_no_second_spirit_roll_in_a_round(table, seats):
+    table.post("/characters/ada/changes", conditions=["shaken"])
+    deal(table, "AS", "KS")
+    assert "Roll Spirit" in page(seats[0], "/characters/ada")
+    table.post("/characters/ada/recovery", dice=MISS)
+    sheet = page(seats[0], "/characters/ada")
+    assert ("Roll Spirit" in sheet, "Shake it off" in sheet) == (False, True)
+
+
+def test_a_turncoats_deed_is_offered_no_reward_and_a_revealed_note_is_told_whole(table, seats):
+    table.post("/missions", id="m", title="The bridge", heroes=["ada"])
+    table.post("/missions/m/deal", cards=["2S"])
+    table.post("/missions/m/assignment", cards={"ada": "2S"})
+    aces = {"trait": [8, 8, 5], "wild": [2]}
+    turn = table.post("/missions/m/rolls", character="ada", trait="shooting", dice=aces)
+    text = "It was mined. " * 30 + "All of it."
+    sealed = table.post("/secrets", note={"text": text, "because": turn["number"]})
+    table.post(after(sealed, "reveal"))
+    assert re.search(rf'"passage">\s*<p><span class="prose" dir="auto">{text}', page(table, ""))
+    table.post("/missions/m/conclusion")
+    assert "has earned" in page(table, "")
+    table.post("/characters/ada/changes", side="enemy")
+    assert "has earned" not in page(table, "") + page(table, "/missions/m")
+
+
+def test_a_seal_leads_the_gm_to_its_secret_whose_weapons_read_as_on_a_sheet(table, seats):
+    knife = {"name": "Knife", "damage": "Strength + D4", "ap": 1}
+    sealed = table.post("/secrets", character={"name": "Spy", "weapons": [knife]})["number"]
+    leads = ["reveal it in Secrets" in page(s, f"/entries/{sealed}") for s in (table, seats[0])]
+    assert leads == [True, False]
+    assert re.search(r"Str\+d4</b>\s*<small>Fighting · armour piercing 1", page(table, "/secrets"))
 
 
 def test_a_hero_who_changes_sides_is_no_longer_offered_to_their_player(table, seats):
@@ -157,3 +277,18 @@ def test_the_page_grows_with_the_fighters_and_not_with_their_square(table):
     few, some, all_cards = (len(page(battle(table.another(), n))) for n in (10, 32, 54))
     assert all_cards - some < 1.2 * (some - few)
     assert all_cards < 250_000
+
+
+def test_the_pages_do_not_grow_with_the_enemies_of_earlier_fights(table):
+    def weights(beaten):
+        field = table.another()
+        for n in range(beaten):
+            field.post("/characters", name=f"Beaten {n}", side="enemy", wounds=4)
+            field.post("/units", name=f"Beaten squad {n}", side="enemy", extras=0)
+            field.post("/vehicles", name=f"Beaten tank {n}", side="enemy", wounds=4)
+        deal(take_the_field(field), "KS", "AS", "QS", "JS")
+        attack(field, {"trait": [5, 5, 5], "wild": [2]}, "bo")
+        field.post("/notes", text="The last of them has left the latest entries.")
+        return [len(page(field, path)) for path in ("/firefight", "/roster", "/characters/ada")]
+
+    assert weights(8) == pytest.approx(weights(1), abs=150)

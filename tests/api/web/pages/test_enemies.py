@@ -103,7 +103,7 @@ def test_a_fighter_rerolls_an_attack_and_recovers_on_their_sheet(room):
     assert (gm.head, gm.get("/characters/ann")["bennies"]) == (miss["number"] + 1, 3)
 
     page.goto(f"/c/{gm.id}/characters/kurt")
-    submit(page, "shake-off", "Recover")
+    submit(page, "shake-off-sheet-kurt", "Shake it off")
     expect(page.locator("#record .stamp.shaken")).to_have_count(0)
     unfold(page, "roll-options")
     submit(page, "roll", "Vigor", against="6", **{"dice.trait": "5", "dice.wild": "2"})

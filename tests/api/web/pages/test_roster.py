@@ -60,8 +60,8 @@ def test_the_gm_takes_a_hero_from_a_hit_to_a_posthumous_medal(room, gm):
     assert gm.get("/characters/lucas")["wounds"] == 0
 
     submit(page, "adjust", "Adjust", _way="to", reason="A mine", **{"$way": "4"})
-    unfold(page, "stay-down-options")
-    submit(page, "stay-down", "Roll for incapacitation", injury="A bad knee", **SUCCESS)
+    unfold(page, "fall-sheet-lucas-more")
+    submit(page, "fall-sheet-lucas", "Roll for incapacitation", injury="A bad knee", **SUCCESS)
     submit(page, "promote", "Change the rank", citation="Steady under fire")
     submit(page, "fate", "Declare dead")
     submit(page, "decorate", "Award the medal", medal="Military Medal", citation="He held on")
