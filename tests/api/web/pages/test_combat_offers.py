@@ -104,7 +104,7 @@ def test_a_soak_comes_before_the_damage_that_would_take_it_away(table, seats):
     assert questions(bo) == [f"{warning} Roll the damage all the same?"]
     assert f'role="note">{warning}' in page(bo)
     # A d6 and the Wild Die, unhindered by the wound that is being soaked.
-    assert re.search(r"Soak now.*>75%</span> to soak a wound", page(ada), re.S)
+    assert re.search(r"Soak now.*>75%</span> to soak a wound", page(ada), re.DOTALL)
     for _ in range(4):
         table.post("/notes", text="The table argues.")
     assert page(table).index("benny-now-ada") < page(table).index("damage-open")
@@ -117,7 +117,9 @@ def test_a_deal_asks_first_until_all_have_acted_and_no_damage_waits(table, seats
     hit = attack(table, character="bo", target="squad", shots=1)
     assert questions(table) == ["There is damage still to roll. Deal round 2 all the same?"]
     damage(table, hit, 1, 1)
-    assert re.search(r'id="round-over".*?<button class="primary">Deal round 2', page(table), re.S)
+    assert re.search(
+        r'id="round-over".*?<button class="primary">Deal round 2', page(table), re.DOTALL
+    )
 
 
 def test_no_damage_is_awaited_that_the_page_has_no_form_for(table, seats):

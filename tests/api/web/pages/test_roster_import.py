@@ -17,6 +17,9 @@ def test_the_gm_previews_a_file_and_then_imports_it(room):
     page = room.enter(gm, "/roster", viewport=PHONE)
     expect(preview(page, "name,notice\nLucas,d8\nBell,d7\n")).to_contain_text("Row \u20683")
 
+    shown = preview(page, "name,bennies,max bennies\nBoar,2,0\n")
+    expect(shown).to_contain_text("Bennies2Bennies a night0")
+
     shown = preview(page, "name,rank,notice,unit,hair colour\n<i>Lucas</i>,Lt.,8,Escort,red\n")
     for text in ("<i>Lucas</i>", "Lieutenant", "d8", "New unit", "hair colour"):
         expect(shown).to_contain_text(text)
