@@ -31,6 +31,7 @@ class Written(NamedTuple):
     shots: object = None
     range: object = None
     whole: str = ""  # What to keep as gear if it cannot be read, unless the gear has it already.
+    doubtful: bool = False  # Its damage may be only a part of what was meant.
 
 
 def derived(traits: dict[str, str]) -> tuple[int, int]:
@@ -58,7 +59,8 @@ class _Fitting:
     def defences(self) -> None:
         """What follows from the traits is not given outright, so that an advance still moves it."""
         armor = self._defence("armor") or 0
-        shown = {field: self._defence(field) for field in ("parry", "toughness")}
+        # A 0 that is only shown was never filled in.
+        shown = {field: self._defence(field) or None for field in ("parry", "toughness")}
         fixed = {field: self._defence(f"fixed_{field}") for field in shown}
         try:
             parry, toughness = derived(self._traits)
@@ -86,6 +88,8 @@ class _Fitting:
                 self._set_aside(written, cause)
             else:
                 found.setdefault(tuple(weapon.values()), weapon)
+                if written.doubtful:
+                    self._warn_of_damage(written, weapon["damage"])
         names = numbered([weapon["name"] for weapon in found.values()])
         self._fields["weapons"] = [
             weapon | {"name": name} for weapon, name in zip(found.values(), names, strict=True)
@@ -153,6 +157,18 @@ class _Fitting:
             if written.whole:
                 self._fields.setdefault("gear", []).append(written.whole)
         self._warnings.append(warning)
+
+    def _warn_of_damage(self, written: Written, damage: str) -> None:
+        self._warnings.append(
+            Invalid(
+                "bad-roster",
+                '{name}: the damage of "{weapon}" is read as {damage}. If that is wrong, write '
+                "it whole, such as 2d8 or Str+d6.",
+                name=self._name,
+                weapon=excerpt(written.whole),
+                damage=damage,
+            )
+        )
 
     def _warn_of_armor(self, toughness: int, armor: int) -> None:
         self._warnings.append(

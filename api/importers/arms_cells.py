@@ -6,6 +6,7 @@ The Hebrew and Russian words are model-made.
 import json
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from api.importers import cells
 from api.importers.arms import Written
@@ -32,13 +33,18 @@ _AP, _RATE, _SHOTS = map(_labelled, (AP, RATE, SHOTS))
 _RANGE = re.compile(r"(?<![\w/])(?:(?:range|дистанция|טווח):? )?(\d+/\d+/\d+)", re.IGNORECASE)
 _LEAST_STRENGTH = re.compile(r"\bmin\.? str\w*\.?:? d\d+", re.IGNORECASE)
 _TERM = r"(?:@?(?:strength|str|сила|сил|כוח|כח)\.?|\d*[dкдקw](?:4|6|8|10|12|20|100)[!x]?)"
-# With such as a shotgun's 1-3d6, so that no part of it is taken for the whole.
+# With all that is joined to it, as in 1-3d6 or St+d6, so that no part is taken for the whole.
 _DAMAGE = re.compile(
-    rf"(?<![\w@])(?:(?:damage|dmg|урон|נזק):? )?((?:\d+ ?[+−–/-] ?)*{_TERM}"
-    rf"(?: ?[+−–/*×-] ?[\w@!]+)*)(?!\w)",
+    rf"(?<![\w@])(?:(?:damage|dmg|урон|נזק):? )?((?:\d+ ?[−–/-] ?|@?\w+\.? ?[+*×] ?)*{_TERM}"
+    rf"(?: ?[+−–/*×-] ?[\w@!]+(?:\.\d+)?)*)(?!\w)",
     re.IGNORECASE,
 )
-_BARE_DIE = re.compile(r"\w\d+")
+_LONE_DIE = re.compile(r"[^\W\d]\d+(?: ?[+−–-] ?\d+)?")
+# The rest of a sum, beyond a bracket or a comma: `(St)+d6`, `2d6 (+1)`.
+_SUM_BEFORE = re.compile(r"\(?[\w.]*\)? ?\+ ?\(?$")
+_SUM_AFTER = re.compile(r"[ ()]*(?:\+|[−–-](?=\d))[^,;]*|, ?[+−–-] ?\d+ ?(?=[,;)]|$)")
+_NOTE_ENDS = re.compile(r"[,;()]")
+_NEXT_WEAPON = re.compile(r"(?<=\)) ?(?:[/&+.] ?)?(?=\w[^()]*\()")
 _BETWEEN = " ,;:=()-–—"
 _DEFENCE = re.compile(r"(\d{1,3}) ?(?:\( ?\+?(\d{1,3}) ?\)|\+ ?(\d{1,3}))")
 _WORN = re.compile(r"(.*?\S) ?(?:\( ?\+?(\d{1,2}) ?\)|\+(\d{1,2}))")
@@ -87,12 +93,18 @@ def exported_weapons(text: str) -> list[Written] | None:
 def listed_weapons(text: str) -> list[str]:
     """What has no name of its own tells of the weapon before it: `Rifle, 2d8, AP 2; Knife`."""
     weapons: list[str] = []
-    for item in cells.own_items(text, exported=False):
+    for item in chain.from_iterable(map(_apart, cells.own_items(text, exported=False))):
         if 0 < len(weapons) <= MOST_WEAPONS and _is_detail(item, weapons[-1]):
             weapons[-1] += f", {item}"
         else:
             weapons.append(item)
     return weapons
+
+
+def _apart(item: str) -> list[str]:
+    """Weapons with no comma between them: `Rifle (2d8) Knife (Str+d4)`."""
+    parts = _NEXT_WEAPON.split(item) if len(item) <= _LONGEST else [item]
+    return parts if all(map(_DAMAGE.search, parts)) else [item]
 
 
 def _is_detail(item: str, weapon: str) -> bool:
@@ -107,7 +119,8 @@ class WeaponText:
 
     def __init__(self, text: str, traits: Collection[str]) -> None:
         self._text = self._rest = " ".join(text.split())[:_LONGEST]
-        self._name_ends = len(self._text)
+        self._name_ends, self._traits = len(self._text), traits
+        self._doubtful = len(self._text) == _LONGEST
         self.unread = list(filter(None, [self._take(_LEAST_STRENGTH, group=0)]))
         reach, ap, rate = self._take(_RANGE), self._take(*_AP), self._take(*_RATE)
         shots = self._take(*_SHOTS, group=0)
@@ -116,11 +129,11 @@ class WeaponText:
         damage = self._damage()
         name, trait = self._name(), None
         for note in self._notes(len(name)):
-            if not trait and (TRAITS.find(note) or trait_key(note) in traits):
+            if not trait and self._is_trait(note):
                 trait = note
             else:
                 self.unread.append(note)
-        self.written = Written(name, damage, trait, ap, rate, reach, whole=text)
+        self.written = Written(name, damage, trait, ap, rate, reach, text, self._doubtful)
 
     def _take(self, *patterns: re.Pattern[str], group: int = 1) -> str | None:
         match = next(filter(None, (pattern.search(self._rest) for pattern in patterns)), None)
@@ -133,10 +146,51 @@ class WeaponText:
         return match
 
     def _damage(self) -> str | None:
-        """A lone die may be a skill's, or part of a name, and so is the last choice."""
-        found = list(_DAMAGE.finditer(self._rest))
-        found.sort(key=lambda match: (not match.start(), bool(_BARE_DIE.fullmatch(match[0]))))
-        return self._blanked(found[0])[1].replace(".", "") if found else None
+        """Several that differ, or a sum in pieces, are given as they stand, to be refused whole."""
+        found = [match for match in _DAMAGE.finditer(self._rest) if not self._is_a_skills(match)]
+        if len(found) > 1 and self._is_in_name(found[0], found[1]):
+            found, self._doubtful = found[1:], True
+        if not found:
+            return None
+        start, end = found[0].start(1), found[-1].end(1)
+        before, after = _SUM_BEFORE.search(self._rest, 0, start), _SUM_AFTER.match(self._rest, end)
+        for match in found:
+            self._blanked(match)
+        if before or after or len({normalise(match[1]) for match in found}) > 1:
+            return self._text[before.start() if before else start : after.end() if after else end]
+        self._doubtful |= self._is_doubtful(found[0])
+        return re.sub(r"\.(?!\d)", "", found[0][1])
+
+    def _beside(self, match: re.Match[str]) -> tuple[str, str]:
+        """What its own note has before it and after it."""
+        text = match.string
+        return (
+            _NOTE_ENDS.split(text[: match.start()])[-1].strip(_BETWEEN),
+            _NOTE_ENDS.split(text[match.end() :])[0].strip(_BETWEEN),
+        )
+
+    def _is_a_skills(self, match: re.Match[str]) -> bool:
+        """`Shooting d8` names the skill, whose die is the sheet's to give."""
+        skill = " ".join(self._beside(match)).strip()
+        if not _LONE_DIE.fullmatch(match[0]) or _DAMAGE.search(skill) or not self._is_trait(skill):
+            return False
+        self.unread.append(self._blanked(match)[0])
+        return True
+
+    def _is_in_name(self, first: re.Match[str], second: re.Match[str]) -> bool:
+        """Such as the W8 of `Carbine W8 (2d6)`."""
+        alone = _LONE_DIE.fullmatch(first[0]) and not _NOTE_ENDS.search(self._rest[: first.start()])
+        return bool(alone) and not self._beside(second)[0]
+
+    def _is_doubtful(self, match: re.Match[str]) -> bool:
+        """Few weapons throw one die, and a word beside the dice may be part of the sum."""
+        before, after = self._beside(match)
+        named = _NOTE_ENDS.search(self._rest[: match.start()])
+        words = filter(normalise, (before if named else "", after))
+        return bool(_LONE_DIE.fullmatch(match[1])) or not all(map(self._is_trait, words))
+
+    def _is_trait(self, text: str) -> bool:
+        return bool(text) and bool(TRAITS.find(text) or trait_key(text) in self._traits)
 
     def _name(self) -> str:
         """Up to its first detail, or to the bracket that holds it."""

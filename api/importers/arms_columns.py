@@ -16,7 +16,7 @@ from api.importers.grid import Row, in_cell, letters
 from api.importers.reading import RosterFile
 from api.importers.words import in_every_language
 from domain.base.refusals import Invalid
-from domain.base.text import Vocabulary, excerpt, known, plain
+from domain.base.text import Vocabulary, excerpt, plain
 from domain.model.limits import MOST_WEAPONS
 from domain.model.state import Side
 
@@ -24,7 +24,7 @@ _HEADINGS = Vocabulary(
     {
         "side": ("צד", "Сторона"),
         "parry": ("הגנה", "הדיפה", "Защита", "Парирование"),
-        "toughness": ("tough", "עמידות", "קשיחות", "Стойкость"),
+        "toughness": ("עמידות", "קשיחות", "Стойкость"),
         "armor": ("armour", "שריון", "Броня", "Доспех", "Доспехи"),
         "weapons": (
             *("weapon", "melee weapon", "melee weapons", "ranged weapon", "ranged weapons"),
@@ -54,8 +54,10 @@ def _sides() -> Vocabulary:
 class ArmsColumns:
     """`places` are those of the columns that it reads."""
 
-    def __init__(self, headings: Mapping[int, str], rows: Sequence[Row], file: RosterFile) -> None:
-        self._headings, self._file = headings, file
+    def __init__(
+        self, headings: Mapping[int, str], rows: Sequence[Row], file: RosterFile, side: Side | None
+    ) -> None:
+        self._headings, self._file, self._side = headings, file, side
         self._single: dict[str, int] = {}
         self._weapons: dict[int, dict[str, int]] = {}  # Each with its Damage, AP and RoF columns.
         self.unread: dict[str, None] = {}
@@ -74,8 +76,8 @@ class ArmsColumns:
         self.places = {*self._single.values(), *self._weapons, *beside}
 
     def side(self, row: Row) -> Side | None:
-        place = self._single.get("side", -1)
-        found = _sides().find(row.texts().get(place, ""))
+        """One that is given for the whole file wins."""
+        found = self._side or _sides().find(row.texts().get(self._single.get("side", -1), ""))
         return "enemy" if found == "enemy" else "allied" if found else None
 
     def enter(self, row: Row, fields: dict[str, Any]) -> None:
@@ -83,7 +85,9 @@ class ArmsColumns:
         read: dict[str, Any] = {}
         for field, place in self._single.items():
             try:
-                if text := self._text(row, place):
+                if field == "side":
+                    self._enter_side(row, place, fields)
+                elif text := self._text(row, place):
                     self._enter(read, field, text, fields)
             except Invalid as fault:
                 self._not_read(row, place, fault)
@@ -94,10 +98,21 @@ class ArmsColumns:
             except Invalid as fault:
                 self._not_read(row, place, fault)
 
+    def _enter_side(self, row: Row, place: int, fields: dict[str, Any]) -> None:
+        """An army's name says nothing: a party may serve in any."""
+        if side := self.side(row):
+            fields["side"] = side
+        elif (cell := row.at(place)) and not cells.says_nothing(str(cell)):
+            doubt = Invalid(
+                "bad-roster",
+                "This does not say whether {name} is allied or an enemy, so they would join the "
+                "party. Choose the Side and preview again, or write allied or enemy in the cell.",
+                name=excerpt(fields["name"]),
+            )
+            self._warn(row, place, doubt)
+
     def _enter(self, read: dict[str, Any], field: str, text: str, fields: dict[str, Any]) -> None:
-        if field == "side":
-            fields[field] = known("invalid", text, _sides())
-        elif field != "armor":
+        if field != "armor":
             read[field], part = arms_cells.defence(text)
             if field == "toughness" and part is not None:
                 read["armor_within"] = part
@@ -124,7 +139,7 @@ class ArmsColumns:
             # In Wardiary's own CSV the plain column only shows what follows from the others.
             if f"fixed_{field}" in self._single:
                 counted = read.get(f"fixed_{field}", usual)
-                if read.pop(field, counted) != counted:
+                if read.pop(field, 0) not in (0, counted):
                     self._overruled(row, field, f"fixed_{field}")
         if within is None and armor and read.get("toughness") == bare:
             read["toughness"] += armor

@@ -37,7 +37,8 @@ def of_hero(actor: Part, effects: Effects, traits: dict[str, str]) -> dict[str, 
         toughness += typed("toughness", "modifier") if old else 0
         armor = effects.lasting("system.stats.toughness.armor", _layered(worn))
         toughness = max(1, effects.lasting("system.stats.toughness.value", toughness) + armor)
-    return {"parry": parry, "toughness": toughness, "armor": armor, "weapons": _weapons(actor)}
+    sheet = {"parry": parry, "toughness": toughness, "armor": armor, "weapons": _weapons(actor)}
+    return sheet if parry else sheet | {"fixed_parry": 0}  # Worked out, and so no blank.
 
 
 def of_vehicle(actor: Part, effects: Effects) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class HeroTable:
         self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None
     ) -> None:
         self._roster = RosterFile(format)
-        self._header, self._army, self._side = header, army, side
+        self._header, self._army = header, army
         self._headings = {n: " ".join(text.split()) for n, text in header.texts().items()}
         self._plain_headings = {n: normalise(text) for n, text in self._headings.items()}
         self._exported = set(self._plain_headings.values()) >= _ONLY_IN_EXPORTS
@@ -47,7 +47,7 @@ class HeroTable:
         marks = {text.lower() for place in kinds for text in self._values(place)}
         self._ticked = bool(marks) and marks <= set(cells.TICKS)  # Then a blank is a no.
         others = {n: text for n, text in self._headings.items() if n not in self._columns}
-        self._arms = ArmsColumns(others, self._rows, self._roster)
+        self._arms = ArmsColumns(others, self._rows, self._roster, side)
         self._unread = set(others) - self._arms.places
         self._honours: set[int] = set()  # The columns in which an enemy has a rank or a medal.
 
@@ -263,7 +263,7 @@ class HeroTable:
     def _hero(self, row: Row) -> dict[str, Any]:
         """Empty if the row says nothing, or if any of its cells has a problem."""
         fields: dict[str, Any] = {}
-        enemy = (self._side or self._arms.side(row)) == "enemy"
+        enemy = self._arms.side(row) == "enemy"
         for place, meant in self._columns.items():
             cell = row.at(place)
             if enemy and meant.field in ("rank", "medals"):

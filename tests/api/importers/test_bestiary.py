@@ -49,6 +49,8 @@ def calculating(automatic):
         (having(items=[armor(2, toughness=1)]), (2, 10, 2, None, 10)),
         (having(items=[thing("shield", parry=2, equipStatus=3)]), (4, 7, 0, 4, None)),
         (having(items=[thing("weapon", damage="d6", parry=1, equipStatus=4)]), (3, 7, 0, 3, None)),
+        (having(items=[thing("shield", parry=-2, equipStatus=3)]), (0, 7, 0, 0, None)),
+        (savaged(parryTotal=0, toughnessTotal=0), (2, 7, 0, None, None)),
         (having(effect(change(TOUGHNESS, 1))), (2, 8, 0, None, 8)),
         (having(effect(change("system.stats.toughness.armor", 2))), (2, 9, 2, None, None)),
         (having(effect(change("system.attributes.vigor.die.sides", 2))), (2, 8, 0, None, None)),

@@ -46,6 +46,9 @@ def one(gm, **cells):
         ("Маузер К98 (2к8, ББ 2, СС 2)", [("Маузер К98", "shooting", "2d8", 2, 2)]),
         ("Штык (Сила+к6, Драка)", [("Штык", "fighting", "str+d6", 0, 1)]),
         ("מקלע (2ק8, חודר שריון 2, קצב אש 3)", [("מקלע", "shooting", "2d8", 2, 3)]),
+        ("Rifle (2d8, AP 2) Knife (Str+d4)", [RIFLE, KNIFE]),
+        ("Rifle (2d8, AP 2) / Knife (Str. + d4)", [RIFLE, KNIFE]),
+        ("Rifle (Shooting d8, 2d8, AP 2), Knife (d6+1 Fighting, Str+d4)", [RIFLE, KNIFE]),
         ("2d6", [("Weapons", "shooting", "2d6", 0, 1)]),
         ("-", []),
     ],
@@ -57,12 +60,34 @@ def test_weapons_as_people_write_them(gm, cell, expected):
 
 @pytest.mark.parametrize(
     "cell",
-    ["Shotgun (1-3d6)", "Shotgun (3d6/2d6/1d6)", "Webley", "Cannon (2d20)", "Gun (2d8, RoF 99)"],
+    [
+        *("Shotgun (1-3d6)", "Shotgun (3d6/2d6/1d6)", "Shotgun (3d6 or 2d6)", "Webley"),
+        *("Cannon (2d20)", "Gun (2d8, RoF 99)", "Gun (2d6 (+1))", "Gun (2d6+1.5)", "Gun (2×d6)"),
+        *("Claws (St+d6)", "Bayonet (S + d4)", "Axe (Stärke+W6)", "Sword For.+d8", "Axe (d6+St)"),
+        *("Claws ((St)+d6)", "Claws (Strength d6)", "Claws (Str(d8)+d6)", "Claws d6 plus Str"),
+        *("Rifle (d8 Shooting)", "Rifle 2d8 Knife Str+d4"),
+    ],
 )
 def test_a_weapon_that_cannot_be_read_is_kept_as_gear(gm, cell):
     hero, [warning] = one(gm, Weapons=f"{cell}; Knife (Str+d4)", Gear="Map")
     assert (weapons(hero), hero["gear"]) == ([KNIFE], ["Map", cell])
     assert "is kept as gear" in warning
+
+
+@pytest.mark.parametrize(
+    ("cell", "damage"),
+    [
+        ("Claws (St d6)", "d6"),
+        ("Rifle (2 d8)", "d8"),
+        ("Claws (St plus 2d6)", "2d6"),
+        ("Gun (2d6 plus 1)", "2d6"),
+        ("Carbine W8 (2d6)", "2d6"),
+    ],
+)
+def test_a_doubtful_damage_is_warned_of(gm, cell, damage):
+    hero, [warning] = one(gm, Weapons=cell)
+    assert [weapon["damage"] for weapon in hero["weapons"]] == [damage]
+    assert f'the damage of "{cell}" is read as {damage}.' in warning
 
 
 def test_what_a_weapon_says_besides_is_named(gm):
@@ -87,6 +112,9 @@ def test_a_weapons_details_may_have_columns_of_their_own(gm):
     ("cells", "expected", "warned"),
     [
         ({"Parry": "6", "Toughness": "5"}, (6, 5, 0, None, None), 0),
+        ({"Parry": "0", "Toughness": "0", "Armour": "2"}, (6, 7, 2, None, None), 0),
+        ({"parry": "0", "fixed_parry": "", "fixed_toughness": "0"}, (6, 0, 0, None, 0), 0),
+        ({"Tough": "2"}, (6, 5, 0, None, None), 0),
         ({"Parry": "7.00E+00", "Armour": "1,0"}, (7, 6, 1, 7, None), 0),
         ({"Parry": "7 (1)", "Toughness": "7 (2)"}, (7, 7, 2, 7, None), 0),
         ({"Toughness (Armor)": "6+2"}, (6, 8, 2, None, 8), 0),
@@ -147,6 +175,14 @@ def test_an_enemys_rank_and_medals_are_warned_of(table):
     foes = table.items("/characters", side="enemy")
     assert [(foe["rank"], foe["medals"]) for foe in foes] == [(None, [])] * 2
     assert (table.items("/characters"), table.get("/units/jäger")["side"]) == ([], "enemy")
+
+
+def test_an_army_is_no_side_until_the_gm_picks_one(gm):
+    file = "Name,Side\nKurt,Axis\nAnn,Allies\nBob,-"
+    [warning] = previewed(gm, file.encode())["warnings"]
+    assert "whether Kurt is allied or an enemy, so they would join the party. Choose" in warning
+    found = answered(send(gm, file, "?preview=true&side=enemy&skip=3,4"), 200)
+    assert ([foe["side"] for foe in found["characters"]], found["warnings"]) == (["enemy"], [])
 
 
 def test_the_side_that_is_asked_for_wins_and_is_part_of_the_request(table):
