@@ -1,161 +1,42 @@
-"""A hero's service record, from those of their entries that stand."""
+"""One hero's entries that stand, and the rows that are made of them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Literal
-
-from typing_extensions import TypedDict
 
 from domain.combat.attacks import AttackMade
 from domain.combat.damage import DamageRolled
 from domain.combat.rounds import RoundDealt
-from domain.engine.context import addressed
 from domain.engine.revisions import Version
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
-from domain.missions.conclusions import MissionConcluded, Verdict
-from domain.model.state import Outcome, Seat
-from domain.moves.declaration import Hit
+from domain.missions.conclusions import MissionConcluded
 from domain.moves.moves import MoveMade
 from domain.roster.vehicles import VehicleAdded, VehicleChanged
-from projections.awards import Award, awards
+from projections.awards import awards
 from projections.base.paging import among_twins
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.wording import as_read
-from projections.career import Career, Cause, Turning
+from projections.career import Career
 from projections.diary import night_of
 from projections.fates import fatal_hit
 from projections.fighting import attacks_by, put_down_by
 from projections.indexes.labels import bearing
 from projections.occasions import Occasion, standing
+from projections.service_record.rows import (
+    AwardOnRecord,
+    Dated,
+    DeedOnRecord,
+    FateOnRecord,
+    Inflicted,
+    MissionServed,
+    Posting,
+    PutDown,
+    WoundSuffered,
+)
 from projections.story.chapters import Outline
 from projections.turns import Turn, turns_in
 
 # The kinds of entry that can give or take a seat without naming the hero.
 _OF_A_VEHICLE = ("vehicle", "reveal", "roster", "change", "conclusion")
-
-
-class Dated(TypedDict):
-    entry: int
-    time: str
-    date_in_game: str | None
-    """That of the game night on which the entry was made."""
-
-
-class MissionServed(Dated):
-    """A mission that the hero was sent on, or an engagement in which they fought."""
-
-    kind: Literal["mission", "engagement"]
-    id: str
-    title: str
-    status: Literal["open", "concluded", "aborted"]
-    verdict: Verdict | None
-    turn: int | None
-    """The entry of the hero's turn in a mission."""
-    card: str | None
-    trait: str | None
-    outcome: Outcome | None
-    """That of the throw that counts."""
-    withdrawal: int | None
-    """The entry that took the hero off the mission."""
-    moves: dict[Hit, int]
-    """In an engagement, how many of the hero's moves had each outcome."""
-    rounds: int
-    """Those in which the hero was dealt a card."""
-    attacks: int
-    hits: int
-    """The attacks in which a shot hit, by the throw that counts."""
-
-
-class Inflicted(TypedDict):
-    by: str | None
-    """The character or unit whose attack did it."""
-    weapon: str | None
-
-
-class WoundSuffered(Dated, Inflicted):
-    cause: Cause
-    """The wounds of the hits add up to the hero's total. `healing` is one that went wrong."""
-    wounds: int
-    """Less what was soaked, and at most 4. For a lasting injury, 0."""
-    soaked: int
-    injury: str | None
-    reason: str | None
-    occasion: str | None
-    """The mission or engagement that the story tells it in."""
-
-
-class PutDown(Dated):
-    """Damage that took a character, a vehicle or one of a unit's Extras out of the fight."""
-
-    target: str
-    weapon: str
-    occasion: str | None
-
-
-class DeedOnRecord(Dated):
-    mission: str | None
-    card: str | None
-    trait: str
-    total: int
-    outcome: Outcome
-    story: str | None
-    award: int | None
-
-
-class AwardOnRecord(Award):
-    date_in_game: str | None
-
-
-class Posting(Dated):
-    """To a unit, or to a seat in a vehicle."""
-
-    unit: str | None
-    vehicle: str | None
-    seat: Seat | None
-    until: Dated | None
-
-
-class FateOnRecord(Dated, Inflicted):
-    fate: Turning
-    occasion: str | None
-    """Where the fatal hit was dealt, or else where the story tells of this."""
-
-
-class ServiceRecord(TypedDict):
-    id: str
-    name: str
-    rank: str | None
-    """An enemy has none."""
-    status: str
-    joined: Dated
-    missions: list[MissionServed]
-    wounds: list[WoundSuffered]
-    deeds: list[DeedOnRecord]
-    awards: list[AwardOnRecord]
-    """Medals and changes of rank."""
-    postings: list[Posting]
-    fate: list[FateOnRecord]
-    put_down: list[PutDown]
-
-
-def service_record(r: Reading, id: str) -> ServiceRecord:
-    hero = addressed(r.state.characters, id)
-    dossier = _Dossier(r, id)
-    career = dossier.career()
-    return {
-        "id": id,
-        "name": hero.name,
-        "rank": hero.rank if hero.side == "allied" else None,
-        "status": hero.status,
-        "joined": dossier.dated(hero.born),
-        "missions": sorted([*dossier.missions(), *dossier.fights()], key=lambda row: row["entry"]),
-        "wounds": list(dossier.wounds(career)),
-        "deeds": list(dossier.deeds()),
-        "awards": list(dossier.awards()),
-        "postings": list(dossier.postings(career)),
-        "fate": list(dossier.fate(career)),
-        "put_down": list(dossier.put_down()),
-    }
 
 
 def _inflicted(damage: DamageRolled | None) -> Inflicted:
@@ -165,7 +46,7 @@ def _inflicted(damage: DamageRolled | None) -> Inflicted:
     }
 
 
-class _Dossier:
+class Dossier:
     def __init__(self, r: Reading, id: str) -> None:
         self._r, self._id, self._outline, self._occasions = r, id, Outline(r), standing(r)
         self._times: dict[int, str] = {}
