@@ -42,3 +42,10 @@ def fatal_hit(r: Reading, id: str, death: int) -> FatalHit | None:
         return None
     lead = current(r, r.entry(hero.blow.hit)).events[0]
     return FatalHit(hero.blow.hit, lead) if type(lead) is DamageRolled else None
+
+
+def death_in_a_fight(r: Reading, id: str) -> tuple[int, FatalHit] | None:
+    """The entry in which one who is now dead died, and the hit that they died of."""
+    hero = r.state.characters.get(id)
+    death = hero and hero.fate == "dead" and fate_entry(r, id)
+    return (death, hit) if death and (hit := fatal_hit(r, id, death)) else None
