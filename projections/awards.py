@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from typing_extensions import TypedDict
 
 from domain.base.refusals import Missing
+from domain.combat.damage import DamageRolled
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status
 from domain.missions.turns import CardsAssigned, CardsDealt
@@ -15,10 +16,11 @@ from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
 from projections.base.paging import TWINS, Page, among_twins, batches, page_of, position
-from projections.base.reading import Reading
+from projections.base.reading import Reading, picked
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
-from projections.fighting import throws_by
+from projections.fates import death_in_a_fight
+from projections.fighting import put_down_by, resisted, throws_by
 from projections.indexes.firefights import Firefights
 from projections.indexes.labels import AWARDS, DEEDS, Label, bearing
 from projections.log import LogEntry, numbered
@@ -51,6 +53,10 @@ class Award(TypedDict):
 
 class AuditedAward(Award):
     evidence: list[LogEntry]
+    put_down: list[int]
+    """The damage in the evidence that, after any soak, took its target or an Extra out."""
+    fatal: list[int]
+    """The damage in the evidence that its target has died of."""
 
 
 class Deed(TypedDict):
@@ -69,6 +75,12 @@ class Honoured(NamedTuple):
     hero: Character
     medals: Counter[str]  # In order of precedence. Each repeat is a bar.
     awards: list[Award]
+
+
+class _Toll(NamedTuple):
+    entries: set[int]  # The targets' soaks, rolls to stay alive, and deaths.
+    put_down: list[int]  # Both are entries of damage.
+    fatal: list[int]
 
 
 def awards(
@@ -152,11 +164,14 @@ def award(
             "Entry #{number} holds no such award. Look in the list of awards.",
             number=number,
         )
-    grounds = _grounds(r, found["deed"]) if found["deed"] else _part_in_the_fight(r, found)
+    fought = [] if found["deed"] else _part_in_the_fight(r, found)
+    toll = _toll(r, found["character"], fought)
+    grounds = _grounds(r, found["deed"]) if found["deed"] else [*fought, *toll.entries]
     evidence = {*grounds, *_contested(r, [*grounds, number])}
     if found["basis"] == "carried_over":
         evidence.add(number)
-    return {**found, "evidence": numbered(r, evidence, translator)}
+    entries = numbered(r, evidence, translator)
+    return {**found, "evidence": entries, "put_down": toll.put_down, "fatal": toll.fatal}
 
 
 def deeds(r: Reading, limit: int, cursor: str | None, side: Sides = "all") -> Page[Deed]:
@@ -244,6 +259,16 @@ def _part_in_the_fight(r: Reading, award: Award) -> list[int]:
     if opening not in (ends := Firefights(r).conclusions):
         return []
     return throws_by(r, award["character"], opening, min(ends[opening] or r.head, award["entry"]))
+
+
+def _toll(r: Reading, id: str, throws: list[int]) -> _Toll:
+    """What came of the damage among these throws of theirs, however much later."""
+    versions = [as_read(r, entry) for entry in picked(r, throws).values()]
+    hits = {v.number: hit for v in versions if type(hit := v.events[0]) is DamageRolled}
+    deaths = (death_in_a_fight(r, target) for target in {hit.target for hit in hits.values()})
+    fatal = {hit.entry: death for death, hit in filter(None, deaths) if hit.entry in hits}
+    down = put_down_by(r, id, (version for version in versions if version.stands))
+    return _Toll({*resisted(r, hits), *fatal.values()}, sorted(dict(down)), sorted(fatal))
 
 
 def _contested(r: Reading, numbers: list[int]) -> set[int]:

@@ -1,6 +1,6 @@
 """One fighter's part in the fighting: their attacks, and whom those put down."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from domain.combat.attacks import AttackMade, Fired
 from domain.combat.damage import DamageRolled
@@ -9,6 +9,7 @@ from domain.engine.revisions import Version, current
 from projections.base.reading import Reading, picked, unstruck
 from projections.career import Career
 from projections.indexes.labels import bearing
+from projections.indexes.threads import Threads
 
 
 def attacks_by(id: str, standing: Iterable[Version]) -> dict[int, Fired]:
@@ -34,6 +35,19 @@ def throws_by(r: Reading, id: str, after: int, last: int) -> list[int]:
         for number, _, (lead, *_) in picked(r, numbers).values()
         if isinstance(lead, Fired | DamageRolled) and lead.character == id
     ]
+
+
+def resisted(r: Reading, hits: Mapping[int, DamageRolled]) -> set[int]:
+    """Their targets' soaks, incapacitation rolls and rerolls of those, struck or not."""
+    threads = r.index(Threads)
+    attacks = {threads.beats[number] for number in hits}
+    return {
+        number
+        for target in {hit.target for hit in hits.values()}
+        for kind in ("soak", "incapacitation", "reroll")
+        for number in bearing(r, ("sheet", target), ("kind", kind), after=min(hits))
+        if threads.beats[number] in attacks
+    }
 
 
 def put_down_by(

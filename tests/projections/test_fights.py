@@ -201,7 +201,7 @@ def test_a_medal_for_a_fight_has_the_heros_own_dice_as_ruled(table):
     first = attack(field, MISS)
     again = field.post(after(first, "reroll"), dice=HIT)
     hit = damage(field, again, 7, 6)
-    field.post(after(hit, "soak"), dice=FAILS)
+    soak = field.post(after(hit, "soak"), dice=FAILS)
     attack(field, {"trait": [2]}, "squad", "ada")
     field.post(after(field.post("/rolls", character="ada", trait="spirit"), "reroll"))
     second = attack(field, HIT)
@@ -214,10 +214,11 @@ def test_a_medal_for_a_fight_has_the_heros_own_dice_as_ruled(table):
 
     evidence = field.member("viewer").get(f"/awards/{award}")["evidence"]
     assert [e["number"] for e in evidence] == [
-        e["number"] for e in (first, again, hit, second, fallen, ruling)
+        e["number"] for e in (first, again, hit, soak, second, fallen, ruling)
     ]
-    assert [(e["status"], e["roll"]["total"]) for e in evidence[2:5]] == [
+    assert [(e["status"], e["roll"]["total"]) for e in evidence[2:6]] == [
         ("standing", 13),
+        ("standing", 3),
         ("amended", 3),
         ("struck", 4),
     ]
@@ -225,6 +226,32 @@ def test_a_medal_for_a_fight_has_the_heros_own_dice_as_ruled(table):
     page = words_of(field, f"/awards/{award}")
     assert "Ada deals 13 damage" in page
     assert "No roll stands behind it" not in page
+
+
+def test_a_medals_evidence_has_what_came_of_each_hit(field):
+    soaked = shoot(field, 9)
+    soak = field.post(after(soaked, "soak"), dice=FAILS)
+    better = field.post(after(soak, "reroll"), dice=SUCCEEDS)
+    other = damage(field, attack(field, HIT, "bo", shots=1), 5, 4)
+    field.post(after(other, "soak"), dice=SUCCEEDS)
+    extra, felling = shoot(field, 9, target="squad"), shoot(field, 21)
+    field.post(
+        "/awards", character="ada", medal="Military Medal", occasion="raid", citation="Bold."
+    )
+    path = f"/awards/{field.head}"
+    assert words_of(field, path).count("This hit put the target down.") == 2
+    down = field.post("/characters/officer/incapacitation", dice=BLEEDS)
+    death = field.post("/characters/officer/bleeding", dice=FAILS)
+
+    found = field.get(path)
+    assert [e["number"] for e in found["evidence"] if e["kind"] != "attack"] == [
+        e["number"] for e in (soaked, soak, better, extra, felling, down, death)
+    ]
+    assert found["put_down"] == [extra["number"], felling["number"]]
+    assert found["fatal"] == [felling["number"]]
+    assert words_of(field, path).count("The target died of this hit.") == 1
+    field.rule(death["number"])
+    assert field.get(path)["fatal"] == []
 
 
 def test_a_fight_waits_for_turns_damage_soaks_and_bleeding(field):
