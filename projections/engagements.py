@@ -22,7 +22,7 @@ from projections.log import LogEntry, numbered
 from projections.text.summaries import summary
 
 _LOOK_BACK = 40  # Entries searched for each hero's last move, and for what the GM still owes.
-_ANSWERS = ("note", "hit", "adjustment")
+_ANSWERS = ("note", "hit", "adjustment", "reveal")  # Only a note's reveal answers anything.
 
 
 class MoveInFight(TypedDict):

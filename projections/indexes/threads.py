@@ -17,10 +17,10 @@ from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.arms import DefencesSet
 from domain.roster.backgrounds import BiographyWritten
-from domain.roster.characters import CharacterChanged
+from domain.roster.characters import CharacterChanged, CharacterEnlisted
 from domain.roster.tracks import FatigueChanged, WoundsChanged, WoundsTaken
-from domain.roster.units import UnitChanged
-from domain.roster.vehicles import WreckedAtSet
+from domain.roster.units import UnitChanged, UnitFormed
+from domain.roster.vehicles import VehicleAdded, WreckedAtSet
 from projections.indexes.labels import basis_of, own_scope
 
 _BYTES_AN_ENTRY = 70
@@ -30,7 +30,8 @@ _UNTOLD = {
     "pass", "secret",
 }  # fmt: skip
 _PAPERWORK = {CharacterChanged, UnitChanged, BiographyWritten, WreckedAtSet, DefencesSet}
-_OFF_THE_FIELD = {"character", "vehicle", "unit", "roster", "award", "engagement", "conclusion"}
+_OFF_THE_FIELD = {"roster", "award", "engagement", "conclusion"}
+_NEWCOMERS = {CharacterEnlisted, VehicleAdded, UnitFormed}  # Entered in the open, or revealed.
 _HURTS = {WoundsTaken, WoundsChanged, FatigueChanged}
 
 
@@ -68,7 +69,7 @@ class Threads:
             self._briefings[lead.id], self._parties[number] = number, sheets
         own = self._briefings[named] if named else 0
         mission, meanwhile = own or self.missions[basis], self.meanwhile[basis]
-        if not (mission or basis or kind in _OFF_THE_FIELD):
+        if not (mission or basis or kind in _OFF_THE_FIELD or type(lead) in _NEWCOMERS):
             meanwhile = self._afield(sheets)
         self.roots.append(self.roots[basis] or number)
         self.beats.append(self.beats[basis] if basis and kind != "award" else number)

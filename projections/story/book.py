@@ -206,5 +206,5 @@ class Recap(Author):
                 yield Line(_WOUNDED(self.translator, hero.wounds, name=hero.name))
             elif hero.absent or hero.status == "incapacitated":
                 yield Line(say("{name}: {status}", name=hero.name, status=term(hero.status)))
-        for hero in filter(None, (party.get(deed.character) for deed in state.deeds.values())):
+        for hero in (party[deed.character] for deed in state.party_deeds.values()):
             yield Line(say("{name} has earned a medal or a promotion", name=hero.name))

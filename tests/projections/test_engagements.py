@@ -1,5 +1,7 @@
 """Engagements' histories, and what the sheets show of a firefight."""
 
+from projections.base.translator import ENGLISH
+from projections.engagements import recent_play
 from tests.projections.play import HEROIC, numbers, patrol, set_out, turn
 from tests.table import problem
 
@@ -177,3 +179,14 @@ def test_the_campaign_shows_what_is_open(party):
     party.post("/missions/raid/conclusion")
     party.post("/awards", character="harold", promotion=True, mission="raid")
     assert unfinished() == (None, [], [])
+
+
+def test_a_sealed_note_pays_the_gms_debt_once_it_is_revealed(party):
+    def debts():
+        return [e["number"] for e in recent_play(party.server.diary.open(party.id), ENGLISH).debts]
+
+    miss = move(party, "escape", "lucas", [1, 2])
+    seal = party.post("/secrets", note={"text": "A sniper.", "because": miss})["number"]
+    assert debts() == [miss]
+    party.post(f"/entries/{seal}/reveal")
+    assert debts() == []

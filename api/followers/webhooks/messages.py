@@ -74,9 +74,7 @@ def _words(entry: log.LogEntry, translator: Translator) -> tuple[str, str | None
     """The sentence, and what was written at length."""
     lead = entry["events"][0]
     if lead["type"] == "NoteWritten":  # Its summary is only its own first words.
-        if lead["because"]:
-            return translator.say("A note on #{number}:", number=lead["because"]), lead["text"]
-        return translator.say("A note:"), lead["text"]
+        return _above_a_note(entry, translator), lead["text"]
     sentence = " ".join(filter(None, (entry["summary"], entry["owed"])))
     # A ruling's later events are other entries', rewritten.
     events = [lead] if "ruling" in entry else entry["events"]
@@ -87,3 +85,13 @@ def _words(entry: log.LogEntry, translator: Translator) -> tuple[str, str | None
         text for text in written if text and " ".join(text.split()).rstrip(".") not in sentence
     )
     return sentence, next(unsaid, None)
+
+
+def _above_a_note(entry: log.LogEntry, translator: Translator) -> str:
+    say, because = translator.say, entry["events"][0]["because"]
+    if entry["kind"] != "reveal":
+        return say("A note on #{number}:", number=because) if because else say("A note:")
+    seal = entry["events"][-1]["of"]
+    if because:
+        return say("A note on #{number}, sealed in #{seal}:", number=because, seal=seal)
+    return say("A note, sealed in #{seal}:", seal=seal)

@@ -62,3 +62,16 @@ def test_what_is_next_in_a_fight_is_sent_in_both_formats(table):
         ("action", "bo", number - 1),
     ]
     assert "→ It is Bo's turn in round 1 of “The raid”." in chat["content"]
+
+
+@pytest.mark.parametrize(
+    ("note", "line"),
+    [({}, "A note, sealed in #2:"), ({"because": 1}, "A note on #1, sealed in #2:")],
+)
+def test_a_revealed_note_names_its_seal(table, note, line):
+    table.post("/secrets", note={"text": "A spy.", **note})
+    table.post("/entries/2/reveal")
+    view, hooks = table.server.diary.open(table.id), Webhooks(table.server.diary)
+    hook = hooks.add(view.id, 1, Target("http://127.0.0.1/", "discord", "en", ""), None, ADMIN)
+    content = json.loads(messages.of_entry(hook, view, None).body)["content"]
+    assert content.startswith(f"{line}\n> A spy.")

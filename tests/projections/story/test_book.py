@@ -291,3 +291,12 @@ def test_a_death_is_told_with_the_hurt_that_stands(raid):
     raid.rule(raid.post("/adjustments", target="ada", track="fatigue", by=1, reason="No")["number"])
     raid.post("/characters/ada/incapacitation", dice=FAIL)
     assert "Ada dies" in dict(chapters(text_of(raid)))["Next"][-2]
+
+
+def test_a_revealed_vehicle_is_told_where_one_added_in_the_open_is(party):
+    party.post("/missions", id="patrol", title="Patrol", heroes=["lucas"])
+    crew = {"crew": {"lucas": "driver"}, "force": True}
+    seal = party.post("/secrets", vehicle={"name": "Tender", **crew})["number"]
+    party.post(f"/entries/{seal}/reveal")
+    [heading] = (heading for heading, told in chapters(text_of(party)) if "Tender" in str(told))
+    assert heading == "Between missions"
