@@ -35,7 +35,7 @@ _LEAST_STRENGTH = re.compile(r"\bmin\.? str\w*\.?:? d\d+", re.IGNORECASE)
 _TERM = r"(?:@?(?:strength|str|сила|сил|כוח|כח)\.?|\d*[dкдקw](?:4|6|8|10|12|20|100)[!x]?)"
 # With all that is joined to it, as in 1-3d6 or St+d6, so that no part is taken for the whole.
 _DAMAGE = re.compile(
-    rf"(?<![\w@])(?:(?:damage|dmg|урон|נזק):? )?((?:\d+ ?[−–/-] ?|@?\w+\.? ?[+*×] ?)*{_TERM}"
+    rf"(?<![\w@])(?:(?:damage|dmg|урон|נזק):? )?((?:\d+ ?[−–/-] ?|@?\w+\.? ?[+＋&*×] ?)*{_TERM}"
     rf"(?: ?[+−–/*×-] ?[\w@!]+(?:\.\d+)?)*)(?!\w)",
     re.IGNORECASE,
 )
@@ -44,7 +44,7 @@ _LONE_DIE = re.compile(r"[^\W\d]\d+(?: ?[+−–-] ?\d+)?")
 _SUM_BEFORE = re.compile(r"\(?[\w.]*\)? ?\+ ?\(?$")
 _SUM_AFTER = re.compile(r"[ ()]*(?:\+|[−–-](?=\d))[^,;]*|, ?[+−–-] ?\d+ ?(?=[,;)]|$)")
 _NOTE_ENDS = re.compile(r"[,;()]")
-_NEXT_WEAPON = re.compile(r"(?<=\)) ?(?:[/&+.] ?)?(?=\w[^()]*\()")
+_NEXT_WEAPON = re.compile(r"(?<=\)) ?(?:[/&+.] ?|(?:and|or|и|или) )?(?=\w[^()]*\()")
 _BETWEEN = " ,;:=()-–—"
 _DEFENCE = re.compile(r"(\d{1,3}) ?(?:\( ?\+?(\d{1,3}) ?\)|\+ ?(\d{1,3}))")
 _WORN = re.compile(r"(.*?\S) ?(?:\( ?\+?(\d{1,2}) ?\)|\+(\d{1,2}))")

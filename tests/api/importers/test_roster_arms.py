@@ -47,7 +47,7 @@ def one(gm, **cells):
         ("Штык (Сила+к6, Драка)", [("Штык", "fighting", "str+d6", 0, 1)]),
         ("מקלע (2ק8, חודר שריון 2, קצב אש 3)", [("מקלע", "shooting", "2d8", 2, 3)]),
         ("Rifle (2d8, AP 2) Knife (Str+d4)", [RIFLE, KNIFE]),
-        ("Rifle (2d8, AP 2) / Knife (Str. + d4)", [RIFLE, KNIFE]),
+        ("Rifle (2d8, AP 2) and Knife (Str. + d4)", [RIFLE, KNIFE]),
         ("Rifle (Shooting d8, 2d8, AP 2), Knife (d6+1 Fighting, Str+d4)", [RIFLE, KNIFE]),
         ("2d6", [("Weapons", "shooting", "2d6", 0, 1)]),
         ("-", []),
@@ -65,7 +65,7 @@ def test_weapons_as_people_write_them(gm, cell, expected):
         *("Cannon (2d20)", "Gun (2d8, RoF 99)", "Gun (2d6 (+1))", "Gun (2d6+1.5)", "Gun (2×d6)"),
         *("Claws (St+d6)", "Bayonet (S + d4)", "Axe (Stärke+W6)", "Sword For.+d8", "Axe (d6+St)"),
         *("Claws ((St)+d6)", "Claws (Strength d6)", "Claws (Str(d8)+d6)", "Claws d6 plus Str"),
-        *("Rifle (d8 Shooting)", "Rifle 2d8 Knife Str+d4"),
+        *("Rifle (d8 Shooting)", "Rifle 2d8 Knife Str+d4", "Claws St & 2d6"),
     ],
 )
 def test_a_weapon_that_cannot_be_read_is_kept_as_gear(gm, cell):
