@@ -125,7 +125,8 @@ def test_the_fight_at_the_mast_ends_in_a_capture_and_a_medal(table):
     [overruled] = [attack for attack in fight["attacks"] if attack["character"] == "guard"]
     assert (overruled["outcome"], overruled["damage"]) == ("failure", [])
     evidence = table.get(f"/awards/{table.head}")["evidence"]
-    assert [entry["roll"]["total"] for entry in evidence] == [2, 5, 7, 9, 15, 5, 15]
+    assert [entry["roll"]["total"] for entry in evidence] == [2, 5, 7, 9, 15, 5, 15, 2]
+    assert evidence[-1]["kind"] == "soak"
 
 
 def test_the_demo_is_added_once_by_servers_that_start_together(database_url):

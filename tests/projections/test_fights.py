@@ -239,7 +239,7 @@ def test_a_medals_evidence_has_what_came_of_each_hit(field):
         "/awards", character="ada", medal="Military Medal", occasion="raid", citation="Bold."
     )
     path = f"/awards/{field.head}"
-    assert words_of(field, path).count("This hit put the target down.") == 2
+    assert words_of(field, path).count("This hit put the target down.") == 1
     down = field.post("/characters/officer/incapacitation", dice=BLEEDS)
     death = field.post("/characters/officer/bleeding", dice=FAILS)
 
