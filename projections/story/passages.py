@@ -58,6 +58,7 @@ class Passage(NamedTuple):
 
 class _Unabridged(Telling):
     __slots__ = ()
+    with_arithmetic = False
 
     def quote(self, text: str) -> str:
         return " ".join(text.split()).removesuffix(".")

@@ -127,10 +127,9 @@ def test_a_fight_is_told_round_by_round_and_a_death_has_its_cause(field):
     assert fight[1:5] == [
         "**Round 1: Ada K♠, Bo Q♠, Officer J♠ and Squad 9♠.**",
         (
-            "Ada attacks Officer with Rifle (a miss, 3 against 4). Ada spends a benny to reroll "
-            "the attack on Officer (a hit, 5 against 4). Ada deals 13 damage against Toughness 5; "
-            "Officer is Shaken and takes 2 wounds. Officer spends a benny to soak (success, 5 "
-            "against 4) and shrugs off a wound."
+            "Ada attacks Officer with Rifle (a miss). Ada spends a benny to reroll the attack on "
+            "Officer (a hit). Officer is Shaken and takes 2 wounds. Officer spends a benny to soak "
+            "(success, 5 against 4) and shrugs off a wound."
         ),
         "Officer spends a benny and is no longer Shaken.",
         fight[4],

@@ -21,6 +21,11 @@ _ONE_SHOT: dict[Outcome, Sentence] = {
     "success": Sentence("a hit, {total} against {against}"),
     "raise": Sentence("a hit with a raise, {total} against {against}"),
 }
+_OUTCOMES: dict[Outcome, Sentence] = _ONE_SHOT | {
+    "failure": Sentence("a miss"),
+    "success": Sentence("a hit"),
+    "raise": Sentence("a hit with a raise"),
+}
 _PLAIN = Sentence("{name} deals {total} damage against Toughness {against}; {harm}")
 _PIERCING = Sentence(
     "{name} deals {total} damage against Toughness {against}, less {pierced} pierced; {harm}"
@@ -50,13 +55,15 @@ def weapon_name(weapon: Weapon, telling: Telling) -> str:
 
 def _score(event: Fired, telling: Telling) -> str:
     if len(event.results) == 1 or event.outcome == "critical_failure":
-        return _ONE_SHOT[event.outcome](
-            telling.translator, total=event.total, against=event.against
-        )
+        sentence = (_ONE_SHOT if telling.with_arithmetic else _OUTCOMES)[event.outcome]
+        return sentence(telling.translator, total=event.total, against=event.against)
+    hits, shots = sum(shot.hits for shot in event.results), len(event.results)
+    if not telling.with_arithmetic:
+        return telling.say("hits: {hits} of {shots}", hits=hits, shots=shots)
     return telling.say(
         "hits: {hits} of {shots}, with {totals} against {against}",
-        hits=sum(shot.hits for shot in event.results),
-        shots=len(event.results),
+        hits=hits,
+        shots=shots,
         totals=telling.series(str(shot.total) for shot in event.results),
         against=event.against,
     )
@@ -117,6 +124,8 @@ def _harm(event: DamageRolled, telling: Telling) -> str:
 
 @tells(DamageRolled, alone=True)
 def _damage(event: DamageRolled, telling: Telling) -> str:
+    if not telling.with_arithmetic:
+        return _harm(event, telling)
     return (_PIERCING if event.pierced else _PLAIN)(
         telling.translator,
         name=telling.name(event.character),

@@ -60,6 +60,7 @@ class Telling:
     """The events of one entry, with the words and names to tell them in."""
 
     __slots__ = ("count", "events", "r", "say", "series", "term", "translator")
+    with_arithmetic = True  # Of an attack and its damage. The story does without.
 
     def __init__(self, r: Reading, events: Sequence[Event], translator: Translator) -> None:
         self.r, self.events, self.translator = r, events, translator

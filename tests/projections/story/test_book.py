@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from api.demo import add_demo
 from projections.story.markdown import escaped
+from tests.projections import play
 from tests.table import problem
 
 GITHUB = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -300,3 +301,14 @@ def test_a_revealed_vehicle_is_told_where_one_added_in_the_open_is(party):
     party.post(f"/entries/{seal}/reveal")
     [heading] = (heading for heading, told in chapters(text_of(party)) if "Tender" in str(told))
     assert heading == "Between missions"
+
+
+def test_a_revealed_note_is_whole_beside_the_turn_that_it_answers(party):
+    play.set_out(party, "patrol", {"harold": "QH"})
+    roll = play.turn(party, "patrol", "harold", play.SUCCEEDS)["number"]
+    note = {"text": "Sand. " * 50 + "A spy.", "because": roll}
+    seal = party.post("/secrets", note=note)["number"]
+    party.post(f"/entries/{seal}/reveal")
+    passages = re.findall('<div class="passage">.*?</div>', page_of(party, ""), re.DOTALL)
+    assert "A spy." in passages[-1]
+    assert f"sealed in #{seal}" in passages[-1]

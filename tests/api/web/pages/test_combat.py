@@ -125,9 +125,9 @@ def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table)
     submit(gm, "disengage-raid", "Close the engagement")
     expect(ada.locator("#round")).to_have_count(0)
     ada.goto(f"/c/{table.id}/engagements/raid")
-    for told in ("Round 3:", "Bo attacks Squad with Lewis gun", "Ada deals 10 damage"):
+    for told in ("Round 3:", "Bo attacks Squad with Lewis gun", "Shaken and takes a wound"):
         reads(ada.locator(".story"), told)
-    assert "Ada deals 13" not in ISOLATES.sub("", ada.locator(".story").inner_text())
+    assert "takes 2 wounds" not in ISOLATES.sub("", ada.locator(".story").inner_text())
 
 
 def test_from_a_turn_to_damage_dealt_takes_four_taps_with_nothing_left_as_it_came(room):

@@ -110,6 +110,13 @@ def test_a_soak_comes_before_the_damage_that_would_take_it_away(table, seats):
     assert page(table).index("benny-now-ada") < page(table).index("damage-open")
 
 
+def test_a_new_attacks_damage_warns_of_a_soak_and_costs_no_further_tap(table, seats):
+    first = shoot(table, 9)["number"]
+    attack(table, character="bo", shots=1)
+    assert f"Officer can still soak #{first}, but not after another wound." in page(seats[1])
+    assert questions(seats[1]) == []
+
+
 def test_a_deal_asks_first_until_all_have_acted_and_no_damage_waits(table, seats):
     deal(table, "AS", "KS")
     assert questions(table) == ["Still to act in this round: Ada, Bo. Deal round 2 all the same?"]
