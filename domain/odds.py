@@ -10,7 +10,8 @@ from domain.combat.chances import WOUNDS, attack_chances, damage_chances
 from domain.engine.context import Table
 from domain.missions import cards
 from domain.missions.briefings import not_on_mission
-from domain.model.state import Mission, State
+from domain.model.play import Mission
+from domain.model.state import State
 from domain.model.traits import Trait
 from domain.model.values import Modifier, own_modifiers, total_of
 from domain.model.weapons import Damage

@@ -11,7 +11,8 @@ from domain.combat.damage import DamageRolled
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status
 from domain.missions.turns import CardsAssigned, CardsDealt
-from domain.model.state import Character, Outcome, Side
+from domain.model.play import Outcome
+from domain.model.sheets import Character, Side
 from domain.rolls.rerolls import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from domain.base.inputs import EXTRAS
 from domain.missions import cards
 from domain.missions.turns import up_next
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from projections import log, missions, sheets
 from projections.base.reading import Reading, unstruck
 from projections.base.translator import Translator

@@ -11,7 +11,9 @@ from domain.combat.damage import DamageRolled
 from domain.combat.recovery import BleedingOut
 from domain.engine.events import Event
 from domain.engine.revisions import Version, own
-from domain.model.state import Absence, Attempt, Character, Fate, Seat, State
+from domain.model.play import Attempt
+from domain.model.sheets import Absence, Character, Fate, Seat
+from domain.model.state import State
 from domain.rolls.incapacitation import StayingDown
 from domain.rolls.rerolls import TraitRerolled, Wounding
 from domain.rolls.soaks import WoundsSoaked

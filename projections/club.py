@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from typing_extensions import TypedDict
 
 from domain.base.refusals import Damaged
-from domain.model.state import Character
+from domain.model.sheets import Character
 from projections import awards, missions
 from projections.awards import Award
 from projections.base.paging import Page, among_twins, position

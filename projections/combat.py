@@ -10,7 +10,7 @@ from domain.combat.fighters import in_order
 from domain.combat.rerolls import AttackRerolled
 from domain.combat.rounds import RoundDealt
 from domain.engine.revisions import Version
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from domain.model.values import Hand
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import Translator

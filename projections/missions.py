@@ -14,7 +14,8 @@ from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBri
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
 from domain.missions.turns import CardsAssigned, CardsDealt, up_next, waiting
-from domain.model.state import ExtraStatus, Mission, Outcome, Seat
+from domain.model.play import Mission, Outcome
+from domain.model.sheets import ExtraStatus, Seat
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, is_struck, picked, unstruck
 from projections.base.translator import ENGLISH, Translator

@@ -13,7 +13,9 @@ from domain.combat.damage import RollDamage, strike_of
 from domain.engine.decide import trial
 from domain.missions import cards
 from domain.model.access import Actor
-from domain.model.state import Character, Mission, State
+from domain.model.play import Mission
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.model.traits import ATTRIBUTES, find_trait
 from domain.model.values import total_of
 from domain.moves.moves import MakeMove

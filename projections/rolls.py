@@ -14,7 +14,8 @@ from domain.combat.rerolls import AttackRerolled
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status, current
 from domain.engine.times import Times
-from domain.model.state import Purpose, Side
+from domain.model.play import Purpose
+from domain.model.sheets import Side
 from domain.model.values import total_of
 from domain.moves.moves import MoveMade
 from domain.rolls.expressions import DiceRolled

@@ -11,19 +11,8 @@ from domain.combat.rerolls import open_to_reroll
 from domain.engine.context import addressed
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
-from domain.model.state import (
-    Character,
-    Edition,
-    ExtraStatus,
-    Seat,
-    Sheet,
-    Side,
-    State,
-    TableDice,
-    TurnOrder,
-    Unit,
-    Vehicle,
-)
+from domain.model.sheets import Character, ExtraStatus, Seat, Sheet, Side, Unit, Vehicle
+from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.model.traits import applied
 from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from domain.model.state import Side
+from domain.model.sheets import Side
 from domain.roster.arms import SideTaken
 from domain.roster.units import UnitFormed
 from projections.base.reading import Reading, creation_of

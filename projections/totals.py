@@ -7,7 +7,8 @@ from typing_extensions import TypedDict
 
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionConcluded, Verdict
-from domain.model.state import Character, State
+from domain.model.sheets import Character
+from domain.model.state import State
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.wording import as_read

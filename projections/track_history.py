@@ -15,7 +15,8 @@ from domain.engine.context import addressed
 from domain.engine.entries import Entry, Header
 from domain.engine.revisions import Status
 from domain.engine.times import Times
-from domain.model.state import Sheet, Side, State
+from domain.model.sheets import Sheet, Side
+from domain.model.state import State
 from domain.roster.tracks import TRACKS, reading
 from projections.base.paging import Page, between, last_before, page, position
 from projections.base.reading import Reading, name_of, picked

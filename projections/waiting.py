@@ -9,7 +9,8 @@ from domain.combat.fighters import is_shaken
 from domain.engine.revisions import title_of
 from domain.missions import turns
 from domain.model.access import Actor
-from domain.model.state import Mission, State
+from domain.model.play import Mission
+from domain.model.state import State
 from projections.base.reading import Reading, name_of
 from projections.base.translator import Sentence, Translator
 from projections.indexes.open_disputes import open_disputes

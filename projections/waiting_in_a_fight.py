@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 from domain.combat.damage import awaiting_damage, pierced
 from domain.combat.fighters import can_be_hit, heirs, out_of_turn, yet_to_act
 from domain.combat.recovery import has_rolled, is_bleeding
-from domain.model.state import Attack, Character, State
+from domain.model.play import Attack
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.rolls.soaks import open_to_soak
 from projections.base.reading import Reading
 

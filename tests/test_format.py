@@ -22,7 +22,7 @@ from domain.engine.entries import Follow
 from domain.engine.events import Event
 from domain.engine.revisions import current
 from domain.missions import cards
-from domain.model import state
+from domain.model import play, sheets, state
 from domain.registry import EVENT_TYPES, decoder
 from domain.roster.tracks import TRACKS
 from store.application import Diary
@@ -110,10 +110,10 @@ def test_the_constants_of_the_format():
         ),
         **{f"Unit.extras.{status}": (0, 2000) for status in ("fit", "out", "wounded", "dead")},
     }
-    assert state.VITALS == ("bleeding", "stable")
-    assert (state.INCAPACITATED_AT, state.EXHAUSTED_AT) == (4, 3)
-    assert (state.WRECKED_AT, state.PANIC_AT) == (4, -3)
-    assert state.OPEN_ATTACKS == 10
+    assert sheets.VITALS == ("bleeding", "stable")
+    assert (sheets.INCAPACITATED_AT, sheets.EXHAUSTED_AT) == (4, 3)
+    assert (sheets.WRECKED_AT, sheets.PANIC_AT) == (4, -3)
+    assert play.OPEN_ATTACKS == 10
     faces = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
     assert list(cards.DECK) == [*(face + suit for suit in "SHDC" for face in faces), "RJ", "BJ"]
 

@@ -12,7 +12,7 @@ from domain.base.inputs import MAX_SHOTS
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
 from domain.model.limits import MOST_WEAPONS
-from domain.model.state import Unit
+from domain.model.sheets import Unit
 from domain.model.traits import find_trait
 from domain.model.weapons import parry_of, parse_damage, toughness_of
 

@@ -18,7 +18,7 @@ from api.importers.words import in_every_language
 from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, plain
 from domain.model.limits import MOST_WEAPONS
-from domain.model.state import Side
+from domain.model.sheets import Side
 
 _HEADINGS = Vocabulary(
     {

@@ -8,7 +8,7 @@ from api.importers.reading import put_once
 from domain.base.refusals import Invalid
 from domain.model.armies import Army
 from domain.model.conditions import CONDITIONS
-from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, Absence
+from domain.model.sheets import EXHAUSTED_AT, INCAPACITATED_AT, Absence
 from domain.model.traits import ATTRIBUTES, find_stat, trait_key
 from domain.roster.fates import fate_in
 

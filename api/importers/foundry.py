@@ -13,7 +13,7 @@ from api.importers.rich_text import text_of
 from domain.base.inputs import MAX_AMOUNT
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
-from domain.model.state import EXHAUSTED_AT, INCAPACITATED_AT, WRECKED_AT
+from domain.model.sheets import EXHAUSTED_AT, INCAPACITATED_AT, WRECKED_AT
 
 _FLAGGED = ("shaken", "distracted", "vulnerable", "stunned", "entangled", "bound")
 _CONDITIONS = {"bleeding-out": "bleeding"}

@@ -23,7 +23,7 @@ from api.importers.remarks import is_remark, may_be_remark
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
-from domain.model.state import Side
+from domain.model.sheets import Side
 from domain.model.traits import trait_key
 
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}

@@ -22,7 +22,7 @@ from api.importers.reading import Found, RosterFile, put_once, require_rows
 from api.importers.text import decoded, encoding_of
 from domain.base.refusals import Invalid, TooLarge
 from domain.model.armies import Army
-from domain.model.state import Side
+from domain.model.sheets import Side
 
 MOST_SHEETS = 1000
 MOST_VALUES = 200_000  # Parsed, a value costs far more memory than its few bytes of JSON.

@@ -3,7 +3,7 @@
 from api.importers.reading import Found, RosterFile, numbered
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
-from domain.model.state import Side
+from domain.model.sheets import Side
 
 
 def take(file: RosterFile, side: Side | None) -> None:

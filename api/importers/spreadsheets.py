@@ -10,7 +10,7 @@ from api.importers.reading import RosterFile, require_rows
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt
 from domain.model.armies import Army
-from domain.model.state import Side
+from domain.model.sheets import Side
 
 
 def of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:

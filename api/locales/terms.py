@@ -9,7 +9,7 @@ from domain.combat.damage import Effect
 from domain.engine.revisions import Status
 from domain.missions import cards
 from domain.missions.conclusions import Verdict
-from domain.model import state
+from domain.model import play, sheets
 from domain.model.conditions import CONDITIONS
 from domain.model.presets import PRESETS
 from domain.model.traits import EDGES, STATS, TRAITS
@@ -35,7 +35,7 @@ def terms() -> dict[str, list[str]]:
         "move, to be typed back": _words(MOVES),
         "joker, to be typed back": [cards.pretty(c) for c in cards.DECK if not cards.suit(c)],
         "theme of a suit": [cards.theme(card) for card in cards.DECK],
-        "outcome of a roll": _choices(state.Outcome),
+        "outcome of a roll": _choices(play.Outcome),
         "outcome of a damage roll": _choices(Effect),
         "outcome of a move": _choices(Hit),
         "verdict of a mission": _choices(Verdict),
@@ -44,9 +44,9 @@ def terms() -> dict[str, list[str]]:
         "status of a dispute": ["open", "settled"],
         "status of a hero": _statuses(CharacterSheet),
         "status of a vehicle": _statuses(VehicleSheet),
-        "status of Extras": _choices(state.ExtraStatus),
-        "side of a unit": _choices(state.Side),
-        "seat in a vehicle": _choices(state.Seat),
+        "status of Extras": _choices(sheets.ExtraStatus),
+        "side of a unit": _choices(sheets.Side),
+        "seat in a vehicle": _choices(sheets.Seat),
         "track": _words(track for tracks in TRACKS.values() for track in tracks),
         "pool of dice": [*_choices(PoolName), "cards"],
         "modifier of a roll": ["wounds", "fatigue", "exhausted", "unskilled", "pinned"],
@@ -75,6 +75,6 @@ def _statuses(shown: type) -> list[str]:
 
 def _fields() -> set[str]:
     """What the preview of a ruling can show as changed."""
-    kept = {*state.Character._fields, *state.Vehicle._fields, *state.Unit._fields}
+    kept = {*sheets.Character._fields, *sheets.Vehicle._fields, *sheets.Unit._fields}
     shown = {*CharacterSheet.__annotations__, *UnitSheet.__annotations__, "wrecked_at"}
     return (kept & shown | {"status", "extras", "named_extras", "next_move"}) - {"id", "aid"}

@@ -21,7 +21,7 @@ from api.importers.text import is_code_page
 from api.routes.commands import previewed, record
 from domain.base.refusals import Invalid
 from domain.engine.decide import trial
-from domain.model.state import Side
+from domain.model.sheets import Side
 from domain.roster.bulk_import import (
     SPREADSHEETS,
     ImportRoster,

@@ -1,7 +1,8 @@
 """The enemies of fights gone by. There are ever more of them, so the pages leave them out."""
 
 from domain.combat.fighters import can_fight
-from domain.model.state import Sheet, State, Unit
+from domain.model.sheets import Sheet, Unit
+from domain.model.state import State
 
 LATELY = 5  # Entries. With no engagement open, they stand in for one.
 

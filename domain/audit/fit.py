@@ -14,7 +14,8 @@ from domain.housekeeping.settings import SettingsChanged
 from domain.missions.briefings import MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.turns import CardsAssigned, CardsDealt, DeedDone, holders
-from domain.model.state import Character, Sheet, State, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.moves.choices import ChoiceMade
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES

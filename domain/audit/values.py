@@ -22,7 +22,7 @@ from domain.engine.revisions import SheetChange, WordsCorrected
 from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
-from domain.model.state import Shot
+from domain.model.play import Shot
 from domain.model.traits import STATS, parse_die
 from domain.model.values import Modifier, Pool, Value, Weapon
 from domain.model.weapons import parse_damage

@@ -19,7 +19,9 @@ from domain.combat.fighters import (
 )
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Rolled, Words
-from domain.model.state import OPEN_ATTACKS, Attack, Character, Outcome, Sheet, Shot, State, Vehicle
+from domain.model.play import OPEN_ATTACKS, Attack, Outcome, Shot
+from domain.model.sheets import Character, Sheet, Vehicle
+from domain.model.state import State
 from domain.model.traits import find_trait
 from domain.model.values import (
     Modifier,

@@ -12,7 +12,9 @@ from domain.combat.fighters import can_be_hit, is_shaken, named, require_player_
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled, Words
-from domain.model.state import Attack, Character, Sheet, State, Unit, Vehicle
+from domain.model.play import Attack
+from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.model.traits import find_trait
 from domain.model.values import (
     TOO_LATE,

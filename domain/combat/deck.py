@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from domain.missions import cards
-from domain.model.state import JOKERS, Character, Sheet
+from domain.model.play import JOKERS
+from domain.model.sheets import Character, Sheet
 from domain.model.traits import has_edge
 from domain.model.values import Hand, Thrown
 

@@ -6,7 +6,9 @@ from domain.base.refusals import Conflict, Invalid
 from domain.engine.context import Table, cannot_act
 from domain.missions import cards
 from domain.model.conditions import held_as
-from domain.model.state import JOKERS, Character, Sheet, State, Unit
+from domain.model.play import JOKERS
+from domain.model.sheets import Character, Sheet, Unit
+from domain.model.state import State
 from domain.model.values import Hand
 
 

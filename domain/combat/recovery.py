@@ -12,7 +12,9 @@ from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event, Words
 from domain.model.conditions import held_as
-from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, State
+from domain.model.play import Attempt, OpenRoll, Outcome, Purpose
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.model.values import Reason, own_modifiers
 from domain.rolls.trait_rolls import STAKES, Intent, Result, Stake, TraitRolled, throw
 from domain.roster.changes import distinct

@@ -7,7 +7,9 @@ from domain.combat.attacks import Fired, fire, trait_dice
 from domain.combat.fighters import can_fight, require_able, require_player_of
 from domain.engine.context import Table, order
 from domain.engine.events import Event
-from domain.model.state import Attack, Character, Shot, State
+from domain.model.play import Attack, Shot
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.model.values import TOO_LATE, Modifier, Reason
 from domain.rolls import rerolls
 from domain.rolls.rerolls import Reroll, added_again, critical_stands, of_the_first, too_late

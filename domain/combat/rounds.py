@@ -22,7 +22,9 @@ from domain.engine.dice import NeedsDice
 from domain.engine.events import Event
 from domain.missions import cards
 from domain.missions.turns import each_once, server_dealt
-from domain.model.state import JOKERS, Round, Sheet, State
+from domain.model.play import JOKERS, Round
+from domain.model.sheets import Sheet
+from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Hand, Reason, Thrown
 from domain.moves.engagements import under_way
 from domain.roster.tracks import BenniesChanged

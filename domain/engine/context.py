@@ -16,7 +16,9 @@ from domain.engine.secrets import Secret
 from domain.engine.stories import story_of, with_story
 from domain.model.access import Actor, Role
 from domain.model.limits import require_room_for_sheet
-from domain.model.state import Character, Mission, Sheet, State, Unit, Vehicle
+from domain.model.play import Mission
+from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.model.values import Thrown
 
 S = TypeVar("S")

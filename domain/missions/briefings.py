@@ -10,7 +10,9 @@ from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Words
 from domain.model.limits import require_room_for_mission
-from domain.model.state import Character, Detachment, Mission, Seat, State
+from domain.model.play import Detachment, Mission
+from domain.model.sheets import Character, Seat
+from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Value
 from domain.roster.arms import as_enemy, require_ally
 from domain.roster.characters import unable

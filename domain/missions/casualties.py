@@ -13,7 +13,9 @@ from domain.engine.events import Event, Rolled
 from domain.missions import cards
 from domain.missions.briefings import MissionStep
 from domain.missions.turns import follow_assignment
-from domain.model.state import Edition, ExtraStatus, Mission, Outcome, State
+from domain.model.play import Mission, Outcome
+from domain.model.sheets import ExtraStatus
+from domain.model.state import Edition, State
 from domain.model.traits import parse_die
 from domain.model.values import STEP_TAKEN, Reason, Value
 from domain.rolls.trait_rolls import judge

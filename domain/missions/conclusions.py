@@ -11,7 +11,8 @@ from domain.engine.context import Table, order
 from domain.engine.events import Event, Words
 from domain.missions.briefings import MissionStep, follow_party, not_on_mission
 from domain.missions.turns import follow_assignment, waiting
-from domain.model.state import Mission, Outcome, State
+from domain.model.play import Mission, Outcome
+from domain.model.state import State
 from domain.roster.tracks import CHANGES, ExtrasMoved, spend
 from domain.roster.vehicles import VehicleDestroyed
 

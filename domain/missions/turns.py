@@ -12,7 +12,9 @@ from domain.engine.dice import Cup, NeedsDice, Shape
 from domain.engine.events import Event
 from domain.missions import cards
 from domain.missions.briefings import MISSION_CLOSED, MissionStep, follow_party, not_on_mission
-from domain.model.state import Attempt, Deed, Mission, Outcome, Seat, State, Turn
+from domain.model.play import Attempt, Deed, Mission, Outcome, Turn
+from domain.model.sheets import Seat
+from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Thrown
 from domain.rolls.rerolls import Wounding
 from domain.rolls.trait_rolls import (

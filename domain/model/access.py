@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from domain.base.refusals import Forbidden
-from domain.model.state import Character, State
+from domain.model.sheets import Character
+from domain.model.state import State
 
 Role = Literal["viewer", "player", "gm", "admin"]
 ROLES: tuple[Role, ...] = ("viewer", "player", "gm", "admin")  # Each may do all that those before.

@@ -5,7 +5,7 @@ Folding never looks here: what a ruling brings back, or an export brings in, is 
 """
 
 from domain.base.refusals import Conflict
-from domain.model.state import Character, Unit
+from domain.model.sheets import Character, Unit
 
 MOST_SHEETS = 10_000
 MOST_MEMBERS = 1000

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, plain, unknown
-from domain.model.state import Sheet, State, Unit, Vehicle
+from domain.model.sheets import Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.model.traits import parse_die
 from domain.model.values import Weapon
 

@@ -10,7 +10,8 @@ from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import normalise
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Rolled
-from domain.model.state import Choice, State
+from domain.model.play import Choice
+from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Reason
 from domain.moves.declaration import Scene
 from domain.moves.moves import DamageDealt, MoveMade, deal_damage, only_for

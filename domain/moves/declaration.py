@@ -9,7 +9,8 @@ from typing import ClassVar, Literal, NamedTuple
 from domain.engine.context import Table
 from domain.engine.dice import Shape
 from domain.engine.events import Event
-from domain.model.state import Character, Sheet, State, Unit
+from domain.model.sheets import Character, Sheet, Unit
+from domain.model.state import State
 from domain.model.values import Modifier, Reason
 from domain.roster.characters import ConditionsChanged
 from domain.roster.tracks import spend

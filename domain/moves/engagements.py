@@ -10,7 +10,9 @@ from domain.engine.context import Table, absent, order
 from domain.engine.events import Event, Words
 from domain.engine.revisions import title_of
 from domain.model.conditions import held_as
-from domain.model.state import Character, Engagement, State, Unit
+from domain.model.play import Engagement
+from domain.model.sheets import Character, Unit
+from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Reason
 from domain.moves.playbook import MOVES
 from domain.roster.changes import distinct

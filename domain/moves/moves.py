@@ -13,7 +13,9 @@ from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled, Words
 from domain.model.conditions import held_as
 from domain.model.limits import require_room_for_choice
-from domain.model.state import Character, Choice, Sheet, State
+from domain.model.play import Choice
+from domain.model.sheets import Character, Sheet
+from domain.model.state import State
 from domain.model.traits import find_stat
 from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
 from domain.moves.declaration import Damage, Hit, Scene, hit_of

@@ -11,7 +11,7 @@ from domain.base.refusals import Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from domain.model.traits import find_trait
 from domain.model.values import Modifier, own_modifiers, total_of
 from domain.model.weapons import traits_of

@@ -10,7 +10,9 @@ from domain.engine.context import Table, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
-from domain.model.state import Attempt, Character, State, Vehicle
+from domain.model.play import Attempt
+from domain.model.sheets import Character, Vehicle
+from domain.model.state import State
 from domain.model.values import Modifier, Reason, own_modifiers
 from domain.rolls.rerolls import Wounding
 from domain.rolls.trait_rolls import STAKES, WORST_WOUND_PENALTY, Intent, Result, TraitRolled, throw

@@ -8,7 +8,9 @@ from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.model.limits import require_room_for_injury
-from domain.model.state import Attempt, Character, Edition, InjuryKind, Outcome, State
+from domain.model.play import Attempt, Outcome
+from domain.model.sheets import Character, InjuryKind
+from domain.model.state import Edition, State
 from domain.model.values import Reason, own_modifiers
 from domain.rolls.trait_rolls import (
     STAKES,

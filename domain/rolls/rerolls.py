@@ -9,7 +9,9 @@ from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act
 from domain.engine.events import Event, Rolled
 from domain.engine.secrets import require_open_roll
-from domain.model.state import Attempt, Character, OpenRoll, Outcome, Purpose, Sheet, State
+from domain.model.play import Attempt, OpenRoll, Outcome, Purpose
+from domain.model.sheets import Character, Sheet
+from domain.model.state import State
 from domain.model.traits import has_edge
 from domain.model.values import TOO_LATE, Modifier, Reason
 from domain.rolls.trait_rolls import (

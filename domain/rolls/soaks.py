@@ -10,7 +10,9 @@ from domain.engine.context import Table, cannot_act, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.model.conditions import held_as
-from domain.model.state import Attempt, Character, State
+from domain.model.play import Attempt
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.model.values import TOO_LATE, Reason, own_modifiers
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import (

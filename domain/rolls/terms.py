@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import comb
 
 from domain.engine.dice import Shape
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from domain.rolls.trait_rolls import RAISE, TARGET_NUMBER, WILD_DIE, Result
 
 Throws = list[tuple[str, Shape]]  # Each with its pool.

@@ -11,17 +11,9 @@ from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled, Words
 from domain.model.conditions import held_as
-from domain.model.state import (
-    JOKERS,
-    Attempt,
-    Character,
-    Edition,
-    OpenRoll,
-    Outcome,
-    Purpose,
-    Sheet,
-    State,
-)
+from domain.model.play import JOKERS, Attempt, OpenRoll, Outcome, Purpose
+from domain.model.sheets import Character, Sheet
+from domain.model.state import Edition, State
 from domain.model.traits import Trait, find_trait, has_edge, parse_die
 from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
 from domain.roster.characters import unable

@@ -9,7 +9,7 @@ from domain.base.refusals import Forbidden, Invalid
 from domain.base.text import normalise, unknown
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Words
-from domain.model.state import Character, Sheet
+from domain.model.sheets import Character, Sheet
 from domain.roster.characters import no_bennies
 from domain.roster.tracks import TRACKS, Targeted, change_of, reading, require_held, wound
 

@@ -9,7 +9,8 @@ from domain.base.inputs import Form, Name, Shots
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.events import Event
 from domain.model.limits import MOST_WEAPONS
-from domain.model.state import Character, Sheet, Side, State
+from domain.model.sheets import Character, Sheet, Side
+from domain.model.state import State
 from domain.model.traits import find_trait
 from domain.model.values import Reason, Weapon
 from domain.model.weapons import parse_damage

@@ -12,7 +12,8 @@ from domain.engine.context import Table, order
 from domain.engine.events import EVENT_TYPES, Event, Words
 from domain.engine.revisions import Past
 from domain.model.limits import require_room_for_medal
-from domain.model.state import Character, State
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.model.values import Reason
 from domain.roster.arms import as_enemy, require_ally
 from domain.roster.changes import no_change

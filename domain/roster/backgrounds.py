@@ -4,7 +4,8 @@ from typing import ClassVar
 
 from domain.base.inputs import Form, Names, TextOrNone
 from domain.engine.events import Event
-from domain.model.state import Character, State
+from domain.model.sheets import Character
+from domain.model.state import State
 from domain.roster.changes import ListChanged
 from domain.roster.tracks import Targeted
 

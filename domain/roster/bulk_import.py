@@ -11,7 +11,7 @@ from domain.base.refusals import Conflict, Invalid
 from domain.base.text import normalise, unknown
 from domain.engine.context import Table, order
 from domain.engine.events import Event
-from domain.model.state import Sheet
+from domain.model.sheets import Sheet
 from domain.roster.changes import once
 from domain.roster.characters import CharacterEnlisted, Enlist, enlisted, particulars
 from domain.roster.row_problems import RowProblems

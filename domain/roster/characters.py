@@ -11,7 +11,8 @@ from domain.engine.context import Table, addressed, order
 from domain.engine.events import Event
 from domain.model.conditions import condition_name
 from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
-from domain.model.state import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, Side, State
+from domain.model.sheets import INCAPACITATED_AT, Character, Fate, Injury, InjuryKind, Side
+from domain.model.state import State
 from domain.model.traits import edge_name, find_stat, parse_die, trait_key
 from domain.model.values import Reason
 from domain.roster.arms import Arms, SideTaken, arms

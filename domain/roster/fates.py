@@ -5,7 +5,8 @@ from typing import Literal
 
 from domain.base.refusals import Invalid
 from domain.engine.events import Event
-from domain.model.state import Absence, Character, Fate, State
+from domain.model.sheets import Absence, Character, Fate
+from domain.model.state import State
 from domain.roster.tracks import Targeted
 
 HeroStatus = Literal["fit", "wounded", "incapacitated", "dead", "retired", "missing", "captured"]

@@ -3,7 +3,8 @@
 from typing import Any
 
 from domain.engine.revisions import SheetChange
-from domain.model.state import Character, Sheet, State, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.model.traits import STATS
 from domain.roster.tracks import EXTRA_STATUSES
 

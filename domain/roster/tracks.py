@@ -5,7 +5,8 @@ from typing import ClassVar, NamedTuple
 
 from domain.base.refusals import Conflict
 from domain.engine.events import Event
-from domain.model.state import Blow, Character, ExtraStatus, Sheet, State, Unit, Vehicle
+from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.model.values import Reason
 
 EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")

@@ -21,7 +21,8 @@ from domain.base.text import unknown
 from domain.engine.context import Table, addressed, order
 from domain.engine.events import Event
 from domain.model.limits import MOST_NAMED_EXTRAS, MOST_TRAITS, require_room_on
-from domain.model.state import ExtraStatus, Side, State, Unit
+from domain.model.sheets import ExtraStatus, Side, Unit
+from domain.model.state import State
 from domain.model.traits import parse_die, trait_key
 from domain.model.values import Reason
 from domain.roster.arms import Arms, arms

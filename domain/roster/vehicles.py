@@ -8,7 +8,8 @@ from pydantic import Field
 from domain.base.inputs import Amount, Command, Name, NewId
 from domain.engine.context import Table, addressed, cannot_act, order
 from domain.engine.events import Event
-from domain.model.state import WRECKED_AT, Seat, Side, State, Vehicle
+from domain.model.sheets import WRECKED_AT, Seat, Side, Vehicle
+from domain.model.state import State
 from domain.model.values import Reason
 from domain.roster.arms import Armament, SideTaken, arms
 from domain.roster.changes import Changes, no_change

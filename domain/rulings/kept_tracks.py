@@ -1,7 +1,8 @@
 """A late ruling's own ledger: what it adds to each track, to leave tonight as it was."""
 
 from domain.engine.events import Event
-from domain.model.state import Blow, Character, ExtraStatus, Sheet, State, Unit, Vehicle
+from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.model.values import Value
 from domain.roster.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
 

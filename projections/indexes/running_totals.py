@@ -21,7 +21,7 @@ from domain.missions.briefings import HeroWithdrawn, MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.missions.turns import DeedDone
-from domain.model.state import Character
+from domain.model.sheets import Character
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import TraitRolled

@@ -5,7 +5,8 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from domain.missions.conclusions import Verdict
-from domain.model.state import Outcome, Seat
+from domain.model.play import Outcome
+from domain.model.sheets import Seat
 from domain.moves.declaration import Hit
 from projections.awards import Award
 from projections.career import Cause, Turning

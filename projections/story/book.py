@@ -12,7 +12,8 @@ from typing import NamedTuple
 from babel.dates import format_date
 
 from domain.combat.recovery import is_bleeding
-from domain.model.state import Character, State
+from domain.model.sheets import Character
+from domain.model.state import State
 from projections import occasions
 from projections.awards import Award, roll_of_honour
 from projections.base.paging import between

@@ -6,7 +6,8 @@ from domain.combat.damage import DamageRolled
 from domain.combat.fighters import can_fight
 from domain.engine.revisions import Ruled, Version, current
 from domain.missions.casualties import CasualtiesTaken
-from domain.model.state import Character, ExtraStatus, Sheet, State, Unit, Vehicle
+from domain.model.sheets import Character, ExtraStatus, Sheet, Unit, Vehicle
+from domain.model.state import State
 from domain.rolls.soaks import WoundsSoaked
 from domain.roster.tracks import ExtrasMoved
 from domain.roster.units import ExtrasRecovered, UnitFormed

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing_extensions import TypedDict
 
 from domain.engine.events import Event
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import TRAIT_DICE, as_stored
 from domain.rolls.terms import Dice, Expression, Group, Sum, TraitDice

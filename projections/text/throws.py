@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from domain.combat.damage import DamageRolled
 from domain.engine.events import Event, Rolled
 from domain.missions import cards
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from domain.model.values import Modifier, ModifierKind, Pool
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored

@@ -13,7 +13,8 @@ from domain.campaign import state_after
 from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Ruled, RulingWeighed, SheetChange, revised
-from domain.model.state import State, Unit
+from domain.model.sheets import Unit
+from domain.model.state import State
 from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.roster.tracks import EXTRA_STATUSES, Track

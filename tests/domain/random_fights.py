@@ -2,7 +2,7 @@
 
 from domain.combat import attacks, damage, fighters, recovery, rerolls, rounds
 from domain.missions import cards
-from domain.model.state import Character, Vehicle
+from domain.model.sheets import Character, Vehicle
 from domain.model.weapons import weapons_at_hand
 from domain.moves import engagements
 from domain.rolls import incapacitation, soaks

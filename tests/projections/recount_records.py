@@ -3,7 +3,7 @@
 from collections import Counter
 
 from domain.combat.damage import DamageRolled
-from domain.model.state import Character, Unit
+from domain.model.sheets import Character, Unit
 from domain.rolls.soaks import WoundsSoaked
 from projections import awards, engagements, missions, sheets, totals
 from projections.base.translator import ENGLISH

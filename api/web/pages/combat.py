@@ -16,7 +16,9 @@ from domain.combat.damage import may_spread
 from domain.combat.fighters import can_be_hit, can_fight, heirs, is_shaken, out_of_turn, yet_to_act
 from domain.combat.recovery import has_rolled
 from domain.combat.rounds import MOST_FIGHTERS, still_fighting
-from domain.model.state import JOKERS, Attack, Character, Sheet, State, Vehicle
+from domain.model.play import JOKERS, Attack
+from domain.model.sheets import Character, Sheet, Vehicle
+from domain.model.state import State
 from domain.model.values import Weapon
 from domain.model.weapons import UNARMED, parry_of, toughness_of, weapons_at_hand
 from domain.rolls.healing import mendable

@@ -16,7 +16,7 @@ from api.web.pages.combat import FOR_COMBAT, Fight
 from api.web.pages.odds import outlook
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
 from domain.model.conditions import held_as
-from domain.model.state import Sheet
+from domain.model.sheets import Sheet
 from domain.moves.declaration import Move
 from domain.moves.playbook import MOVES
 from projections import engagements, sheets

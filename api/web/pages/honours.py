@@ -8,7 +8,7 @@ from api.http.addresses import EntryNumber
 from api.http.dependencies import Viewer
 from api.web.page import AtMoment, PageContext, page_router
 from api.web.ribbons import ribbon
-from domain.model.state import Character
+from domain.model.sheets import Character
 from projections import awards, log, occasions
 from projections.fates import death_in_a_fight
 from projections.story.chapters import Outline

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from domain.combat.fighters import can_fight, heirs, in_order, is_shaken, yet_to_act
 from domain.combat.recovery import is_bleeding
-from domain.model.state import JOKERS, Character, Sheet, State, Unit
+from domain.model.play import JOKERS
+from domain.model.sheets import Character, Sheet, Unit
+from domain.model.state import State
 from projections.base.translator import Translator
 
 

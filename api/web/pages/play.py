@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from api.web.page import PageContext
-from domain.model.state import Choice, Sheet
+from domain.model.play import Choice
+from domain.model.sheets import Sheet
 from domain.model.traits import ATTRIBUTES, SKILLS
 from domain.moves.choices import offered, scene_of
 from domain.moves.declaration import Option, Scene

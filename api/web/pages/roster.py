@@ -17,7 +17,7 @@ from api.web.pages.combat import can_recover
 from api.web.pages.odds import outlook
 from api.web.ribbons import ribbon
 from api.web.wording import PageWording
-from domain.model.state import Side
+from domain.model.sheets import Side
 from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.rolls.healing import mendable
 from domain.roster.bulk_import import ListedHero, ListedVehicle

@@ -9,7 +9,7 @@ from api.web.catching_up import reminders, unseen
 from api.web.page import AtMoment, PageContext, page_router
 from api.web.pages.initiative import cue
 from api.web.pages.play import FOR_FORMS, heroes_in_sight, pending
-from domain.model.state import Character
+from domain.model.sheets import Character
 from projections import sheets
 from projections.diary import night_of
 from projections.log import LogEntry, numbered

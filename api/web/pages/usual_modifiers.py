@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from api.http.language import LANGUAGES, translator_for
-from domain.model.state import Attack, Edition
+from domain.model.play import Attack
+from domain.model.state import Edition
 from projections.base.translator import Sentence
 
 

@@ -8,7 +8,8 @@ from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.conditions import held_as
 from domain.model.limits import require_room_for_injury
-from domain.model.state import Character, Sheet, State
+from domain.model.sheets import Character, Sheet
+from domain.model.state import State
 from domain.model.values import Reason
 from domain.moves.declaration import Detail, Hit, Move, Option, Scene
 from domain.rolls.healing import mendable, require_mendable

@@ -6,7 +6,8 @@ from typing import ClassVar
 from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.limits import require_room_for_aid
-from domain.model.state import Aid, Character, State, Unit
+from domain.model.sheets import Aid, Character, Unit
+from domain.model.state import State
 from domain.model.values import Modifier
 from domain.moves.declaration import Hit, Move, Scene, first_enemy
 from domain.roster.tracks import Targeted

@@ -6,7 +6,7 @@ from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import known
 from domain.engine.context import Table
 from domain.engine.events import Event
-from domain.model.state import Character, Unit
+from domain.model.sheets import Character, Unit
 from domain.model.values import Reason
 from domain.moves.declaration import Damage, Detail, Hit, Move, Option, Scene, own_supply
 from domain.roster.tracks import MoraleChanged, spend

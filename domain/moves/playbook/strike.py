@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from domain.model.state import Character, Sheet, State, Unit
+from domain.model.sheets import Character, Sheet, Unit
+from domain.model.state import State
 from domain.moves.declaration import (
     Damage,
     Move,

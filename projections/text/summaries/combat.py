@@ -6,7 +6,7 @@ from domain.combat.fighters import in_order
 from domain.combat.recovery import ShakenOff
 from domain.combat.rerolls import AttackRerolled
 from domain.combat.rounds import RoundDealt, TurnPassed
-from domain.model.state import Outcome
+from domain.model.play import Outcome
 from domain.model.values import Weapon
 from domain.model.weapons import UNARMED
 from domain.roster.characters import ConditionsChanged

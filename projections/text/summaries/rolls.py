@@ -1,7 +1,7 @@
 """Clauses about trait rolls: turns, rerolls, soaks, healing and repair; and loose dice."""
 
 from domain.engine.stories import StoryTold
-from domain.model.state import Outcome, Purpose
+from domain.model.play import Outcome, Purpose
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import as_stored
 from domain.rolls.rerolls import TraitRerolled

@@ -1,6 +1,6 @@
 """Clauses about wounds, bennies, supplies, morale and the count of Extras."""
 
-from domain.model.state import ExtraStatus
+from domain.model.sheets import ExtraStatus
 from domain.moves.moves import MoveMade
 from domain.roster.adjustments import HitDealt, TrackAdjusted
 from domain.roster.tracks import (

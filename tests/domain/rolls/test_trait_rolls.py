@@ -7,7 +7,7 @@ from itertools import product
 import icepool
 import pytest
 
-from domain.model.state import Attempt
+from domain.model.play import Attempt
 from domain.model.values import Modifier
 from domain.rolls.trait_rolls import OUTCOMES, result_of
 from tests.domain.patrol import enlist, hero, modifiers, refusal, result, roll, showing

@@ -1,0 +1,135 @@
+"""What is still open in play: missions, rolls, choices, and a fight's round and attacks."""
+
+from typing import Literal, NamedTuple
+
+from domain.model.sheets import Seat
+from domain.model.values import Hand, Modifier, Value, Weapon
+
+Outcome = Literal["critical_failure", "failure", "success", "raise"]
+Purpose = Literal[
+    "trait", "turn", "soak", "healing", "natural_healing", "repair", "incapacitation",
+    "recovery", "bleeding",
+]  # fmt: skip
+
+# Part of the format: how many of a fighter's latest attacks can still have their damage rolled.
+OPEN_ATTACKS = 10
+
+JOKERS = ("RJ", "BJ")
+
+
+class Turn(NamedTuple):
+    entry: int
+    outcome: Outcome
+
+
+class Detachment(NamedTuple):
+    unit: str
+    strength: int
+    names: tuple[str, ...]
+
+
+class Mission(NamedTuple):
+    id: str
+    born: int
+    title: str
+    heroes: tuple[str, ...]  # Without those withdrawn.
+    commander: str
+    extras: tuple[Detachment, ...]
+    modifiers: tuple[Modifier, ...]
+    seats: dict[str, tuple[str, Seat]]
+    medic: bool
+    unwounded: tuple[str, ...]
+    hands: dict[str, str]  # Holder to card, once assigned.
+    turns: dict[str, Turn]
+    cards: tuple[str, ...] = ()
+    deal: int = 0  # The entries that took each step, 0 until then.
+    assignment: int = 0
+    casualties: int = 0
+    withdrawals: tuple[int, ...] = ()
+
+
+class Attempt(NamedTuple):
+    """What a trait roll is for, and all that its rerolls share with it."""
+
+    entry: int
+    character: str
+    trait: str
+    sides: int
+    purpose: Purpose
+    modifiers: tuple[Modifier, ...]
+    against: int | None = None
+    target: str | None = None  # The patient, or the vehicle repaired or ridden in.
+    mission: str | None = None
+    hit: int | None = None
+    injury: str | None = None
+    target_number: int | None = None
+    heeds: tuple[str, ...] = ()
+
+
+class OpenRoll(NamedTuple):
+    """A hero's latest roll with its best result so far."""
+
+    attempt: Attempt
+    outcome: Outcome
+    total: int
+    final: bool = False  # A reroll has ended the rerolls.
+
+
+class Deed(NamedTuple):
+    character: str
+    mission: str
+
+
+class Choice(NamedTuple):
+    """A move that waits for its options to be picked."""
+
+    character: str
+    move: str
+    target: str | None
+    picks: int
+
+
+class Shot(Value):
+    total: int
+    outcome: Outcome
+
+    @property
+    def hits(self) -> bool:
+        return self.outcome in ("success", "raise")
+
+
+class Attack(NamedTuple):
+    """One with its best results so far, kept for its reroll and its damage."""
+
+    entry: int
+    character: str
+    target: str
+    weapon: Weapon
+    sides: int
+    wild: bool
+    modifiers: tuple[Modifier, ...]
+    against: int
+    results: tuple[Shot, ...]
+    final: bool = False  # Another roll, or a critical failure, has ended the rerolls.
+    dealt: tuple[int, ...] = ()  # The places in `results` whose damage is rolled.
+
+    @property
+    def hits_left(self) -> list[int]:
+        return [n for n, shot in enumerate(self.results) if shot.hits and n not in self.dealt]
+
+
+class Round(NamedTuple):
+    entry: int
+    number: int
+    hands: tuple[Hand, ...]
+    gone: tuple[str, ...]  # The cards that the deck lacked before it.
+    sidelined: tuple[str, ...] = ()
+    acted: tuple[str, ...] = ()  # The latest last.
+    rolled: tuple[tuple[str, Purpose], ...] = ()  # Who has made a roll that comes once a round.
+
+
+class Engagement(NamedTuple):
+    id: str
+    born: int
+    title: str
+    round: Round | None = None

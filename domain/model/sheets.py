@@ -1,0 +1,190 @@
+"""The sheets of the roster: characters, vehicles and units. Each is immutable."""
+
+from operator import countOf
+from typing import Literal, NamedTuple
+
+from domain.model.values import Weapon
+
+Seat = Literal["driver", "commander", "crew"]
+Side = Literal["allied", "enemy"]
+Fate = Literal["dead", "retired"]
+Absence = Literal["missing", "captured"]  # Like a fate, but the unit keeps their place.
+ExtraStatus = Literal["fit", "out", "wounded", "dead"]
+InjuryKind = Literal["passing", "until_healed", "lasting"]
+
+# Part of the format: every stored sheet gets its status from these when it is read.
+INCAPACITATED_AT = 4
+EXHAUSTED_AT = 3
+WRECKED_AT = 4  # Unless the vehicle has a number of its own.
+PANIC_AT = -3
+VITALS = ("bleeding", "stable")  # The conditions that come and go with wounds.
+
+
+class Injury(NamedTuple):
+    name: str
+    kind: InjuryKind
+    entry: int
+
+
+class Blow(NamedTuple):
+    """The latest change to a sheet's wounds, kept so that a soak or reroll can work on it."""
+
+    at: int = 0  # The entry that last changed the wounds...
+    by: int = 0  # ...and the roll that it did so for, which for a reroll is an earlier entry.
+    before: int = 0
+    hit: int = 0  # The hit's entry, or 0 if the change was no hit.
+    size: int = 0
+    cap: int | None = None
+    soaked: bool = False
+    vitals: tuple[str, ...] = ()  # The hero's before it, for when it is taken back.
+    undone: tuple[int, int] | None = None  # The `at` and the wounds that a reroll took back.
+    mended: tuple[Injury, ...] = ()  # Those that a full healing ended, for when it is taken back.
+
+
+class Aid(NamedTuple):
+    """Help or hindrance that waits for the next move."""
+
+    giver: str
+    value: int
+
+
+class Character(NamedTuple):
+    id: str
+    born: int  # The entry that created the sheet.
+    name: str
+    rank: str
+    traits: dict[str, str]
+    edges: tuple[str, ...]
+    stats: dict[str, int]
+    bonds: dict[str, int]
+    unit: str | None
+    bennies: int
+    starting_bennies: int
+    wounds: int
+    fatigue: int
+    supplies: int
+    full_supplies: int
+    power_points: int
+    full_power_points: int
+    damage_dice: int
+    wounding_on: int
+    conditions: tuple[str, ...]
+    injuries: tuple[Injury, ...]
+    medals: tuple[str, ...]
+    fate: Fate | Absence | None
+    blow: Blow = Blow()
+    aid: tuple[Aid, ...] = ()
+    stayed_down: bool = False  # Has rolled for incapacitation, and not been up since.
+    wild_card: bool = True
+    biography: str | None = None
+    hindrances: tuple[str, ...] = ()
+    gear: tuple[str, ...] = ()
+    side: Side = "allied"  # An enemy keeps a rank, unseen, for the day that they change sides.
+    armor: int = 0
+    fixed_parry: int | None = None  # Given outright, where it would follow from the traits.
+    fixed_toughness: int | None = None
+    weapons: tuple[Weapon, ...] = ()
+
+    @property
+    def absent(self) -> bool:
+        return self.fate in ("missing", "captured")
+
+    @property
+    def posting(self) -> str | None:
+        """The unit that has them on its books."""
+        return None if self.fate and not self.absent else self.unit
+
+    @property
+    def out_at(self) -> int:
+        return INCAPACITATED_AT if self.wild_card else 1
+
+    @property
+    def status(self) -> str:
+        if self.fate:
+            return self.fate
+        if self.wounds >= self.out_at or self.fatigue >= EXHAUSTED_AT:
+            return "incapacitated"
+        return "wounded" if self.wounds else "fit"
+
+    @property
+    def can_act(self) -> bool:
+        return not self.fate and self.wounds < self.out_at and self.fatigue < EXHAUSTED_AT
+
+    @property
+    def up_before_blow(self) -> bool:
+        return not self.fate and self.fatigue < EXHAUSTED_AT and self.blow.before < self.out_at
+
+    @property
+    def vitals(self) -> tuple[str, ...]:
+        return self.conditions and tuple(name for name in self.conditions if name in VITALS)
+
+    def with_vitals(self, vitals: tuple[str, ...]) -> "Character":
+        kept = (name for name in self.conditions if name not in VITALS or name in vitals)
+        return self._replace(conditions=tuple(dict.fromkeys((*kept, *vitals))))
+
+
+class Vehicle(NamedTuple):
+    id: str
+    born: int
+    name: str
+    wounds: int
+    crew: dict[str, Seat]
+    destroyed: bool = False
+    blow: Blow = Blow()
+    wrecked_at: int = WRECKED_AT
+    side: Side = "allied"
+    armor: int = 0
+    fixed_toughness: int | None = None
+    weapons: tuple[Weapon, ...] = ()
+
+    @property
+    def wrecked(self) -> bool:
+        return self.wounds >= self.wrecked_at
+
+    @property
+    def out_of_action(self) -> bool:
+        return self.destroyed or self.wrecked
+
+    @property
+    def status(self) -> str:
+        if self.destroyed:
+            return "destroyed"
+        if self.wrecked:
+            return "wrecked"
+        return "damaged" if self.wounds else "operational"
+
+
+class Unit(NamedTuple):
+    id: str
+    born: int
+    name: str
+    side: Side
+    unnamed: dict[ExtraStatus, int]
+    named: dict[str, ExtraStatus]
+    vigor: str
+    size: int
+    morale: int
+    readiness: int
+    supplies: int
+    tags: tuple[str, ...]
+    conditions: tuple[str, ...] = ()
+    rattled: bool = False  # Has lost morale since it was last rallied.
+    aid: tuple[Aid, ...] = ()
+    traits: dict[str, str] = {}  # noqa: RUF012  # All but Vigor. Never changed in place.
+    armor: int = 0
+    fixed_parry: int | None = None
+    fixed_toughness: int | None = None
+    weapons: tuple[Weapon, ...] = ()
+
+    @property
+    def panicking(self) -> bool:
+        return self.morale <= PANIC_AT
+
+    def names(self, status: ExtraStatus) -> list[str]:
+        return [name for name, has in self.named.items() if has == status]
+
+    def headcount(self, status: ExtraStatus) -> int:
+        return self.unnamed.get(status, 0) + countOf(self.named.values(), status)
+
+
+Sheet = Character | Vehicle | Unit
