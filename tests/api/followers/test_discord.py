@@ -58,8 +58,8 @@ def test_what_is_next_in_a_fight_is_sent_in_both_formats(table):
         for each in targets
     )
     assert [(row["kind"], row["character"], row["entry"]) for row in plain["next"]] == [
-        ("damage", "ada", number),
         ("action", "bo", number - 1),
+        ("damage", "ada", number),
     ]
     assert "→ It is Bo's turn in round 1 of “The raid”." in chat["content"]
 
