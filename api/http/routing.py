@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Callable, Coroutine
-from typing import Any
+from functools import cache
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
+from pydantic import (
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    RootModel,
+    TypeAdapter,
+)
 
 from api.http.bodies import JsonRequest
 from api.http.problems import documented
@@ -29,6 +37,25 @@ def new_router(prefix: str = "", **options: Any) -> APIRouter:
         responses=documented(401, 403, 404, 409, 413, 422, 429, 500, 503),
         **options,
     )
+
+
+@cache
+def shared(answer: Any) -> Any:
+    """A response type for many routes, which is documented as `answer` itself.
+
+    pydantic builds a model's validator once, but a TypedDict's anew for each route. For the entry
+    that every command answers with, that is over 10 MB.
+    """
+    documented_as = TypeAdapter(answer).core_schema
+
+    def as_a_model(_: Any, handler: GetCoreSchemaHandler) -> Any:
+        schema = handler.resolve_ref_schema(handler.generate_schema(RootModel[answer]))
+        return {key: part for key, part in schema.items() if key not in ("ref", "metadata")}
+
+    def as_itself(_: Any, handler: GetJsonSchemaHandler) -> Any:
+        return handler(documented_as)
+
+    return Annotated[answer, GetPydanticSchema(as_a_model, as_itself)]
 
 
 def _operation_id(route: APIRoute) -> str:

@@ -11,7 +11,7 @@ from api.http.addresses import CAMPAIGN, EntryNumber, Subject, subject_in
 from api.http.bodies import File
 from api.http.dependencies import Caller, Gm, Player
 from api.http.queries import NoQuery, Previewing
-from api.http.routing import new_router, topic_of
+from api.http.routing import new_router, shared, topic_of
 from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
 from domain.combat import attacks, damage, recovery, rerolls, rounds
@@ -182,6 +182,7 @@ def _options(route: CommandRoute) -> dict[str, Any]:
     needed = any(field.is_required() for field in route.order.body.model_fields.values())
     return {
         "status_code": 201,
+        "response_model": shared(log.LogEntry),
         "summary": route.summary,
         "tags": [topic_of(route.path)],
         "openapi_extra": {"requestBody": {"required": needed}},
@@ -196,7 +197,6 @@ for _route in COMMANDS:
 @router.post(
     RULING.path,
     **_options(RULING),
-    response_model=log.LogEntry,
     responses={200: {"model": weighing.RulingPreview}, **CONDITIONAL},
 )
 async def rule(
