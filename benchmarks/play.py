@@ -9,13 +9,14 @@ from typing import Any
 
 from domain.base.inputs import EXTRAS
 from domain.base.refusals import Conflict
-from domain.combat import attacks, damage, fighters, recovery, rerolls, rounds
+from domain.combat import attacks, damage, fighters, recovery, rounds
 from domain.engine.context import Order
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN
 from domain.model.state import State
 from domain.moves import choices, engagements, moves
+from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings

@@ -13,7 +13,7 @@ from domain.engine.revisions import Status
 from domain.missions.turns import CardsAssigned, CardsDealt
 from domain.model.play import Outcome
 from domain.model.sheets import Character, Side
-from domain.rolls.rerolls import TraitRerolled
+from domain.rerolls.of_traits import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
 from projections.base.paging import TWINS, Page, among_twins, batches, page_of, position

@@ -14,7 +14,7 @@ from api.http.queries import NoQuery, Previewing
 from api.http.routing import new_router, shared, topic_of
 from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
-from domain.combat import attacks, damage, recovery, rerolls, rounds
+from domain.combat import attacks, damage, recovery, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
 from domain.housekeeping import (
@@ -28,6 +28,7 @@ from domain.housekeeping import (
 )
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
+from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings

@@ -15,7 +15,7 @@ from domain.model.state import State
 from domain.moves.choices import ChoiceMade
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
-from domain.rolls.rerolls import TraitRerolled
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import Awarded, MedalAwarded, Promoted, RankSet
 from domain.roster.characters import CharacterEnlisted

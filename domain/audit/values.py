@@ -15,7 +15,6 @@ from domain.base.refusals import Invalid
 from domain.combat.attacks import AttackMade, Fired
 from domain.combat.damage import DamageRolled
 from domain.combat.deck import best
-from domain.combat.rerolls import AttackRerolled
 from domain.combat.rounds import RoundDealt
 from domain.engine.entries import Header
 from domain.engine.revisions import SheetChange, WordsCorrected
@@ -29,9 +28,10 @@ from domain.model.values import Modifier, Pool, Value, Weapon
 from domain.model.weapons import parse_damage
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
+from domain.rerolls.of_attacks import AttackRerolled
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import TRAIT_DICE
-from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.trait_rolls import Opponent, TraitRolled
 from domain.roster.arms import DefencesSet
 from domain.roster.characters import CharacterEnlisted

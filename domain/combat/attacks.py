@@ -72,10 +72,6 @@ class Fired(Rolled, abstract=True):
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.target)
 
-    def first(self, entry: int) -> int:
-        """The attack's entry, given this event's own."""
-        return entry
-
     def who(self) -> str | None:
         return self.character
 

@@ -293,7 +293,7 @@ def _open_hit(table: Table, number: int, hit: int | None) -> tuple[Attack, int]:
             "Entry #{number} is no attack. Roll damage for an attack that hit.",
             number=number,
         )
-    attack = table.state.attack(lead.character, lead.first(number))
+    attack = table.state.attack(lead.character, lead.rethrows() or number)
     if attack is None:
         raise Conflict(
             "too-late",

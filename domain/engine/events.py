@@ -101,6 +101,14 @@ class Event(Value):
         """The earlier entry that it takes up, such as the hit of a soak or the cause of a note."""
         return None
 
+    def rethrows(self) -> int | None:
+        """The entry of the roll that it throws again, if it is a reroll."""
+        return None
+
+    def is_outdone(self) -> bool:
+        """Whether it is a reroll that did no better, so that an earlier throw still counts."""
+        return False
+
     def creates(self) -> str | None:
         """The id of the sheet, mission or engagement that it brings into the campaign."""
         return None

@@ -17,8 +17,8 @@ from domain.model.sheets import Seat
 from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Thrown
 from domain.rolls.judging import Result
-from domain.rolls.rerolls import Wounding
 from domain.rolls.trait_rolls import STAKES, Intent, RollTrait, TraitRolled, throw, trait_for
+from domain.rolls.wounding import Wounding
 from domain.roster.tracks import BenniesChanged, WoundsTaken
 
 D3 = "1d3"

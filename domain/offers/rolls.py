@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from domain.combat.rerolls import open_to_reroll
 from domain.model.access import Actor
 from domain.model.sheets import Character
 from domain.model.state import State
 from domain.offers.checks import has_a_benny, played
 from domain.offers.offer import Offer, Step
+from domain.rerolls.rerolls import open_to_reroll
 from domain.rolls.healing import mendable, mission_without_medic
 from domain.rolls.soaks import open_to_soak
 

@@ -15,8 +15,8 @@ from domain.model.sheets import Character, Vehicle
 from domain.model.state import State
 from domain.model.values import Modifier, Reason, own_modifiers
 from domain.rolls.judging import Result
-from domain.rolls.rerolls import Wounding
 from domain.rolls.trait_rolls import STAKES, WORST_WOUND_PENALTY, Intent, TraitRolled, throw
+from domain.rolls.wounding import Wounding
 from domain.roster.characters import unable
 from domain.roster.tracks import WoundsChanged
 

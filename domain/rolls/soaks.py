@@ -17,8 +17,7 @@ from domain.model.tracks import get_up
 from domain.model.values import TOO_LATE, Reason, own_modifiers
 from domain.rolls.judging import RAISE, TARGET_NUMBER, Result
 from domain.rolls.lateness import is_late, moment_passed
-from domain.rolls.rerolls import TraitRerolled
-from domain.rolls.trait_rolls import STAKES, Intent, Stake, TraitRolled, throw
+from domain.rolls.trait_rolls import STAKES, Intent, Stake, TraitRolled, TraitThrown, throw
 from domain.roster.tracks import (
     BenniesChanged,
     Targeted,
@@ -148,10 +147,10 @@ class Soak(Narrated):
 def soak(table: Table, command: Soak, number: int) -> list[Event]:
     events = table.standing(number).events
     lead = events[0]
-    hit = lead.of if isinstance(lead, TraitRerolled) else number
+    hit = lead.rethrows() or number
     # A reroll may have replaced the hit of a roll, or given it one.
     named = [e.target for e in events if isinstance(e, WoundsTaken)]
-    named += [lead.character] if isinstance(lead, TraitRolled | TraitRerolled) else []
+    named += [lead.character] if isinstance(lead, TraitThrown) else []
     hero = next((table.hero(id) for id in named if id in table.state.characters), None)
     if hero:
         table.actor.require_hero(hero)

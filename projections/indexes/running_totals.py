@@ -24,7 +24,8 @@ from domain.missions.turns import DeedDone
 from domain.model.play import SUCCEEDING
 from domain.model.sheets import Character
 from domain.model.tracks import TRACKS
-from domain.rolls.rerolls import Rerolled, TraitRerolled
+from domain.rerolls.of_traits import TraitRerolled
+from domain.rerolls.rerollable import Rerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import TraitRolled, TraitThrown
 from domain.roster.awards import MedalAwarded

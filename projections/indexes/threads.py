@@ -14,7 +14,7 @@ from domain.engine.events import Event
 from domain.engine.revisions import Docket, Ruled, rewrites
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionClosed
-from domain.rolls.rerolls import Rerolled
+from domain.rerolls.rerollable import Rerolled
 from domain.roster.tracks import FatigueChanged, WoundsChanged, WoundsTaken
 from projections.indexes.scopes import basis_of, own_scope
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from domain.engine.revisions import Version
 from domain.engine.throws import Throw
-from domain.rolls.rerolls import Rerolled
+from domain.rerolls.rerollable import Rerolled
 
 
 class Tried(NamedTuple):

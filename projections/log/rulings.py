@@ -8,7 +8,7 @@ from domain.engine.revisions import Ruling, Version
 from domain.engine.secrets import is_secret_roll
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
-from domain.rolls.rerolls import TraitRerolled
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.trait_rolls import STAKES, TraitRolled
 from projections.base.reading import Reading
 from projections.base.translator import Translator

@@ -16,10 +16,11 @@ from domain.model.play import Attempt
 from domain.model.sheets import Absence, Character, Fate, Seat
 from domain.model.state import State
 from domain.model.tracks import TRACKS
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.incapacitation import StayingDown
-from domain.rolls.rerolls import TraitRerolled, Wounding
 from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import Stake
+from domain.rolls.wounding import Wounding
 from domain.roster.adjustments import TrackAdjusted
 from domain.roster.characters import CharacterEnlisted, InjuriesChanged, Transferred, WildCardSet
 from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent

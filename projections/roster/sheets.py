@@ -8,7 +8,6 @@ from typing import Any, Literal, TypeVar, cast
 from typing_extensions import TypedDict
 
 from domain.combat.parry import parry_in
-from domain.combat.rerolls import open_to_reroll
 from domain.engine.context import addressed
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
@@ -18,6 +17,7 @@ from domain.model.traits import applied
 from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered
 from domain.moves.moves import open_choices
+from domain.rerolls.rerolls import open_to_reroll
 from domain.rolls.soaks import open_to_soak
 from domain.roster.fates import HeroStatus
 from domain.roster.sheet_diff import facts

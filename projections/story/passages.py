@@ -13,7 +13,7 @@ from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
-from domain.rolls.rerolls import Rerolled
+from domain.rerolls.rerollable import Rerolled
 from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.adjustments import HitDealt, TrackAdjusted
 from domain.roster.awards import Awarded

@@ -16,7 +16,7 @@ from domain.engine.revisions import Past, Ruled, RulingWeighed, SheetChange, rev
 from domain.model.sheets import Unit
 from domain.model.state import State
 from domain.model.tracks import EXTRA_STATUSES, Track
-from domain.rolls.rerolls import TraitRerolled
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.roster.units import ExtrasNamed
 from store.streams.snapshots import changes_the_past

@@ -4,11 +4,11 @@ Each function looks at the state and proposes a command that will probably be ac
 play gets somewhere. With nothing to propose it raises `Pass`.
 """
 
-from domain.combat import rerolls
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
 from domain.moves import choices, engagements, moves
 from domain.moves.playbook import MOVES
+from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
 from domain.rulings import rulings

@@ -1,10 +1,11 @@
 """What a random table does in combat, and the rulings that it asks for there."""
 
-from domain.combat import attacks, damage, fighters, recovery, rerolls, rounds
+from domain.combat import attacks, damage, fighters, recovery, rounds
 from domain.missions import cards
 from domain.model.sheets import Character, Vehicle
 from domain.model.weapons import weapons_at_hand
 from domain.moves import engagements
+from domain.rerolls import rerolls
 from domain.rolls import incapacitation, soaks
 from domain.roster import characters, units, vehicles
 from tests.domain.random_scene import Pass, Plays, propose

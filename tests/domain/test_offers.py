@@ -8,7 +8,7 @@ from itertools import count
 from typing import get_args
 
 from domain.base.refusals import Conflict, Invalid, Refusal
-from domain.combat import attacks, damage, recovery, rerolls, rounds
+from domain.combat import attacks, damage, recovery, rounds
 from domain.engine.decide import trial
 from domain.engine.dice import NeedsDice
 from domain.housekeeping import settings
@@ -16,6 +16,7 @@ from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN, Actor
 from domain.moves import choices, moves
 from domain.offers import Step, offers
+from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import awards
 from store.application import Diary

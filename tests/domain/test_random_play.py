@@ -39,7 +39,7 @@ from domain.missions.turns import DeedDone
 from domain.model.access import ADMIN
 from domain.model.state import State
 from domain.model.tracks import TRACKS, reading
-from domain.rolls.rerolls import TraitRerolled
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import Awarded
 from domain.rulings import rulings
@@ -254,7 +254,9 @@ class RandomTable(RuleBasedStateMachine):
         hits, dealt = {}, set()
         for number, (lead, *_) in standing(self.view, self.view.head):
             if isinstance(lead, Fired) and getattr(lead, "counts", True):
-                hits[lead.first(number)] = [shot.outcome for shot in lead.results if shot.hits]
+                hits[lead.rethrows() or number] = [
+                    shot.outcome for shot in lead.results if shot.hits
+                ]
             elif isinstance(lead, DamageRolled):
                 assert hits[lead.of][lead.shot] == "raise" or not lead.raised, number
                 assert (lead.of, lead.shot) not in dealt, number

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 import orjson
 
 from domain.base.refusals import Conflict, Invalid
-from domain.combat import rerolls
 from domain.engine.entries import GENESIS, canonical, digest
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, turns
 from domain.model.access import ADMIN
+from domain.rerolls import rerolls
 from domain.rolls import expressions
 from domain.roster import adjustments, characters
 from domain.rulings import rulings

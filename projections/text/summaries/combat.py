@@ -7,11 +7,11 @@ from domain.combat.attacks import AttackMade, Fired
 from domain.combat.damage import DamageRolled, HitForgone
 from domain.combat.fighters import in_order
 from domain.combat.recovery import ShakenOff
-from domain.combat.rerolls import AttackRerolled
 from domain.combat.rounds import RoundDealt, TurnPassed
 from domain.model.play import Outcome
 from domain.model.values import Weapon
 from domain.model.weapons import UNARMED
+from domain.rerolls.of_attacks import AttackRerolled
 from domain.roster.characters import ConditionsChanged
 from domain.roster.tracks import BenniesChanged, ExtrasMoved, WoundsTaken
 from projections.base.translator import Sentence

@@ -2,10 +2,10 @@
 
 from domain.engine.stories import StoryTold
 from domain.model.play import Outcome, Purpose
+from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.judging import TARGET_NUMBER, Result
 from domain.rolls.notation import as_stored
-from domain.rolls.rerolls import TraitRerolled
 from domain.rolls.soaks import Steadied, WoundsSoaked
 from domain.rolls.trait_rolls import TraitRolled
 from projections.base.translator import Sentence
