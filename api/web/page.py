@@ -1,5 +1,6 @@
 """A page of one campaign: who looks at it, at which moment, and what they may do there."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated
 from urllib.parse import quote, urlencode
@@ -16,11 +17,15 @@ from api.http.routing import new_router
 from api.http.zones import zone_of
 from api.web.beaten import beaten
 from api.web.rendering import render
+from domain.engine.revisions import Ruling
 from domain.housekeeping.secrets import reveals
 from domain.model.access import ADMIN, Actor, Role
-from domain.offers import Offers, offers
-from projections.base.reading import name_of
-from projections.base.wording import title_by_id
+from domain.model.sheets import Sheet
+from domain.model.tracks import usual_extent
+from domain.offers import EntryOffers, Offers, Step, offers, offers_on
+from domain.rulings.rulings import needs_a_reason
+from projections.base.reading import name_of, picked
+from projections.base.wording import as_read, title_by_id
 
 MOST_UNFOLDED = 200
 _ONLOOKER = Actor("", "viewer")
@@ -47,7 +52,8 @@ class PageContext:
         self.state = self.r.state
         self.head = caller.view.head
         self.past = query.at is not None  # The past is only looked at: it has no controls.
-        self.offers = offers(self.state, _ONLOOKER if self.past else self.actor)
+        self._viewer = _ONLOOKER if self.past else self.actor
+        self.offers = offers(self.state, self._viewer)
         self.translator = translator_for(self.language, isolate=True)
         self.zone = zone_of(caller.request)
         self.path: str = caller.request.scope["path"].removeprefix(f"{PAGES}/{self.r.id}")
@@ -63,6 +69,26 @@ class PageContext:
     def plays(self, id: str) -> bool:
         """Whether the viewer acts for the character, unit or vehicle."""
         return not self.past and self.actor.acts_for(self.state.sheet(id))
+
+    def offers_on(self, numbers: Iterable[int]) -> dict[int, EntryOffers]:
+        """What the viewer may do about each of these entries."""
+        if not self.may("player"):
+            return dict.fromkeys(numbers, EntryOffers())
+        return {
+            number: offers_on(as_read(self.r, entry), entry.header["member"], self._viewer)
+            for number, entry in picked(self.r, numbers).items()
+        }
+
+    def needs_a_reason(self, ruling: Ruling, number: int) -> bool:
+        return needs_a_reason(ruling, number, self.head)
+
+    def boxes(self, id: str, track: str) -> int:
+        return usual_extent(self.state.sheet(id), track)
+
+    def offered(self, step: Step) -> list[Sheet]:
+        """The targets of a step that is nobody's in particular, such as a briefing."""
+        offer = self.offers.get(step)
+        return [self.state.sheet(id) for id in offer.targets] if offer else []
 
     def reroll(self, id: str) -> int | None:
         """The fighter's roll that the viewer is offered again, for a benny or free."""

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from domain.model.sheets import Character, ExtraStatus, Sheet, Unit, Vehicle
+from domain.model.sheets import EXHAUSTED_AT, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
 
 EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")
 EXTRA_TRACKS = {f"extras.{status}": status for status in EXTRA_STATUSES}
+_A_UNITS_STOCK = 3  # Of readiness, and of supplies.
 
 
 class Track(NamedTuple):
@@ -52,3 +53,18 @@ def get_up(state: State, id: str) -> None:
     hero = state.characters.get(id)
     if hero and hero.stayed_down and hero._replace(fate=None).can_act:
         state.change(id, stayed_down=False)
+
+
+def usual_extent(sheet: Sheet, track: str) -> int:
+    """How many boxes a sheet has for a track. The wound that puts it out is one beyond them."""
+    if isinstance(sheet, Vehicle):
+        return sheet.wrecked_at - 1
+    if isinstance(sheet, Unit):
+        return _A_UNITS_STOCK
+    return {
+        "wounds": sheet.out_at - 1,
+        "fatigue": EXHAUSTED_AT - 1,
+        "bennies": sheet.starting_bennies,
+        "supplies": sheet.full_supplies,
+        "power_points": sheet.full_power_points,
+    }[track]

@@ -6,7 +6,7 @@ Sentences are English templates. They are translated and filled in when an entry
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar, Literal, NamedTuple
 
-from domain.engine.context import Table
+from domain.base.refusals import Conflict
 from domain.engine.dice import Shape
 from domain.engine.events import Event
 from domain.model.sheets import Character, Sheet, Unit
@@ -124,11 +124,15 @@ class Move:
         """The one that the page offers first."""
         return self.implied_target(hero)
 
-    def check(self, table: Table, scene: Scene) -> None:
+    def check(self, scene: Scene) -> None:
         """Refuse what the rules forbid."""
 
+    def breach(self, scene: Scene) -> Conflict | None:
+        """Why the move would be bad manners, which the GM can force."""
+        return None
+
     def doubt(self, scene: Scene) -> Reason | None:
-        """Why `check` would refuse it after a ruling on an earlier entry."""
+        """Why it would be refused after a ruling on an earlier entry."""
         return None
 
     def modifiers(self, scene: Scene) -> Iterable[Modifier]:

@@ -298,20 +298,28 @@ def _throw(table: Table, plan: Plan, own: Iterable[Modifier], command: Throwing)
     return [made, *events]
 
 
+def choice_comes_first(state: State, hero: Character) -> Conflict | None:
+    """A hero chooses for one move before making the next, unless the GM forces it."""
+    if not (waiting := pending(state, hero.id)):
+        return None
+    require_room_for_choice(hero, len(waiting))
+    return Conflict(
+        "choice-pending",
+        "{name} has still to choose after #{number}. Choose, or have the GM force it.",
+        name=hero.name,
+        number=waiting[0],
+    )
+
+
 @order("move", "player")
 def make_move(table: Table, command: MakeMove) -> list[Event]:
     hero, plan = table.acting_hero(command.character), plan_of(table, command)
-    if waiting := pending(table.state, hero.id):
-        require_room_for_choice(hero, len(waiting))
-        table.manners(
-            Conflict(
-                "choice-pending",
-                "{name} has still to choose after #{number}. Choose, or have the GM force it.",
-                name=hero.name,
-                number=waiting[0],
-            )
-        )
-    MOVES[plan.move].check(table, plan.scene(table.state))
+    move, scene = MOVES[plan.move], plan.scene(table.state)
+    if breach := choice_comes_first(table.state, hero):
+        table.manners(breach)
+    move.check(scene)
+    if breach := move.breach(scene):
+        table.manners(breach)
     return _throw(table, plan, own_modifiers(command.modifiers), command)
 
 

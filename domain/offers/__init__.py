@@ -4,16 +4,20 @@
 An offer is made from the checks that its command makes, and the command accepts it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import get_args
 
 from domain.model.access import Actor
+from domain.model.sheets import Sheet
 from domain.model.state import State
-from domain.offers import combat, missions, moves, rolls
+from domain.offers import combat, missions, moves, rolls, sheets
+from domain.offers.entries import EntryOffers, offers_on
 from domain.offers.offer import Offer, Step
 
-__all__ = ["Offer", "Offers", "Step", "offers"]
+__all__ = ["EntryOffers", "Offer", "Offers", "Step", "offers", "offers_on"]
 
 _FINDERS: dict[Step, Callable[[State, Actor], Iterator[Offer]]] = {
+    "briefing": missions.briefing,
     "deal": missions.deal,
     "assignment": missions.assignment,
     "turn": missions.turn,
@@ -21,7 +25,9 @@ _FINDERS: dict[Step, Callable[[State, Actor], Iterator[Offer]]] = {
     "withdrawal": missions.withdrawal,
     "conclusion": missions.conclusion,
     "award": missions.award,
+    "promotion": missions.promotion,
     "round": combat.next_round,
+    "deal_in": combat.deal_in,
     "attack": combat.attack,
     "pass": combat.pass_turn,
     "damage": combat.damage,
@@ -32,14 +38,23 @@ _FINDERS: dict[Step, Callable[[State, Actor], Iterator[Offer]]] = {
     "incapacitation": combat.incapacitation,
     "bleeding": combat.bleeding,
     "roll": rolls.roll,
-    "reroll": rolls.reroll,
-    "free_reroll": rolls.free_reroll,
-    "soak": rolls.soak,
     "healing": rolls.healing,
     "natural_healing": rolls.natural_healing,
     "repair": rolls.repair,
     "choice": moves.choice,
     "sit_out": moves.sit_out,
+}
+# These steps are worked out for one sheet at a time, and only for those that the viewer acts for.
+_FINDERS_FOR_A_SHEET: dict[Step, Callable[[State, Actor, Sheet], Iterator[Offer]]] = {
+    "reroll": rolls.reroll,
+    "free_reroll": rolls.free_reroll,
+    "soak": rolls.soak,
+    "move": moves.move,
+    "spending": sheets.spending,
+    "edit": sheets.edit,
+    "fate": sheets.fate,
+    "decoration": sheets.decoration,
+    "return_of_extras": sheets.return_of_extras,
 }
 
 
@@ -52,7 +67,7 @@ class Offers:
 
     def __iter__(self) -> Iterator[Offer]:
         """Every offer, with those that need force."""
-        return (offer for step in _FINDERS for offer in self.all(step, force=True))
+        return (offer for step in get_args(Step) for offer in self.all(step, force=True))
 
     def all(
         self,
@@ -65,14 +80,25 @@ class Offers:
         force: bool = False,
     ) -> list[Offer]:
         """The step's offers that match what is given. `force` adds those that a GM has to force."""
-        return [
+        return list(self._matching(step, character, entry, mission, target, force))
+
+    def _matching(
+        self,
+        step: Step,
+        character: str | None,
+        entry: int | None,
+        mission: str | None,
+        target: str | None,
+        force: bool,
+    ) -> Iterator[Offer]:
+        return (
             offer
-            for offer in self._by_character(step).get(character, ())
+            for offer in self._of(step, character)
             if entry in (None, offer.entry)
             and mission in (None, offer.mission)
             and (target is None or target in offer.targets)
             and (not offer.needs_force or (force and self._viewer.is_gm))
-        ]
+        )
 
     def get(
         self,
@@ -84,14 +110,25 @@ class Offers:
         force: bool = False,
     ) -> Offer | None:
         """The first offer that `all` would give, or None if the step is not offered."""
-        return next(
-            iter(self.all(step, character, entry=entry, mission=mission, force=force)), None
-        )
+        return next(self._matching(step, character, entry, mission, None, force), None)
+
+    def options(self, step: Step, character: str) -> tuple[str, ...]:
+        """What there is to pick from in the character's step, which is nothing unless offered."""
+        offer = self.get(step, character)
+        return offer.options if offer else ()
 
     def entry(self, step: Step, character: str) -> int | None:
         """The entry that the character's step answers, such as the hit that they may soak."""
         offer = self.get(step, character)
         return offer.entry if offer else None
+
+    def _of(self, step: Step, character: str | None) -> Iterable[Offer]:
+        if not (find := _FINDERS_FOR_A_SHEET.get(step)):
+            return self._by_character(step).get(character, ())
+        state, viewer = self._state, self._viewer
+        asked = [state.find(character)] if character else state.sheets().values()
+        played = (sheet for sheet in asked if sheet and viewer.acts_for(sheet))
+        return (offer for sheet in played for offer in find(state, viewer, sheet))
 
     def _by_character(self, step: Step) -> dict[str | None, list[Offer]]:
         """The step's offers for each character, and all of them under None."""

@@ -5,7 +5,7 @@ from typing import ParamSpec
 
 from domain.base.refusals import Conflict
 from domain.model.access import Actor
-from domain.model.sheets import Character
+from domain.model.sheets import Character, Sheet
 from domain.model.state import State
 from domain.roster.tracks import require_held
 
@@ -26,5 +26,5 @@ def played(state: State, viewer: Actor) -> Iterator[Character]:
     return filter(viewer.acts_for, state.characters.values())
 
 
-def has_a_benny(hero: Character) -> bool:
-    return passes(require_held, hero, "bennies", 1)
+def has_a_benny(sheet: Sheet) -> bool:
+    return isinstance(sheet, Character) and passes(require_held, sheet, "bennies", 1)

@@ -28,6 +28,14 @@ def next_round(state: State, viewer: Actor) -> Iterator[Offer]:
         yield Offer("round")
 
 
+def deal_in(state: State, viewer: Actor) -> Iterator[Offer]:
+    """A round can be dealt to any who are able to fight, by naming them."""
+    if viewer.is_gm and state.engagement:
+        yield Offer(
+            "deal_in", targets=tuple(id for id, s in state.sheets().items() if can_fight(s))
+        )
+
+
 def attack(state: State, viewer: Actor) -> Iterator[Offer]:
     """A fighter who is Shaken or out of turn needs force. A vehicle's crew attack for it."""
     sheets = state.sheets().values()

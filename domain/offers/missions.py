@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 
 from domain.missions import turns
+from domain.missions.steps import casualties_are_due, next_step
 from domain.model.access import Actor
+from domain.model.limits import require_room_for_medal, require_room_for_mission
 from domain.model.play import Mission
+from domain.model.sheets import Sheet
 from domain.model.state import State
+from domain.offers.checks import passes
 from domain.offers.offer import Offer
 
 
@@ -14,18 +18,25 @@ def _run_by(state: State, viewer: Actor) -> list[Mission]:
     return list(state.missions.values()) if viewer.is_gm else []
 
 
-def _casualties_are_due(mission: Mission) -> bool:
-    return bool(mission.extras) and not mission.casualties
+def briefing(state: State, viewer: Actor) -> Iterator[Offer]:
+    """Its targets are the heroes, units and vehicles that can go."""
+    heroes = [id for id, hero in state.party.items() if hero.can_act]
+    if viewer.is_gm and heroes and passes(require_room_for_mission, len(state.missions)):
+        units = (unit for unit in state.units.values() if unit.headcount("fit"))
+        vehicles = (vehicle for vehicle in state.vehicles.values() if not vehicle.destroyed)
+        others: list[Sheet] = [*units, *vehicles]
+        yield Offer("briefing", targets=(*heroes, *(s.id for s in others if s.side == "allied")))
 
 
 def deal(state: State, viewer: Actor) -> Iterator[Offer]:
-    return (Offer("deal", mission=m.id) for m in _run_by(state, viewer) if not m.deal)
+    due = (mission for mission in _run_by(state, viewer) if next_step(mission) == "deal")
+    return (Offer("deal", mission=mission.id) for mission in due)
 
 
 def assignment(state: State, viewer: Actor) -> Iterator[Offer]:
     """Any of the senior heroes hands out the cards."""
     for mission in state.missions.values():
-        if mission.deal and not mission.assignment:
+        if next_step(mission) == "assignment":
             for id in state.seniors(mission.heroes):
                 if viewer.acts_for(state.characters[id]):
                     yield Offer("assignment", id, mission=mission.id)
@@ -42,7 +53,7 @@ def turn(state: State, viewer: Actor) -> Iterator[Offer]:
 
 def casualties(state: State, viewer: Actor) -> Iterator[Offer]:
     for mission in _run_by(state, viewer):
-        if mission.assignment and _casualties_are_due(mission):
+        if mission.assignment and casualties_are_due(mission):
             yield Offer("casualties", mission=mission.id)
 
 
@@ -57,11 +68,24 @@ def withdrawal(state: State, viewer: Actor) -> Iterator[Offer]:
 
 def conclusion(state: State, viewer: Actor) -> Iterator[Offer]:
     for mission in _run_by(state, viewer):
-        if mission.assignment and not turns.waiting(mission) and not _casualties_are_due(mission):
+        if next_step(mission) == "conclusion":
             yield Offer("conclusion", mission=mission.id)
 
 
 def award(state: State, viewer: Actor) -> Iterator[Offer]:
-    if viewer.is_gm:
-        for entry, deed in state.party_deeds.items():
-            yield Offer("award", deed.character, entry, deed.mission)
+    """Each deed has an offer of the medals for its hero's rank, and the others need force."""
+    for entry, deed in state.party_deeds.items() if viewer.is_gm else ():
+        hero, army = state.characters[deed.character], state.army
+        medals = [each.name for each in army.medals if passes(require_room_for_medal, hero)]
+        fitting = tuple(medal for medal in medals if army.eligible(hero.rank, medal))
+        yield (offer := Offer("award", hero.id, entry, deed.mission, options=fitting))
+        if others := tuple(medal for medal in medals if medal not in fitting):
+            yield offer._replace(options=others, needs_force=True)
+
+
+def promotion(state: State, viewer: Actor) -> Iterator[Offer]:
+    """A deed can earn one step of rank in place of a medal."""
+    for entry, deed in state.party_deeds.items() if viewer.is_gm else ():
+        rank = state.characters[deed.character].rank
+        if (above := state.army.step(rank, 1)) != rank:
+            yield Offer("promotion", deed.character, entry, deed.mission, options=(above,))

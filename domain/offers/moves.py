@@ -1,13 +1,34 @@
-"""What the 2d6 moves leave to do: a choice to make, or a turn to sit out."""
+"""The 2d6 moves, and what they leave to do: a choice to make, or a turn to sit out."""
 
 from collections.abc import Iterator
 
 from domain.model.access import Actor
 from domain.model.conditions import held_as
+from domain.model.sheets import Character, Sheet
 from domain.model.state import State
-from domain.moves.moves import open_choices
-from domain.offers.checks import played
+from domain.moves.declaration import Scene
+from domain.moves.moves import choice_comes_first, open_choices
+from domain.moves.playbook import MOVES
+from domain.offers.checks import passes, played
 from domain.offers.offer import Offer
+
+
+def move(state: State, viewer: Actor, hero: Sheet) -> Iterator[Offer]:
+    """Each move has an offer for the targets that need force, and one for the others."""
+    if not (
+        isinstance(hero, Character) and hero.can_act and passes(choice_comes_first, state, hero)
+    ):
+        return
+    owes_a_choice = bool(choice_comes_first(state, hero))
+    for name, each in MOVES.items():
+        targets = each.targets(state, hero)
+        by_force: dict[bool, list[Sheet | None]] = {}
+        for target in targets if each.aims else (None,):
+            if passes(each.check, scene := Scene(state, hero, target)):
+                by_force.setdefault(owes_a_choice or bool(each.breach(scene)), []).append(target)
+        for force, aimed in sorted(by_force.items()):
+            ids = tuple(target.id for target in (aimed if each.aims else targets) if target)
+            yield Offer("move", hero.id, targets=ids, options=(name,), needs_force=force)
 
 
 def choice(state: State, viewer: Actor) -> Iterator[Offer]:

@@ -4,13 +4,16 @@ from typing import Literal, NamedTuple
 
 Step = Literal[
     # A mission.
-    "deal", "assignment", "turn", "casualties", "withdrawal", "conclusion", "award",
+    "briefing", "deal", "assignment", "turn", "casualties", "withdrawal", "conclusion", "award",
+    "promotion",
     # A fight.
-    "round", "attack", "pass", "damage", "spread", "forgo", "recovery", "shake_off",
+    "round", "deal_in", "attack", "pass", "damage", "spread", "forgo", "recovery", "shake_off",
     "incapacitation", "bleeding",
     # At any time.
-    "roll", "reroll", "free_reroll", "soak", "healing", "natural_healing", "repair", "choice",
-    "sit_out",
+    "roll", "reroll", "free_reroll", "soak", "healing", "natural_healing", "repair", "move",
+    "choice", "sit_out",
+    # On a sheet.
+    "spending", "edit", "fate", "decoration", "return_of_extras",
 ]  # fmt: skip
 
 
@@ -22,4 +25,5 @@ class Offer(NamedTuple):
     entry: int | None = None  # The roll, hit, attack, move or deed that the step answers.
     mission: str | None = None
     targets: tuple[str, ...] = ()  # The sheets that the step may be aimed at.
+    options: tuple[str, ...] = ()  # The moves, medals, ranks, tracks or statuses to pick from.
     needs_force: bool = False  # The command takes the step only with `force`, so only from a GM.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.model.access import Actor
-from domain.model.sheets import Character
+from domain.model.sheets import Character, Sheet
 from domain.model.state import State
 from domain.offers.checks import has_a_benny, played
 from domain.offers.offer import Offer, Step
@@ -16,23 +16,20 @@ def roll(state: State, viewer: Actor) -> Iterator[Offer]:
     return (Offer("roll", hero.id) for hero in played(state, viewer) if hero.can_act)
 
 
-def reroll(state: State, viewer: Actor) -> Iterator[Offer]:
-    for hero in played(state, viewer):
-        if (entry := open_to_reroll(state, hero)) and has_a_benny(hero):
-            yield Offer("reroll", hero.id, entry)
+def reroll(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
+    if has_a_benny(sheet) and (entry := open_to_reroll(state, sheet)):
+        yield Offer("reroll", sheet.id, entry)
 
 
-def free_reroll(state: State, viewer: Actor) -> Iterator[Offer]:
+def free_reroll(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
     """The GM has any fighter's latest roll thrown again, with no benny spent."""
-    for sheet in state.sheets().values() if viewer.is_gm else ():
-        if entry := open_to_reroll(state, sheet):
-            yield Offer("free_reroll", sheet.id, entry)
+    if viewer.is_gm and (entry := open_to_reroll(state, sheet)):
+        yield Offer("free_reroll", sheet.id, entry)
 
 
-def soak(state: State, viewer: Actor) -> Iterator[Offer]:
-    for hero in played(state, viewer):
-        if (hit := open_to_soak(state, hero)) and has_a_benny(hero):
-            yield Offer("soak", hero.id, hit)
+def soak(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
+    if isinstance(sheet, Character) and has_a_benny(sheet) and (hit := open_to_soak(state, sheet)):
+        yield Offer("soak", sheet.id, hit)
 
 
 def _is_a_patient(state: State, hero: Character) -> bool:

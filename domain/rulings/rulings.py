@@ -22,7 +22,7 @@ from domain.engine.revisions import (
     revised,
     revision_of,
 )
-from domain.engine.secrets import require_open_roll
+from domain.engine.secrets import is_secret_roll, require_open_roll
 from domain.model.kept_tracks import gaps
 from domain.model.state import State
 from domain.model.values import Thrown
@@ -81,7 +81,7 @@ def preview(table: Table, command: Rule, number: int) -> Preview:
 def rule(table: Table, command: Rule, number: int) -> list[Event]:
     version = _subject(table, command, number)
     _require_first_word(table, number)
-    if not command.reason and not (command.ruling == "undo" and number == table.past.head):
+    if not command.reason and needs_a_reason(command.ruling, number, table.past.head):
         raise Invalid(
             "reason-needed", "Give a reason. Only undoing the latest entry needs none."
         ).about("reason")
@@ -142,25 +142,27 @@ def _require_first_word(table: Table, number: int) -> None:
             )
 
 
+def possible_rulings(version: Version) -> tuple[Ruling, ...]:
+    lead = version.events[0]
+    if lead.permanent or not version.stands:
+        return ("uphold",)
+    if lead.correctable() is None or is_secret_roll(version.events):
+        return ("undo", "uphold")
+    return ("replay", "amend", "undo", "uphold")
+
+
+def needs_a_reason(ruling: Ruling, number: int, head: int) -> bool:
+    """Only undoing the latest entry needs none."""
+    return (ruling, number) != ("undo", head)
+
+
 def _subject(table: Table, command: Rule, number: int) -> Version:
     """The entry ruled on, if this ruling is one that it can have."""
     version = table.version(number) if command.ruling == "uphold" else table.standing(number)
-    lead, allowed = version.events[0], frozenset[str]()
-    if lead.permanent and command.ruling != "uphold":
-        raise Conflict(
-            "only-upheld",
-            "The campaign's creation, its settings, dice keys and disputes can only be upheld.",
-        )
-    if command.ruling in ("amend", "replay"):
-        require_open_roll(version.events, number)
-        if (correctable := lead.correctable()) is None:
-            raise Conflict(
-                "nothing-thrown",
-                "Entry #{number} has no dice or cards to amend or replay. Undo it and enter it "
-                "again.",
-                number=number,
-            )
-        allowed = correctable
+    if command.ruling not in possible_rulings(version):
+        raise _impossible(version)
+    throws_again = command.ruling in ("amend", "replay")
+    allowed = (version.events[0].correctable() if throws_again else None) or frozenset()
     given = command.model_dump(include=set(CORRECTIONS), exclude_defaults=True)
     if strays := sorted(name for name in given.keys() - allowed if given[name] != {}):
         raise Invalid(
@@ -170,6 +172,21 @@ def _subject(table: Table, command: Rule, number: int) -> Version:
             field=strays[0],
         )
     return version
+
+
+def _impossible(version: Version) -> Conflict:
+    """Why an entry that stands cannot have a ruling."""
+    if version.events[0].permanent:
+        return Conflict(
+            "only-upheld",
+            "The campaign's creation, its settings, dice keys and disputes can only be upheld.",
+        )
+    require_open_roll(version.events, version.number)
+    return Conflict(
+        "nothing-thrown",
+        "Entry #{number} has no dice or cards to amend or replay. Undo it and enter it again.",
+        number=version.number,
+    )
 
 
 def _refold(table: Table, command: Rule, version: Version) -> Refold:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from domain.combat.damage import DamageRolled
 from domain.engine.events import Event
-from domain.engine.revisions import Ruling, Version
-from domain.engine.secrets import is_secret_roll
+from domain.engine.revisions import Ruling
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
 from domain.rerolls.of_traits import TraitRerolled
@@ -27,15 +26,6 @@ def waiting_disputes(
     waiting = open_disputes(r)
     oldest = [dispute(r, entry) for entry in r.pick(waiting[:limit])]
     return [(d, log.entry(r, d["about"], translator)) for d in oldest], len(waiting) - len(oldest)
-
-
-def possible_rulings(version: Version) -> tuple[Ruling, ...]:
-    lead = version.events[0]
-    if lead.permanent or not version.stands:
-        return ("uphold",)
-    if lead.correctable() is None or is_secret_roll(version.events):
-        return ("undo", "uphold")
-    return ("replay", "amend", "undo", "uphold")
 
 
 def open_pools(lead: Event, ruling: Ruling | None) -> list[str]:

@@ -13,8 +13,9 @@ from domain.missions import cards
 from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
+from domain.missions.steps import NextStep, next_step
 from domain.missions.turns import CardsAssigned, CardsDealt, up_next, waiting
-from domain.model.play import Mission, Outcome
+from domain.model.play import Outcome
 from domain.model.sheets import ExtraStatus, Seat
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, is_struck, picked, unstruck
@@ -27,7 +28,6 @@ from projections.text import throws
 from projections.text.summaries import summary
 
 E = TypeVar("E", bound=Event)
-Step = Literal["deal", "assignment", "turn", "casualties", "conclusion"]
 
 
 class Escort(TypedDict):
@@ -94,7 +94,7 @@ class MissionHistory(TypedDict):
     cards: list[str]
     assignment: dict[str, str]
     discard: str | None
-    step: Step | None
+    step: NextStep | None
     turn: str | None
     turns: list[TurnTaken]
     waiting: list[Waiting]
@@ -196,7 +196,7 @@ def _history(
         "cards": list(dealt.cards) if dealt else [],
         "assignment": hands,
         "discard": assigned.discards[0] if assigned and assigned.discards else None,
-        "step": _step(live) if live else None,
+        "step": next_step(live) if live else None,
         "turn": next(iter(up_next(r.state, live)), None) if live else None,
         "turns": [_turn(turn, summary(r, events[turn.counts], translator)) for turn in turns],
         "waiting": [
@@ -214,16 +214,6 @@ def _history(
         "entries": numbers,
         "briefing": next((e.briefing for e in events[born] if type(e) is BriefingWritten), None),
     }
-
-
-def _step(mission: Mission) -> Step:
-    if not mission.deal:
-        return "deal"
-    if not mission.assignment:
-        return "assignment"
-    if waiting(mission):
-        return "turn"
-    return "casualties" if mission.extras and not mission.casualties else "conclusion"
 
 
 def _turn(turn: PlayedTurn, told: str) -> TurnTaken:

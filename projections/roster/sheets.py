@@ -11,14 +11,14 @@ from domain.combat.parry import parry_in
 from domain.engine.context import addressed
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
+from domain.model.access import ADMIN
 from domain.model.sheets import Character, ExtraStatus, Seat, Sheet, Side, Unit, Vehicle
 from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.model.traits import applied
 from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered
 from domain.moves.moves import open_choices
-from domain.rerolls.rerolls import open_to_reroll
-from domain.rolls.soaks import open_to_soak
+from domain.offers import offers
 from domain.roster.fates import HeroStatus
 from domain.roster.sheet_diff import facts
 from projections.base.paging import Page, among_twins, between, page, position
@@ -297,8 +297,9 @@ def _character(state: State, hero: Character) -> CharacterSheet:
         for n, choice in open_choices(state).items()
         if choice.character == hero.id
     ]
-    sheet["soak"] = open_to_soak(state, hero) if hero.bennies else None
-    sheet["reroll"] = open_to_reroll(state, hero) if hero.bennies else None
+    offered_now = offers(state, ADMIN)
+    sheet["soak"] = offered_now.entry("soak", hero.id)
+    sheet["reroll"] = offered_now.entry("reroll", hero.id)
     sheet["parry"], sheet["toughness"] = parry_of(hero), toughness_of(hero)
     sheet["applied_edges"] = applied(hero.edges)
     if hero.side == "enemy":

@@ -14,18 +14,20 @@ from domain.engine.dice import NeedsDice
 from domain.housekeeping import settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN, Actor
+from domain.model.sheets import Character, Unit, Vehicle
 from domain.moves import choices, moves
+from domain.moves.playbook import MOVES
 from domain.offers import Step, offers
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
-from domain.roster import awards
+from domain.roster import adjustments, awards, characters, units, vehicles
 from store.application import Diary
 from tests.domain.play import OPENING, PLAYS
 from tests.domain.random_fights import FIGHTS
 from tests.domain.random_rulings import undo_the_latest
 from tests.domain.random_scene import WHY, Pass, Scene, propose
 
-FORCED = ("turn", "attack", "pass", "recovery", "incapacitation")
+FORCED = ("award", "move", "turn", "attack", "pass", "recovery", "incapacitation")
 
 
 def hand_out(s, mission):
@@ -40,12 +42,55 @@ def choose(s, entry):
 
 
 def award(s, o):
-    army, hero = s.state.army, s.state.characters[o.character]
-    medal = s.one(each.name for each in army.medals if army.eligible(hero.rank, each.name))
-    return propose(awards.award, character=hero.id, mission=o.mission, medal=medal)
+    return propose(awards.award, character=o.character, mission=o.mission, medal=s.one(o.options))
+
+
+def brief(s, o):
+    heroes = [id for id in o.targets if id in s.state.characters]
+    seat = next(({"vehicle": id} for id in reversed(o.targets) if id in s.state.vehicles), None)
+    extras = [id for id in o.targets if id in s.state.units]
+    return propose(
+        briefings.brief, title="Go", heroes=heroes, extras=extras, seats={heroes[0]: seat}
+    )
+
+
+def move(s, o):
+    made = MOVES[o.options[0]]
+    target = s.one(o.targets) if made.aims else None
+    stat = made.stat or "smart"
+    return propose(moves.make_move, character=o.character, move=made.name, target=target, stat=stat)
+
+
+def change(s, id, **fields):
+    orders = {
+        Character: characters.change_character,
+        Vehicle: vehicles.change_vehicle,
+        Unit: units.change_unit,
+    }
+    return propose(orders[type(s.state.sheet(id))], id, **fields)
 
 
 COMMANDS = {
+    "briefing": brief,
+    "promotion": lambda s, o: propose(
+        awards.award, character=o.character, mission=o.mission, rank=o.options[0]
+    ),
+    "deal_in": lambda s, o: propose(
+        rounds.deal_round, s.state.engagement.id, fighters=[s.one(o.targets)]
+    ),
+    "move": move,
+    "spending": lambda s, o: propose(
+        adjustments.adjust, target=o.character, track=s.one(o.options), by=-1, reason=WHY
+    ),
+    "edit": lambda s, o: change(s, o.character, name="Renamed for the test"),
+    "fate": lambda s, o: change(s, o.character, status=s.one(o.options)),
+    "decoration": lambda s, o: propose(
+        awards.award,
+        character=o.character,
+        citation=WHY,
+        rank=s.one(r.name for r in s.state.army.ranks if r.name != s.state.sheet(o.character).rank),
+    ),
+    "return_of_extras": lambda s, o: propose(units.recover, o.character),
     "deal": lambda s, o: propose(turns.deal, o.mission),
     "assignment": lambda s, o: hand_out(s, o.mission),
     "turn": lambda s, o: propose(turns.take_turn, o.mission, character=o.character, trait="vigor"),

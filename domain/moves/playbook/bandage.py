@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from domain.base.refusals import Invalid
 from domain.base.text import unknown
-from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.conditions import held_as
 from domain.model.limits import require_room_for_injury
@@ -97,7 +96,7 @@ class Bandage(Move):
     def targets(self, state: State, hero: Character) -> Sequence[Sheet]:
         return [each for each in state.party.values() if not each.fate and mendable(each)]
 
-    def check(self, table: Table, scene: Scene) -> None:
+    def check(self, scene: Scene) -> None:
         require_mendable(scene.patient)
         spend(scene.hero, "supplies")
 

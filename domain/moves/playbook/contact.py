@@ -1,7 +1,6 @@
 """Meeting the enemy, as a fight begins."""
 
 from domain.base.refusals import Conflict
-from domain.engine.context import Table
 from domain.model.values import Reason
 from domain.moves.declaration import Factor, Move, Option, Scene, gains
 
@@ -48,15 +47,14 @@ class Contact(Move):
         ),
     }
 
-    def check(self, table: Table, scene: Scene) -> None:
-        if senior := self._outranked_by(scene):
-            table.manners(
-                Conflict(
-                    "not-senior",
-                    "The senior hero, {name}, rolls contact. Let them, or have the GM force it.",
-                    name=table.hero(senior).name,
-                )
-            )
+    def breach(self, scene: Scene) -> Conflict | None:
+        if not (senior := self._outranked_by(scene)):
+            return None
+        return Conflict(
+            "not-senior",
+            "The senior hero, {name}, rolls contact. Let them, or have the GM force it.",
+            name=scene.state.characters[senior].name,
+        )
 
     def doubt(self, scene: Scene) -> Reason | None:
         return Reason("not_senior", scene.hero.id) if self._outranked_by(scene) else None

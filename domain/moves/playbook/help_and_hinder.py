@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.limits import require_room_for_aid
 from domain.model.sheets import Aid, Character, Unit
@@ -26,7 +25,7 @@ class _Aiding(Move):
     aims = (Character, Unit)
     value: ClassVar[int]
 
-    def check(self, table: Table, scene: Scene) -> None:
+    def check(self, scene: Scene) -> None:
         if isinstance(scene.target, Character | Unit):
             require_room_for_aid(scene.target)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import known
-from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.sheets import Character, Unit
 from domain.model.values import Reason
@@ -74,15 +73,14 @@ class Rally(Move):
     def implied_target(self, hero: Character) -> str | None:
         return hero.unit
 
-    def check(self, table: Table, scene: Scene) -> None:
-        if self.doubt(scene):
-            table.manners(
-                Conflict(
-                    "no-need-to-rally",
-                    "{name} is not panicking, and has lost no morale since it was last rallied.",
-                    name=scene.unit.name,
-                )
-            )
+    def breach(self, scene: Scene) -> Conflict | None:
+        if not self.doubt(scene):
+            return None
+        return Conflict(
+            "no-need-to-rally",
+            "{name} is not panicking, and has lost no morale since it was last rallied.",
+            name=scene.unit.name,
+        )
 
     def doubt(self, scene: Scene) -> Reason | None:
         unit = scene.unit

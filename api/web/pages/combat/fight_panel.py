@@ -26,7 +26,7 @@ from domain.model.play import JOKERS, Attack
 from domain.model.sheets import Character, Sheet, Vehicle
 from domain.model.values import Weapon
 from domain.model.weapons import UNARMED, toughness_of, weapons_at_hand
-from domain.offers import Step
+from domain.offers import Offer, Step
 from domain.offers.combat import hits_of_the_fight
 from projections.log import log
 from projections.log.log import LogEntry
@@ -172,7 +172,7 @@ class FightPanel:
 
     def arsenal(self, fighter: Sheet) -> Arsenal:
         weapons, last = weapons_at_hand(self._state, fighter), self._state.attacks.get(fighter.id)
-        foes, bystanders = self.targets(fighter)
+        foes, bystanders = self.targets(self._offers.get("attack", fighter.id, force=True))
         aimed = last[-1].target if last else None
         if all(foe.id != aimed for foe in foes):
             aimed = foes[0].id if foes else None
@@ -181,9 +181,12 @@ class FightPanel:
         weapon = last[-1].weapon if last and last[-1].weapon in likely else likely[0]
         return Arsenal(weapons, weapon, foes, aimed, bystanders)
 
-    def targets(self, fighter: Sheet) -> tuple[list[Sheet], list[Sheet]]:
-        """The other side's who are fighting, and everyone else who could be hit."""
-        others = [s for s in self._sheets if s.id != fighter.id and can_be_hit(s)]
+    def targets(self, offer: Offer | None) -> tuple[list[Sheet], list[Sheet]]:
+        """An offer's targets in two lists: the other side's who are fighting, and the rest."""
+        if not (offer and offer.character):
+            return [], []
+        fighter, offered = self._state.sheet(offer.character), set(offer.targets)
+        others = [s for s in self._sheets if s.id != fighter.id and s.id in offered]
         hostile = [s for s in others if s.side != fighter.side and can_fight(s)]
         foes = [s for s in hostile if s.id in self._cards] or hostile[:MOST_FIGHTERS]
         named = {foe.id for foe in foes}
@@ -292,7 +295,7 @@ class FightPanel:
     @property
     def candidates(self) -> list[tuple[Sheet, bool]]:
         """Who could be dealt in, each with whether they are likely to be."""
-        able = list(filter(can_fight, self._sheets))
+        able = [sheet for sheet in self._p.offered("deal_in") if sheet.id not in self._p.beaten]
         if self.round:
             likely = still_fighting(self._state)
         else:

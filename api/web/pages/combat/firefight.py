@@ -41,13 +41,17 @@ def _unbeaten(p: PageContext, listed: Iterable[Sheet]) -> list[Sheet]:
 
 
 def _playbook(p: PageContext, id: str) -> list[PlayableMove]:
-    """The hero's moves: none that has nobody to be aimed at."""
-    hero = p.state.characters[id]
+    """The moves that the hero is offered, without the beaten among their targets."""
+    hero, aimed = p.state.characters[id], dict[str, list[str]]()
+    for offer in p.offers.all("move", id, force=True):
+        aimed.setdefault(offer.options[0], []).extend(offer.targets)
     playbook = (
         PlayableMove(
-            move, _unbeaten(p, move.targets(p.state, hero)), move.usual_target(p.state, hero)
+            MOVES[name],
+            _unbeaten(p, map(p.state.sheet, targets)),
+            MOVES[name].usual_target(p.state, hero),
         )
-        for move in MOVES.values()
+        for name, targets in aimed.items()
     )
     return [each for each in playbook if each.targets or not each.move.aims]
 

@@ -14,12 +14,11 @@ from api.web.wording import PageWording
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.decide import trial
 from domain.engine.revisions import Ruling
-from domain.housekeeping.corrections import correctable_words
 from domain.model.traits import STATS
 from domain.rulings import rulings
 from projections.base.wording import as_read
 from projections.log import log, weighing
-from projections.log.rulings import open_pools, possible_rulings, summarised
+from projections.log.rulings import open_pools, summarised
 from projections.log.weighing import Weighing
 from projections.story.diary import of_an_earlier_night
 
@@ -35,14 +34,13 @@ def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()
     p = PageContext(caller, query)
     shown = log.entry(p.r, n, p.translator)
     version = as_read(p.r, p.r.entry(n))
-    possible = possible_rulings(version) if p.may("gm") else ()
-    chosen = query.ruling if query.ruling in possible else None
+    offered = p.offers_on([n])[n]
+    chosen = query.ruling if query.ruling in offered.rulings else None
     return p.render(
         "rulings/entry.html",
         e=shown,
         grounds=log.numbered(p.r, (follow["entry"] for follow in shown["follows"]), p.translator),
-        possible=possible,
-        texts=correctable_words(version.events) if p.actor.may_correct(shown["member"]) else {},
+        offered=offered,
         correctable=version.events[0].correctable() or (),
         pools=open_pools(version.events[0], chosen),
         stats=STATS.names,
