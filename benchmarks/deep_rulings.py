@@ -15,14 +15,12 @@ from domain.base.refusals import Conflict
 from domain.rolls.trait_rolls import TraitRolled
 from domain.rulings import rulings
 from projections.indexes.index import LogIndex
-from projections.roster.track_history import TrackHistory
 from store.admin.import_export import export
 from store.application import Diary
 
 FEW, MANY = 600, 6000  # entries
 ENTRIES_A_RULING = 30
 EARLY = 150  # Every ruling reaches one of this many entries at the start.
-INDEXES = (LogIndex, TrackHistory)
 
 
 def growth(bench: Bench) -> Iterator[Ratio]:
@@ -30,7 +28,7 @@ def growth(bench: Bench) -> Iterator[Ratio]:
     sizes = f"at {MANY:,} entries and {MANY // ENTRIES_A_RULING} deep rulings / at a tenth"
     for name, work in (
         ("Rebuild", _rebuild),
-        ("Every index after a rebuild,", _index),
+        ("The index after a rebuild,", _index),
         ("Verify", _verify),
     ):
         yield Ratio(f"{name} {sizes}", *medians(work(many), work(few), SLOW_ROUNDS), 12)
@@ -56,7 +54,7 @@ def _index(diary: Diary) -> Timed:
     def once() -> float:
         [id] = diary.campaigns()
         diary.rebuild(id)
-        return timed(lambda: [diary.open(id).index(kind) for kind in INDEXES])()
+        return timed(lambda: diary.open(id).index(LogIndex))()
 
     return once
 

@@ -13,7 +13,6 @@ from domain.engine.revisions import Status
 from domain.missions.turns import CardsAssigned, CardsDealt
 from domain.model.play import Outcome
 from domain.model.sheets import Character, Side
-from domain.rerolls.of_traits import TraitRerolled
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
 from projections.base.paging import TWINS, Page, among_twins, batches, page_of, position
@@ -26,7 +25,7 @@ from projections.indexes.firefights import Firefights
 from projections.indexes.index import bearing
 from projections.indexes.labels import AWARDS, DEEDS, Label
 from projections.log.log import LogEntry, numbered
-from projections.log.occasions import standing
+from projections.log.occasions import standing_with_id
 from projections.log.since import Since
 from projections.missions.missions import entries_beside
 from projections.missions.turns import turns_in
@@ -248,7 +247,7 @@ def _grounds(r: Reading, turn: int) -> list[int]:
         followed = (follow["entry"] for follow in entries[grounds[-1]].header["follows"])
         grounds += [n for n in followed if n in entries and type(entries[n].events[0]) is kind]
     for number, entry in entries.items():
-        if isinstance(lead := entry.events[0], TraitRerolled) and lead.of == turn:
+        if entry.events[0].rethrows() == turn:
             grounds.append(number)
     return grounds
 
@@ -257,10 +256,11 @@ def _part_in_the_fight(r: Reading, award: Award) -> list[int]:
     """The holder's attacks and damage in the engagement that it is for, until it was given."""
     if not award["occasion"]:
         return []
-    opening = next((n for n, each in standing(r).items() if each.id == award["occasion"]), 0)
-    if opening not in (ends := Firefights(r).conclusions):
+    fight = standing_with_id(r, award["occasion"])
+    if not fight or fight.kind != "engagement":
         return []
-    return throws_by(r, award["character"], opening, min(ends[opening] or r.head, award["entry"]))
+    end = Firefights(r).conclusion(fight.entry) or r.head
+    return throws_by(r, award["character"], fight.entry, min(end, award["entry"]))
 
 
 def _toll(r: Reading, id: str, throws: list[int]) -> _Toll:

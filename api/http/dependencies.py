@@ -15,6 +15,7 @@ from api.http.queueing import Queues
 from domain.base.refusals import Forbidden
 from domain.model.access import Actor, Role
 from projections.base.translator import Translator
+from projections.log.moments import head_at_time
 from store.application import Diary
 from store.cache.view import View
 
@@ -52,7 +53,9 @@ class Caller:
     def view_at(self, query: AsOf) -> View:
         if query.at is None:
             return self.view
-        return self.view.at(query.at) if isinstance(query.at, int) else self.view.at_time(query.at)
+        return self.view.at(
+            query.at if isinstance(query.at, int) else head_at_time(self.view, query.at)
+        )
 
     def created(self, view: View, path: str = "") -> None:
         """Say in the answer where the new thing is, within its campaign."""

@@ -24,7 +24,7 @@ from api.http.zones import zone_named
 from domain.base.inputs import MAX_ENTRY, MAX_SHOTS, Form, Name
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
-from domain.engine.times import milliseconds
+from domain.base.times import milliseconds
 from projections.base.plain_letters import words_of
 
 Language = Literal["en", "he", "ru"]

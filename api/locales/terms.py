@@ -17,9 +17,9 @@ from domain.model.traits import EDGES, STATS, TRAITS
 from domain.moves.declaration import Hit
 from domain.moves.playbook import FACTORS, MOVES
 from domain.rolls.incapacitation import INJURIES
+from projections.indexes.searchable import HAPPENINGS
 from projections.missions.missions import MissionHistory
 from projections.roster.sheets import CharacterSheet, UnitSheet, VehicleSheet
-from projections.search.searchable import HAPPENINGS
 
 
 def terms() -> dict[str, list[str]]:

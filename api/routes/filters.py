@@ -8,12 +8,11 @@ from api.http.queries import AsOf
 from api.routes.commands import COMMANDS
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, unknown
-from domain.missions.briefings import MissionBriefed
 from projections.base.reading import Reading, creations
 from projections.base.translator import Translator
 from projections.indexes import nights
 from projections.indexes.index import bearing, index_of
-from projections.indexes.labels import THE_ADMIN
+from projections.indexes.members import THE_ADMIN
 
 KINDS = sorted({"campaign", "roster", "ruling", *(each.order.kind for each in COMMANDS)})
 _MOST_COMPARED = 300  # with a slip, for the nearest
@@ -30,8 +29,8 @@ def require_known(caller: Caller, r: Reading, query: AsOf) -> None:
     if (sheet := given.get("character")) and not present.state.find(sheet):
         _require("unknown-character", sheet, [event.id for _, event in creations(present)])
     if (mission := given.get("mission")) and not any(bearing(present, ("mission", mission))):
-        briefings = reversed(present.landmarks(MissionBriefed))
-        _require("unknown-mission", mission, [event.id for _, event in briefings])
+        openings = index_of(present).openings.all.rows(present.head, falling=True)
+        _require("unknown-mission", mission, [o.id for o in openings if o.kind == "mission"])
     if (kind := given.get("kind")) and kind not in KINDS:
         raise Invalid(
             "unknown-kind",
@@ -40,7 +39,7 @@ def require_known(caller: Caller, r: Reading, query: AsOf) -> None:
             names=Listed(KINDS),
         )
     if member := given.get("member"):
-        authors = {**index_of(present).labels.authors(present.head), THE_ADMIN: ""}
+        authors = {**index_of(present).members.at(present.head), THE_ADMIN: ""}
         if member not in authors:
             members = [each.id for each in caller.diary.members.list(present.id)]
             if member not in members:  # Only the GM may learn of those who have made no entry.

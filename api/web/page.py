@@ -25,7 +25,8 @@ from domain.model.tracks import usual_extent
 from domain.offers import EntryOffers, Offers, Step, offers, offers_on
 from domain.rulings.rulings import needs_a_reason
 from projections.base.reading import name_of, picked
-from projections.base.wording import as_read, title_by_id
+from projections.base.wording import as_read
+from projections.log import occasions
 
 MOST_UNFOLDED = 200
 _ONLOOKER = Actor("", "viewer")
@@ -126,7 +127,7 @@ class PageContext:
         return name_of(self.r, id)
 
     def title(self, id: str) -> str:
-        return title_by_id(self.r, id)
+        return occasions.title(self.r, id)
 
     def revealed_in(self, sealed: int) -> int | None:
         return self._reveals.get(sealed)

@@ -26,7 +26,6 @@ from domain.rulings.kept_tracks import TracksKept
 
 _ONLY_IN_RULINGS = {EntryRewritten, RulingWeighed, TracksKept}
 _ONLY_SECOND = {StoryTold, TurnOrderSet}
-_OCCASIONS = {MissionBriefed, EngagementOpened}
 _OF_THE_DECK = {EngagementOpened, RoundDealt, EngagementClosed}
 
 
@@ -100,7 +99,7 @@ class Structure:
             mission = event.mission_id()
             if mission and self._made.get(mission) is not MissionBriefed:
                 return f"{event.topic()}.mission"
-            if type(event) is OccasionNamed and self._made.get(event.occasion) not in _OCCASIONS:
+            if type(event) is OccasionNamed and not self._made.get(event.occasion, Event).opens:
                 return f"{event.topic()}.occasion"
         return None
 

@@ -22,6 +22,7 @@ from domain.combat.fighters import (
 from domain.combat.parry import parry_in
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Rolled, SheetKinds, Words
+from domain.engine.scores import Score
 from domain.engine.throws import RollKind, Throw
 from domain.model.play import OPEN_ATTACKS, Attack, Outcome, Shot
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
@@ -87,6 +88,10 @@ class Fired(Rolled, abstract=True):
     def chance(self, edition: Edition) -> Fraction:
         dice = trait_dice(len(self.results), self.trait_sides, self.has_wild_die, self.against)
         return dice.chance(total_of(self.modifiers))
+
+    def score(self) -> Score | None:
+        made = (("attacks", 1), ("hits", int(self.results[0].hits)))
+        return Score(heroes=(self.character,), figures=made)
 
 
 class AttackMade(Fired):

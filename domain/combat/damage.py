@@ -13,6 +13,7 @@ from domain.combat.fighters import can_be_hit, is_shaken, named, require_player_
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled, SheetKinds, Words
+from domain.engine.scores import Score
 from domain.engine.throws import Throw
 from domain.model.play import Attack
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
@@ -199,6 +200,13 @@ class DamageRolled(HitSettled, Rolled):
             target=self.target, weapon=self.weapon.name, wounds=self.wounds,
             mixed_sizes=("damage",),
         )  # fmt: skip
+
+    def score(self) -> Score | None:
+        dealt = (("wounds_dealt", self.wounds),)
+        return Score(heroes=(self.character,), figures=dealt) if self.wounds else None
+
+    def further_pools(self) -> Iterable[str]:
+        return ("bonus",)  # A ruling may have given its attack a raise.
 
 
 def _toughness(target: Sheet, weapon: Weapon) -> int:

@@ -13,6 +13,7 @@ from domain.combat.fighters import (
     CardToPlay,
     can_fight,
     has_a_turn,
+    in_order,
     named,
     on_each_card,
     require_able,
@@ -80,6 +81,9 @@ class RoundDealt(Event):
         fighters = [table.sheet(hand.fighter) for hand in self.hands]
         given, salt = corrections.cards, corrections.salt
         return _deal(table, self.engagement, fighters, given, salt, self.errata)
+
+    def cards_dealt(self) -> tuple[str, ...] | None:
+        return tuple(hand.card for hand in in_order(self.hands))
 
 
 class TurnPassed(Event):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, ClassVar, Literal, Self
 
+from domain.engine.scores import Score
 from domain.engine.throws import DamageDealt, RollKind, Throw
 from domain.model.sheets import Sheet
 from domain.model.state import Edition, State
@@ -18,6 +19,8 @@ Worded = Literal[
     "text", "story", "citation", "title", "reason", "question", "date_in_game", "briefing"
 ]
 Words = tuple[Worded, ...]
+Action = Literal["mission", "engagement"]
+Holding = Literal["award", "deed", "key", "ceasefire"]
 SheetKinds = type[Sheet] | tuple[type[Sheet], ...]
 
 # An event that has one of these fields must say what it means, in that member.
@@ -38,6 +41,8 @@ class Event(Value):
     leads: ClassVar[str | None] = None
     only_first: ClassVar[bool] = False  # It never comes later, though it starts several kinds.
     comes_after: ClassVar[type[Event] | None] = None  # The only first event that it may follow.
+    opens: ClassVar[Action | None] = None  # What it starts, under the id that it `creates`.
+    closes: ClassVar[Action | None] = None
     names_a: ClassVar[dict[str, SheetKinds]] = {}  # By field, for `verify`.
     told: ClassVar[bool] = True  # Whether the story tells an entry that starts with it.
     resets_all: ClassVar[bool] = False  # It can set the tracks of sheets that it does not name.
@@ -113,6 +118,22 @@ class Event(Value):
         """The id of the sheet, mission or engagement that it brings into the campaign."""
         return None
 
+    def ending(self) -> str | None:
+        """How the mission or engagement that it `closes` has ended."""
+        return None
+
+    def holds(self) -> Holding | None:
+        """The list that its entry belongs in, if there is one for such events."""
+        return None
+
+    def hurts(self) -> str | None:
+        """The id of the sheet whose wounds or fatigue it moves."""
+        return None
+
+    def score(self) -> Score | None:
+        """What it adds to the totals of heroes and missions."""
+        return None
+
     def christens(self) -> tuple[str, str] | None:
         """The id of the sheet that it gives a name, first or anew, with that name."""
         return None
@@ -152,6 +173,22 @@ class Event(Value):
     def faces(self) -> Iterator[Thrown]:
         """Every die and card that it records, in the order thrown."""
         return iter(())
+
+    def cards_dealt(self) -> tuple[str, ...] | None:
+        """The cards that it deals, in the order in which they are shown."""
+        return None
+
+    def card_played(self) -> str | None:
+        """The card that its roll was made on."""
+        return None
+
+    def further_pools(self) -> Iterable[str]:
+        """The pools that it might need besides those in `faces`, if a ruling threw it again."""
+        return ()
+
+    def unsound(self, state: State) -> Iterable[str]:
+        """The fields that no command could have given it after `state`, for `verify` to name."""
+        return ()
 
     def mark(self, how: str) -> str:
         """What a later entry relies on when it follows from this one in that way."""

@@ -6,13 +6,16 @@ from typing import ClassVar
 from domain.base.inputs import Command
 from domain.engine.context import Table, order
 from domain.engine.dice import commitment
-from domain.engine.events import Event
+from domain.engine.events import Event, Holding
 
 
 class KeyCommitted(Event):
     permanent: ClassVar[bool] = True
     number: int
     commitment: str
+
+    def holds(self) -> Holding | None:
+        return "key"
 
 
 class KeyRevealed(Event):

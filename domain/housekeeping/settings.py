@@ -35,6 +35,12 @@ class SettingsChanged(Event):
     def typed(self) -> Iterable[str | None]:
         return (self.name,)
 
+    def unsound(self, state: State) -> Iterable[str]:
+        if army := self.army:
+            kept = {each.name for named in (army.ranks, army.medals) for each in named}
+            if not all(kept >= {hero.rank, *hero.medals} for hero in state.characters.values()):
+                yield "army"
+
 
 class CampaignFounded(SettingsChanged):
     leads: ClassVar[str | None] = "campaign"

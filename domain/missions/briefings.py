@@ -8,7 +8,8 @@ from pydantic import Field, StrictBool
 from domain.base.inputs import Command, Form, Headcount, Line, Modifiers, Name, NewId, Text
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
-from domain.engine.events import Event, Words
+from domain.engine.events import Action, Event, Words
+from domain.engine.scores import Score
 from domain.model.limits import require_room_for_mission
 from domain.model.play import Detachment, Mission
 from domain.model.sheets import Character, Seat
@@ -35,6 +36,7 @@ class Berth(Value):
 
 
 class MissionBriefed(Event):
+    opens: ClassVar[Action | None] = "mission"
     leads: ClassVar[str | None] = "briefing"
     words: ClassVar[Words] = ("title",)
     id: str
@@ -89,6 +91,19 @@ class MissionBriefed(Event):
     def typed(self) -> Iterable[str | None]:
         return typed_reasons(self.modifiers)
 
+    def score(self) -> Score | None:
+        return Score("joining", self.heroes)
+
+    def unsound(self, state: State) -> Iterable[str]:
+        if len(set(self.heroes)) < len(self.heroes):
+            yield "heroes"
+        if self.commander not in self.heroes:
+            yield "commander"
+        if not all(escort.unit in state.units for escort in self.extras):
+            yield "extras"
+        if not all(berth.vehicle in state.vehicles for berth in self.seats.values()):
+            yield "seats"
+
 
 class BriefingWritten(Event):
     """What the party was told. It follows the mission's `MissionBriefed`."""
@@ -136,6 +151,9 @@ class HeroWithdrawn(MissionStep):
 
     def who(self) -> str | None:
         return self.character
+
+    def score(self) -> Score | None:
+        return Score("leaving", (self.character,))
 
 
 class GivenEscort(Form):

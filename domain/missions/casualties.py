@@ -11,6 +11,7 @@ from domain.base.refusals import Conflict
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
+from domain.engine.scores import Score
 from domain.missions import cards
 from domain.missions.briefings import MissionStep
 from domain.missions.turns import follow_assignment
@@ -62,6 +63,17 @@ class CasualtiesTaken(MissionStep, Rolled):
 
     def typed(self) -> Iterable[str | None]:
         return (casualty.name for casualty in self.casualties)
+
+    def score(self) -> Score | None:
+        killed = sum(casualty.fate == "dead" for casualty in self.casualties)
+        return Score("losses", figures=(("casualties", len(self.casualties)), ("killed", killed)))
+
+    def card_played(self) -> str | None:
+        return self.card
+
+    def unsound(self, state: State) -> Iterable[str]:
+        if not all(casualty.unit in state.units for casualty in self.casualties):
+            yield "casualties"
 
 
 class TakeCasualties(Narrated):

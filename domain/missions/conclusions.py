@@ -8,7 +8,8 @@ from pydantic import Field, StrictBool
 from domain.base.inputs import Amount, Command, Corrections, Form, Name, Names, Text
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
-from domain.engine.events import Event, Words
+from domain.engine.events import Action, Event, Words
+from domain.engine.scores import Score
 from domain.missions.briefings import MissionStep, follow_party, not_on_mission
 from domain.missions.turns import follow_assignment, waiting
 from domain.model.play import Mission, Outcome
@@ -21,6 +22,7 @@ CONSUMABLES = ("supplies", "power_points")
 
 
 class MissionClosed(MissionStep, abstract=True):
+    closes: ClassVar[Action | None] = "mission"
     words: ClassVar[Words] = ("reason",)
     title: str
 
@@ -36,10 +38,16 @@ class MissionClosed(MissionStep, abstract=True):
     def cites(self) -> str | None:
         return self.mission
 
+    def score(self) -> Score | None:
+        return Score("closing")
+
 
 class MissionAborted(MissionClosed):
     leads: ClassVar[str | None] = "abort"
     reason: str
+
+    def ending(self) -> str | None:
+        return "aborted"
 
 
 class MissionConcluded(MissionClosed):
@@ -63,6 +71,9 @@ class MissionConcluded(MissionClosed):
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         return _work_out(table.state, self)
+
+    def ending(self) -> str | None:
+        return self.verdict or "concluded"
 
 
 class Resupplied(Event):

@@ -9,7 +9,8 @@ from domain.base.inputs import EXTRAS, Command, Corrections, Name, Salt
 from domain.base.refusals import Conflict, Forbidden, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Cup, NeedsDice, Shape
-from domain.engine.events import Event
+from domain.engine.events import Event, Holding
+from domain.engine.scores import Score
 from domain.missions import cards
 from domain.missions.briefings import MISSION_CLOSED, MissionStep, follow_party, not_on_mission
 from domain.model.play import Attempt, Deed, Mission, Outcome, Turn
@@ -69,6 +70,13 @@ class CardsDealt(MissionStep):
             raise server_dealt()
         return _deal(table, table.state.missions[self.mission], corrections.cards, corrections.salt)
 
+    def cards_dealt(self) -> tuple[str, ...] | None:
+        return self.cards
+
+    def unsound(self, state: State) -> Iterable[str]:
+        if len(self.cards) < len(holders(state.missions[self.mission])):
+            yield "cards"
+
 
 class CardsAssigned(MissionStep):
     leads: ClassVar[str | None] = "assignment"
@@ -85,6 +93,11 @@ class CardsAssigned(MissionStep):
         if mission.assignment:
             return STEP_TAKEN
         return None if set(holders(mission)) == set(self.hands) else PARTY_CHANGED
+
+    def unsound(self, state: State) -> Iterable[str]:
+        dealt = state.missions[self.mission].cards
+        if sorted((*self.hands.values(), *self.discards)) != sorted(dealt):
+            yield "hands"
 
 
 class DeedDone(Event):
@@ -103,6 +116,12 @@ class DeedDone(Event):
 
     def happenings(self) -> Iterable[str | None]:
         return ("deed",)
+
+    def score(self) -> Score | None:
+        return Score(figures=(("deeds", 1),))
+
+    def holds(self) -> Holding | None:
+        return "deed"
 
 
 class TakingTurn(Wounding):

@@ -66,6 +66,13 @@ class ChoiceMade(Rolled):
     def damage_dealt(self) -> DamageDealt | None:
         return self.damage
 
+    def unsound(self, state: State) -> Iterable[str]:
+        choice = state.choices[self.of]
+        if self.character != choice.character:
+            yield "character"
+        if self.move != choice.move:
+            yield "move"
+
 
 class Choose(Narrated):
     choices: Annotated[list[Name], Field(max_length=20)]

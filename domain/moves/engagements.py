@@ -7,7 +7,7 @@ from pydantic import StrictBool
 from domain.base.inputs import Command, Corrections, Line, NewId
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, absent, order
-from domain.engine.events import Event, Words
+from domain.engine.events import Action, Event, Holding, Words
 from domain.engine.revisions import title_of
 from domain.model.conditions import held_as
 from domain.model.play import Engagement
@@ -21,6 +21,7 @@ ENDS_WITH_THE_FIGHT = tuple(dict.fromkeys(c for m in MOVES.values() for c in m.f
 
 
 class EngagementOpened(Event):
+    opens: ClassVar[Action | None] = "engagement"
     leads: ClassVar[str | None] = "engagement"
     afield: ClassVar[bool] = False
     words: ClassVar[Words] = ("title",)
@@ -38,6 +39,7 @@ class EngagementOpened(Event):
 
 
 class EngagementClosed(Event):
+    closes: ClassVar[Action | None] = "engagement"
     leads: ClassVar[str | None] = "conclusion"
     afield: ClassVar[bool] = False
     engagement: str
@@ -70,6 +72,12 @@ class EngagementClosed(Event):
 
     def cites(self) -> str | None:
         return self.engagement
+
+    def holds(self) -> Holding | None:
+        return "ceasefire"
+
+    def ending(self) -> str | None:
+        return "concluded"
 
 
 class Engage(Command):

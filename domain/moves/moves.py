@@ -135,6 +135,14 @@ class MoveMade(Plan, Rolled):
     def damage_dealt(self) -> DamageDealt | None:
         return self.damage
 
+    def further_pools(self) -> Iterable[str]:
+        return ("damage",) if MOVES[self.move].deals_damage else ()
+
+    def unsound(self, state: State) -> Iterable[str]:
+        aims = MOVES[self.move].aims
+        if self.sheet and aims and not isinstance(state.find(self.sheet), aims):
+            yield "target"
+
 
 class SatOut(Targeted):
     """The hero lets a turn go by."""

@@ -130,3 +130,10 @@ class TraitRerolled(Rerolled, TraitThrown):
         roll = self.roll_in(table.state)
         assert isinstance(roll, RerollableTrait)
         return replace(roll, may_add_wild_die=not table.known or self.has_wild_die)
+
+    def unsound(self, state: State) -> Iterable[str]:
+        first = state.rolls[self.character].attempt
+        if self.purpose != first.purpose:
+            yield "purpose"
+        if self.mission != first.mission:
+            yield "mission"

@@ -9,6 +9,7 @@ from domain.base.refusals import Conflict
 from domain.engine.context import Table, cannot_act, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event
+from domain.engine.scores import Score
 from domain.model.conditions import held_as
 from domain.model.play import Attempt
 from domain.model.sheets import Character
@@ -54,6 +55,9 @@ class WoundsSoaked(Targeted):
 
     def happenings(self) -> Iterable[str | None]:
         return ("soak",)
+
+    def score(self) -> Score | None:
+        return Score(wounds=((self.target, self.wounds + self.spare),))
 
 
 class Steadied(Targeted):

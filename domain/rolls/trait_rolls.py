@@ -11,9 +11,10 @@ from domain.base.refusals import Conflict
 from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled, Words
+from domain.engine.scores import Score
 from domain.engine.throws import Throw
 from domain.model.conditions import held_as
-from domain.model.play import JOKERS, Attempt, OpenRoll, Outcome, Purpose
+from domain.model.play import JOKERS, SUCCEEDING, Attempt, OpenRoll, Outcome, Purpose
 from domain.model.sheets import Character, Sheet
 from domain.model.state import Edition, State
 from domain.model.traits import Trait, find_trait, has_edge, parse_die
@@ -143,6 +144,15 @@ class TraitThrown(Rolled, abstract=True):
         )
         return chances["success"] + chances["raise"]
 
+    def score(self) -> Score | None:
+        if self.purpose != "turn":
+            return Score("soak") if self.purpose == "soak" else None
+        made = (("turns", 1), ("successes", int(self.outcome in SUCCEEDING)))
+        return Score(heroes=(self.character,), figures=made)
+
+    def further_pools(self) -> Iterable[str]:
+        return STAKES[self.purpose].shapes()
+
 
 class TraitRolled(TraitThrown):
     only_first: ClassVar[bool] = True
@@ -235,6 +245,14 @@ class TraitRolled(TraitThrown):
                     sides=trait.sides,
                 )
         return throw(table, intent, corrections, trait)
+
+    def card_played(self) -> str | None:
+        return self.card
+
+    def unsound(self, state: State) -> Iterable[str]:
+        hands = state.missions[self.mission].hands if self.mission else {}
+        if self.card != hands.get(self.character):
+            yield "card"
 
 
 def heeded(sheet: Sheet) -> tuple[str, ...]:

@@ -9,8 +9,9 @@ from domain.base.inputs import Command, Corrections, Name, Text
 from domain.base.refusals import Conflict, Invalid
 from domain.base.text import unknown
 from domain.engine.context import Table, order
-from domain.engine.events import EVENT_TYPES, Event, Words
+from domain.engine.events import EVENT_TYPES, Event, Holding, Words
 from domain.engine.revisions import Past
+from domain.engine.scores import Score
 from domain.model.limits import require_room_for_medal
 from domain.model.sheets import Character
 from domain.model.state import State
@@ -68,6 +69,20 @@ class Awarded(Event, abstract=True):
     def terms(self) -> Iterable[str | None]:
         return self.given
 
+    def holds(self) -> Holding | None:
+        return "award"
+
+    def unsound(self, state: State) -> Iterable[str]:
+        army, hero, (medal, rank) = state.army, state.characters[self.character], self.given
+        if self.deed and state.deeds[self.deed] != (hero.id, self.mission):
+            yield "deed"
+        if medal is not None:
+            if army.precedence(medal) >= len(army.medals):
+                yield "medal"
+        # A ruling can leave a hero on a rank that was since removed.
+        elif army.seniority(rank or "") < 0 and rank != hero.rank:
+            yield "rank"
+
 
 class MedalAwarded(Awarded):
     medal: str
@@ -86,6 +101,9 @@ class MedalAwarded(Awarded):
     @property
     def given(self) -> Given:
         return Given(medal=self.medal)
+
+    def score(self) -> Score | None:
+        return Score(heroes=(self.character,), figures=(("medals", 1),))
 
 
 class Promoted(Awarded):

@@ -10,7 +10,7 @@ from domain.base.inputs import Amount, Command, DieText, Name, Names, NewId, Sta
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import normalise
 from domain.engine.context import Table, addressed, order
-from domain.engine.events import Event, SheetKinds
+from domain.engine.events import Event, Holding, SheetKinds
 from domain.model.conditions import condition_name
 from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
 from domain.model.sheets import (
@@ -82,6 +82,15 @@ class CharacterEnlisted(Event):
 
     def terms(self) -> Iterable[str | None]:
         return (self.rank, *self.medals, *self.edges, *self.conditions, *self.injuries)
+
+    def holds(self) -> Holding | None:
+        return "award" if self.medals else None
+
+    def unsound(self, state: State) -> Iterable[str]:
+        if state.army.seniority(self.rank) < 0:
+            yield "rank"
+        if not {medal.name for medal in state.army.medals} >= set(self.medals):
+            yield "medals"
 
 
 class CharacterChanged(Targeted):

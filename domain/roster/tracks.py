@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from domain.base.refusals import Conflict
 from domain.engine.events import Event
+from domain.engine.scores import Score
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
@@ -69,6 +70,9 @@ class FatigueChanged(TrackChanged):
         super().evolve(state, entry)
         get_up(state, self.target)
 
+    def hurts(self) -> str | None:
+        return self.target
+
 
 class ReadinessChanged(TrackChanged):
     track: ClassVar[str] = "readiness"
@@ -115,6 +119,9 @@ class WoundsChanged(TrackChanged):
                 blow=blow._replace(mended=mended),
             )
 
+    def hurts(self) -> str | None:
+        return self.target
+
 
 class WoundsTaken(Targeted):
     """A hit at its full size, so that a soak works against all of it whatever came before."""
@@ -141,6 +148,12 @@ class WoundsTaken(Targeted):
 
     def happenings(self) -> Iterable[str | None]:
         return ("wounded",)
+
+    def score(self) -> Score | None:
+        return Score(wounds=((self.target, self.wounds),))
+
+    def hurts(self) -> str | None:
+        return self.target
 
 
 def _occasion_of_hit(state: State, target: str, hit: int) -> int:

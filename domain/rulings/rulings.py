@@ -26,7 +26,7 @@ from domain.engine.secrets import is_secret_roll, require_open_roll
 from domain.model.kept_tracks import gaps
 from domain.model.state import State
 from domain.model.values import Thrown
-from domain.roster.awards import Awarded, MedalAwarded
+from domain.roster.awards import Awarded
 from domain.rulings.cascade import Refold, could_fall, rewritten, struck
 from domain.rulings.changes import changes
 
@@ -315,7 +315,7 @@ def _listed(table: Table, falls: Sequence[Finding]) -> str:
     def cited(number: int) -> str:
         lead = table.version(number).events[0]
         if isinstance(lead, Awarded):
-            name = lead.medal if isinstance(lead, MedalAwarded) else getattr(lead, "rank", "")
+            name = lead.given.medal or lead.given.rank
             return f"#{number} ({name})"
         return f"#{number}"
 

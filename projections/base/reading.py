@@ -1,11 +1,11 @@
 """What a projection reads: one campaign as the table saw it just after one entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
+from domain.base.series import Shelf
 from domain.engine.entries import Entry, Header, StoredEvents
 from domain.engine.revisions import Past
-from domain.model.state import State
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.units import UnitFormed
 from domain.roster.vehicles import VehicleAdded
@@ -25,17 +25,14 @@ class Reading(Past, Protocol):
     def at(self, number: int) -> "Reading":
         """The same campaign, at an earlier entry."""
 
-    def walk(self, first: int) -> Iterator[tuple[Entry, State, State]]:
-        """Each entry from `first` on, between states whose tracks are what the table saw."""
-
     def written(self, first: int = 1) -> Iterator[tuple[Header, StoredEvents]]:
         """Each entry from `first` on, with its events as the bytes first written."""
 
     def pick(self, numbers: Iterable[int]) -> list[Entry]:
         """These entries as first written, in one fetch."""
 
-    def index(self, kind: type[Index]) -> Index:
-        """The campaign's one instance of an index, caught up at least to `head`.
+    def index(self, kind: Callable[[Shelf, "Reading"], Index]) -> Index:
+        """The campaign's one index, caught up at least to `head`.
 
         It is shared with later readings and may grow while it is read: what lies past `head` in
         it has to be left out.

@@ -11,11 +11,8 @@ from domain.engine.events import Event, Worded
 from domain.engine.revisions import Ruled, Version, current, title_of
 from domain.engine.stories import StoryTold, story_of, takes_story_told
 from domain.missions.briefings import MissionBriefed
-from domain.missions.conclusions import MissionAborted, MissionConcluded
-from domain.moves.engagements import EngagementClosed, EngagementOpened
+from domain.moves.engagements import EngagementOpened
 from projections.base.reading import Reading
-
-_REPEAT_A_TITLE = (MissionConcluded, MissionAborted, EngagementClosed)
 
 
 def as_read(r: Reading, entry: Entry) -> Version:
@@ -26,7 +23,7 @@ def corrected(r: Reading, version: Version) -> Version:
     if not r.docket.corrections:
         return version
     words, (lead, *rest) = r.docket.words(version.number, r.head), version.events
-    if type(lead) in _REPEAT_A_TITLE:
+    if lead.closes:
         opening = next((f["entry"] for f in version.follows if f["how"] == "step"), 0)
         lead = lead.model_copy(update={"title": title_of(r, opening, vars(lead)["title"])})
     elif not words:

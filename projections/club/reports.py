@@ -1,27 +1,23 @@
-"""The rows of the report tables, made by the code of the HTTP lists, and their updates.
-
-A campaign's first rows take one pass over its log, and leave no index in memory.
-"""
+"""The rows of the report tables, made by the code of the HTTP lists, and their updates."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from domain.engine.entries import Entry
-from domain.roster.characters import CharacterEnlisted
 from projections.awards import Award, awards_in
 from projections.base.paging import Page, batches
 from projections.base.reading import Reading, is_struck, name_of
 from projections.base.sides import side_of
 from projections.base.translator import ENGLISH
 from projections.dice.rolls import RollMade, roll_made
-from projections.indexes.index import index_of
-from projections.indexes.labels import Labels
+from projections.indexes.index import bearing, index_of
 from projections.indexes.roll_book import is_roll
+from projections.log import occasions
 from projections.log.since import Since
 from projections.missions import missions
 from projections.missions.missions import MissionHistory, TurnTaken
-from projections.roster import sheets
-from projections.roster.track_history import TrackChange, Tracks, track_change
+from projections.roster import sheets, track_history
+from projections.roster.track_history import TrackChange
 
 Fields = Mapping[str, Any]
 
@@ -82,19 +78,16 @@ def edits(r: Reading, reflected: int) -> Iterator[Edit]:
     yield Add("campaigns", sheets.campaign(r))
     yield from _roster(since)
     yield from _older_entries(since)
-    tracks, labels = Tracks(since.then), Labels()
-    for entry, _, after in r.walk(reflected + 1):
+    for entry in r.entries(reflected + 1, r.head):
         yield from _rows_of(r, entry)
-        for move in tracks.moves(after):
-            yield Add("changes", track_change(r, entry.header, *move))
-        if not reflected:
-            labels.add(entry)
+    for places in batches(index_of(r).tracks.all.places(r.head, reflected)):
+        yield from (Add("changes", change) for change in track_history.rows(r, places))
     if not reflected:
-        yield from _missions(r, labels, labels.missions())
+        yield from _missions(r, (o.id for o in occasions.standing(r) if o.kind == "mission"))
     elif ids := since.missions():
         yield from (Remove("missions", {"id": id}) for id in ids)
         yield from (Remove("turns", {"mission": id}) for id in ids)
-        yield from _missions(r, index_of(r).labels, ids)
+        yield from _missions(r, ids)
 
 
 def _roster(since: Since) -> Iterator[Edit]:
@@ -125,12 +118,12 @@ def _older_entries(since: Since) -> Iterator[Edit]:
 def _rows_of(r: Reading, entry: Entry) -> Iterator[Add]:
     if is_roll(entry):
         yield Add("rolls", roll_made(r, entry))
-    elif entry.header["kind"] == "award" or CharacterEnlisted in map(type, entry.events):
+    elif any(event.holds() == "award" for event in entry.events):
         yield from (Add("awards", award) for award in awards_in(r, entry))
 
 
-def _missions(r: Reading, labels: Labels, ids: Iterable[str]) -> Iterator[Add]:
-    entries = (list(labels.bearing([("mission", id)], r.head, 0, r.head, False)) for id in ids)
+def _missions(r: Reading, ids: Iterable[str]) -> Iterator[Add]:
+    entries = (list(bearing(r, ("mission", id))) for id in ids)
     standing = (numbers for numbers in entries if not is_struck(r, numbers[0]))
     for batch in batches(standing, _MISSIONS_AT_A_TIME):
         for history in missions.histories(r, batch, ENGLISH):

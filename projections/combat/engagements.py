@@ -1,15 +1,15 @@
 """Each engagement's history: whatever lies between its opening and its standing conclusion."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
 from domain.combat.fighters import yet_to_act
 from domain.engine.context import absent
-from domain.engine.revisions import title_of
 from domain.moves.choices import ChoiceMade
 from domain.moves.declaration import Hit
-from domain.moves.engagements import EngagementClosed, EngagementOpened
+from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
 from projections.base.paging import Page, page, position
 from projections.base.reading import Reading, picked, unstruck
@@ -18,7 +18,9 @@ from projections.base.wording import as_read
 from projections.combat import combat
 from projections.indexes.firefights import Firefights
 from projections.indexes.index import bearing
+from projections.indexes.openings import Opening
 from projections.indexes.scopes import basis_of
+from projections.log import occasions
 from projections.log.log import LogEntry, numbered
 from projections.text.order import Place
 from projections.text.summaries import summary
@@ -66,21 +68,21 @@ class RecentPlay(NamedTuple):
 
 
 def engagement(r: Reading, id: str, translator: Translator = ENGLISH) -> EngagementHistory:
-    for number, opened in _openings(r).items():
-        if opened.id == id:
-            return _history(r, number, Firefights(r).conclusions[number], opened, translator)
-    raise absent(id)
+    opened = occasions.standing_with_id(r, id)
+    if not opened or opened.kind != "engagement":
+        raise absent(id)
+    return _history(r, opened, translator)
 
 
 def engagements(
     r: Reading, translator: Translator, limit: int, cursor: str | None
 ) -> Page[EngagementHistory]:
-    openings, conclusions, after = _openings(r), Firefights(r).conclusions, position(cursor)
-    return page(
-        (number for number in openings if number > after),
-        limit,
-        lambda found: (_history(r, n, conclusions[n], openings[n], translator) for n in found),
-    )
+    def histories(found: list[int]) -> Iterator[EngagementHistory]:
+        openings = filter(None, (occasions.occasion(r, number) for number in found))
+        return (_history(r, opened, translator) for opened in openings)
+
+    openings = bearing(r, ("kind", "engagement"), after=position(cursor))
+    return page(unstruck(r, openings), limit, histories)
 
 
 def recent_play(r: Reading, translator: Translator) -> RecentPlay:
@@ -98,12 +100,7 @@ def _since(r: Reading) -> int:
     """The entry at which the fighting began, or else that at which the last fight ended."""
     if r.state.engagement:
         return r.state.engagement.born
-    return max(filter(None, Firefights(r).conclusions.values()), default=1)
-
-
-def _openings(r: Reading) -> dict[int, EngagementOpened]:
-    openings = dict(r.landmarks(EngagementOpened))
-    return {number: openings[number] for number in unstruck(r, openings)}
+    return Firefights(r).last_conclusion() or 1
 
 
 def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> dict[int, list[str]]:
@@ -121,13 +118,8 @@ def _choices(r: Reading, moves: dict[int, MoveMade], first: int, last: int) -> d
     return made
 
 
-def _history(
-    r: Reading,
-    opening: int,
-    conclusion: int | None,
-    opened: EngagementOpened,
-    translator: Translator,
-) -> EngagementHistory:
+def _history(r: Reading, opened: Opening, translator: Translator) -> EngagementHistory:
+    opening, conclusion = opened.entry, Firefights(r).conclusion(opened.entry)
     last = conclusion or r.head
     numbers = unstruck(r, bearing(r, ("kind", "move"), after=opening, last=last))
     events = {number: as_read(r, entry).events for number, entry in picked(r, numbers).items()}
@@ -137,7 +129,7 @@ def _history(
     waiting = [] if conclusion else yet_to_act(r.state)
     return {
         "id": opened.id,
-        "title": title_of(r, opening, opened.title),
+        "title": opened.title,
         "status": "concluded" if conclusion else "open",
         "entry": opening,
         "conclusion": conclusion,

@@ -5,7 +5,6 @@ amend is none: it adds only the faces that the entry did not have before. Secret
 out, since the GM picks which of them are seen.
 """
 
-from bisect import bisect_right
 from math import sqrt
 
 from typing_extensions import TypedDict
@@ -14,6 +13,7 @@ from projections.base.reading import Reading, is_hero, name_of
 from projections.base.sides import side_of
 from projections.indexes.dice_tally import RunTotals, Tally, Whose
 from projections.indexes.index import index_of
+from projections.indexes.members import THE_ADMIN
 
 
 class DieStats(TypedDict):
@@ -59,11 +59,10 @@ def stats(r: Reading) -> DiceStats:
 
 def _of_source(r: Reading, tally: Tally, whose: Whose) -> SourceStats:
     counts: dict[int, list[int]] = {}
-    for (source, sides, face), entries in tally.faces.copy().items():
-        if source == whose and (times := bisect_right(entries, r.head)):
-            if sides not in counts:
-                counts[sides] = [0] * sides
-            counts[sides][face - 1] = times
+    for sides, face, times in tally.faces(whose, r.head):
+        if sides not in counts:
+            counts[sides] = [0] * sides
+        counts[sides][face - 1] = times
     found: SourceStats = {
         "dice": [
             {"sides": sides, "thrown": sum(each), "counts": each, "expected": sum(each) / sides}
@@ -73,14 +72,14 @@ def _of_source(r: Reading, tally: Tally, whose: Whose) -> SourceStats:
         "heroes": [],
         "enemies": [],
     }
-    for (source, role, id), run in tally.runs.copy().items():
-        if source == whose and (totals := run.up_to(r.head)).rolls:
-            if role == "player" or id is None:
-                found["players"].append(_luck(id, tally.signature(id, r.head), totals))
-            elif side_of(r, id) == "enemy":
-                found["enemies"].append(_luck(id, name_of(r, id), totals))
-            elif is_hero(r, id):
-                found["heroes"].append(_luck(id, name_of(r, id), totals))
+    names = index_of(r).members.at(r.head)
+    for (_, role, id), totals in tally.runs(whose, r.head):
+        if role == "player":
+            found["players"].append(_luck(None if id == THE_ADMIN else id, names[id], totals))
+        elif side_of(r, id) == "enemy":
+            found["enemies"].append(_luck(id, name_of(r, id), totals))
+        elif is_hero(r, id):
+            found["heroes"].append(_luck(id, name_of(r, id), totals))
     return found
 
 

@@ -1,6 +1,5 @@
 """Every roll, reroll, move, expression, attack and damage, a flat row each, as it now stands."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from typing_extensions import TypedDict
@@ -70,13 +69,17 @@ def rolls(
 ) -> Page[RollMade]:
     """With `changed_since`, a row that has left the side comes too, so that a copy can drop it."""
     after = max(position(cursor), changed_since.last_untouched if changed_since else 0)
-    book, theirs = index_of(r).rolls, OnSide(side, r, changed_since.then if changed_since else None)
-    places = range(bisect_right(book.entries, after), bisect_right(book.entries, r.head))
+    index, theirs = index_of(r), OnSide(side, r, changed_since.then if changed_since else None)
+    found = index.rolls.all.rows(r.head, after)
+    if since is not None or until is not None:
+        found = filter(
+            None, map(index.rolls.all.of, index.times.within(since, until, r.head, after))
+        )
     numbers: Iterator[int] = (
-        book.entries[row]
-        for row in book.times.within(places, since, until)
-        if character in (None, book.characters[row]) and mission in (None, book.missions[row])
-        if book.characters[row] in theirs
+        roll.entry
+        for roll in found
+        if character in (None, roll.character) and mission in (None, roll.mission)
+        if roll.character in theirs
     )
     if changed_since:
         numbers = changed_since.changed(numbers, _rows)

@@ -1,10 +1,10 @@
 """The count of every face thrown, and of each roller's successes against their chances."""
 
-from array import array
-from bisect import bisect_right
 from collections import Counter
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, cast
 
+from domain.base.series import Shelf
 from domain.engine.entries import Entry, Header
 from domain.engine.events import Event, Rolled
 from domain.engine.revisions import Ruled, rewrites
@@ -12,114 +12,124 @@ from domain.engine.secrets import is_secret_roll
 from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
 from domain.odds import SUCCESSES
+from projections.indexes.lookups import Following
+from projections.indexes.members import THE_ADMIN
 
 Whose = Literal["server", "table"]
 
 _DECIDING_POOLS = ("trait", "wild", "move", "expression")
-_BYTES_A_FACE, _BYTES_A_ROLL, _BYTES_A_KEY = 4, 48, 250
 
 
-class _Roller(NamedTuple):
-    whose: Whose
-    role: Literal["player", "hero"]
-    id: str | None
+class FaceThrown(NamedTuple):
+    entry: int
+
+
+class FaceFirstThrown(NamedTuple):
+    entry: int
+    sides: int
+    face: int
 
 
 class RunTotals(NamedTuple):
-    rolls: int
-    successes: int
-    expected: float
-    variance: float
+    """One roller's running totals, after a roll."""
+
+    entry: int = 0
+    rolls: int = 0
+    successes: int = 0
+    expected: float = 0
+    variance: float = 0
 
 
-class _Run:
-    """One roller's rolls, with the running totals after each."""
+class Roller(NamedTuple):
+    """Someone's first roll."""
 
-    def __init__(self) -> None:
-        self.entries = array("I", [0])
-        self.successes = array("I", [0])
-        self.expected = array("d", [0])
-        self.variance = array("d", [0])
+    entry: int
+    role: str  # "player" or "hero".
+    id: str
 
-    def add(self, number: int, succeeded: bool, chance: float) -> None:
-        self.successes.append(self.successes[-1] + succeeded)
-        self.expected.append(self.expected[-1] + chance)
-        self.variance.append(self.variance[-1] + chance * (1 - chance))
-        self.entries.append(number)  # Last, so that a reader never finds half a roll.
 
-    def up_to(self, head: int) -> RunTotals:
-        rolls = bisect_right(self.entries, head) - 1
-        return RunTotals(rolls, self.successes[rolls], self.expected[rolls], self.variance[rolls])
+class EditionSet(NamedTuple):
+    entry: int
+    edition: str
+
+
+class FaceTyped(NamedTuple):
+    """A face of the table's that is counted for entry `place`, as thrown there or in a replay."""
+
+    entry: int
+    place: int
+    replay: int
+    pool: str
+    face: int
 
 
 class Tally:
-    """It only grows, and notes the entry of each count, so any past moment is a bisection away."""
+    def __init__(self, shelf: Shelf) -> None:
+        self._series, self._editions = shelf.series, shelf.series(EditionSet)
+        self._typed = Following(shelf, FaceTyped)
 
-    def __init__(self) -> None:
-        self.faces: dict[tuple[Whose, int, int], array[int]] = {}
-        self.runs: dict[_Roller, _Run] = {}
-        self._signatures: dict[str | None, list[tuple[int, str]]] = {}  # By member: each new name.
-        self._editions: list[tuple[int, Edition]] = []
-        # The table's faces counted so far, by entry and by the replay that threw them.
-        self._typed: dict[tuple[int, int], tuple[tuple[str, int], ...]] = {}
-        self._bytes = 0
+    def faces(self, whose: Whose, head: int) -> Iterator[tuple[int, int, int]]:
+        """The sides and the face of each die that has come up, and how often."""
+        for _, sides, face in self._series(FaceFirstThrown, whose).rows(head):
+            yield sides, face, self._series(FaceThrown, whose, sides, face).length_at(head)
 
-    @property
-    def weight(self) -> int:
-        return self._bytes + _BYTES_A_KEY * (len(self.faces) + len(self.runs) + len(self._typed))
+    def runs(self, whose: Whose, head: int) -> Iterator[tuple[Roller, RunTotals]]:
+        for roller in self._series(Roller, whose).rows(head):
+            run = self._series(RunTotals, whose, roller.role, roller.id)
+            yield roller, run.latest(head) or RunTotals()
 
     def add(self, entry: Entry) -> None:
         number, header, (lead, *_) = entry
-        signed = self._signatures.setdefault(header["member"], [])
-        if not signed or signed[-1][1] != header["actor"]:
-            signed.append((number, header["actor"]))
         for draw in header["draws"]:
             if draw["pool"] != "cards":
                 self._count("server", draw["sides"], draw["face"], number)
         if isinstance(lead, SettingsChanged) and lead.edition:
-            self._editions.append((number, lead.edition))
-        elif isinstance(lead, Ruled):
+            self._editions.add(EditionSet(number, lead.edition))
+        elif type(lead) is Ruled:
             throws = {revision.entry: revision.throw for revision in lead.revisions}
             for rewritten, (again, *_) in rewrites(entry.events):
                 self._note(header, again, rewritten.entry, throws[rewritten.entry])
         elif not is_secret_roll(entry.events):
             self._note(header, lead, number, 0)
 
-    def signature(self, member: str | None, head: int) -> str:
-        """The name under which the member made their latest entry up to `head`."""
-        return next(name for since, name in reversed(self._signatures[member]) if since <= head)
-
     def _note(self, header: Header, event: Event, place: int, replay: int) -> None:
         if not isinstance(event, Rolled):
             return
         number = header["number"]
         if any(pool.table for pool in event.pools):
-            self._count_typed(event, (place, replay), number)
+            self._count_typed(event, place, replay, number)
         if number != (replay or place) or not (throw := event.throw()):
             return
-        edition = next(name for since, name in reversed(self._editions) if since < place)
-        if (chance := event.chance(edition)) is not None:
+        edition = self._editions[self._editions.length_at(place - 1) - 1].edition
+        if (chance := event.chance(cast(Edition, edition))) is not None:
             typed = any(pool.table for pool in event.pools if pool.name in _DECIDING_POOLS)
-            whose: Whose = "table" if typed else "server"
-            rollers = [_Roller(whose, "player", header["member"])]
+            rollers = [Roller(number, "player", header["member"] or THE_ADMIN)]
             if hero := event.who():
-                rollers.append(_Roller(whose, "hero", hero))
+                rollers.append(Roller(number, "hero", hero))
             for roller in rollers:
-                run = self.runs.get(roller) or self.runs.setdefault(roller, _Run())
-                run.add(number, throw.outcome in SUCCESSES, float(chance))
-            self._bytes += _BYTES_A_ROLL
+                self._run("table" if typed else "server", roller, throw.outcome, float(chance))
 
-    def _count_typed(self, event: Rolled, throw: tuple[int, int], number: int) -> None:
-        counted = list(self._typed.get(throw, ()))
-        reusable = Counter(counted)
+    def _run(self, whose: Whose, roller: Roller, outcome: str | None, chance: float) -> None:
+        run = self._series(RunTotals, whose, roller.role, roller.id)
+        if not len(run):
+            self._series(Roller, whose).add(roller)
+        was = run.latest(roller.entry) or RunTotals()
+        successes = was.successes + (outcome in SUCCESSES)
+        expected, variance = was.expected + chance, was.variance + chance * (1 - chance)
+        run.add(RunTotals(roller.entry, was.rolls + 1, successes, expected, variance))
+
+    def _count_typed(self, event: Rolled, place: int, replay: int, number: int) -> None:
+        counted = self._typed.of(place, number - 1)
+        reusable = Counter((row.pool, row.face) for row in counted if row.replay == replay)
         for pool, sides, face, _ in (thrown for thrown in event.faces() if thrown.table):
             if reusable[pool, face]:
                 reusable[pool, face] -= 1
             else:
-                counted.append((pool, face))
+                self._typed.add(FaceTyped(number, place, replay, pool, face))
                 self._count("table", sides, face, number)
-        self._typed[throw] = tuple(counted)
 
     def _count(self, whose: Whose, sides: int, face: int, number: int) -> None:
-        self.faces.setdefault((whose, sides, face), array("I")).append(number)
-        self._bytes += _BYTES_A_FACE
+        thrown = self._series(FaceThrown, whose, sides, face)
+        if not len(thrown):
+            self._series(FaceFirstThrown, whose).add(FaceFirstThrown(number, sides, face))
+        thrown.add(FaceThrown(number))

@@ -1,52 +1,56 @@
 """The index of a campaign's log, whose parts are filled together in one pass.
 
-It only grows, and readers go through it without a lock while it does. So each part adds an entry's
-number to a row last, copies whatever it changes in the middle, and notes the entry of each change.
-A reading leaves out what lies past its own head.
-
-Two things are built apart, on first need: the words for a search, which take as much memory as all
-of this, and the history of the tracks, which needs the state after every entry.
+A part keeps all that it knows in series on the shelf, so it can go on from any entry, and can be
+read as of any. It takes from an entry what its events say of themselves.
 """
 
 from collections.abc import Iterator
 
+from domain.base.series import Shelf
 from domain.engine.entries import Entry
-from domain.engine.revisions import Docket
+from domain.model.state import State
 from projections.base.reading import Reading
 from projections.indexes.dice_tally import Tally
 from projections.indexes.labels import Label, Labels
+from projections.indexes.members import Signatures
 from projections.indexes.open_disputes import Unsettled
+from projections.indexes.openings import Openings
 from projections.indexes.postings import Postings
 from projections.indexes.roll_book import RollBook
 from projections.indexes.running_totals import RunningTotals
+from projections.indexes.scopes import own_scope
 from projections.indexes.threads import Threads
-
-_BYTES_A_FILING = 1000
+from projections.indexes.times import Times
+from projections.indexes.track_changes import TrackChanges
+from projections.indexes.words import Words
 
 
 class LogIndex:
-    needs_states = False
+    def __init__(self, shelf: Shelf, start: Reading) -> None:
+        """The shelf holds the index up to `start.head`, which may be 0."""
+        docket = start.docket
+        self._postings = Postings(shelf, docket)
+        self.openings = Openings(shelf)
+        self.labels = Labels(shelf)
+        self.threads = Threads(shelf, docket, self.labels, self.openings)
+        self.totals = RunningTotals(shelf, docket, self.threads, self.openings)
+        self.tracks = TrackChanges(shelf, start)
+        self.times = Times(shelf)
+        self.members = Signatures(shelf)
+        self.rolls = RollBook(shelf)
+        self.disputes = Unsettled(shelf, docket)
+        self.dice = Tally(shelf)
+        self.words = Words(shelf, self.openings)
 
-    def __init__(self) -> None:
-        self._docket = docket = Docket()  # As far as the pass has come.
-        self._postings = Postings(docket)
-        self.labels = Labels()
-        self.threads = Threads(docket)
-        self.rolls = RollBook()
-        self.disputes = Unsettled(docket)
-        self.totals = RunningTotals(docket, self.threads)
-        self.dice = Tally()
-
-    @property
-    def weight(self) -> int:
-        """About the bytes that it holds."""
-        parts = (self.labels, self.threads, self.rolls, self.totals, self.dice)
-        return _BYTES_A_FILING * len(self._docket.subjects) + sum(part.weight for part in parts)
-
-    def add(self, entry: Entry) -> None:
-        self._docket.file(entry.number, entry.events[0])
-        self.labels.add(entry, self._postings.add(entry))
-        for part in (self.threads, self.rolls, self.disputes, self.totals, self.dice):
+    def add(self, entry: Entry, state: State) -> None:
+        """Take in the next entry. In the state after it, only the sheets' tracks are sure."""
+        scope = own_scope(entry.events)
+        self.openings.add(entry)
+        self.labels.add(entry, scope, self._postings.add(entry))
+        self.threads.add(entry, scope)
+        self.totals.add(entry, state)
+        self.tracks.add(entry, state)
+        for part in (self.times, self.members, self.rolls, self.disputes, self.dice, self.words):
             part.add(entry)
 
 
@@ -64,8 +68,4 @@ def bearing(
 
 def open_disputes(r: Reading) -> tuple[int, ...]:
     """The entries of the disputes that wait for a ruling, oldest first."""
-    since, disputes = index_of(r).disputes.latest
-    if since <= r.head:
-        return disputes
-    raised = (number for number in sorted(r.docket.disputes) if number <= r.head)
-    return tuple(number for number in raised if not r.docket.settlement(number, r.head))
+    return index_of(r).disputes.at(r.head)

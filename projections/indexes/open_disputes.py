@@ -1,25 +1,44 @@
 """The disputes that wait for a ruling, found without going through those already settled."""
 
+from typing import NamedTuple
+
+from domain.base.series import Shelf
 from domain.engine.entries import Entry
 from domain.engine.revisions import Disputed, Docket, Ruled
 
 
+class DisputeStanding(NamedTuple):
+    entry: int
+    dispute: int
+    settled_by: int  # The ruling, or 0 while the dispute is open.
+
+
 class Unsettled:
-    def __init__(self, docket: Docket) -> None:
-        self._docket = docket
+    def __init__(self, shelf: Shelf, docket: Docket) -> None:
+        self._docket, self._standings = docket, shelf.series(DisputeStanding)
+        self._recalled = False  # Only the writer needs these two, and makes them from the series.
         self._open: dict[int, set[int]] = {}  # By the entry disputed.
         self._settled: dict[int, list[int]] = {}  # By the ruling that closed them.
-        self.latest: tuple[int, tuple[int, ...]] = (0, ())  # Since which entry, and the disputes.
+
+    def at(self, head: int) -> tuple[int, ...]:
+        """Those that were open after that entry, oldest first."""
+        return tuple(dispute for dispute, ruling in self._settlements(head).items() if not ruling)
+
+    def _settlements(self, head: int) -> dict[int, int]:
+        column = self._standings.column
+        return dict(zip(column(1, head), column(2, head), strict=True))
 
     def add(self, entry: Entry) -> None:
         number, lead = entry.number, entry.events[0]
-        if type(lead) is Disputed:
-            self._open.setdefault(lead.entry, set()).add(number)
-            self.latest = (number, (*self.latest[1], number))
-        elif type(lead) is Ruled:
-            changed = {n for n in self._at_stake(lead) if self._settle(n, number)}
-            if changed:
-                self.latest = (number, tuple(sorted(changed.symmetric_difference(self.latest[1]))))
+        if type(lead) is not Disputed and type(lead) is not Ruled:
+            return
+        if not self._recalled:
+            self._recalled = True
+            for dispute, ruling in self._settlements(number).items():
+                self._file(dispute, ruling)
+        for dispute in sorted(self._at_stake(lead)) if type(lead) is Ruled else (number,):
+            self._file(dispute, ruling := self._docket.settlement(dispute, number) or 0)
+            self._standings.add(DisputeStanding(number, dispute, ruling))
 
     def _at_stake(self, ruled: Ruled) -> set[int]:
         """The open disputes that a ruling may close, and those that it may open again."""
@@ -31,13 +50,10 @@ class Unsettled:
         entries.update([docket.disputes[n].entry for n in entries if n in docket.disputes])
         return {*reopened, *(dispute for n in entries for dispute in self._open.get(n, ()))}
 
-    def _settle(self, dispute: int, at: int) -> bool:
-        """File it as open or settled, and say whether that is a change."""
-        others = self._open[self._docket.disputes[dispute].entry]
-        was_open = dispute in others
-        if ruling := self._docket.settlement(dispute, at):
+    def _file(self, dispute: int, ruling: int) -> None:
+        others = self._open.setdefault(self._docket.disputes[dispute].entry, set())
+        if ruling:
             others.discard(dispute)
             self._settled.setdefault(ruling, []).append(dispute)
         else:
             others.add(dispute)
-        return was_open != (dispute in others)

@@ -1,56 +1,65 @@
 """Which units, vehicles and heroes a transfer parts, for its entry names only where one goes."""
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
+from domain.base.series import Shelf
 from domain.engine.entries import Entry
 from domain.engine.revisions import Docket, own
-from domain.roster.characters import CharacterEnlisted, Transferred
-from domain.roster.fates import ReturnedToDuty
-from domain.roster.vehicles import VehicleAdded, VehicleChanged
+from domain.roster.postings import Crewed, Posted, posting_in
 
-Moves = dict[str, list[tuple[int, str | None]]]  # By hero: each entry that moved them, and where.
+Between = Literal["units", "seats"]
+
+
+class Moved(NamedTuple):
+    """A hero's move between units, or between seats."""
+
+    entry: int
+    to: str
+
+
+class Boarded(NamedTuple):
+    """A hero's first time in a vehicle."""
+
+    entry: int
+    hero: str
 
 
 class Postings:
-    def __init__(self, docket: Docket) -> None:
-        self._docket = docket
-        self._units: Moves = {}
-        self._seats: Moves = {}
-        self._ever_aboard: dict[str, set[str]] = {}  # By vehicle.
+    def __init__(self, shelf: Shelf, docket: Docket) -> None:
+        self._shelf, self._docket = shelf, docket
 
     def add(self, entry: Entry) -> set[str]:
         """Take in the next entry, and give the sheets that it leaves behind."""
-        number, left = entry.number, set[str | None]()
-        for event in own(entry.events):
-            if type(event) is CharacterEnlisted:
-                self._move(self._units, event.id, event.unit, number)
-            elif type(event) is Transferred:
-                left.add(self._move(self._units, event.target, event.unit, number))
-            elif type(event) is ReturnedToDuty:
-                left.add(self._move(self._seats, event.target, None, number))
-            elif type(event) is VehicleAdded:
-                left.update(self._crew(event.id, set(event.crew), number))
-            elif type(event) is VehicleChanged and event.crew is not None:
-                left.update(self._crew(event.target, set(event.crew), number))
-        return {id for id in left if id}
+        left = set[str]()
+        for posting in filter(None, map(posting_in, own(entry.events))):
+            if isinstance(posting, Posted):
+                left.add(self._move("units", posting.hero, posting.unit, entry.number))
+            else:
+                left.update(self._crew(posting, entry.number))
+        return left - {""}
 
-    def _crew(self, vehicle: str, crew: set[str], number: int) -> Iterator[str | None]:
+    def _crew(self, crewed: Crewed, number: int) -> Iterator[str]:
         """The heroes who get out, and the vehicles that the new crew come from."""
-        ever_aboard = self._ever_aboard.setdefault(vehicle, set())
-        for hero in ever_aboard - crew:
-            if self._place(self._seats, hero, number) == vehicle:
-                self._move(self._seats, hero, None, number)
-                yield hero
-        ever_aboard |= crew
+        vehicle, crew = crewed
+        if vehicle:
+            boardings = self._shelf.series(Boarded, vehicle)
+            ever_aboard = set(boardings.column(1, number))
+            for hero in ever_aboard - crew:
+                if self._place("seats", hero, number) == vehicle:
+                    self._move("seats", hero, None, number)
+                    yield hero
+            for hero in sorted(crew - ever_aboard):
+                boardings.add(Boarded(number, hero))
         for hero in crew:
-            yield self._move(self._seats, hero, vehicle, number)
+            yield self._move("seats", hero, vehicle, number)
 
-    def _move(self, moves: Moves, hero: str, to: str | None, number: int) -> str | None:
+    def _move(self, between: Between, hero: str, to: str | None, number: int) -> str:
         """Note where the hero goes, and give where they were."""
-        was = self._place(moves, hero, number)
-        moves.setdefault(hero, []).append((number, to))
+        was = self._place(between, hero, number)
+        self._shelf.series(Moved, between, hero).add(Moved(number, to or ""))
         return was
 
-    def _place(self, moves: Moves, hero: str, at: int) -> str | None:
-        latest_first = reversed(moves.get(hero, ()))
-        return next((to for n, to in latest_first if self._docket.status(n, at) != "struck"), None)
+    def _place(self, between: Between, hero: str, at: int) -> str:
+        latest_first = self._shelf.series(Moved, between, hero).rows(at, falling=True)
+        return next((to for n, to in latest_first if self._docket.status(n, at) != "struck"), "")

@@ -1,34 +1,29 @@
-"""The entries that are rolls, each with its time, its roller and its mission."""
+"""The entries that are rolls, each with its roller and its mission."""
 
-from array import array
 from sys import intern
+from typing import NamedTuple
 
+from domain.base.series import Shelf
 from domain.engine.entries import Entry
-from domain.engine.times import Times
-
-_BYTES_A_ROW = 28
 
 
 def is_roll(entry: Entry) -> bool:
     return entry.events[0].throw() is not None
 
 
+class BookedRoll(NamedTuple):
+    entry: int
+    character: str
+    mission: str
+
+
 class RollBook:
     """No ruling changes what kind of thing an entry is, or whose."""
 
-    def __init__(self) -> None:
-        self.entries = array("I")
-        self.times = Times()
-        self.characters: list[str] = []
-        self.missions: list[str] = []
-
-    @property
-    def weight(self) -> int:
-        return _BYTES_A_ROW * len(self.entries)
+    def __init__(self, shelf: Shelf) -> None:
+        self.all = shelf.series(BookedRoll)
 
     def add(self, entry: Entry) -> None:
         if is_roll(entry):
-            self.characters.append(intern(entry.events[0].who() or ""))
-            self.missions.append(intern(entry.events[0].mission_id() or ""))
-            self.times.add(entry.header)
-            self.entries.append(entry.number)  # Last, so that a reader never finds half a row.
+            who, mission = entry.events[0].who() or "", entry.events[0].mission_id() or ""
+            self.all.add(BookedRoll(entry.number, intern(who), intern(mission)))

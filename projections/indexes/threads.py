@@ -4,114 +4,161 @@ This is as far as it was plain when the entry was written. Whether a mission or 
 stands is left to the reader, so no ruling moves an earlier entry.
 """
 
-from array import array
-from bisect import insort
-from collections.abc import Iterable, Sequence
-from sys import intern
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from domain.base.series import Shelf
 from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.engine.revisions import Docket, Ruled, rewrites
-from domain.missions.briefings import MissionBriefed
-from domain.missions.conclusions import MissionClosed
-from domain.rerolls.rerollable import Rerolled
-from domain.roster.tracks import FatigueChanged, WoundsChanged, WoundsTaken
-from projections.indexes.scopes import basis_of, own_scope
+from projections.indexes.labels import Labels
+from projections.indexes.lookups import ByEntry, Following
+from projections.indexes.openings import Openings
+from projections.indexes.scopes import Scope, basis_of
 
-_BYTES_AN_ENTRY = 70
+
+class Threaded(NamedTuple):
+    """A mission is known by its briefing's number, and none by 0."""
+
+    entry: int
+    root: int  # The first of the entries that it answers, or itself.
+    beat: int  # The same, but an award starts a beat of its own.
+    mission: int  # The one that it or its root names...
+    meanwhile: int  # ...and the one that its root only happened during.
+    told: bool
+    names_a_sheet: bool
+
+
+class InMission(NamedTuple):
+    """An entry that has the mission in either way."""
+
+    entry: int
+    briefing: int
+    closes: bool
+
+
+class Answering(NamedTuple):
+    """An entry whose root names no mission."""
+
+    entry: int
+    root: int
+
+
+class Rerolling(NamedTuple):
+    entry: int
+    first: int
+
+
+class InPlay(NamedTuple):
+    entry: int
+    briefings: str  # Those of the unfinished missions, the latest played last.
+
+
+class Hurt(NamedTuple):
+    """A sheet's wounds or fatigue move in entry `by`, as written or as a ruling rewrote it."""
+
+    entry: int
+    by: int
 
 
 class Threads:
-    """The arrays are by entry. A mission is known by its briefing's number, and none by 0."""
+    def __init__(self, shelf: Shelf, docket: Docket, labels: Labels, openings: Openings) -> None:
+        self._shelf, self._docket, self._labels, self._openings = shelf, docket, labels, openings
+        self._entries = entries = shelf.series(Threaded)
+        self.roots, self.beats, self.missions, self.meanwhile, self.told, self.names_a_sheet = (
+            ByEntry(entries, column) for column in range(1, len(Threaded._fields))
+        )
+        self._in_mission = Following(shelf, InMission)
+        self._answers, self._rerolls = Following(shelf, Answering), Following(shelf, Rerolling)
+        self._in_play = shelf.series(InPlay)
 
-    def __init__(self, docket: Docket) -> None:
-        self.roots = array("I", [0])  # The first of the entries that it answers, or itself.
-        self.beats = array("I", [0])  # The same, but an award starts a beat of its own.
-        self.missions = array("I", [0])  # The one that it or its root names...
-        self.meanwhile = array("I", [0])  # ...and the one that its root only happened during.
-        self.told = bytearray(1)
-        self.names_a_sheet = bytearray(1)
-        self.of_mission: dict[int, array[int]] = {}  # The entries that have it in either way.
-        self.answers: dict[int, array[int]] = {}  # By root, where that names no mission.
-        self.rerolls: dict[int, list[int]] = {}  # By first roll.
-        self.briefings: dict[str, int] = {}
-        self.ids: dict[int, str] = {}  # By briefing.
-        self._docket = docket
-        self._parties: dict[int, tuple[str, ...]] = {}
-        self._closings: dict[int, list[int]] = {}  # By briefing: its conclusions and aborts.
-        self._in_play: dict[int, None] = {}  # The unfinished missions, the latest played last.
-        self._hurts: dict[str, list[tuple[int, int]]] = {}  # By sheet: entry and `Revision.source`.
+    def of_mission(self, briefing: int, head: int) -> Iterator[int]:
+        """The entries that name the mission, answer one that does, or happened during it."""
+        return (row.entry for row in self._in_mission.of(briefing, head))
 
-    @property
-    def weight(self) -> int:
-        return _BYTES_AN_ENTRY * len(self.roots)
+    def answers(self, root: int, head: int) -> list[int]:
+        """The rest of a thread that names no mission."""
+        return [row.entry for row in self._answers.of(root, head)]
 
-    def add(self, entry: Entry) -> None:
+    def rerolls(self, first: int, head: int) -> list[int]:
+        return [row.entry for row in self._rerolls.of(first, head)]
+
+    def add(self, entry: Entry, scope: Scope) -> None:
         number, header, events = entry
-        lead, kind, (sheets, named) = events[0], header["kind"], own_scope(events)
-        basis = basis_of(header["follows"])
+        lead, kind, basis = events[0], header["kind"], basis_of(header["follows"])
         if kind == "incapacitation":  # It answers whatever put the hero down.
             basis = self._last_hurt(lead.who() or "", number)
-        if type(lead) is MissionBriefed:
-            self.briefings[lead.id], self.ids[number] = number, lead.id
-            self._parties[number] = tuple(map(intern, sheets))
-        own = self.briefings[named] if named else 0
-        mission, meanwhile = own or self.missions[basis], self.meanwhile[basis]
-        if lead.afield and not (mission or basis):
-            meanwhile = self._afield(sheets)
-        self.roots.append(self.roots[basis] or number)
-        self.beats.append(self.beats[basis] if basis and kind != "award" else number)
-        self.missions.append(mission)
-        self.meanwhile.append(meanwhile)
-        self.told.append(_is_told(events))
-        self.names_a_sheet.append(bool(sheets))
+        own = self._openings.entry_of(scope.mission, number) if scope.mission else 0
+        root, beat, mission, meanwhile = number, number, own, 0
+        if basis:
+            answered = self._entries[basis - 1]
+            root, beat = answered.root, number if kind == "award" else answered.beat
+            mission, meanwhile = own or answered.mission, answered.meanwhile
+        elif lead.afield and not own:
+            meanwhile = self._afield(scope.sheets, number)
+        told, named = _is_told(events), bool(scope.sheets)
+        self._entries.add(Threaded(number, root, beat, mission, meanwhile, told, named))
         if mission or meanwhile:
-            self.of_mission.setdefault(mission or meanwhile, array("I")).append(number)
+            self._in_mission.add(InMission(number, mission or meanwhile, lead.closes == "mission"))
         if basis and not mission:
-            self.answers.setdefault(self.roots[basis], array("I")).append(number)
+            self._answers.add(Answering(number, root))
+        if first := lead.rethrows():
+            self._rerolls.add(Rerolling(number, first))
         self._follow_play(entry, own)
 
-    def _afield(self, sheets: frozenset[str]) -> int:
+    def _playing(self, at: int) -> list[int]:
+        row = self._in_play.latest(at)
+        return list(map(int, row.briefings.split())) if row else []
+
+    def _afield(self, sheets: frozenset[str], at: int) -> int:
         """The mission in play that these are on. What concerns nobody goes with the latest."""
-        for mission in reversed(self._in_play):
-            if not sheets or not sheets.isdisjoint(self._parties[mission]):
-                return mission
+        for briefing in reversed(self._playing(at)):
+            if not sheets or not sheets.isdisjoint(self._labels.as_written(briefing)[0].sheets):
+                return briefing
         return 0
 
     def _follow_play(self, entry: Entry, mission: int) -> None:
         number, header, events = entry
-        lead = events[0]
-        if isinstance(lead, MissionClosed):
-            self._closings.setdefault(mission, []).append(number)
-        if mission and header["kind"] != "award":
-            self._in_play.pop(mission, None)
-            self._review(mission, number)
-        if isinstance(lead, Rerolled):
-            self.rerolls.setdefault(lead.of, []).append(number)
-        if type(lead) is Ruled:
-            for briefing in filter(None, (self.missions[each.entry] for each in lead.revisions)):
-                self._review(briefing, number)
+        if type(lead := events[0]) is Ruled:
+            stirred = (self.missions[revision.entry] for revision in lead.revisions)
+            self._review(dict.fromkeys(filter(None, stirred)), number)
             for rewritten, version in rewrites(events):
                 self._note_hurts(version, rewritten.entry, number)
-        else:
-            self._note_hurts(events, number, 0)
+            return
+        if mission and header["kind"] != "award":  # A step of a mission finds it open.
+            playing = self._playing(number)
+            others = [briefing for briefing in playing if briefing != mission]
+            self._play(playing, others if lead.closes else [*others, mission], number)
+        self._note_hurts(events, number, number)
 
-    def _review(self, briefing: int, at: int) -> None:
+    def _review(self, briefings: Iterable[int], at: int) -> None:
         """A mission is in play while its briefing stands and nothing that closed it does."""
-        steps = (briefing, *self._closings.get(briefing, ()))
-        if [step for step in steps if self._docket.status(step, at) != "struck"] == [briefing]:
-            self._in_play.setdefault(briefing)
-        else:
-            self._in_play.pop(briefing, None)
+        playing = dict.fromkeys(was := self._playing(at))
+        for briefing in briefings:
+            closings = (row.entry for row in self._in_mission.of(briefing, at) if row.closes)
+            standing = [n for n in (briefing, *closings) if self._docket.status(n, at) != "struck"]
+            if standing == [briefing]:
+                playing.setdefault(briefing)
+            else:
+                playing.pop(briefing, None)
+        self._play(was, list(playing), at)
 
-    def _note_hurts(self, events: Iterable[Event], number: int, source: int) -> None:
-        hurts = (e for e in events if isinstance(e, WoundsTaken | WoundsChanged | FatigueChanged))
-        for target in {hurt.target for hurt in hurts}:
-            insort(self._hurts.setdefault(target, []), (number, source))
+    def _play(self, was: list[int], now: list[int], at: int) -> None:
+        if now != was:
+            self._in_play.add(InPlay(at, " ".join(map(str, now))))
+
+    def _note_hurts(self, events: Iterable[Event], number: int, now: int) -> None:
+        for sheet in {event.hurts() or "" for event in events} - {""}:
+            self._shelf.series(Hurt, sheet).add(Hurt(now, number))
 
     def _last_hurt(self, hero: str, at: int) -> int:
-        hurts = reversed(self._hurts.get(hero, ()))
-        return next((n for n, source in hurts if self._docket.source(n, at) == source), 0)
+        last = 0
+        for noted, number in self._shelf.series(Hurt, hero).rows(at, falling=True):
+            if noted <= last:
+                break
+            if self._docket.source(number, at) == (0 if noted == number else noted):
+                last = max(last, number)
+        return last
 
 
 def _is_told(events: Sequence[Event]) -> bool:

@@ -10,7 +10,6 @@ from domain.engine import revisions
 from domain.engine.entries import Draw, Entry, Follow
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, Ruling, Status, Version, WordsCorrected
-from domain.missions.turns import CardsDealt
 from domain.moves.choices import offered
 from domain.moves.moves import has_lapsed
 from projections.base.reading import Reading, is_hero, picked
@@ -161,11 +160,8 @@ def _content(r: Reading, version: Version, translator: Translator) -> EntryConte
 
 
 def _thrown(r: Reading, lead: Event, translator: Translator) -> DiceAndCards:
-    if type(lead) is CardsDealt:
-        return {"cards": list(lead.cards), "source": throws.source(lead)}
-    if type(lead) is RoundDealt:
-        cards = [place["card"] for place in order_of(lead.hands)]
-        return {"cards": cards, "source": "table" if lead.table else "server"}
+    if (cards := lead.cards_dealt()) is not None:
+        return {"cards": list(cards), "source": throws.source(lead)}
     roll = throws.roll(r, lead, translator)
     return {"roll": roll, "source": roll["source"]} if roll else {}
 

@@ -1,30 +1,47 @@
 """The missions and engagements that stand, as what an entry or an award can belong to."""
 
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from domain.engine.revisions import title_of
-from domain.missions.briefings import MissionBriefed
-from domain.moves.engagements import EngagementOpened
-from projections.base.reading import Reading, unstruck
+from projections.base.reading import Reading, is_struck
+from projections.indexes.index import index_of
+from projections.indexes.openings import Opening
 
 
-class Occasion(NamedTuple):
-    entry: int
-    id: str
-    title: str
+def _retitled(r: Reading, opening: Opening) -> Opening:
+    return opening._replace(title=title_of(r, opening.entry, opening.title))
 
 
-def standing(r: Reading) -> dict[int, Occasion]:
-    """By entry, and in order."""
-    found = dict[int, MissionBriefed | EngagementOpened](r.landmarks(MissionBriefed))
-    found.update(r.landmarks(EngagementOpened))
-    return {
-        number: Occasion(number, found[number].id, title_of(r, number, found[number].title))
-        for number in unstruck(r, sorted(found))
-    }
+def occasion(r: Reading, number: int) -> Opening | None:
+    """What that entry opens, under its present title, whether or not it stands."""
+    found = index_of(r).openings.all.of(number)
+    return found and _retitled(r, found)
 
 
-def latest(r: Reading, limit: int) -> list[Occasion]:
+def opening_of(r: Reading, id: str) -> int:
+    """The entry that opened it, whether or not that stands; 0 if none has."""
+    return index_of(r).openings.entry_of(id, r.head)
+
+
+def title(r: Reading, id: str) -> str:
+    found = occasion(r, opening_of(r, id))
+    return found.title if found else id
+
+
+def standing(
+    r: Reading, *, after: int = 0, last: int | None = None, falling: bool = False
+) -> Iterator[Opening]:
+    """Those that were opened above `after` and up to `last`, and are not struck."""
+    found = index_of(r).openings.all.rows(r.head if last is None else last, after, falling=falling)
+    return (_retitled(r, each) for each in found if not is_struck(r, each.entry))
+
+
+def standing_with_id(r: Reading, id: str) -> Opening | None:
+    number = opening_of(r, id)
+    return None if is_struck(r, number) else occasion(r, number)
+
+
+def latest(r: Reading, limit: int) -> list[Opening]:
     """The newest comes first."""
-    return list(islice(reversed(standing(r).values()), limit))
+    return list(islice(standing(r, falling=True), limit))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from domain.engine.revisions import Version
 from domain.engine.throws import Throw
-from domain.rerolls.rerollable import Rerolled
 
 
 class Tried(NamedTuple):
@@ -28,10 +27,10 @@ def outcomes(versions: Iterable[Version]) -> dict[int, Tried]:
         lead = version.events[0]
         if not version.stands:
             continue
-        if not isinstance(lead, Rerolled):
+        if not (first := lead.rethrows()):
             if lead.throw():
                 found[version.number] = Tried(version, version)
-        elif so_far := found.get(lead.of):
-            counts = version if lead.counts else so_far.counts
-            found[lead.of] = Tried(so_far.first, counts, (*so_far.rerolls, version.number))
+        elif so_far := found.get(first):
+            counts = so_far.counts if lead.is_outdone() else version
+            found[first] = Tried(so_far.first, counts, (*so_far.rerolls, version.number))
     return found

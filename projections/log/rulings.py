@@ -2,13 +2,8 @@
 
 from collections.abc import Iterator
 
-from domain.combat.damage import DamageRolled
 from domain.engine.events import Event
 from domain.engine.revisions import Ruling
-from domain.moves.moves import MoveMade
-from domain.moves.playbook import MOVES
-from domain.rerolls.of_traits import TraitRerolled
-from domain.rolls.trait_rolls import STAKES, TraitRolled
 from projections.base.reading import Reading
 from projections.base.translator import Translator
 from projections.base.wording import as_read
@@ -31,13 +26,7 @@ def waiting_disputes(
 def open_pools(lead: Event, ruling: Ruling | None) -> list[str]:
     """Those for which real dice can be given. An amend cannot touch what the server drew."""
     thrown = list(lead.faces())
-    pools = [each.pool for each in thrown]
-    if isinstance(lead, TraitRolled | TraitRerolled):
-        pools += STAKES[lead.purpose].shapes()
-    elif isinstance(lead, MoveMade) and MOVES[lead.move].deals_damage:
-        pools.append("damage")
-    elif isinstance(lead, DamageRolled):
-        pools.append("bonus")  # A ruling may have given its attack a raise.
+    pools = [*(each.pool for each in thrown), *lead.further_pools()]
     drawn = {each.pool for each in thrown if ruling == "amend" and not each.table}
     return [pool for pool in dict.fromkeys(pools) if pool not in drawn]
 

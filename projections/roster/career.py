@@ -97,7 +97,7 @@ class Career:
 
     def _evolve(self, events: tuple[Event, ...], state: State, number: int) -> None:
         lead = events[0]
-        first = lead.of if type(lead) is TraitRerolled else number
+        first = lead.rethrows() or number
         if type(lead) is TraitRerolled and lead.counts and self._id in lead.touches():
             self._take_back(lead, number)
         for event in filter(self._concerns, own(events)):

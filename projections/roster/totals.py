@@ -101,7 +101,7 @@ def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
         end = as_read(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
         concluded = end if type(end) is MissionConcluded else None
         others = (
-            id for id in accounts.bystanders.get(mission.id, ()) if side_of(r, id) == "allied"
+            id for id in accounts.bystanders(entry.number, r.head) if side_of(r, id) == "allied"
         )
         their_wounds = sum(
             accounts.of(("bystander", mission.id, id), r.head).wounds for id in others

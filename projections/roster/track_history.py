@@ -4,27 +4,19 @@ Rows are never rewritten. What a ruling changes is a row of the ruling's own ent
 a track starts where the one before it ended.
 """
 
-from array import array
-from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal
 
 from typing_extensions import TypedDict
 
 from domain.engine.context import addressed
-from domain.engine.entries import Entry, Header
 from domain.engine.revisions import Status
-from domain.engine.times import Times
-from domain.model.sheets import Sheet, Side
-from domain.model.state import State
-from domain.model.tracks import TRACKS, reading
-from projections.base.paging import Page, between, last_before, page, position
+from domain.model.sheets import Side
+from projections.base.paging import Page, last_before, page, position
 from projections.base.reading import Reading, name_of, picked
 from projections.base.sides import OnSide, Sides, side_of
-
-_TRACKS = tuple(dict.fromkeys(track for tracks in TRACKS.values() for track in tracks))
-_CODES = {track: code for code, track in enumerate(_TRACKS)}
-_BYTES_A_ROW = 28
+from projections.indexes.index import index_of
 
 
 class TrackChange(TypedDict):
@@ -41,82 +33,23 @@ class TrackChange(TypedDict):
     """The target's, as it is now."""
 
 
-class Tracks:
-    """Tells how the tracks have moved from each state to the next, from a reading on."""
-
-    def __init__(self, start: Reading | None = None) -> None:
-        self._start = start
-        # Kept when a sheet's creation is struck, so that its rows go on if it is brought back.
-        self._last_seen: dict[str, Sheet] = start.state.sheets() if start else {}
-
-    def moves(self, state: State) -> Iterator[tuple[str, str, int, int]]:
-        """Each sheet and track, with its value before and after."""
-        seen = self._last_seen
-        for sheets in (state.characters, state.vehicles, state.units):
-            for id, sheet in sheets.items():
-                if (was := seen.get(id)) is not sheet:
-                    seen[id], was = sheet, was or self._when_struck(sheet)
-                    for track in TRACKS[type(sheet)]:
-                        if (before := reading(was, track)) != (after := reading(sheet, track)):
-                            yield id, track, before, after
-
-    def _when_struck(self, sheet: Sheet) -> Sheet:
-        """One that was gone at the start, as it was last seen. A new one is its own past."""
-        if not (r := self._start) or sheet.born > r.head:
-            return sheet
-        rulings = (n for n, _ in reversed(r.docket.revisions.get(sheet.born, ())) if n <= r.head)
-        return next(filter(None, (r.at(n - 1).state.find(sheet.id) for n in rulings)), sheet)
-
-
-def track_change(
-    r: Reading, header: Header, target: str, track: str, before: int, after: int
-) -> TrackChange:
-    return {
-        "entry": header["number"],
-        "time": header["time"],
-        "target": target,
-        "target_name": name_of(r, target),
-        "track": track,
-        "before": before,
-        "after": after,
-        "actor": header["actor"],
-        "status": r.docket.status(header["number"], r.head),
-        "side": side_of(r, target),
-    }
-
-
-class TrackHistory:
-    """The rows in log order, a column to an array, and the rows of each sheet."""
-
-    def __init__(self) -> None:
-        self.entries = array("I")
-        self.times = Times()
-        self.tracks = array("B")
-        self.before = array("h")
-        self.after = array("h")
-        self.targets: list[str] = []
-        self.rows_of: dict[str, array[int]] = {}
-        self._tracks = Tracks()
-
-    @property
-    def weight(self) -> int:
-        return _BYTES_A_ROW * len(self.entries)
-
-    def add(self, entry: Entry, _: State, state: State) -> None:
-        for target, track, before, after in self._tracks.moves(state):
-            self.rows_of.setdefault(target, array("I")).append(len(self.entries))
-            self.targets.append(target)
-            self.tracks.append(_CODES[track])
-            self.before.append(before)
-            self.after.append(after)
-            self.times.add(entry.header)
-            self.entries.append(entry.number)
-
-    def rows(self, r: Reading, places: list[int]) -> Iterator[TrackChange]:
-        entries = picked(r, (self.entries[place] for place in places))
-        for at in places:
-            header, track = entries[self.entries[at]].header, _TRACKS[self.tracks[at]]
-            yield track_change(r, header, self.targets[at], track, self.before[at], self.after[at])
+def rows(r: Reading, places: Iterable[int]) -> Iterator[TrackChange]:
+    """The changes at these places in the list of all."""
+    moves = list(map(index_of(r).tracks.all.__getitem__, places))
+    entries = picked(r, (moved.entry for moved in moves))
+    for number, target, track, before, after in moves:
+        yield {
+            "entry": number,
+            "time": entries[number].header["time"],
+            "target": target,
+            "target_name": name_of(r, target),
+            "track": track,
+            "before": before,
+            "after": after,
+            "actor": entries[number].header["actor"],
+            "status": r.docket.status(number, r.head),
+            "side": side_of(r, target),
+        }
 
 
 def changes(
@@ -127,11 +60,13 @@ def changes(
     until: int | None = None,
     side: Sides = "all",
 ) -> Page[TrackChange]:
-    after, index = position(cursor, -1), r.index(TrackHistory)
-    places = range(after + 1, bisect_right(index.entries, r.head))
-    theirs = OnSide(side, r)
-    timely = (at for at in index.times.within(places, since, until) if index.targets[at] in theirs)
-    return page(timely, limit, lambda found: index.rows(r, found))
+    index, first, theirs = index_of(r), position(cursor, -1) + 1, OnSide(side, r)
+    moves = index.tracks.all
+    places: Iterable[int] = range(first, moves.length_at(r.head))
+    if places and (since is not None or until is not None):
+        timely = index.times.within(since, until, r.head, moves[first].entry - 1)
+        places = (at for n in timely for at in moves.places(n, n - 1) if at >= first)
+    return page((at for at in places if moves[at].target in theirs), limit, partial(rows, r))
 
 
 def history(
@@ -142,15 +77,22 @@ def history(
     cursor: str | None,
 ) -> Page[TrackChange]:
     addressed(getattr(r.state, kind), id)
-    after, index = position(cursor, -1), r.index(TrackHistory)
-    last = bisect_right(index.entries, r.head) - 1
-    places = between(index.rows_of.get(id, ()), after, last)
-    return page(places, limit, lambda found: index.rows(r, found))
+    after, tracks = position(cursor, -1), index_of(r).tracks
+    start = _entry_at(r, after) - 1 if after >= 0 else 0
+    places = (at for at in tracks.of(id).column(1, r.head, start) if at > after)
+    return page(places, limit, partial(rows, r))
 
 
 def latest(r: Reading, id: str, limit: int, cursor: str | None) -> Page[TrackChange]:
     """A sheet's history from the other end: the newest change first."""
-    index = r.index(TrackHistory)
-    last = last_before(cursor, bisect_right(index.entries, r.head) - 1)
-    places = between(index.rows_of.get(id, ()), -1, last, falling=True)
-    return page(places, limit, lambda found: index.rows(r, found))
+    tracks = index_of(r).tracks
+    last = last_before(cursor, tracks.all.length_at(r.head) - 1)
+    end = _entry_at(r, last) if last >= 0 else 0
+    places = (at for at in tracks.of(id).column(1, end, falling=True) if at <= last)
+    return page(places, limit, partial(rows, r))
+
+
+def _entry_at(r: Reading, place: int) -> int:
+    """The entry of the change at that place, or the head if there is none so far."""
+    moves = index_of(r).tracks.all
+    return moves[place].entry if place < moves.length_at(r.head) else r.head

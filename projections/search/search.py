@@ -64,10 +64,8 @@ def entries(
     def matching(at: Reading, last: int) -> Iterator[int]:
         numbers = _labelled(at, filters, night, after, last, newest_first)
         if since is not None or until is not None:
-            made = index_of(at).labels.made_within
-            numbers = chain.from_iterable(
-                made(batch, since, until) for batch in batches(numbers, _AT_A_TIME)
-            )
+            batched = batches(numbers, _AT_A_TIME)
+            numbers = chain.from_iterable(_made_within(at, b, since, until) for b in batched)
         if q and words_of(q):
             search = Search(at, q, languages or [translator])
             numbers = chain.from_iterable(map(search.among, batches(numbers, _AT_A_TIME)))
@@ -85,6 +83,13 @@ def entries(
     numbers = merge(numbers, sorted(left, reverse=newest_first), reverse=newest_first)
     found = page(changed_since.changed(numbers, rows, joined | left), limit, shown)
     return {**found, "left": [row["number"] for row in found["items"] if row["number"] in left]}
+
+
+def _made_within(r: Reading, numbers: list[int], since: int | None, until: int | None) -> list[int]:
+    """Those of these entries, in rising or falling order, that were recorded in that time."""
+    low, high = sorted((numbers[0], numbers[-1]))
+    timely = set(index_of(r).times.within(since, until, high, low - 1))
+    return [number for number in numbers if number in timely]
 
 
 def _labelled(

@@ -3,17 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple, cast
 
-from domain.engine.revisions import title_of
 from domain.housekeeping.game_nights import GameNightStarted
-from domain.missions.briefings import MissionBriefed
-from domain.moves.engagements import EngagementOpened
 from projections.base.reading import Reading, is_struck, picked
 from projections.base.wording import as_read
 from projections.indexes import nights
 from projections.indexes.index import bearing
 from projections.log.log import LogEntry
+from projections.log.occasions import occasion, opening_of
 from projections.story.chapters import Outline
 
 
@@ -23,7 +21,7 @@ class TitledNight(NamedTuple):
 
 
 class Action(NamedTuple):
-    kind: Literal["missions", "engagements"]
+    kind: str  # As in an address: "missions" or "engagements".
     id: str
     title: str
     stands: bool
@@ -67,18 +65,12 @@ def latest_missions(r: Reading, limit: int, also: str | None) -> dict[str, str]:
 
 
 def _briefing(r: Reading, mission: str | None) -> int:
-    """By the labels, since the landmarks would hold every briefing in memory."""
-    return next(bearing(r, ("mission", mission)), 0) if mission else 0
+    return opening_of(r, mission) if mission else 0
 
 
 def _actions(r: Reading, openings: Iterable[int]) -> dict[int, Action]:
+    found = filter(None, (occasion(r, number) for number in sorted(set(openings))))
     return {
-        number: Action(
-            "missions" if type(lead) is MissionBriefed else "engagements",
-            lead.id,
-            title_of(r, number, lead.title),
-            not is_struck(r, number),
-        )
-        for number, entry in picked(r, openings).items()
-        if isinstance(lead := entry.events[0], MissionBriefed | EngagementOpened)
+        number: Action(f"{kind}s", id, title, not is_struck(r, number))
+        for number, id, title, kind in found
     }

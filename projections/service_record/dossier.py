@@ -6,18 +6,19 @@ from collections.abc import Iterable, Iterator
 from domain.combat.attacks import AttackMade
 from domain.combat.damage import DamageRolled
 from domain.combat.rounds import RoundDealt
-from domain.engine.revisions import Version
+from domain.engine.revisions import Version, own
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
 from domain.missions.conclusions import MissionConcluded
 from domain.moves.moves import MoveMade
-from domain.roster.vehicles import VehicleAdded, VehicleChanged
+from domain.roster.postings import Crewed, posting_in
 from projections.awards import awards
 from projections.base.paging import among_twins
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.wording import as_read
 from projections.combat.fighting import attacks_by, put_down_by
 from projections.indexes.index import bearing
-from projections.log.occasions import Occasion, standing
+from projections.indexes.openings import Opening
+from projections.log.occasions import occasion
 from projections.missions.turns import PlayedTurn, turns_in
 from projections.roster.career import Career, bearing_on_the_state
 from projections.roster.fates import fatal_hit
@@ -48,7 +49,7 @@ def _inflicted(damage: DamageRolled | None) -> Inflicted:
 
 class Dossier:
     def __init__(self, r: Reading, id: str) -> None:
-        self._r, self._id, self._outline, self._occasions = r, id, Outline(r), standing(r)
+        self._r, self._id, self._outline = r, id, Outline(r)
         self._times: dict[int, str] = {}
         self._numbers = list(bearing(r, ("sheet", id)))
         self._own = self._standing(self._numbers)
@@ -70,19 +71,15 @@ class Dossier:
 
     def _occasion(self, number: int) -> str | None:
         """What they brought to the roster is of none."""
-        occasion = self._occasions.get(self._outline.home(number))
+        home = occasion(self._r, self._outline.home(number))
         carried_over = number == self._r.state.characters[self._id].born
-        return occasion.id if occasion and not carried_over else None
+        return home.id if home and not carried_over else None
 
     def career(self) -> Career:
         r = self._r
-        vehicles = {
-            event.id if isinstance(event, VehicleAdded) else event.target
-            for version in self._own.values()
-            if version.number not in r.docket.rulings
-            for event in version.events
-            if isinstance(event, VehicleAdded | VehicleChanged) and self._id in (event.crew or ())
-        }
+        postings = (posting_in(e) for version in self._own.values() for e in own(version.events))
+        crews = (each for each in postings if isinstance(each, Crewed) and self._id in each.crew)
+        vehicles = {each.vehicle for each in crews if each.vehicle}
         others = {
             number
             for vehicle in vehicles
@@ -114,7 +111,9 @@ class Dossier:
         for number, briefed in briefings.items():
             end = ends.get(briefed.id)
             concluded = end if type(end) is MissionConcluded else None
-            row = self._served(Occasion(number, briefed.id, briefed.title), turns.get(briefed.id))
+            row = self._served(
+                Opening(number, briefed.id, briefed.title, "mission"), turns.get(briefed.id)
+            )
             row["status"] = "concluded" if concluded else "aborted" if end else "open"
             row["verdict"] = concluded.verdict if concluded else None
             row["withdrawal"] = withdrawals.get(briefed.id)
@@ -131,10 +130,12 @@ class Dossier:
         for opening, part in parts.items():
             leads = [version.events[0] for version in part]
             made = [attacks[version.number] for version in part if version.number in attacks]
+            opened = occasion(self._r, opening)
+            assert opened
             yield {
-                **self._served(self._occasions[opening], None),
+                **self._served(opened, None),
                 "kind": "engagement",
-                "status": "concluded" if firefights.conclusions[opening] else "open",
+                "status": "concluded" if firefights.conclusion(opening) else "open",
                 "moves": dict(Counter(lead.outcome for lead in leads if type(lead) is MoveMade)),
                 "rounds": sum(type(lead) is RoundDealt for lead in leads),
                 "attacks": len(made),
@@ -147,12 +148,12 @@ class Dossier:
             return lead.character == self._id
         return type(lead) in (RoundDealt, AttackMade, DamageRolled) and self._id in lead.touches()
 
-    def _served(self, occasion: Occasion, turn: PlayedTurn | None) -> MissionServed:
+    def _served(self, opened: Opening, turn: PlayedTurn | None) -> MissionServed:
         return {
-            **self.dated(occasion.entry),
+            **self.dated(opened.entry),
             "kind": "mission",
-            "id": occasion.id,
-            "title": occasion.title,
+            "id": opened.id,
+            "title": opened.title,
             "status": "open",
             "verdict": None,
             "turn": turn.entry if turn else None,

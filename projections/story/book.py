@@ -14,12 +14,12 @@ from domain.model.sheets import Character
 from domain.model.state import State
 from projections.awards import Award, roll_of_honour
 from projections.base.days import day_of
-from projections.base.paging import between
 from projections.base.reading import Reading, is_struck
 from projections.base.translator import Plural, Translator
 from projections.base.wording import as_read
 from projections.indexes import nights
 from projections.indexes.index import bearing
+from projections.indexes.openings import Opening
 from projections.log import occasions
 from projections.roster.fates import fatal_hit, fate_entry
 from projections.story import game_nights
@@ -67,17 +67,21 @@ class Author:
     ) -> None:
         self.r, self.translator, self.outline = r, translator, Outline(r)
         self.zone = zone  # The reader's, whose days are printed.
-        self.openings = occasions.standing(r)
         self._narrator = Narrator(self.outline, translator, first)
 
     def title(self, opening: int) -> str:
-        return self.openings[opening].title
+        return self._opened(opening).title
+
+    def _opened(self, opening: int) -> Opening:
+        opened = occasions.occasion(self.r, opening)
+        assert opened
+        return opened
 
     def section(self, chapter: Chapter) -> Section:
         kind, opening, passages = chapter.kind, chapter.opening, self._narrator.passages(chapter)
         if kind == "between":
             return Section(kind, opening, None, self.translator.say("Between missions"), passages)
-        return Section(kind, opening, self.openings[opening].id, self.title(opening), passages)
+        return Section(kind, opening, self._opened(opening).id, self.title(opening), passages)
 
     def part(self, night: GameNight, sections: Iterable[Section]) -> NightOfTheBook:
         say = self.translator.say
@@ -98,10 +102,9 @@ class Book(Author):
     """A mission or firefight is told whole on the night that it began."""
 
     def contents(self) -> Iterator[NightOfTheBook]:
-        openings = list(self.openings)
         for night in self._nights():
-            begun = between(openings, night["first"] - 1, night["last"])
-            yield self.part(night, [Section("", n, None, self.title(n), ()) for n in begun])
+            begun = occasions.standing(self.r, after=night["first"] - 1, last=night["last"])
+            yield self.part(night, [Section("", o.entry, None, o.title, ()) for o in begun])
 
     def parts(self) -> Iterator[NightOfTheBook]:
         for night in self._nights():

@@ -35,11 +35,11 @@ class Outline:
     def action(self, opening: int, first: int = 1, last: int | None = None) -> Chapter:
         """A mission or firefight, or its part in those entries. Answers follow what they answer."""
         threads, last = self.threads, self.r.head if last is None else last
-        found: Iterable[int] = threads.of_mission.get(opening, ())
-        if fight := opening in self.firefights.conclusions:
-            end = self.firefights.conclusions[opening] or self.r.head
+        found: Iterable[int] = threads.of_mission(opening, last)
+        if fight := self.firefights.at(opening) == opening:
+            end = self.firefights.conclusion(opening) or self.r.head
             roots = [n for n in range(opening, end + 1) if threads.roots[n] == n]
-            found = chain(roots, *(threads.answers.get(root, ()) for root in roots))
+            found = chain(roots, *(threads.answers(root, last) for root in roots))
         own = (n for n in found if first <= n <= last and self._told(n) and self.home(n) == opening)
         numbers = sorted(own, key=lambda number: (threads.beats[number], number))
         return Chapter("engagements" if fight else "missions", opening, numbers)
@@ -47,10 +47,10 @@ class Outline:
     def firefights_in(self, briefing: int) -> list[int]:
         """The openings of the firefights that its party was in while the mission was in play."""
         threads, r = self.threads, self.r
-        during = (n for n in threads.of_mission.get(briefing, ()) if n <= r.head)
+        during = threads.of_mission(briefing, r.head)
         theirs = (n for n in during if threads.names_a_sheet[n] and threads.told[n])
         homes = {self.home(n) for n in theirs if not (threads.missions[n] or is_struck(r, n))}
-        return sorted(homes & self.firefights.conclusions.keys())
+        return sorted(home for home in homes if home and self.firefights.at(home) == home)
 
     def begun(self, first: int, last: int) -> Iterator[Chapter]:
         """The chapters that begin in these entries, each whole."""

@@ -17,7 +17,7 @@ from projections.indexes.index import bearing
 from projections.indexes.labels import Label
 from projections.indexes.nights import starts
 from projections.log.log import LogEntry, numbered
-from projections.log.occasions import standing
+from projections.log.occasions import standing, standing_with_id
 from projections.story.book import Author, NightOfTheBook, Section
 from projections.story.chapters import Chapter
 from projections.story.game_nights import described
@@ -72,8 +72,9 @@ def latest(
     zone: tzinfo = UTC,
 ) -> Page[Night]:
     """So many nights, missions and firefights, with what came between. The newest comes first."""
-    firsts, openings, last = starts(r), list(standing(r)), last_before(cursor, r.head)
-    breaks = (between(each, 0, last, falling=True) for each in (firsts, openings))
+    firsts, last = starts(r), last_before(cursor, r.head)
+    openings = (each.entry for each in standing(r, last=last, falling=True))
+    breaks = (between(firsts, 0, last, falling=True), openings)
     first = min(islice(merge(*breaks, reverse=True), headings), default=1)
     wanted = range(bisect_right(firsts, last) - 1, bisect_right(firsts, first) - 2, -1)
     author, found = Author(r, translator, zone, first), []
@@ -86,9 +87,9 @@ def latest(
 
 
 def action(r: Reading, id: str, translator: Translator, cursor: str | None) -> Excerpt:
-    opening = next((number for number, each in standing(r).items() if each.id == id), None)
-    if opening is None:
+    if not (opened := standing_with_id(r, id)):
         raise absent(id)
+    opening = opened.entry
     author = Author(r, translator, first=opening)
     return _excerpt(author, author.outline.action(opening), _PASSAGES_A_PAGE, position(cursor))
 

@@ -63,7 +63,7 @@ class Losses:
         (hit, target), threads = blow, index_of(self._r).threads
         if not any(bearing(self._r, ("kind", "damage"), after=hit - 1, last=hit)):
             return None
-        self._fold_to(max(n for n in threads.answers[threads.roots[hit]] if n <= self._r.head))
+        self._fold_to(max(threads.answers(threads.roots[hit], self._r.head)))
         return target if self._going_down.settled_in(hit) == version.number else None
 
     def _fates(self, version: Version) -> Fates:

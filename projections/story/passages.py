@@ -8,13 +8,9 @@ from domain.engine.revisions import Ruled, Version, current
 from domain.engine.secrets import reveal_in
 from domain.engine.stories import story_of
 from domain.housekeeping.notes import NoteWritten
-from domain.missions.briefings import MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
-from domain.missions.conclusions import MissionAborted, MissionConcluded
-from domain.moves.engagements import EngagementClosed
+from domain.missions.conclusions import MissionConcluded
 from domain.moves.moves import MoveMade
-from domain.rerolls.rerollable import Rerolled
-from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.adjustments import HitDealt, TrackAdjusted
 from domain.roster.awards import Awarded
 from domain.roster.fates import FateMet
@@ -100,9 +96,9 @@ class Narrator:
                     told=" ".join((*self._told(version, versions), *losses, *causes)),
                     prose=_prose(version.events),
                     marks=list(self._marks(version, alone=not answers)),
-                    card=lead.card if isinstance(lead, TraitRolled | CasualtiesTaken) else None,
+                    card=lead.card_played(),
                     roll=throws.roll(self._r, lead, self._translator),
-                    ending=_ending(lead),
+                    ending=lead.ending(),
                 )
 
     def _gap(self, number: int, actor: str, answers: bool, ruling: int) -> Passage:
@@ -145,8 +141,8 @@ class Narrator:
     def _bettered(self, version: Version, at_hand: dict[int, Version]) -> bool:
         """Whether a reroll took its place, so that what came of it never happened."""
         r, lead = self._r, version.events[0]
-        first = lead.of if isinstance(lead, Rerolled) else version.number
-        if not (rerolls := [n for n in self._threads.rerolls.get(first, ()) if n <= r.head]):
+        first = lead.rethrows() or version.number
+        if not (rerolls := self._threads.rerolls(first, r.head)):
             return False
         throws = (at_hand.get(n) or current(r, r.entry(n)) for n in (first, *rerolls))
         return outcomes(throws)[first].counts.number > version.number
@@ -162,7 +158,7 @@ class Narrator:
             yield CrossReference(say("follows from #{number}", number=cause), cause)
         if type(version.events[0]) is NoteWritten and (reveal := reveal_in(version.events)):
             yield CrossReference(say("sealed in #{number}", number=reveal.of), reveal.of)
-        for opening in self._outline.firefights_in(number) if type(lead) is MissionBriefed else ():
+        for opening in self._outline.firefights_in(number) if lead.opens == "mission" else ():
             fight = as_read(r, r.entry(opening)).events[0]
             text = say("with the firefight “{title}”", title=fight.worded()["title"])
             yield CrossReference(text, opening, engagement=fight.creates())
@@ -194,11 +190,3 @@ def _prose(events: Sequence[Event]) -> str | None:
     return next(
         (text for e in events for field, text in e.worded().items() if field in fields), None
     )
-
-
-def _ending(lead: Event) -> str | None:
-    if type(lead) is MissionConcluded:
-        return lead.verdict or "concluded"
-    if type(lead) is MissionAborted:
-        return "aborted"
-    return "concluded" if type(lead) is EngagementClosed else None

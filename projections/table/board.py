@@ -1,6 +1,5 @@
 """What a screen at the table shows: the party, the mission in play and the latest roll."""
 
-from bisect import bisect_right
 from typing import Generic, NamedTuple, TypeVar
 
 from domain.base.inputs import EXTRAS
@@ -131,7 +130,6 @@ def _units(r: Reading, mission: MissionHistory | None) -> list[str]:
 
 
 def _latest_roll(r: Reading, translator: Translator) -> LogEntry | None:
-    rolls = index_of(r).rolls.entries
-    newest_first = (rolls[row] for row in reversed(range(bisect_right(rolls, r.head))))
+    newest_first = index_of(r).rolls.all.column(0, r.head, falling=True)
     number = next(unstruck(r, newest_first), None)
     return None if number is None else log.entry(r, number, translator)

@@ -9,7 +9,7 @@ from domain.campaign import Campaign
 from domain.engine.entries import Entry
 from domain.engine.revisions import Docket
 from domain.model.state import State
-from store.cache.indexes import Indexes
+from store.cache.indexes import GrowingIndex
 from store.repository import RULINGS, CampaignRepository
 from store.streams.entries import EntryLog
 from store.streams.event_index import EventIndex, read_docket
@@ -48,7 +48,7 @@ class History:
         self.without_snapshots = CampaignRepository(repository.event_store)
         self.docket = docket or read_docket(log, head)
         self.event_index = EventIndex(log, head)
-        self.indexes = Indexes()
+        self.index = GrowingIndex()
         self.recent: dict[int, EntryAndState] = {}
         self.checkpoints: deque[Checkpoint] = deque(maxlen=CHECKPOINTS)
         self._ruling = lru_cache(RULINGS)(log.entry)
@@ -88,7 +88,7 @@ class History:
         docket = 2500 * len(self.docket.rulings)
         docket += 1000 * len(self.docket.disputes) + 2000 * len(self.docket.corrections)
         rulings = 10_000 * self._ruling.cache_info().currsize
-        indexes = self.event_index.weight + self.indexes.weight
+        indexes = self.event_index.weight + self.index.weight
         return docket + rulings + self._recent_weight + indexes
 
 

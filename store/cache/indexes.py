@@ -1,55 +1,54 @@
-"""A campaign's projections in memory: built on first use, and let go when idle."""
+"""A campaign's index in memory: made on first use, caught up when read, and let go when idle."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Protocol, Self
 
-T = TypeVar("T")
-
-# From an entry's number, the arguments of an index's `add` for it and each one after.
-Feed = Callable[[int], Iterable[tuple[Any, ...]]]
-
-
-class _Growing:
-    def __init__(self, kind: type[Any]) -> None:
-        self._kind = kind
-        self._lock = Lock()
-        self.reached: tuple[Any, int] = (kind(), 0)
-        self.used = monotonic()
-
-    def up_to(self, head: int, feed: Feed) -> Any:
-        self.used = monotonic()
-        index, number = self.reached
-        if number >= head:
-            return index
-        with self._lock:
-            index, number = self.reached
-            for step in feed(number + 1):
-                try:
-                    index.add(*step)
-                except BaseException:
-                    self.reached = (self._kind(), 0)  # It may hold half of an entry.
-                    raise
-                number += 1
-                self.reached = (index, number)
-        return index
+from domain.base.series import Shelf
+from domain.engine.entries import Entry
+from domain.model.state import State
 
 
-class Indexes:
+class _View(Protocol):
+    head: int
+
+    def before(self, number: int) -> Self: ...
+    def walk(self, first: int) -> Iterator[tuple[Entry, State]]: ...
+
+
+class _Reached(NamedTuple):
+    index: Any
+    shelf: Shelf
+    head: int
+
+
+class GrowingIndex:
     def __init__(self) -> None:
-        self._kinds: dict[type[Any], _Growing] = {}
+        self._lock = Lock()
+        self._reached: _Reached | None = None
+        self._used = monotonic()
 
-    def up_to(self, kind: type[T], head: int, feed: Feed) -> T:
-        growing = self._kinds.get(kind) or self._kinds.setdefault(kind, _Growing(kind))
-        index: T = growing.up_to(head, feed)
+    def up_to(self, view: _View, kind: Callable[[Shelf, Any], Any]) -> Any:
+        self._used = monotonic()
+        if (reached := self._reached) and reached.head >= view.head:
+            return reached.index
+        with self._lock:
+            shelf = Shelf()
+            index, shelf, head = self._reached or (kind(shelf, view.before(1)), shelf, 0)
+            for entry, state in view.walk(head + 1):
+                try:
+                    index.add(entry, state)
+                except BaseException:
+                    self._reached = None  # It may hold half of an entry.
+                    raise
+                self._reached = _Reached(index, shelf, entry.number)
         return index
 
-    def drop_unused_since(self, moment: float) -> None:
-        for kind, growing in self._kinds.copy().items():
-            if growing.used < moment:
-                self._kinds.pop(kind, None)
+    def drop_if_unused_since(self, moment: float) -> None:
+        if self._used < moment:
+            self._reached = None
 
     @property
     def weight(self) -> int:
-        return sum(getattr(each.reached[0], "weight", 0) for each in self._kinds.copy().values())
+        return reached.shelf.weight if (reached := self._reached) else 0

@@ -107,9 +107,9 @@ class OpenCampaign:
             self._members = members = members.after(records)
         return members
 
-    def drop_indexes_unused_since(self, moment: float) -> None:
+    def drop_index_unused_since(self, moment: float) -> None:
         if self._open:
-            self._open[0].indexes.drop_unused_since(moment)
+            self._open[0].index.drop_if_unused_since(moment)
 
     @property
     def weight(self) -> int:

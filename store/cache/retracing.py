@@ -23,8 +23,8 @@ class _View(Past, Protocol):
 
 def retrace(
     view: _View, history: History, first: int, *, keeping: bool = False
-) -> Iterator[tuple[Entry, State, State]]:
-    """Each entry from `first` on, between states whose tracks are what the table saw."""
+) -> Iterator[tuple[Entry, State]]:
+    """Each entry from `first` on, with a state after it whose tracks are what the table saw."""
     if first > view.head:
         return
     before = view.at(first - 1).state if first > 1 else State()
@@ -49,7 +49,7 @@ def retrace(
             folds.passed(number)
             if keeping and not ruled:  # The fold after a ruling leaves its own.
                 history.snapshots.keep(entry, after)
-        yield entry, before, after
+        yield entry, after
         before = after
 
 

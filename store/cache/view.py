@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from domain.base.refusals import Invalid
+from domain.base.series import Shelf
 from domain.engine.context import no_entry
 from domain.engine.entries import Entry, Header, StoredEvents
 from domain.engine.events import Event
 from domain.engine.revisions import Docket
-from domain.engine.times import Times, milliseconds
 from domain.model.state import State
 from store.cache.history import History
 from store.cache.retracing import retrace
@@ -66,24 +65,9 @@ class View:
             )
         return self if number == self.head else View(self._history, number)
 
-    def at_time(self, time: datetime) -> View:
-        """The view after the last entry dated by that time, taken as UTC if it has no zone."""
-        moment = time if time.tzinfo else time.replace(tzinfo=UTC)
-        latest = self.header["time"]
-        if moment >= datetime.fromisoformat(latest) and latest >= self.entry(1).header["time"]:
-            return self
-
-        def headers(first: int) -> Iterator[tuple[Header]]:
-            return ((header,) for header, _ in self._history.log.written(first, self.head))
-
-        times = self._history.indexes.up_to(Times, self.head, headers)
-        if (row := times.last_by(milliseconds(moment), self.head)) is not None:
-            return self.at(row + 1)
-        raise Invalid(
-            "outside-log",
-            "The campaign began at {time}. Ask for a moment since then.",
-            time=self.at(times.earliest(self.head) + 1).header["time"],
-        )
+    def before(self, number: int) -> View:
+        """The view just before an entry. Before the first, it has no header."""
+        return View(self._history, number - 1)
 
     def entry(self, number: int) -> Entry:
         if not 1 <= number <= self.head:
@@ -126,21 +110,17 @@ class View:
         """The fold of the entries before `number` that stand at `head`."""
         return self.state if number > self.head else self._fold_to(number - 1)
 
-    def walk(self, first: int) -> Iterator[tuple[Entry, State, State]]:
-        """Each entry from `first` on, between states whose tracks are what the table saw.
+    def walk(self, first: int) -> Iterator[tuple[Entry, State]]:
+        """Each entry from `first` on, with a state after it whose tracks are what the table saw.
 
         Where deep rulings have no snapshots, nothing else in those states is sure.
         """
         return retrace(self, self._history, first)
 
-    def index(self, kind: type[T]) -> T:
-        """The campaign's one instance of a projection, caught up to this head or further."""
-
-        def entries_alone(first: int) -> Iterator[tuple[Entry]]:
-            return zip(self.entries(first, self.head), strict=True)
-
-        feed = self.walk if getattr(kind, "needs_states", True) else entries_alone
-        return self._history.indexes.up_to(kind, self.head, feed)
+    def index(self, kind: Callable[[Shelf, View], T]) -> T:
+        """The campaign's one index, caught up to this head or further."""
+        index: T = self._history.index.up_to(self, kind)
+        return index
 
     def replay(self) -> State:
         """The state from the stored events alone, with no snapshot used or left."""
@@ -155,4 +135,4 @@ class View:
 
 def make_snapshots(history: History, head: int) -> Iterator[Entry]:
     """Go through a log that has no snapshots, and leave those of play that are not too costly."""
-    return (entry for entry, _, _ in retrace(View(history, head), history, 1, keeping=True))
+    return (entry for entry, _ in retrace(View(history, head), history, 1, keeping=True))

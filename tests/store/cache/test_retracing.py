@@ -107,7 +107,7 @@ def test_deep_rulings_are_not_each_folded_and_no_answer_changes(table):
     diary, stream = game.diary, UUID(game.id)
     diary.database.drop_snapshots(stream)
     history = History(diary.repository, stream, head := game.view.head)
-    walked = [after for _, _, after in retrace(View(history, head), history, 1, keeping=True)]
+    walked = [after for _, after in retrace(View(history, head), history, 1, keeping=True)]
     assert [walked[n - 1].characters["ada"].supplies for n in deep] == [
         sheet["supplies"] for sheet in sheets
     ]

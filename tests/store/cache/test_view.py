@@ -11,6 +11,7 @@ from domain.campaign import SPAN
 from domain.engine.revisions import current
 from domain.model.state import State
 from domain.roster import characters
+from projections.log.moments import head_at_time
 from store.application import Diary
 from tests.store.db.tables import put_snapshot, snapshot
 from tests.store.play import Game, seeded_diary
@@ -56,10 +57,10 @@ def test_the_state_before_an_entry_is_the_fold_of_those_that_stand_now(game):
         assert view.state_before(view.head + 1) == state
 
 
-def test_a_walk_gives_each_entry_between_its_states(game):
+def test_a_walk_gives_each_entry_with_its_state(game):
     seen = game.play(180, seed=3)
-    steps = [(entry.number, before, after) for entry, before, after in game.view.walk(5)]
-    assert steps == [(n, seen[n - 1], seen[n]) for n in range(5, 181)]
+    steps = [(entry.number, after) for entry, after in game.view.walk(5)]
+    assert steps == [(n, seen[n]) for n in range(5, 181)]
 
 
 @pytest.mark.parametrize("harm", ["garbled", "another fold", "another entry"])
@@ -127,33 +128,34 @@ def test_a_time_finds_the_last_entry_recorded_by_then(sqlite_url):
     with seeded_diary(sqlite_url, clock=times.__next__) as diary:
         view = Game(diary).view
         moments = [dusk + timedelta(minutes=minutes) for minutes in (0, 59, 60, 10**6)]
-        assert [view.at_time(moment).head for moment in moments] == [2, 2, 3, 3]
+        assert [head_at_time(view, moment) for moment in moments] == [2, 2, 3, 3]
         with pytest.raises(Invalid):
-            view.at_time(dusk - timedelta(seconds=1))
+            head_at_time(view, dusk - timedelta(seconds=1))
 
 
 class Roll:
-    def __init__(self):
+    def __init__(self, shelf, start):
         self.heroes = []
 
-    def add(self, entry, before, after):
-        self.heroes.append(len(after.characters) - len(before.characters))
+    def add(self, entry, after):
+        self.heroes.append(len(after.characters))
 
 
 def test_an_index_is_shared_and_takes_each_entry_once(game):
     index = game.view.at(2).index(Roll)
     assert index.heroes == [0, 1]
     assert game.rule(3).index(Roll) is index
-    assert game.view.at(1).index(Roll).heroes == [0, 1, 1, -1]
+    assert game.view.at(1).index(Roll).heroes == [0, 1, 2, 1]
 
 
 def test_an_index_that_failed_halfway_is_built_afresh(game):
     faults = [ZeroDivisionError]
 
     class Numbers(list):
-        needs_states = False
+        def __init__(self, shelf, start):
+            pass
 
-        def add(self, entry):
+        def add(self, entry, state):
             self.append(entry.number)
             if entry.number == 2 and faults:
                 raise faults.pop()

@@ -33,12 +33,12 @@ def honours(caller: Viewer, query: AtMoment) -> HTMLResponse:
 
 def _fallen(p: PageContext) -> Iterator[tuple[Character, str | None]]:
     """Each with the cause, if they died of a hit in a fight."""
-    say, outline, standing = p.translator.say, Outline(p.r), occasions.standing(p.r)
+    say, outline = p.translator.say, Outline(p.r)
     for hero in p.state.party.values():
         if died := death_in_a_fight(p.r, hero.id):
             _, hit = died
             cause = say("killed by {killer} ({weapon})", **hit.gaps(p.r, p.translator))
-            fight = standing.get(outline.home(hit.entry))
+            fight = occasions.occasion(p.r, outline.home(hit.entry))
             yield (
                 hero,
                 say("{what}, in “{title}”", what=cause, title=fight.title) if fight else cause,

@@ -14,8 +14,8 @@ from api.routes.filters import KINDS, every_language, require_known
 from api.web import marking
 from api.web.page import AtCursor, AtPage, PageContext, page_router
 from domain.base.inputs import Name
+from domain.base.times import milliseconds
 from domain.engine.revisions import Status
-from domain.engine.times import milliseconds
 from projections.base.plain_letters import words_of
 from projections.indexes.index import index_of
 from projections.indexes.nights import starts
@@ -111,7 +111,7 @@ def _choices(p: PageContext, query: Filters) -> dict[str, object]:
         if enemy.side == "enemy":
             heroes[enemy.id] = p.translator.say("Enemy: {name}", name=enemy.name)
     titles = whereabouts.latest_missions(p.r, MISSIONS_OFFERED, query.mission)
-    members = index_of(p.r).labels.authors(p.r.head)
+    members = index_of(p.r).members.at(p.r.head)
     begun = starts(p.r)
     nights = whereabouts.titled_nights(
         p.r, begun, [*range(len(begun))[::-1][:NIGHTS_OFFERED], query.night or 0]
