@@ -18,8 +18,9 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect
 
+from api.followers.indexes import IndexFollower
 from api.followers.reports import ReportsFollower
-from api.followers.runner import Follower, Runner
+from api.followers.runner import Awaited, Runner
 from api.followers.webhooks.follower import WebhooksFollower
 from api.http.addresses import NormaliseRequest
 from api.http.auth import Authenticator
@@ -97,11 +98,11 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state.queues, state.ping = Queues(), None
     state.authenticator = Authenticator(state.diary, state.admin_token)
     state.broadcaster = Broadcaster(state.diary)
-    followers: list[Follower] = [
+    followers: list[Awaited] = [
         ReportsFollower(state.diary, reports_url(state.settings, state.diary)),
         WebhooksFollower(state.diary, state.settings),
     ]
-    state.followers = Runner(state.diary, followers)
+    state.followers = Runner(state.diary, [*followers, IndexFollower(state.diary)])
     state.metrics = Metrics(state.diary, state.broadcaster, followers)
     if state.settings.followers:
         state.followers.start()

@@ -62,9 +62,9 @@ class Bench:
         databases.settle(url)
         return url
 
-    def reported(self, events: int) -> str:
-        """The same for one campaign, with its reports up to date."""
-        rebuild_reports(url := self.holding(events))
+    def reported(self, *sizes: int) -> str:
+        """The same, with the reports and the stored indexes that the followers would have kept."""
+        rebuild_reports(url := self.holding(*sizes))
         databases.settle(url)
         return url
 

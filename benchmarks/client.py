@@ -33,6 +33,10 @@ class Client:
         self._incoming = self._socket.makefile("rb")
         self._used = monotonic()
 
+    def another(self) -> "Client":
+        """The same caller, on a connection of its own."""
+        return Client(self.port, self._token, self._prefix)
+
     def close(self) -> None:
         self._incoming.close()
         self._socket.close()

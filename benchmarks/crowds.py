@@ -122,16 +122,15 @@ def _answers_during(name: str, job: Callable[[], object], client: Client) -> Amo
     return Amount(figure, percentile(waits_during(job, client), 99), PROMPT)
 
 
-def waits_during(job: Callable[[], object], client: Client) -> list[float]:
-    """Commands and sheets, turn about, for as long as the job lasts."""
+def waits_during(
+    job: Callable[[], object], client: Client, every: float = REQUEST_EVERY
+) -> list[float]:
+    """Those of rolls that are made for as long as the job lasts."""
     waits: list[float] = []
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(job)
-        for due in _beats(REQUEST_EVERY):
-            if len(waits) % 2:
-                client.get(SHEET)
-            else:
-                roll(client)
+        for due in _beats(every):
+            roll(client)
             waits.append(perf_counter() - due)
             if running.done():
                 break

@@ -13,6 +13,7 @@ from benchmarks import (
     deep_rulings,
     dice_check,
     followers,
+    game_night,
     reads,
     rosters,
     search,
@@ -93,6 +94,11 @@ def log_page(bench: Bench) -> Iterator[Ratio]:
 
 
 FIGURES: dict[str, Callable[[Bench], Iterator[Result]]] = {
+    "first-looks": game_night.first_looks,
+    "crowd": game_night.crowd,
+    "old-ruling": game_night.old_ruling,
+    "service-record": game_night.service_record,
+    "rename": game_night.rename,
     "overhead": overhead,
     "combat": combat.combat,
     "years": years.years,

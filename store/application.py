@@ -3,7 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable, Container, Iterable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
@@ -18,10 +18,11 @@ from domain.campaign import state_after
 from domain.engine.context import Order
 from domain.engine.decide import Sealed, seal
 from domain.engine.entries import Entry
+from domain.engine.sweeps import Unfinished, Workings
 from domain.housekeeping import dice_keys, settings
 from domain.model.access import ADMIN, Actor
 from store.cache.campaign_cache import CampaignCache
-from store.cache.history import History
+from store.cache.history import LONG_FOLD, History
 from store.cache.open_campaign import OpenCampaign
 from store.cache.view import View, make_snapshots
 from store.db.connect import open_database
@@ -43,11 +44,13 @@ from store.streams.ids import (
     log_stream,
     members_stream,
     no_campaign,
+    refolds_stream,
 )
 from store.streams.mapper import DiceKey, Listing, Record, RecordMapper
 from store.streams.member_records import campaign_of
 from store.streams.secrets import KeptSecrets
 from store.streams.snapshots import SnapshotMapper, changes_the_past, is_due
+from store.streams.stored_index import drop_index
 
 __all__ = ["Diary", "Receipt", "campaign_of"]
 
@@ -190,10 +193,12 @@ class Diary(Application[UUID]):
         *,
         receipt: Receipt | None = None,
         expected: Container[str] | None = None,
+        workings: Workings | None = None,
     ) -> View:
         """Decide a command on the newest head and record it. The answer's head is its entry.
 
         With `expected`, it goes ahead only while the campaign's `etag` is among them.
+        With `workings`, a deep ruling goes one stride, and raises `Unfinished` if it needs more.
         A receipt is looked for only when the command fails, which saves the usual one a query:
         a repeat is either refused, or finds its receipt's place taken.
         """
@@ -208,14 +213,14 @@ class Diary(Application[UUID]):
                 if not (secret := campaign.secret(view.header["key"])):
                     self._abandon_key(campaign, view)
                     continue
-                sealed = self.decide(view, actor, order, command, subject, secret, seen)
+                sealed = self.decide(view, actor, order, command, subject, secret, seen, workings)
                 return self._commit(campaign, view, sealed, request)
             except Unavailable:
                 raise
-            except (Refusal, IntegrityError) as failure:
+            except (Refusal, IntegrityError, Unfinished) as failure:
                 if first := request.answer(self.events):
                     return self.view_of(first)
-                if isinstance(failure, Refusal):
+                if not isinstance(failure, IntegrityError):
                     raise
         raise busy()
 
@@ -250,6 +255,7 @@ class Diary(Application[UUID]):
         subject: Sequence[str | int] = (),
         secret: bytes = b"",
         seen: int | None = None,
+        workings: Workings | None = None,
     ) -> Sealed:
         """The entry that would follow `view`, by this diary's clock. Nothing is written."""
         return seal(
@@ -264,6 +270,7 @@ class Diary(Application[UUID]):
             new_secret=self._new_secret,
             kept=lambda number: self.secrets(view.id, actor).of(number),
             seen=seen,
+            workings=workings,
         )
 
     def view_of(self, answer: Answer) -> View:
@@ -273,6 +280,8 @@ class Diary(Application[UUID]):
         """Make all that is derived again from the events, and count the entries."""
         campaign, head, _ = self._cache.look_up(log_stream(id))
         self.database.drop_snapshots(campaign.stream)
+        self.database.drop_snapshots(refolds_stream(campaign.stream))
+        drop_index(self.database, str(campaign.stream))
         for _ in make_snapshots(History(self.repository, campaign.stream, head), head):
             pass
         self._cache.forget(campaign.stream)
@@ -288,10 +297,16 @@ class Diary(Application[UUID]):
         elif not changes_the_past(entry):
             campaign.expect(entry, state_after(view.state, entry))
         answer = Answer(view.id, entry.number)
-        self.save(*records, *request.records(answer))
+        deep = entry.number - min(sealed.refolded, default=entry.number) > LONG_FOLD
+        with (
+            campaign.snapshot_ahead(entry, sealed.refolded[entry.number]) if deep else nullcontext()
+        ):
+            self.save(*records, *request.records(answer))
         recorded = campaign.publish(entry, sealed.refolded)
         self._announce(answer, sealed.header["kind"])
-        if is_due(entry):
+        if deep:
+            campaign.keep_refolds(entry.number, sealed.refolded)
+        elif is_due(entry):
             campaign.keep_snapshot(entry, recorded.state)
         return recorded
 

@@ -40,6 +40,10 @@ class Follower(Protocol):
 
     def stand_down(self) -> None: ...
 
+
+class Awaited(Follower, Protocol):
+    """One whose work somebody outside waits for."""
+
     def lag(self) -> float:
         """Seconds for which the oldest entry has waited for it. Any process can tell."""
 

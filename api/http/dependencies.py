@@ -1,7 +1,8 @@
 """Who may call a route. Its first parameter says so: `caller: Gm`."""
 
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
-from typing import Annotated, cast
+from typing import Annotated, TypeVar, cast
 
 from fastapi import Depends, Request, Response, Security
 from fastapi.security import APIKeyQuery, HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
@@ -18,6 +19,8 @@ from projections.base.translator import Translator
 from projections.log.moments import head_at_time
 from store.application import Diary
 from store.cache.view import View
+
+T = TypeVar("T")
 
 _BEARER = HTTPBearer(
     scheme_name="bearer", description="The admin's, a member's or a reader's.", auto_error=False
@@ -70,6 +73,10 @@ class Caller:
     def queues(self) -> Queues:
         return cast(Queues, self.request.app.state.queues)
 
+    async def reading(self, work: Callable[[], T]) -> T:
+        """Read the campaign in a thread, when its turn comes."""
+        return await self.queues.run_at_gate(self.view.id, "read", work)
+
     @property
     def translator(self) -> Translator:
         return translator_for(self.language, isolate="x-wardiary-page" in self.request.headers)
@@ -81,7 +88,9 @@ async def _admit(
     state, campaign = request.app.state, request.path_params.get("campaign")
     authenticator: Authenticator = state.authenticator
     shown = credential(request, bearer.credentials if bearer else None)
-    actor, view = await state.queues.run(lambda: authenticator.admit(shown, campaign))
+    actor, view = await state.queues.run_at_gate(
+        campaign or "", "enter", lambda: authenticator.admit(shown, campaign)
+    )
     request.scope["admitted"] = (view.id if view else None, actor.role)  # For the log.
     request.state.view = view  # For a refusal to find names in.
     require_same_person(request, actor)
@@ -103,6 +112,15 @@ Gm = Annotated[Caller, Security(_admit_to, scopes=["gm"])]
 # ...and outside any campaign.
 AnyRole = Annotated[Caller, Security(_admit, scopes=["viewer"])]
 Admin = Annotated[Caller, Security(_admit, scopes=["admin"])]
+
+
+async def _wait_to_read(caller: Viewer) -> AsyncIterator[None]:
+    async with caller.queues.gate(caller.view.id, "read"):
+        yield
+
+
+# For the routes of a campaign that are plain functions, which FastAPI runs in threads.
+READING_IN_TURN = Depends(_wait_to_read, scope="function")
 
 
 def not_in_the_club() -> Forbidden:

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 
 from api.http import queries
 from api.http.addresses import CAMPAIGN, PAGES, NightNumber
-from api.http.dependencies import TOKEN_IN_ADDRESS, Caller, Viewer
+from api.http.dependencies import READING_IN_TURN, TOKEN_IN_ADDRESS, Caller, Viewer
 from api.http.etags import CACHEABLE, Cache, Validator
 from api.http.lists import download, in_chunks
 from api.http.routing import new_router
@@ -20,7 +20,9 @@ from store.cache.view import View
 
 MARKDOWN = "text/markdown"
 
-router = new_router(CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS], tags=["game-nights"])
+router = new_router(
+    CAMPAIGN, dependencies=[TOKEN_IN_ADDRESS, READING_IN_TURN], tags=["game-nights"]
+)
 _AS_MARKDOWN: dict[str, Any] = {
     "response_class": StreamingResponse,
     "responses": {200: {"content": {MARKDOWN: {"schema": {"type": "string"}}}}, **CACHEABLE},

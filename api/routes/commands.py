@@ -1,6 +1,7 @@
 """The commands of a campaign: each records one entry, and answers with it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import Body, Query, Response
@@ -11,6 +12,7 @@ from api.http.addresses import CAMPAIGN, EntryNumber, Subject, subject_in
 from api.http.bodies import File
 from api.http.dependencies import Caller, Gm, Player
 from api.http.queries import NoQuery, Previewing
+from api.http.queueing import until_finished
 from api.http.routing import new_router, shared, topic_of
 from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
@@ -180,20 +182,29 @@ async def record(
 
     def submit() -> log.LogEntry:
         view = caller.diary.submit(
-            caller.view, caller.actor, order, body, subject, receipt=receipt, expected=expected
+            caller.view,
+            caller.actor,
+            order,
+            body,
+            subject,
+            receipt=receipt,
+            expected=expected,
+            workings=caller.view.workings,
         )
         caller.created(view, f"/entries/{view.head}")
         caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)
         return log.entry(view, view.head, caller.translator)
 
-    return await caller.queues.run_in_turn(caller.view.id, submit)
+    in_turn = partial(caller.queues.run_in_turn, caller.view.id, submit)
+    return await until_finished(caller.request, in_turn)
 
 
 async def previewed(caller: Caller, write: WriteHeaders, preview: Callable[[], object]) -> Response:
     """With its tag in If-Match, the command does just what was previewed, or nothing."""
     write.require_unchanged(caller.view)
     tag = etags.tag(caller.view.etag, caller.language)
-    return JSONResponse(await caller.queues.run(preview), headers={"ETag": tag})
+    found = await until_finished(caller.request, partial(caller.reading, preview))
+    return JSONResponse(found, headers={"ETag": tag})
 
 
 def _add(route: CommandRoute) -> None:
@@ -241,9 +252,12 @@ async def rule(
     write: Write,
 ) -> log.LogEntry | Response:
     def preview() -> weighing.RulingPreview:
-        found = rulings.preview(trial(caller.view, caller.actor), body, n)
+        found = rulings.preview(trial(caller.view, caller.actor, caller.view.workings), body, n)
         return weighing.preview(caller.view, found, caller.translator)
 
     if query.preview:
         return await previewed(caller, write, preview)
+    if caller.view.workings.is_deep(subject := caller.view.docket.subject(n), caller.view.head):
+        # The state that it starts from may take a long fold, which no command is to wait for.
+        await caller.reading(partial(caller.view.state_before, subject))
     return await record(caller, write, rulings.rule, body, (n,))

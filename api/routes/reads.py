@@ -77,7 +77,7 @@ def read(
         query: Annotated[parameters, Query()],  # type: ignore[valid-type]
         cache: Cache,
     ) -> Any:
-        return await caller.queues.run(lambda: answer(caller, subject, query, cache))
+        return await caller.reading(lambda: answer(caller, subject, query, cache))
 
 
 def _history(kind: str, operation_id: str, summary: str) -> None:

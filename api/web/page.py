@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
 from api.http.addresses import CAMPAIGNS, PAGES
-from api.http.dependencies import Caller
+from api.http.dependencies import READING_IN_TURN, Caller
 from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
@@ -41,7 +41,9 @@ AtCursor = Annotated[AtPage, Query()]
 
 
 def page_router() -> APIRouter:
-    return new_router(PAGES + "/{campaign}", include_in_schema=False)
+    return new_router(
+        PAGES + "/{campaign}", include_in_schema=False, dependencies=[READING_IN_TURN]
+    )
 
 
 class PageContext:

@@ -11,7 +11,7 @@ from domain.audit.replay import Replay, reach
 from domain.audit.secrets import Opened, Seals
 from domain.audit.structure import Structure
 from domain.base.refusals import Damaged, Invalid
-from domain.engine.dice import by_pool, commitment, face_drawn
+from domain.engine.dice import OWN_INDEXES, by_pool, commitment, face_drawn
 from domain.engine.entries import Draw, Entry, canonical
 from domain.engine.events import Event
 from domain.engine.revisions import EntryRewritten, Ruled, RulingWeighed, rewrites
@@ -141,29 +141,44 @@ class _Keys:
     """The dice keys in turn: each committed to before its draws, which leave no index out."""
 
     def __init__(self) -> None:
-        self._number, self._drawn = 0, 0
+        self._number = 0
+        self._drawn: Counter[int] = Counter()  # Under this key, by the run of indexes.
         self._commitment: str | None = None  # None between one key's end and the next.
         self._revealed: dict[int, bytes] = {}
         self._draws: Counter[int] = Counter()
 
     def follow(self, written: Written) -> None:
         header, place = written.header, written.place
+        run = self._run_of(written)
         for draw in header["draws"]:
-            if not self._commitment or (draw["key"], draw["index"]) != (self._number, self._drawn):
+            index = run * OWN_INDEXES + self._drawn[run]
+            if not self._commitment or (draw["key"], draw["index"]) != (self._number, index):
                 raise _skipped(place)
             if not 1 <= draw["face"] <= draw["sides"]:
                 raise place.malformed("draws")
-            self._drawn += 1
+            self._drawn[run] += 1
             self._draws[self._number] += 1
         for event in _events(written, _KEY_TOPICS, Event):
             self._change(event, place)
-        if not self._commitment or (header["key"], header["drawn"]) != (self._number, self._drawn):
+        if not self._commitment or (header["key"], header["drawn"]) != (
+            self._number,
+            self._drawn[0],
+        ):
             raise _skipped(place)
+
+    def _run_of(self, written: Written) -> int:
+        """0 for the open draws, or the entry of a deep ruling that draws from that entry's own."""
+        draws = written.header["draws"]
+        apart = (
+            _events(written, "Ruled.", Ruled) if draws and draws[0]["index"] >= OWN_INDEXES else []
+        )
+        return apart[0].entry if apart else 0
 
     def _change(self, event: Event, place: PlaceInFile) -> None:
         match event:
             case KeyCommitted() if not self._commitment and event.number == self._number + 1:
-                self._number, self._drawn, self._commitment = event.number, 0, event.commitment
+                self._number, self._commitment = event.number, event.commitment
+                self._drawn.clear()
             case KeyAbandoned() if self._commitment and event.number == self._number:
                 self._commitment = None
             case KeyRevealed() if self._commitment and event.number == self._number:

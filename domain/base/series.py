@@ -1,17 +1,19 @@
 """The lists that an index is made of: each only grows, and each row names the entry that added it.
 
 So any past moment is a bisection away, and readers need no lock: they leave out the rows that lie
-past their own head. Rows are held in pages, with an array to a column.
+past their own head. Rows are held in pages, with an array to a column. A page that is stored is
+fetched when it is first needed, so a read costs what it looks at, however long the series is.
 """
 
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, MutableSequence, Sequence
 from functools import cache
-from itertools import chain
-from typing import Any, Generic, TypeVar, get_type_hints
+from itertools import chain, takewhile
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, get_type_hints
 
 ROWS = 512  # In a page.
+AHEAD = 16  # The pages fetched together by a reader that goes from one to the next.
 
 # A NamedTuple whose first field is `entry`. The others are of int, float, bool or str.
 Row = TypeVar("Row", bound=tuple[Any, ...])
@@ -33,14 +35,29 @@ def page_of(row: type, columns: Sequence[list[Any]] = ()) -> Page:
     return [array(code, values) if code else values for code, values in filled]
 
 
+class Name(NamedTuple):
+    """A series is known by the type of its rows, and a key."""
+
+    row: type
+    key: tuple[str | int, ...]
+
+
+class Source(Protocol):
+    """Where a shelf gets the pages that it does not hold. It gives them by their numbers."""
+
+    def last_page(self, name: Name) -> dict[int, Page]: ...
+    def pages(self, name: Name, numbers: range) -> dict[int, Page]: ...
+
+
 class Series(Generic[Row]):
     """One writer at a time adds to it, in the order of the log."""
 
-    __slots__ = ("_length", "_row", "_shelf", "pages")
+    __slots__ = ("_length", "_name", "_pages", "_row", "_shelf")
 
-    def __init__(self, shelf: "Shelf", row: type[Row]) -> None:
-        self._shelf, self._row, self._length = shelf, row, 0
-        self.pages: dict[int, Page] = {}
+    def __init__(self, shelf: "Shelf", name: Name, last_page: dict[int, Page]) -> None:
+        self._shelf, self._name, self._pages = shelf, name, last_page
+        self._row: type[Row] = name.row
+        self._length = sum(number * ROWS + len(page[0]) for number, page in last_page.items())
 
     def __len__(self) -> int:
         return self._length
@@ -55,13 +72,14 @@ class Series(Generic[Row]):
 
     def add(self, row: Row) -> None:
         number, at = divmod(self._length, ROWS)
-        page = self.pages[number] if at else page_of(self._row)
+        page = self._pages[number] if at else page_of(self._row)
         for column, value in zip(page, row, strict=True):
             column.append(value)
         if not at:
-            self.pages[number] = page
+            self._pages[number] = page
         elif at == ROWS - 1:
             self._shelf.weigh(page)
+        self._shelf.unsaved.setdefault(self._name, number)
         self._length += 1  # Last, so that a reader never finds half a row.
 
     def length_at(self, head: int) -> int:
@@ -101,7 +119,14 @@ class Series(Generic[Row]):
 
     def _parts(self, places: range, falling: bool) -> Iterator[tuple[Page, slice]]:
         numbers = range(places.start // ROWS, -(-places.stop // ROWS)) if places else range(0)
-        for number in reversed(numbers) if falling else numbers:
+        order = numbers[::-1] if falling else numbers
+        for turned, number in enumerate(order):
+            if turned > 1 and number not in self._pages:
+                lacking = takewhile(
+                    lambda n: n not in self._pages, order[turned + 1 : turned + AHEAD]
+                )
+                wanted = [number, *lacking]
+                self._fetch(range(min(wanted), max(wanted) + 1))
             start, stop = (
                 max(places.start - number * ROWS, 0),
                 min(places.stop - number * ROWS, ROWS),
@@ -114,24 +139,62 @@ class Series(Generic[Row]):
         return entry
 
     def _page(self, number: int) -> Page:
-        return self.pages[number]
+        return self._pages.get(number) or self._fetch(range(number, number + 1))[number]
+
+    def _fetch(self, numbers: range) -> dict[int, Page]:
+        """These pages are all full, since the last is always held."""
+        pages = self._shelf.source.pages(self._name, numbers)
+        for number, page in pages.items():
+            if self._pages.setdefault(number, page) is page:
+                self._shelf.weigh(page)
+        return pages
+
+    def pages_from(self, first: int) -> Iterator[tuple[int, Page]]:
+        return ((number, self._page(number)) for number in range(first, -(-self._length // ROWS)))
+
+    def keep_only_the_last_page(self) -> None:
+        last = (self._length - 1) // ROWS
+        self._pages = {last: self._pages[last]} if self._length else {}
+
+
+class _Nowhere:
+    def last_page(self, name: Name) -> dict[int, Page]:
+        return {}
+
+    def pages(self, name: Name, numbers: range) -> dict[int, Page]:
+        return {}
 
 
 class Shelf:
-    """The series of one index. Each is known by the type of its rows, and a key."""
+    """The series of one index."""
 
-    def __init__(self) -> None:
-        self._held: dict[tuple[type, tuple[object, ...]], Series[Any]] = {}
+    def __init__(self, source: Source | None = None) -> None:
+        self.source = source or _Nowhere()
+        self.unsaved: dict[Name, int] = {}  # The first page of each that the source lacks a row of.
         self.weight = 0  # About the bytes that it holds.
+        self._held: dict[tuple[type, tuple[str | int, ...]], Series[Any]] = {}
 
     def series(self, row: type[Row], *key: str | int) -> Series[Row]:
         if (found := self._held.get((row, key))) is None:
-            found = self._held.setdefault((row, key), Series(self, row))
+            name = Name(row, key)
+            last_page = self.source.last_page(name)
+            found = self._held.setdefault(name, Series(self, name, last_page))
             self.weight += _BYTES_A_SERIES
+            for page in last_page.values():
+                self.weigh(page)
         return found
 
+    def unsaved_pages(self) -> Iterator[tuple[Name, int, Page]]:
+        for name, first in self.unsaved.items():
+            yield from ((name, number, page) for number, page in self._held[name].pages_from(first))
+
+    def lighten(self) -> None:
+        """Let go of the pages that the source has. Only the writer may, once all are saved."""
+        for series in self._held.copy().values():
+            series.keep_only_the_last_page()
+        self.weight = _BYTES_A_SERIES * len(self._held)
+
     def weigh(self, page: Page) -> None:
-        """Count a page that is full."""
         for column in page:
             if isinstance(column, array):
                 self.weight += column.itemsize * len(column)

@@ -14,6 +14,7 @@ from domain.engine.events import Event
 from domain.engine.revisions import Past, Version, current
 from domain.engine.secrets import Secret
 from domain.engine.stories import story_of, with_story
+from domain.engine.sweeps import Sweep, Workings
 from domain.model.access import Actor, Role
 from domain.model.limits import require_room_for_sheet
 from domain.model.play import Mission
@@ -22,6 +23,7 @@ from domain.model.state import State
 from domain.model.values import Thrown
 
 S = TypeVar("S")
+W = TypeVar("W", bound=Sweep)
 C = TypeVar("C", bound=Command)
 
 
@@ -41,6 +43,7 @@ class Table:
     seen: int | None = None  # The latest entry when the command was given; more may have come.
     refolded: dict[int, State] = field(default_factory=dict)  # What a ruling's fold passed through.
     kept: Callable[[int], Secret | None] = lambda _: None  # What an earlier entry sealed.
+    workings: Workings | None = None  # Without them, a ruling is worked out whole however deep.
     to_keep: Secret | None = None  # What this one seals.
 
     def hero(self, id: str) -> Character:
@@ -100,6 +103,16 @@ class Table:
         if not self.force:
             raise breach.adding(forceable=True)
         self.forced = True
+
+    def in_strides(self, first: int) -> bool:
+        """Whether a ruling that reaches back to this entry is worked out beside play."""
+        return bool(self.workings and self.workings.is_deep(first, self.past.head))
+
+    def swept(self, *sweeps: W) -> list[W]:
+        """These sweeps at the end of the log. A deep ruling's raise `Unfinished` on their way."""
+        if self.workings and self.in_strides(sweeps[0].first):
+            return cast(list[W], self.workings.finished(self.past, sweeps))
+        return [sweep.run(self.past) for sweep in sweeps]
 
     def new_id(self, wanted: str | None, name: str, fallback: str) -> str:
         def free(id: str) -> bool:

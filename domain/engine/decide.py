@@ -21,6 +21,7 @@ from domain.engine.events import Event
 from domain.engine.revisions import Past, Ruled
 from domain.engine.secrets import Secret
 from domain.engine.stories import with_story
+from domain.engine.sweeps import Workings
 from domain.model.access import Actor
 from domain.model.state import State
 
@@ -40,9 +41,9 @@ def timestamp(time: datetime) -> str:
     return time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def trial(past: Past, actor: Actor) -> Table:
+def trial(past: Past, actor: Actor, workings: Workings | None = None) -> Table:
     """A table at which nothing can be drawn, for previews and odds."""
-    return Table(past.state, past.head + 1, actor, past, None, bytes)
+    return Table(past.state, past.head + 1, actor, past, None, bytes, workings=workings)
 
 
 def decided(table: Table, order: Order[Any], command: Command, *subject: str | int) -> list[Event]:
@@ -63,6 +64,7 @@ def seal(
     new_secret: Callable[[], bytes],
     kept: Callable[[int], Secret | None],
     seen: int | None = None,
+    workings: Workings | None = None,
 ) -> Sealed:
     actor.require(order.role)
     if command.force and not actor.is_gm:
@@ -70,7 +72,16 @@ def seal(
     key = Key(last["key"], secret, last["drawn"]) if last else Key(0, secret, 0)
     key_before = key.number
     table = Table(
-        past.state, past.head + 1, actor, past, key, new_secret, command.force, seen=seen, kept=kept
+        past.state,
+        past.head + 1,
+        actor,
+        past,
+        key,
+        new_secret,
+        command.force,
+        seen=seen,
+        kept=kept,
+        workings=workings,
     )
     events = decided(table, order, command, *subject)
     stored = encode(events)

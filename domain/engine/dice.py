@@ -17,6 +17,9 @@ LARGEST_DIE = {
     "aftermath": 12, "move": 6, "damage": 6, "expression": 1000, "bonus": 6,
 }  # fmt: skip
 
+# Part of the format. The draws of deep rulings on entry N have the indexes from N times this.
+OWN_INDEXES = 10**9
+
 
 def commitment(secret: bytes) -> str:
     return sha256(secret).hexdigest()
@@ -51,6 +54,12 @@ class Key:
         )
         self.index += 1
         return face
+
+    def set_apart(self, index: int) -> "Key":
+        """The same key, whose draws are noted with this one's and counted from another index."""
+        apart = Key(self.number, self.secret, index)
+        apart.draws = self.draws
+        return apart
 
     def change(self, secret: bytes) -> None:
         self.number, self.secret, self.index = self.number + 1, secret, 0

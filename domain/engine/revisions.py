@@ -198,6 +198,14 @@ class Docket:
         first, last = bisect_right(self._revising, after), bisect_right(self._revising, at)
         return self._reaches.least(first, last) if first < last else at + 1
 
+    def last_reaching(self, entry: int, at: int) -> int:
+        """The latest ruling after `entry`, up to `at`, that changed it or an earlier one; or 0."""
+        first, last = bisect_right(self._revising, entry), bisect_right(self._revising, at)
+        reaching = bisect_right(
+            range(first, last), entry, key=lambda n: self._reaches.least(n, last)
+        )
+        return self._revising[first + reaching - 1] if reaching else 0
+
     def settlement(self, dispute: int, at: int) -> int | None:
         """The standing ruling that closed a dispute: on it, on its entry, or felling that."""
         entry = self.disputes[dispute].entry

@@ -95,17 +95,21 @@ class LettingGo:
     the record gives. So does what is kept for an entry that follows one whose own has gone.
     """
 
-    def __init__(self, past: Past) -> None:
-        self._past = past
+    def __init__(self) -> None:
         self._kept: list[tuple[int, EffectsKept]] = []
         self._gone: set[int] = set()
 
-    def replace(self, old: Version) -> None:
+    def copy(self) -> "LettingGo":
+        twin = LettingGo()
+        twin._kept, twin._gone = self._kept.copy(), self._gone.copy()
+        return twin
+
+    def replace(self, past: Past, old: Version) -> None:
         """Note that this version of an entry no longer stands."""
-        docket = self._past.docket
+        docket = past.docket
         if old.kept:
             self._gone.add(old.number)
-        for number in docket.about(old.number, self._past.head):
+        for number in docket.about(old.number, past.head):
             if (ruled := docket.rulings.get(number)) and docket.subject(number) == old.number:
                 self._kept += [(each.entry, each.kept) for each in ruled.revisions if each.kept]
 

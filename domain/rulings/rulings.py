@@ -8,8 +8,8 @@ from pydantic import Field, StrictBool
 
 from domain.base.inputs import Command, Corrections, EntryNumber, Text
 from domain.base.refusals import Conflict, Invalid
-from domain.engine.context import Table, decide_again, order
-from domain.engine.dice import NeedsDice, by_pool
+from domain.engine.context import Table, order
+from domain.engine.dice import NeedsDice
 from domain.engine.events import Event
 from domain.engine.revisions import (
     Disputed,
@@ -19,16 +19,17 @@ from domain.engine.revisions import (
     Ruling,
     RulingWeighed,
     Version,
-    revised,
     revision_of,
 )
 from domain.engine.secrets import is_secret_roll, require_open_roll
-from domain.model.kept_tracks import gaps
-from domain.model.state import State
-from domain.model.values import Thrown
+from domain.engine.sweeps import PENDING
+from domain.model.kept_tracks import TrackKept, gaps
 from domain.roster.awards import Awarded
-from domain.rulings.cascade import Refold, could_fall, rewritten, struck
+from domain.rulings.cascade import Refold
 from domain.rulings.changes import changes
+from domain.rulings.could_fall import could_fall
+from domain.rulings.kept_tracks import tracks_kept
+from domain.rulings.revising import key_apart, thrown_again, undone
 
 CORRECTIONS = frozenset(Corrections.model_fields) - {"force", "salt"}
 NAMED_IN_REFUSAL = 10
@@ -49,11 +50,21 @@ class Rule(Corrections):
     """Put the record right, and leave wounds, bennies, supplies and other tracks as they are."""
     expected: Annotated[list[EntryNumber], Field(max_length=MOST_EXPECTED)] | None = None
     """The entries that the preview said would fall. If any other would, the ruling is refused."""
+    previewed: EntryNumber | None = None
+    """The latest entry when it was previewed. A ruling on the same entry since then refuses it."""
 
 
 class Preview(NamedTuple):
     events: Sequence[Event]  # Those that the ruling would record.
     could: bool = False  # New dice are needed: its falls are what could fall, and no more is known.
+
+
+class _Outcome(NamedTuple):
+    """A finished refold. The rest is for a ruling that keeps the tracks."""
+
+    refold: Refold
+    kept: tuple[Event, ...] = ()  # What is put back at the ruling's own place.
+    held_back: tuple[TrackKept, ...] | None = None  # All that it kept, for the record.
 
 
 @order("dispute", "player")
@@ -70,17 +81,17 @@ def preview(table: Table, command: Rule, number: int) -> Preview:
     if command.ruling == "uphold":
         return Preview([ruled])
     try:
-        refold = _refold(replace(table, key=None), command, version)
+        outcome = _refold(replace(table, key=None), command, version)
     except NeedsDice:
-        falls = tuple(could_fall(table, version, command.target))
+        falls = tuple(could_fall(table, number, command.target))
         return Preview([ruled, RulingWeighed(falls=falls)], could=True)
-    return Preview(list(_recorded(table, command, number, refold)))
+    return Preview(list(_recorded(table, command, number, outcome)))
 
 
 @order("ruling", "gm")
 def rule(table: Table, command: Rule, number: int) -> list[Event]:
     version = _subject(table, command, number)
-    _require_first_word(table, number)
+    _require_first_word(table, number, command.previewed or table.seen)
     if not command.reason and needs_a_reason(command.ruling, number, table.past.head):
         raise Invalid(
             "reason-needed", "Give a reason. Only undoing the latest entry needs none."
@@ -90,29 +101,36 @@ def rule(table: Table, command: Rule, number: int) -> list[Event]:
         return [Ruled(entry=number, ruling="uphold", reason=command.reason)]
     try:
         # Tried without the key first, so that no refusal can come after a draw.
-        refold = _refold(replace(table, key=None), command, version)
+        outcome = _refold(replace(table, key=None), command, version)
     except NeedsDice:
-        anything_may_fall = command.cascade and command.expected is None
-        falls = [] if anything_may_fall else could_fall(table, version, command.target)
+        outcome = _with_new_dice(table, command, version)
+    else:
+        falls = outcome.refold.falls
         _require_expected(table, command, falls)
         if falls and not command.cascade:
             raise Conflict(
                 "would-fall",
-                "With new dice these later entries could fall: {entries}. Rule with cascade to "
-                "allow that.",
-                entries=_listed(table, falls),
-            ).adding(falls=[fall.entry for fall in falls]) from None
-        refold = _refold(table, command, version)
-    else:
-        _require_expected(table, command, refold.falls)
-        if refold.falls and not command.cascade:
-            raise Conflict(
-                "would-fall",
                 "These later entries would fall: {entries}. Rule with cascade to strike them too.",
-                entries=_listed(table, refold.falls),
-            ).adding(falls=[fall.entry for fall in refold.falls])
-    table.refolded = refold.checkpoints | {table.number: refold.state}
-    return list(_recorded(table, command, number, refold))
+                entries=_listed(table, falls),
+            ).adding(falls=[fall.entry for fall in falls])
+    table.refolded = outcome.refold.checkpoints | {table.number: outcome.refold.state}
+    return list(_recorded(table, command, number, outcome))
+
+
+def _with_new_dice(table: Table, command: Rule, version: Version) -> _Outcome:
+    anything_may_fall = command.cascade and command.expected is None
+    falls = [] if anything_may_fall else could_fall(table, version.number, command.target)
+    _require_expected(table, command, falls)
+    if falls and not command.cascade:
+        raise Conflict(
+            "would-fall",
+            "With new dice these later entries could fall: {entries}. Rule with cascade to "
+            "allow that.",
+            entries=_listed(table, falls),
+        ).adding(falls=[fall.entry for fall in falls]) from None
+    if table.key and table.in_strides(version.number):
+        table = replace(table, key=key_apart(table.key, table.past, version.number))
+    return _refold(table, command, version)
 
 
 def _require_expected(table: Table, command: Rule, falls: Sequence[Finding]) -> None:
@@ -128,11 +146,11 @@ def _require_expected(table: Table, command: Rule, falls: Sequence[Finding]) -> 
         ).adding(falls=[fall.entry for fall in falls])
 
 
-def _require_first_word(table: Table, number: int) -> None:
+def _require_first_word(table: Table, number: int, seen: int | None) -> None:
     """Of two GMs who rule on one entry at once, the second has not seen what the first did."""
     docket = table.past.docket
     for other in docket.about(number, table.past.head):
-        if other in docket.rulings and other > (table.seen or other):
+        if other in docket.rulings and other > (seen or other):
             raise Conflict(
                 "later-ruling",
                 "Entry #{number} has just been ruled on, in #{other}. Read that, then rule again "
@@ -189,27 +207,23 @@ def _impossible(version: Version) -> Conflict:
     )
 
 
-def _refold(table: Table, command: Rule, version: Version) -> Refold:
+def _refold(table: Table, command: Rule, version: Version) -> _Outcome:
     if command.ruling == "undo":
-        changed = _undone(table, version)
+        changed = undone(table, version)
         start = table.past.state_before(min(changed))
     else:
-        start = table.past.state_before(version.number)
-        changed = {version.number: _thrown_again(table, command, version, start)}
-    refold = Refold(table, changed, start, keeping=command.keep_tracks)
+        start, replay = table.past.state_before(version.number), command.ruling == "replay"
+        changed = {version.number: thrown_again(table, command, version, start, replay=replay)}
+    ways = (True, False) if command.keep_tracks else (False,)
+    refold, *unkept = table.swept(*(Refold(table, changed, start, keeping=way) for way in ways))
     if command.ruling == "undo":
         _require_restored(table, version.events[0], refold)
-    if command.keep_tracks:
-        unkept = Refold(table, changed, start).state
-        refold.held_back, _ = gaps(table.state, unkept, unkept.sheets())
-    return refold
-
-
-def _undone(table: Table, version: Version) -> dict[int, Version]:
-    """The entry struck and, if it is a ruling, each entry that it changed as it was before."""
-    lead = version.events[0]
-    restored = dict(_before(table, version.number, lead)) if isinstance(lead, Ruled) else {}
-    return restored | {version.number: struck(version, table.number)}
+    if not unkept:
+        return _Outcome(refold)
+    kept = tracks_kept(table.state, refold.state)
+    kept.evolve(refold.state, table.number)
+    held_back, _ = gaps(table.state, unkept[0].state, unkept[0].state.sheets())
+    return _Outcome(refold, (kept,), held_back)
 
 
 def _require_restored(table: Table, lead: Event, refold: Refold) -> None:
@@ -225,88 +239,31 @@ def _require_restored(table: Table, lead: Event, refold: Refold) -> None:
         )
 
 
-def _before(table: Table, number: int, ruled: Ruled) -> Iterator[tuple[int, Version]]:
-    """Each entry that ruling `number` changed, as it was before."""
-    past, docket = table.past, table.past.docket
-    for revision in ruled.revisions:
-        now = docket.revision(revision.entry, past.head)
-        if now is None or now.by != revision.by:
-            if revision.incidental:
-                continue
-            raise Conflict(
-                "later-ruling",
-                "A later ruling on #{entry} stands. Undo #{later} first.",
-                entry=revision.entry,
-                later=_last_word(table, revision.entry),
-            )
-        version = revised(
-            past.entry, past.entry(revision.entry), docket.revision(revision.entry, number - 1)
-        )
-        yield revision.entry, version.revised(incidental=revision.incidental)
-
-
-def _last_word(table: Table, entry: int) -> int:
-    docket, head = table.past.docket, table.past.head
-    rulings = [number for number, _ in docket.revisions[entry] if number <= head]
-    revision = docket.revision(entry, head)
-    return revision.by if revision and revision.by else rulings[-1]
-
-
-def _thrown_again(table: Table, command: Rule, version: Version, state: State) -> Version:
-    replay = command.ruling == "replay"
-    known = {} if replay else _known_faces(table, version)
-    at_its_place = replace(table, state=state, number=version.number, known=known)
-    thrown = version.revised(
-        status="replayed" if replay else "amended",
-        by=table.number,
-        source=table.number,
-        throw=table.number if replay else version.throw,
-        incidental=False,
-        kept=None,
-    )
-    return rewritten(at_its_place, thrown, decide_again(at_its_place, version, command))
-
-
-def _known_faces(table: Table, version: Version) -> dict[str, list[Thrown]]:
-    """Every face thrown for the entry since its last replay, in undone amends too.
-
-    So amending back and forth finds no new dice.
-    """
-    past, entry = table.past, table.past.entry(version.number)
-    known = by_pool(version.events[0].faces())
-    history = [
-        r for ruling, r in past.docket.revisions.get(entry.number, ()) if ruling <= past.head
-    ]
-    for other in (revised(past.entry, entry, revision) for revision in (None, *history)):
-        if other.throw == version.throw:
-            for pool, faces in by_pool(other.events[0].faces()).items():
-                mine = known.get(pool, [])
-                if faces[: len(mine)] == mine or _drawn(faces) > _drawn(mine):
-                    known[pool] = faces
-    return known
-
-
-def _drawn(faces: Sequence[Thrown]) -> int:
-    return sum(not thrown.table for thrown in faces)
-
-
-def _recorded(table: Table, command: Rule, number: int, refold: Refold) -> Iterator[Event]:
+def _recorded(table: Table, command: Rule, number: int, outcome: _Outcome) -> Iterator[Event]:
     """The ruling's whole result, so that loading the campaign never works it out again."""
-    versions = [refold.changed[entry] for entry in sorted(refold.changed)]
+    refold = outcome.refold
+    versions = [_numbered(refold.changed[entry], table.number) for entry in sorted(refold.changed)]
     revisions = tuple(map(revision_of, versions))
     yield Ruled(entry=number, ruling=command.ruling, reason=command.reason, revisions=revisions)
     yield RulingWeighed(
         falls=tuple(refold.falls),
         affected=tuple(refold.affected),
         changes=changes(table, refold),
-        kept=refold.held_back,
+        kept=outcome.held_back,
     )
-    yield from refold.kept
+    yield from outcome.kept
     for version, revision in zip(versions, revisions, strict=True):
         if revision.source == table.number:
             follows = tuple(version.follows)
             yield EntryRewritten(entry=version.number, events=len(version.events), follows=follows)
             yield from version.events
+
+
+def _numbered(version: Version, ruling: int) -> Version:
+    """The entry with the ruling's number, now that it is known, wherever that was pending."""
+    revision = revision_of(version)
+    named = {"by": revision.by, "source": revision.source, "throw": revision.throw}
+    return version.revised(**{field: ruling for field in named if named[field] == PENDING})
 
 
 def _listed(table: Table, falls: Sequence[Finding]) -> str:

@@ -1,16 +1,14 @@
 """What a projection reads: one campaign as the table saw it just after one entry."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
 
-from domain.base.series import Shelf
 from domain.engine.entries import Entry, Header, StoredEvents
 from domain.engine.revisions import Past
 from domain.roster.characters import CharacterEnlisted
 from domain.roster.units import UnitFormed
 from domain.roster.vehicles import VehicleAdded
 
-Index = TypeVar("Index")
 Creation = CharacterEnlisted | VehicleAdded | UnitFormed
 
 
@@ -31,7 +29,7 @@ class Reading(Past, Protocol):
     def pick(self, numbers: Iterable[int]) -> list[Entry]:
         """These entries as first written, in one fetch."""
 
-    def index(self, kind: Callable[[Shelf, "Reading"], Index]) -> Index:
+    def index(self, kind: Any) -> Any:
         """The campaign's one index, caught up at least to `head`.
 
         It is shared with later readings and may grow while it is read: what lies past `head` in

@@ -1,6 +1,7 @@
 """Every roll, reroll, move, expression, attack and damage, a flat row each, as it now stands."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from typing_extensions import TypedDict
 
@@ -82,7 +83,8 @@ def rolls(
         if roll.character in theirs
     )
     if changed_since:
-        numbers = changed_since.changed(numbers, _rows)
+        changed = changed_since.changed(numbers, _rows)
+        return page(changed, limit, partial(changed_since.shown, _rows))
     return page(numbers, limit, lambda found: _rows(r, found))
 
 

@@ -5,6 +5,7 @@ read as of any. It takes from an entry what its events say of themselves.
 """
 
 from collections.abc import Iterator
+from unicodedata import unidata_version
 
 from domain.base.series import Shelf
 from domain.engine.entries import Entry
@@ -13,6 +14,7 @@ from projections.base.reading import Reading
 from projections.indexes.dice_tally import Tally
 from projections.indexes.labels import Label, Labels
 from projections.indexes.members import Signatures
+from projections.indexes.mentions import Mentions
 from projections.indexes.open_disputes import Unsettled
 from projections.indexes.openings import Openings
 from projections.indexes.postings import Postings
@@ -24,8 +26,12 @@ from projections.indexes.times import Times
 from projections.indexes.track_changes import TrackChanges
 from projections.indexes.words import Words
 
+VERSION = 1  # Raise it when the same log would fill the series otherwise.
+
 
 class LogIndex:
+    version = f"{VERSION}/{unidata_version}"  # How words are folded depends on Unicode's.
+
     def __init__(self, shelf: Shelf, start: Reading) -> None:
         """The shelf holds the index up to `start.head`, which may be 0."""
         docket = start.docket
@@ -41,6 +47,7 @@ class LogIndex:
         self.disputes = Unsettled(shelf, docket)
         self.dice = Tally(shelf)
         self.words = Words(shelf, self.openings)
+        self.mentions = Mentions(shelf, self.words)
 
     def add(self, entry: Entry, state: State) -> None:
         """Take in the next entry. In the state after it, only the sheets' tracks are sure."""
@@ -52,10 +59,12 @@ class LogIndex:
         self.tracks.add(entry, state)
         for part in (self.times, self.members, self.rolls, self.disputes, self.dice, self.words):
             part.add(entry)
+        self.mentions.add(entry)
 
 
 def index_of(r: Reading) -> LogIndex:
-    return r.index(LogIndex)
+    index: LogIndex = r.index(LogIndex)
+    return index
 
 
 def bearing(

@@ -5,6 +5,7 @@ larger than the text and would have to be run through too.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from sys import intern
 from typing import NamedTuple
 
@@ -85,6 +86,10 @@ class Words:
         else:
             for id, name in filter(None, (event.christens() for event in events)):
                 self.names.add(Christened(number, id, name))
+
+    def repeating(self, id: str, head: int) -> Iterator[int]:
+        """The entries that hold the title of a mission or engagement, with rulings that do."""
+        return chain.from_iterable(self._series(TitleRepeated, id).rows(head))
 
     def _titles(self, id: str) -> Series[Titled]:
         return self._series(Titled, id)

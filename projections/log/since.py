@@ -5,16 +5,19 @@ It errs on the side of too much, and the caller compares where that matters.
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
+from typing import Any, TypeVar
 
-from domain.engine.entries import canonical
 from projections.base.paging import batches
 from projections.base.reading import Reading, name_of, picked
 from projections.base.sides import side_of
-from projections.indexes.index import bearing
+from projections.indexes.index import bearing, index_of
 from projections.indexes.scopes import scope_of
 
 Rows = Callable[[Reading, list[int]], Iterable[object]]  # One for each entry, in their order.
+T = TypeVar("T")
+
+_COMPARED_AT_A_TIME = 26  # A page of 100 looks at one row more, to know if it is the last.
 
 
 class Since:
@@ -23,6 +26,7 @@ class Since:
     def __init__(self, r: Reading, entry: int) -> None:
         self.now, self.entry = r, entry
         self.then = r.at(entry) if entry else None
+        self._compared: dict[int, object] = {}
 
     @cached_property
     def renamed(self) -> dict[str, int]:
@@ -45,9 +49,9 @@ class Since:
     def contested(self) -> set[int]:
         """The older entries that a dispute, ruling or correction has reached, however far round."""
         docket, found = self.now.docket, set[int]()
-        waiting = [
-            number for number in list(docket.subjects) if self.entry < number <= self.now.head
-        ]
+        latest_first = reversed(list(docket.subjects))
+        recent = takewhile(lambda number: number > self.entry, latest_first)
+        waiting = [number for number in recent if number <= self.now.head]
         while waiting:
             if (number := waiting.pop()) not in found:
                 found.add(number)
@@ -63,30 +67,27 @@ class Since:
             return set()
         choices = {*self.then.state.choices, *self.now.state.choices}
         found = self.contested | {number for number in choices if number <= self.entry}
-        return found | set(self._naming(self.renamed | self.turned | self._retitled(self.then)))
+        for id in self._retitled(self.then):
+            found.update(index_of(self.now).words.repeating(id, self.entry))
+        return found.union(*map(self._naming, self.renamed | self.turned))
 
-    def _retitled(self, then: Reading) -> dict[str, int]:
+    def _retitled(self, then: Reading) -> Iterator[str]:
         words = self.now.docket.words
         numbers = (
             number
             for number in self.contested
             if words(number, then.head).get("title") != words(number, self.now.head).get("title")
         )
-        made = {
-            number: entry.events[0].creates() for number, entry in picked(then, numbers).items()
-        }
-        return {id: number for number, id in made.items() if id}
+        return filter(None, (entry.events[0].creates() for entry in picked(then, numbers).values()))
 
-    def _naming(self, ids: dict[str, int]) -> Iterator[int]:
-        """An id can be in any field, so the stored bytes are searched: it is rare, and quick."""
-        if not (ids and self.then):
-            return
-        sought, rulings = list(map(canonical, ids)), self.now.docket.rulings
-        for header, events in self.then.written(min(ids.values())):
-            if any(id in data for _, data in events for id in sought):
-                yield header["number"]
-                if ruled := rulings.get(header["number"]):  # It holds their present versions.
-                    yield from (revision.entry for revision in ruled.revisions)
+    def _naming(self, id: str) -> set[int]:
+        """The entries that hold a sheet's id, and those whose present version a ruling holds."""
+        found, rulings = (
+            set(index_of(self.now).mentions.of(id, self.entry)),
+            self.now.docket.rulings,
+        )
+        rewriting = (rulings[number] for number in found if number in rulings)
+        return found.union([revision.entry for ruled in rewriting for revision in ruled.revisions])
 
     def missions(self) -> set[str]:
         """With every open one, whose next step depends on who can act."""
@@ -118,9 +119,22 @@ class Since:
     def differing(
         self, numbers: Iterable[int], rows: Rows, anyway: Container[int] = ()
     ) -> Iterator[int]:
-        for batch in batches(numbers, 100):
+        for batch in batches(numbers, _COMPARED_AT_A_TIME):
             same = set()
             if self.then and (old := [n for n in batch if n <= self.entry and n not in anyway]):
                 pairs = zip(old, rows(self.then, old), rows(self.now, old), strict=True)
-                same = {number for number, was, now in pairs if was == now}
+                for number, was, now in pairs:
+                    if was == now:
+                        same.add(number)
+                    else:
+                        self._compared[number] = now
             yield from (number for number in batch if number not in same)
+
+    def shown(
+        self, rows: Callable[[Reading, list[int]], Iterable[T]], numbers: list[int]
+    ) -> list[T]:
+        """The present rows of these entries. Those that were just compared are not made again."""
+        known: dict[int, Any] = {n: self._compared.pop(n) for n in numbers if n in self._compared}
+        others = [number for number in numbers if number not in known]
+        known.update(zip(others, rows(self.now, others), strict=True))
+        return [known[number] for number in numbers]

@@ -74,9 +74,10 @@ def entries(
     def rows(at: Reading, numbers: list[int]) -> Iterator[LogEntry]:
         return together(at, numbers, translator)
 
-    numbers, shown = matching(r, last), partial(rows, r)
+    numbers = matching(r, last)
     if not changed_since:
-        return page(numbers, limit, shown)
+        return page(numbers, limit, partial(rows, r))
+    shown = partial(changed_since.shown, rows)
     if not (shifting or status):  # No entry leaves the other filters.
         return page(changed_since.changed(numbers, rows), limit, shown)
     joined, left = _crossings(changed_since, matching, last)

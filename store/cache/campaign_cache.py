@@ -57,7 +57,7 @@ class CampaignCache:
             long_ago, weight = self._tidied - self._idle, 0
             latest_first = sorted(self._campaigns.copy().values(), key=lambda one: -one.used)
             for held in latest_first:
-                held.drop_index_unused_since(long_ago)
+                held.lighten_if_unused_since(long_ago)
                 weight += held.weight
                 if held is not latest_first[0] and (
                     weight > self._capacity or held.used < long_ago

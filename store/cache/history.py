@@ -9,15 +9,18 @@ from domain.campaign import Campaign
 from domain.engine.entries import Entry
 from domain.engine.revisions import Docket
 from domain.model.state import State
-from store.cache.indexes import GrowingIndex
+from store.cache.growing_index import GrowingIndex
+from store.cache.workings import KeptWorkings
 from store.repository import RULINGS, CampaignRepository
 from store.streams.entries import EntryLog
 from store.streams.event_index import EventIndex, read_docket
 from store.streams.ids import end_of
-from store.streams.snapshots import Snapshots
+from store.streams.refolds import Refolds
+from store.streams.snapshots import SPACING, Snapshots
 
 RECENT = 128  # entries kept in memory, each with the state after it
 CHECKPOINTS = 16
+LONG_FOLD = 300  # entries
 
 
 class EntryAndState(NamedTuple):
@@ -28,7 +31,7 @@ class EntryAndState(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """The fold of the entries up to `number`, as the later ruling `ruling` left them."""
+    """The fold of the entries up to `number`, as the rulings up to entry `ruling` left them."""
 
     number: int
     ruling: int
@@ -47,8 +50,10 @@ class History:
         self.snapshots = Snapshots(repository.snapshot_store, log)
         self.without_snapshots = CampaignRepository(repository.event_store)
         self.docket = docket or read_docket(log, head)
+        self.refolds = Refolds(repository.snapshot_store, log, self.docket)
+        self.workings = KeptWorkings()
         self.event_index = EventIndex(log, head)
-        self.index = GrowingIndex()
+        self.index = GrowingIndex(repository.event_store.database, log)
         self.recent: dict[int, EntryAndState] = {}
         self.checkpoints: deque[Checkpoint] = deque(maxlen=CHECKPOINTS)
         self._ruling = lru_cache(RULINGS)(log.entry)
@@ -73,8 +78,16 @@ class History:
             if (reach := self.docket.reach(place, head)) > place:
                 return Campaign(self.log.stream, end_of(place), known.state, self.docket)
             place = reach - 1
-        stored = self.snapshots.nearest(last, self.docket, head, after=number)
-        return stored or Campaign(self.log.stream, end_of(number), state, self.docket)
+        if stored := self.snapshots.nearest(last, self.docket, head, after=number):
+            number, state = stored.head, stored.state
+        if last - number > SPACING:
+            number, state = self.refolds.nearest(last, head, after=number) or (number, state)
+        return Campaign(self.log.stream, end_of(number), state, self.docket)
+
+    def note_fold(self, start: int, last: int, head: int, state: State) -> None:
+        """Keep what a fold has come to, if it lies behind a ruling and was a long one."""
+        if last - start > LONG_FOLD and (ruling := self.docket.last_reaching(last, head)):
+            self.refolds.keep(ruling, {last: state})
 
     def _checkpoint(self, last: int, head: int) -> tuple[int, State]:
         for number, ruling, state in sorted(self.checkpoints.copy(), key=lambda c: -c.number):
@@ -88,7 +101,7 @@ class History:
         docket = 2500 * len(self.docket.rulings)
         docket += 1000 * len(self.docket.disputes) + 2000 * len(self.docket.corrections)
         rulings = 10_000 * self._ruling.cache_info().currsize
-        indexes = self.event_index.weight + self.index.weight
+        indexes = self.event_index.weight + self.index.weight + self.workings.weight
         return docket + rulings + self._recent_weight + indexes
 
 

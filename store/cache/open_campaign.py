@@ -1,8 +1,12 @@
 """One campaign held open in this process, and kept up with what any process writes to it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 from time import monotonic
 from uuid import UUID
+
+from eventsourcing.persistence import IntegrityError
 
 from domain.base.refusals import Damaged
 from domain.campaign import state_after
@@ -52,9 +56,8 @@ class OpenCampaign:
         with self._advancing:
             assert self._open
             history, present = self._open
-            for number, state in refolded.items():
-                if number < entry.number:
-                    history.checkpoints.append(Checkpoint(number, entry.number, state))
+            for number in sorted(refolded)[-3:-1]:  # The last is the ruling's own.
+                history.checkpoints.append(Checkpoint(number, entry.number, refolded[number]))
             if present.head >= entry.number:
                 return present.at(entry.number)
             return self._advance(history, present, entry)
@@ -62,6 +65,24 @@ class OpenCampaign:
     def keep_snapshot(self, entry: Entry, state: State) -> None:
         assert self._open
         self._open[0].snapshots.keep(entry, state)
+
+    @contextmanager
+    def snapshot_ahead(self, entry: Entry, state: State) -> Iterator[None]:
+        """Around the write of a deep ruling, so that no worker that finds it has to fold."""
+        assert self._open
+        snapshots = self._open[0].snapshots
+        snapshots.keep(entry, state)
+        try:
+            yield
+        except IntegrityError:  # A rival took its number.
+            snapshots.drop(entry.number)
+            raise
+
+    def keep_refolds(self, ruling: int, refolded: dict[int, State]) -> None:
+        assert self._open
+        refolds = self._open[0].refolds
+        refolds.drop_those_undercut_by(ruling)
+        refolds.keep(ruling, {n: state for n, state in refolded.items() if n < ruling})
 
     def _open_at(self, head: int) -> tuple[History, View]:
         campaign = self._repository.at(self.stream, head)
@@ -107,9 +128,10 @@ class OpenCampaign:
             self._members = members = members.after(records)
         return members
 
-    def drop_index_unused_since(self, moment: float) -> None:
+    def lighten_if_unused_since(self, moment: float) -> None:
         if self._open:
             self._open[0].index.drop_if_unused_since(moment)
+            self._open[0].workings.drop_if_unused_since(moment)
 
     @property
     def weight(self) -> int:

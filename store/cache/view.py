@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from domain.base.refusals import Invalid
-from domain.base.series import Shelf
 from domain.engine.context import no_entry
 from domain.engine.entries import Entry, Header, StoredEvents
 from domain.engine.events import Event
 from domain.engine.revisions import Docket
+from domain.engine.sweeps import Workings
 from domain.model.state import State
-from store.cache.history import History
+from store.cache.growing_index import Kind
+from store.cache.history import Checkpoint, History
 from store.cache.retracing import retrace
 from store.repository import catch_up
 
 E = TypeVar("E", bound=Event)
-T = TypeVar("T")
 
 
 class View:
@@ -39,6 +39,10 @@ class View:
     @property
     def docket(self) -> Docket:
         return self._history.docket
+
+    @property
+    def workings(self) -> Workings:
+        return self._history.workings
 
     @property
     def header(self) -> Header:
@@ -108,19 +112,23 @@ class View:
 
     def state_before(self, number: int) -> State:
         """The fold of the entries before `number` that stand at `head`."""
-        return self.state if number > self.head else self._fold_to(number - 1)
+        if number > self.head:
+            return self.state
+        state = self._fold_to(number - 1)
+        if all(state is not each.state for each in self._history.checkpoints.copy()):
+            self._history.checkpoints.append(Checkpoint(number - 1, self.head, state))
+        return state
 
-    def walk(self, first: int) -> Iterator[tuple[Entry, State]]:
-        """Each entry from `first` on, with a state after it whose tracks are what the table saw.
+    def walk(self, first: int, last: int) -> Iterator[tuple[Entry, State]]:
+        """Each of these entries, with a state after it whose tracks are what the table saw.
 
         Where deep rulings have no snapshots, nothing else in those states is sure.
         """
-        return retrace(self, self._history, first)
+        return retrace(View(self._history, last), self._history, first)
 
-    def index(self, kind: Callable[[Shelf, View], T]) -> T:
+    def index(self, kind: Kind, between: Callable[[], None] | None = None) -> Any:
         """The campaign's one index, caught up to this head or further."""
-        index: T = self._history.index.up_to(self, kind)
-        return index
+        return self._history.index.up_to(self, kind, between)
 
     def replay(self) -> State:
         """The state from the stored events alone, with no snapshot used or left."""
@@ -130,7 +138,11 @@ class View:
         history = self._history
         start = history.nearest(last, self.head)
         entries = self.entries(start.head + 1, last)
-        return catch_up(start, entries, self.head, history.entry, history.snapshots).state
+        if start.head == last:
+            return start.state
+        state = catch_up(start, entries, self.head, history.entry, history.snapshots).state
+        history.note_fold(start.head, last, self.head, state)
+        return state
 
 
 def make_snapshots(history: History, head: int) -> Iterator[Entry]:

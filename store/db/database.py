@@ -22,6 +22,8 @@ FEW = 16  # up to this many streams are spelled out in one statement
 COLUMNS = "originator_version, topic, state"
 
 How = Literal["quick", "slow", "between appends"]  # Only on PostgreSQL do writes overlap.
+# Runs a statement once for each row of values. With just one, it gives the statement's rows.
+Run = Callable[[str, Sequence[Sequence[object]]], list[Any]]
 
 
 class Contents(NamedTuple):
@@ -76,6 +78,10 @@ class Database(InfrastructureFactory[Any]):
         """Run a statement that writes."""
 
     @abstractmethod
+    def transaction(self) -> AbstractContextManager[Run]:
+        """Statements that write all or nothing, and take no place in the notification log."""
+
+    @abstractmethod
     def lead(self) -> AbstractContextManager[Callable[[], bool]]:
         """A lock that one process holds until it leaves or dies. A call tries for it."""
 
@@ -121,6 +127,12 @@ class Database(InfrastructureFactory[Any]):
         where = "originator_id = ? AND originator_version BETWEEN ? AND ?"
         statement = f"DELETE FROM {self.SNAPSHOTS} WHERE {where}"
         retry_once(lambda: self.change(statement, (stream, *span)))
+
+    def drop_snapshots_by_remainder(self, stream: UUID, divisor: int, least: int) -> None:
+        """Throw away those whose version leaves at least that much, divided by a power of two."""
+        where = "originator_id = ? AND (originator_version & ?) >= ?"
+        statement = f"DELETE FROM {self.SNAPSHOTS} WHERE {where}"
+        retry_once(lambda: self.change(statement, (stream, divisor - 1, least)))
 
     def truncate(self, stream: UUID, gt: int, *, only_if: tuple[UUID, int]) -> None:
         """Delete a stream's rows past a version, if another stream's tip is still as given."""

@@ -16,7 +16,8 @@ from eventsourcing.postgres import (
 from psycopg.rows import tuple_row
 from psycopg.sql import SQL, Composed, Identifier
 
-from store.db.database import COLUMNS, FORMAT, Contents, Database, How, tip_of, values_of
+from store.db.database import COLUMNS, FORMAT, Contents, Database, How, Run, tip_of, values_of
+from store.db.index_table import CREATE_INDEX, INDEX
 from store.db.postgres_pool import PATIENCE, Datastore, connect_once
 from store.db.postgres_schema import EVENTS, enter_schema, keep_to
 from store.db.retries import unavailable
@@ -114,6 +115,7 @@ class PostgresDatabase(Database, PostgresFactory):
             _INSERT_FUNCTION: [_CREATE_INSERT_FUNCTION.format(insert=insert)],
             self.topic_index: [self.create_topic_index],  # Years of play take a while to index.
             WEBHOOKS: [*CREATE_WEBHOOKS],
+            INDEX: [CREATE_INDEX],
         }
         with self.datastore.get_connection(math.inf) as connection, connection.transaction():
             connection.execute(f"SELECT {_LAYOUT_LOCK}")  # Workers that start together take turns.
@@ -151,6 +153,16 @@ class PostgresDatabase(Database, PostgresFactory):
             if how == "between appends":
                 connection.execute(f"SELECT {_APPEND_LOCK}")
             connection.execute(statement.replace("?", "%s"), values)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Run]:
+        def run(statement: str, rows: Sequence[Sequence[object]]) -> list[Any]:
+            cursor.executemany(statement.replace("?", "%s"), rows, returning=len(rows) == 1)
+            return cursor.fetchall() if len(rows) == 1 and cursor.description else []
+
+        with self.datastore.get_connection() as connection, connection.transaction():
+            cursor = connection.cursor(row_factory=tuple_row)
+            yield run
 
     @contextmanager
     def lead(self) -> Iterator[Callable[[], bool]]:

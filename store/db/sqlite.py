@@ -18,10 +18,12 @@ from store.db.database import (
     Contents,
     Database,
     How,
+    Run,
     cannot_read,
     tip_of,
     values_of,
 )
+from store.db.index_table import CREATE_INDEX, INDEX
 from store.db.sqlite_files import path_of, require_no_warning, uri_of
 from store.db.sqlite_pool import Datastore
 from store.db.webhook_table import CREATE_WEBHOOKS, WEBHOOKS, add_webhook_columns
@@ -120,6 +122,17 @@ class SQLiteDatabase(Database, SQLiteFactory):
             cursor.execute(statement, _bound(values))
 
     @contextmanager
+    def transaction(self) -> Iterator[Run]:
+        def run(statement: str, rows: Sequence[Sequence[object]]) -> list[Any]:
+            if len(rows) == 1:
+                return cursor.execute(statement, rows[0]).fetchall()
+            return cursor.executemany(statement, rows).fetchall()
+
+        with self._writer() as cursor, cursor.connection:
+            cursor.execute("BEGIN IMMEDIATE")
+            yield run
+
+    @contextmanager
     def lead(self) -> Iterator[Callable[[], bool]]:
         # An empty database beside this one, since SQLite's locks work alike on every system.
         def is_held() -> bool:
@@ -184,7 +197,9 @@ def _format_of(connection: sqlite3.Connection | sqlite3.Cursor) -> int:
 
 def _additions(cursor: sqlite3.Cursor) -> list[str]:
     columns = cursor.execute("SELECT name FROM pragma_table_info(?)", [WEBHOOKS])
-    return add_webhook_columns([name for (name,) in columns])
+    statements = add_webhook_columns([name for (name,) in columns])
+    indexed = cursor.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [INDEX]).fetchall()
+    return statements if indexed else [*statements, CREATE_INDEX]
 
 
 def _topic_indexes(cursor: sqlite3.Cursor) -> list[str]:

@@ -34,6 +34,11 @@ def secrets_stream(campaign: UUID) -> UUID:
     return uuid5(campaign, "secrets")
 
 
+def refolds_stream(campaign: UUID) -> UUID:
+    """Among the snapshots, those of earlier states as later rulings left them."""
+    return uuid5(campaign, "refolds")
+
+
 def import_stream(campaign: UUID) -> UUID:
     """A row for each transaction of an import, and one at `IMPORTED` in its last."""
     return uuid5(campaign, "import")

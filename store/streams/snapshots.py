@@ -22,6 +22,7 @@ from store.streams.entries import EntryLog
 FOLD = 2  # Raise it when an event's `evolve` changes. A change to State's shape shows by itself.
 SPACING = 100
 
+UNREADABLE = (zlib.error, TypeError, ValueError)
 _STATE = TypeAdapter(State)
 
 logger = logging.getLogger("wardiary.snapshots")
@@ -54,8 +55,8 @@ class SnapshotMapper(Mapper[UUID]):
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
         stream: Any = stored_event.originator_id
         version = stored_event.originator_version
-        if stored_event.topic != _topic() or version < SPAN or version % SPAN:
-            raise ValueError("a snapshot of another fold, or of no entry")
+        if stored_event.topic != _topic():
+            raise ValueError("a snapshot of another fold")
         data, cut = zlib.decompress(stored_event.state), len(GENESIS)
         return Snapshot(stream, version, data[:cut].decode(), _STATE.validate_json(data[cut:]))
 
@@ -78,6 +79,10 @@ class Snapshots:
             return False
         return True
 
+    def drop(self, number: int) -> None:
+        with suppress(Unavailable):
+            self._store.database.drop_snapshots(self._stream, number * SPAN)
+
     def nearest(self, last: int, docket: Docket, head: int, after: int = 0) -> Campaign | None:
         """The latest, past `after` and up to entry `last`, that no ruling up to `head` undercut."""
         while last > after and (row := self.latest(last)):
@@ -94,10 +99,10 @@ class Snapshots:
 
     def _checked(self, row: StoredEvent, docket: Docket) -> Campaign | None:
         """Unless the snapshot is damaged, or of another fold or entry: then it is dropped."""
-        with suppress(zlib.error, TypeError, ValueError):
+        with suppress(*UNREADABLE):
             snapshot: Any = self._store.mapper.to_domain_event(row)
             header = self._log.header(row.originator_version // SPAN)
-            if snapshot.hash == header["hash"]:
+            if snapshot.hash == header["hash"] and not row.originator_version % SPAN:
                 version = row.originator_version + header["count"]
                 return Campaign(self._stream, version, snapshot.state, docket)
         with suppress(Unavailable):

@@ -2,6 +2,7 @@
 // domain/audit/verify.py, but reads the log once, so draws wait for their key to be revealed.
 "use strict";
 
+const OWN_INDEXES = 1e9;
 const isEvent = (event, name) => event.type.startsWith(`${name}.`);
 const isHash = (text) => typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
 
@@ -11,21 +12,25 @@ class Keys {
   #number = 0;
   #commitment = null; // Null between one key's end and the next.
   #draws = []; // Under the key in use, each with its entry.
+  #drawn = new Map(); // How many of them are open, under 0, and of the deep rulings on each entry.
   #secretDraws = []; // The same, of the secret rolls revealed so far, each with its nonce too.
   #fates = new Map();
   #revealed = new Map();
 
   follow({ number, draws, events, key, drawn }) {
-    const expect = (key, index) => {
-      if (!this.#commitment || key !== this.#number || index !== this.#draws.length) throw new Fault("skipped", number);
+    const expect = (key, index, run) => {
+      const next = run * OWN_INDEXES + (this.#drawn.get(run) ?? 0);
+      if (!this.#commitment || key !== this.#number || index !== next) throw new Fault("skipped", number);
     };
+    const run = draws[0]?.index >= OWN_INDEXES && isEvent(events[0], "Ruled") ? events[0].data.entry : 0;
     for (const draw of draws) {
-      expect(draw.key, draw.index);
+      expect(draw.key, draw.index, run);
+      this.#drawn.set(run, (this.#drawn.get(run) ?? 0) + 1);
       if (draw.face < 1 || draw.face > draw.sides) throw new Fault("malformed", number);
       this.#draws.push([number, draw]);
     }
     for (const event of events) this.#change(event, number);
-    expect(key, drawn);
+    expect(key, drawn, 0);
   }
 
   // A secret roll and its key may be revealed in either order.
@@ -46,6 +51,7 @@ class Keys {
     if (isEvent(event, "KeyCommitted")) {
       if (this.#commitment || number !== this.#number + 1) throw new Fault("skipped", entry);
       [this.#number, this.#commitment, this.#draws, this.#secretDraws] = [number, commitment, [], []];
+      this.#drawn.clear();
     } else if (isEvent(event, "KeyRevealed") || isEvent(event, "KeyAbandoned")) {
       if (!this.#commitment || number !== this.#number) throw new Fault("skipped", entry);
       const revealed = isEvent(event, "KeyRevealed");

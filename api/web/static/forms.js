@@ -4,14 +4,13 @@
 //                 from the answer; data-method; data-if-match; data-edits, for one that overwrites:
 //                 the page is brought up to date first, and the command is for that moment only
 //   on a button:  its own name and value; formaction; data-go; data-method; data-confirm;
-//                 data-preview, if its answer is one; data-after-preview, which previews instead
-//                 unless it came with the preview of the form and the log as they stand
+//                 data-preview, if its answer is one
 //   on an option: data-confirm, which is asked while it is the one picked
 // An answer in HTML is shown in the slot. A form with a file sends that file as the body, and its
 // other fields in the address.
 "use strict";
 
-(() => {
+const forms = (() => {
   const PATIENCE = 120000;
   const TRIES = 5; // Of an edit, while other entries keep getting in first.
   const unanswered = new WeakMap();
@@ -146,29 +145,12 @@
     }
   }
 
-  // Entries have come since the preview, so it is made again, and confirmed only if it is the same.
-  async function confirmAfresh(form) {
-    const decision = () => slotOf(form).querySelector(".decision");
-    const seen = decision();
-    await send(form, requestOf(form, form.querySelector("[data-preview]")));
-    const now = decision();
-    if (!now || now === seen) return;
-    if (now.textContent !== seen.textContent) notices.toast(say("previewChanged"));
-    else await send(form, requestOf(form, now.querySelector("[data-after-preview]")));
-  }
-
-  const corrects = (field) => !["reason", "keep_tracks"].includes(field.name) && !field.closest(".slot");
-
   document.addEventListener("submit", (event) => {
     const { target: form, submitter: button } = event;
-    if (form.getAttribute("method") !== "post") return;
+    if (form.getAttribute("method") !== "post" || event.defaultPrevented) return;
     event.preventDefault();
-    const previewedAt = button?.closest(".slot .decision")?.dataset.head;
-    if (Number(previewedAt) < Number(document.body.dataset.head)) return confirmAfresh(form);
-    const unseen = "corrected" in form.dataset && button?.matches("[data-after-preview]:not(.slot *)");
     const question = button?.dataset.confirm || form.querySelector("option[data-confirm]:checked")?.dataset.confirm;
-    if (unseen) send(form, requestOf(form, form.querySelector("[data-preview]")));
-    else if (!question || confirm(direction.forDialog(question))) send(form, requestOf(form, button));
+    if (!question || confirm(direction.forDialog(question))) send(form, requestOf(form, button));
   });
 
   // A preview, or an offer to force, is about the form as it was sent.
@@ -176,11 +158,12 @@
     const { form } = field;
     if (!form) return;
     if ("edits" in form.dataset) unanswered.delete(form);
-    if (corrects(field) && form.querySelector("[data-preview]")) {
+    if (!field.closest(".slot") && form.querySelector("[data-preview]")) {
       outdated.add(form);
-      form.toggleAttribute("data-corrected", fields.within(form).filter(corrects).some(fields.edited));
       slotOf(form).querySelector(":scope > :not(.doubts)")?.remove();
     }
     form.querySelector(".refusal[data-local] > button")?.remove();
   });
+
+  return { requestOf, send, unanswered: (form) => unanswered.get(form)?.request };
 })();

@@ -59,7 +59,7 @@ def test_the_state_before_an_entry_is_the_fold_of_those_that_stand_now(game):
 
 def test_a_walk_gives_each_entry_with_its_state(game):
     seen = game.play(180, seed=3)
-    steps = [(entry.number, after) for entry, after in game.view.walk(5)]
+    steps = [(entry.number, after) for entry, after in game.view.walk(5, 180)]
     assert steps == [(n, seen[n]) for n in range(5, 181)]
 
 
@@ -134,6 +134,8 @@ def test_a_time_finds_the_last_entry_recorded_by_then(sqlite_url):
 
 
 class Roll:
+    version = "roll"
+
     def __init__(self, shelf, start):
         self.heroes = []
 
@@ -152,6 +154,8 @@ def test_an_index_that_failed_halfway_is_built_afresh(game):
     faults = [ZeroDivisionError]
 
     class Numbers(list):
+        version = "numbers"
+
         def __init__(self, shelf, start):
             pass
 

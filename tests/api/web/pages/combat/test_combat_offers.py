@@ -285,7 +285,7 @@ def test_each_entry_of_a_fight_can_be_disputed_and_has_a_preview_for_each_ruling
         rulings = re.findall(rf'{path}\?ruling=(\w+)"', page(table, path))
         assert rulings == ["replay", "amend"] * (entry in thrown) + ["undo", "uphold"]
         for ruling in rulings:
-            assert "data-after-preview" in page(table, f"{path}?ruling={ruling}"), (path, ruling)
+            assert 'id="confirm"' in page(table, f"{path}?ruling={ruling}"), (path, ruling)
 
 
 def test_the_board_shows_the_order_and_keeps_enemies_out_of_the_party(table, seats):

@@ -25,7 +25,7 @@ def questions(page, answer):
     return asked
 
 
-def test_a_preview_that_play_has_overtaken_is_shown_again_before_anything_falls(room):
+def test_a_preview_follows_play_in_place_and_keeps_what_was_ticked(room):
     table = room.server.found()
     table.post("/characters", name="Ada")
     table.post("/missions", id="patrol", title="Patrol", heroes=["ada"])
@@ -42,12 +42,9 @@ def test_a_preview_that_play_has_overtaken_is_shown_again_before_anything_falls(
     keep = gm.locator(".slot").get_by_label("Keep the tracks")
     keep.check()
     head = table.post("/notes", text="And swears.", because=roll)["number"]
-    caught_up(gm, table)
-    keep.uncheck()
-    press(gm.locator(".slot"), "later entry fall")
     expect(gm.locator(".slot .falls .cite")).to_have_count(2)
-    assert table.head == head
-    expect(gm.locator("#toast")).to_contain_text("nothing was done")
+    expect(keep).to_be_checked()
+    keep.uncheck()
     table.post("/notes", text="Tea is served.")  # This changes nothing, so one tap is enough.
     caught_up(gm, table)
     with gm.expect_request("**/rulings") as sent:

@@ -1,0 +1,111 @@
+// The preview of a ruling. It follows new entries in place, shows the progress of a long one, and
+// is confirmed only as it is shown. The server works on it only while this asks.
+//
+// The form has `data-corrected` from an edit of its corrections until they are previewed.
+"use strict";
+
+(() => {
+  const PATIENCE = 30000;
+  const formOf = () => document.querySelector("form.ruling");
+  const decision = () => document.querySelector("#preview .decision");
+  const corrects = (field) => !["reason", "keep_tracks"].includes(field.name);
+  const entered = ({ expected, previewed, ...body }) => JSON.stringify(body);
+  let edits = 0; // Of the corrections. A preview that was asked for before the latest is no use.
+  let asked = false; // The GM has tapped Preview, and not yet got one.
+  let following = null;
+
+  function isBehind() {
+    const form = formOf();
+    if (!form || !decision()) return false;
+    if (asked) return true;
+    const { head, waits } = decision().dataset;
+    if ("corrected" in form.dataset || waits !== undefined || document.hidden) return false;
+    return decision().querySelector(".working") || Number(head) < Number(document.body.dataset.head);
+  }
+
+  function fetchPreview(form) {
+    const address = new URL(document.getElementById("preview").dataset.from, location);
+    address.searchParams.set("lang", document.documentElement.lang);
+    return fetch(address.pathname + address.search, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", "X-Wardiary-Page": "1" },
+      body: JSON.stringify(fields.bodyOf(form)),
+      signal: AbortSignal.timeout(PATIENCE),
+    });
+  }
+
+  function show(form, html) {
+    const next = new DOMParser().parseFromString(html, "text/html").querySelector(".decision");
+    const news = asked || decision().querySelector(".working") ? 0 : next.dataset.head - decision().dataset.head;
+    aim.steadying(news, () => {
+      delete form.dataset.corrected;
+      picks.keeping((held) => morph(decision(), next, held));
+    });
+    if (!asked) return;
+    asked = false;
+    notices.clear(form);
+    decision().scrollIntoView({ block: "nearest" });
+  }
+
+  // Says whether the preview has come up to date. If not, the next entry or tap tries again.
+  async function catchUp() {
+    while (isBehind()) {
+      const [form, before] = [formOf(), edits];
+      const response = await fetchPreview(form);
+      const answer = await response.text();
+      if (edits !== before) continue;
+      if (response.status >= 500) throw new Error(response.statusText);
+      if (!response.ok) {
+        asked = false;
+        form.toggleAttribute("data-corrected", fields.within(form).filter(corrects).some(fields.edited));
+        notices.refuse(form, JSON.parse(answer));
+        return false;
+      }
+      show(form, answer);
+    }
+    return true;
+  }
+
+  // `aloud` is for a tap. A page that is offline already says so.
+  function follow(aloud) {
+    following ??= catchUp().finally(() => (following = null));
+    return following.catch(() => aloud && notices.refuse(formOf(), { detail: notices.say("unreachable") }));
+  }
+
+  async function confirmShown(form) {
+    const seen = decision().textContent;
+    if (!(await follow(true))) return;
+    if (decision().textContent !== seen) return notices.toast(notices.say("previewChanged"));
+    const request = forms.requestOf(form, document.getElementById("confirm"));
+    request.body.previewed = Number(decision().dataset.head);
+    await forms.send(form, request);
+  }
+
+  addEventListener(
+    "submit",
+    async (event) => {
+      const { target: form, submitter: button } = event;
+      if (form !== formOf()) return;
+      event.preventDefault();
+      if (button?.id !== "confirm" || "corrected" in form.dataset) {
+        asked = true;
+        picks.touch(form);
+        return follow(true);
+      }
+      // A ruling that got no answer may have been made, so only that very request is sent again.
+      const unanswered = forms.unanswered(form);
+      const again = unanswered && entered(unanswered.body) === entered(fields.bodyOf(form));
+      await (again ? forms.send(form, unanswered) : confirmShown(form));
+      live.refresh();
+    },
+    true,
+  );
+
+  document.addEventListener("input", ({ target: field }) => {
+    if (field.form !== formOf() || !corrects(field)) return;
+    edits += 1;
+    field.form.dataset.corrected = "";
+  });
+  document.addEventListener("live:fetching", ({ detail }) => detail.afterwards.push(() => follow()));
+  follow();
+})();

@@ -1,0 +1,143 @@
+"""A campaign's index in this process: opened where it was last stored, and caught up when read."""
+
+import logging
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from threading import Lock
+from time import monotonic
+from typing import Any, Protocol, Self
+
+from domain.base.refusals import Unavailable
+from domain.base.series import Name, Page, Shelf
+from domain.engine.entries import Entry
+from domain.model.state import State
+from store.db.database import Database
+from store.streams.entries import EntryLog
+from store.streams.snapshots import FOLD
+from store.streams.stored_index import IndexLostError, StoredIndex
+
+SAVE_EVERY = 100  # Entries. A restart has fewer than these to take in again.
+SAVE_A_LONG_PASS_EVERY = 4000
+
+logger = logging.getLogger("wardiary.index")
+
+
+class _View(Protocol):
+    head: int
+
+    def before(self, number: int) -> Self: ...
+    def walk(self, first: int, last: int) -> Iterator[tuple[Entry, State]]: ...
+
+
+class Kind(Protocol):
+    """The class of an index. An instance has `add`, for each entry with the state after it."""
+
+    @property
+    def version(self) -> str: ...
+    def __call__(self, shelf: Shelf, start: Any) -> Any: ...
+
+
+def version_of(kind: Kind) -> str:
+    return f"{kind.version}/{FOLD}"
+
+
+class _Opened:
+    """An index with its shelf, whose source this is."""
+
+    def __init__(self, kind: Kind, stored: StoredIndex, view: _View) -> None:
+        stored.open()
+        self._kind, self._stored = kind, stored
+        self.view = view  # The latest that has read it.
+        self.head = self.tried = stored.head  # As far as it has come, and as it was last saved.
+        self.is_lost = False
+        self.shelf = Shelf(self)
+        self.index = kind(self.shelf, view.before(self.head + 1))
+
+    def serves(self, view: _View) -> bool:
+        if self.is_lost:
+            return False
+        if view.head > self.view.head:
+            self.view = view
+        return self.head >= view.head
+
+    def last_page(self, name: Name) -> dict[int, Page]:
+        try:
+            return self._stored.last_page(name)
+        except IndexLostError:
+            return dict([*self._afresh.series(name.row, *name.key).pages_from(0)][-1:])
+
+    def pages(self, name: Name, numbers: range) -> dict[int, Page]:
+        try:
+            return self._stored.pages(name, numbers)
+        except IndexLostError:
+            return dict(self._afresh.series(name.row, *name.key).pages_from(0))
+
+    @cached_property
+    def _afresh(self) -> Shelf:
+        """All that was stored, made again for the readers who are already under way."""
+        self.is_lost, shelf = True, Shelf()
+        index = self._kind(shelf, self.view.before(1))
+        for entry, state in self.view.walk(1, min(self._stored.head, self.view.head)):
+            index.add(entry, state)
+        return shelf
+
+    def save(self) -> bool:
+        """Try to. Whatever goes wrong is no reason to fail the work in hand."""
+        self.tried = self.head
+        if self.is_lost:
+            return False
+        try:
+            self._stored.save(self.shelf.unsaved_pages(), self.head)
+        except IndexLostError:
+            self.is_lost = True
+        except Unavailable as trouble:
+            logger.warning("The index was not stored at entry %d: %r", self.head, trouble)
+        else:
+            self.shelf.unsaved.clear()
+        return not self.shelf.unsaved
+
+
+class GrowingIndex:
+    """Of the readers who find it behind, one catches it up and the others wait for that."""
+
+    def __init__(self, database: Database, log: EntryLog) -> None:
+        self._database, self._log = database, log
+        self._lock = Lock()
+        self._opened: _Opened | None = None
+        self._used = monotonic()
+
+    def up_to(self, view: _View, kind: Kind, between: Callable[[], None] | None = None) -> Any:
+        """`between` is called after each entry taken in, and may raise to stop there."""
+        self._used = monotonic()
+        if (opened := self._opened) and opened.serves(view):
+            return opened.index
+        with self._lock:
+            if not (opened := self._opened) or opened.is_lost:
+                stored = StoredIndex(self._database, self._log, version_of(kind))
+                self._opened = opened = _Opened(kind, stored, view)
+            if not opened.serves(view):
+                self._grow(opened, view, between)
+        return opened.index
+
+    def _grow(self, opened: _Opened, view: _View, between: Callable[[], None] | None) -> None:
+        for entry, state in view.walk(opened.head + 1, view.head):
+            try:
+                opened.index.add(entry, state)
+            except BaseException:
+                self._opened = None  # It may hold half of an entry.
+                raise
+            opened.head = entry.number
+            if opened.head - opened.tried >= SAVE_A_LONG_PASS_EVERY and opened.save():
+                opened.shelf.lighten()
+            if between:
+                between()
+        if opened.head // SAVE_EVERY > opened.tried // SAVE_EVERY:
+            opened.save()
+
+    def drop_if_unused_since(self, moment: float) -> None:
+        if self._used < moment:
+            self._opened = None
+
+    @property
+    def weight(self) -> int:
+        return opened.shelf.weight if (opened := self._opened) else 0

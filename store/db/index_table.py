@@ -1,0 +1,12 @@
+"""The table of stored indexes, which lies beside the log and is spelt alike in both databases."""
+
+INDEX = "wardiary_index"
+
+CREATE_INDEX = f"""CREATE TABLE IF NOT EXISTS {INDEX} (
+    campaign text NOT NULL,
+    series text NOT NULL,
+    page integer NOT NULL,
+    entry integer NOT NULL,
+    data bytea NOT NULL,
+    PRIMARY KEY (campaign, series, page)
+)"""
