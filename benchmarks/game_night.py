@@ -85,7 +85,6 @@ def old_ruling(bench: Bench) -> Iterator[Result]:
     oldest, times, replays = oldest_roll(first), list[float](), list[float]()
     for served in (first, second):
         served.pages.get("")
-    waits: dict[str, list[float]] = {"the same": [], "another": []}
 
     def amend(modifier: int) -> None:
         times.append(timed(partial(_amend_from_the_page, first, oldest, modifier))())
@@ -95,12 +94,12 @@ def old_ruling(bench: Bench) -> Iterator[Result]:
         replays.append(timed(first.view.replay)())
     figure = "Preview and confirm an amend of the oldest roll, beside play / full replay"
     yield Ratio(figure, median(times), median(replays), 3)
-    for served, found in zip((first, second), waits.values(), strict=True):
+    for worker, served in (("the same", first), ("another", second)):
+        found: list[float] = []
         for _ in range(SLOW_ROUNDS):
             body = {"ruling": "replay", "reason": "The die was cocked.", "cascade": True}
             job = partial(first.gm.post, f"/entries/{oldest}/rulings", **body)
             found += waits_during(job, served.player)
-    for worker, found in waits.items():
         figure = f"Play on {worker} worker during a replay of the oldest roll: 99% within"
         yield Amount(figure, percentile(found, 99), PROMPT)
 
