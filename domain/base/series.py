@@ -36,10 +36,10 @@ def page_of(row: type, columns: Sequence[list[Any]] = ()) -> Page:
 class Series(Generic[Row]):
     """One writer at a time adds to it, in the order of the log."""
 
-    __slots__ = ("_length", "_row", "_shelf", "pages")
+    __slots__ = ("_key", "_length", "_row", "_shelf", "pages")
 
-    def __init__(self, shelf: "Shelf", row: type[Row]) -> None:
-        self._shelf, self._row, self._length = shelf, row, 0
+    def __init__(self, shelf: "Shelf", row: type[Row], key: tuple[str | int, ...]) -> None:
+        self._shelf, self._row, self._key, self._length = shelf, row, key, 0
         self.pages: dict[int, Page] = {}
 
     def __len__(self) -> int:
@@ -54,6 +54,8 @@ class Series(Generic[Row]):
         return self._page(place // ROWS)[column][place % ROWS]
 
     def add(self, row: Row) -> None:
+        if not self._length:
+            self._shelf.hold(self._row, self._key, self)
         number, at = divmod(self._length, ROWS)
         page = self.pages[number] if at else page_of(self._row)
         for column, value in zip(page, row, strict=True):
@@ -84,7 +86,7 @@ class Series(Generic[Row]):
         return row if row and row[0] == entry else None
 
     def places(self, last: int, after: int = 0) -> range:
-        """Those of the rows that were added by the entries above `after` and up to `last`."""
+        """The places of the rows that were added by the entries above `after` and up to `last`."""
         return range(self.length_at(after), self.length_at(last))
 
     def rows(self, last: int, after: int = 0, *, falling: bool = False) -> Iterator[Row]:
@@ -125,10 +127,13 @@ class Shelf:
         self.weight = 0  # About the bytes that it holds.
 
     def series(self, row: type[Row], *key: str | int) -> Series[Row]:
-        if (found := self._held.get((row, key))) is None:
-            found = self._held.setdefault((row, key), Series(self, row))
-            self.weight += _BYTES_A_SERIES
-        return found
+        """One that has no rows is not held, so a reader may ask by any key."""
+        found = self._held.get((row, key))
+        return Series(self, row, key) if found is None else found
+
+    def hold(self, row: type[Row], key: tuple[str | int, ...], series: Series[Row]) -> None:
+        self._held[row, key] = series
+        self.weight += _BYTES_A_SERIES
 
     def weigh(self, page: Page) -> None:
         """Count a page that is full."""

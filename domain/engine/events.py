@@ -19,8 +19,8 @@ Worded = Literal[
     "text", "story", "citation", "title", "reason", "question", "date_in_game", "briefing"
 ]
 Words = tuple[Worded, ...]
-Action = Literal["mission", "engagement"]
-Holding = Literal["award", "deed", "key", "ceasefire"]
+OccasionKind = Literal["mission", "engagement"]
+Heading = Literal["award", "deed", "key", "ceasefire"]
 SheetKinds = type[Sheet] | tuple[type[Sheet], ...]
 
 # An event that has one of these fields must say what it means, in that member.
@@ -41,8 +41,8 @@ class Event(Value):
     leads: ClassVar[str | None] = None
     only_first: ClassVar[bool] = False  # It never comes later, though it starts several kinds.
     comes_after: ClassVar[type[Event] | None] = None  # The only first event that it may follow.
-    opens: ClassVar[Action | None] = None  # What it starts, under the id that it `creates`.
-    closes: ClassVar[Action | None] = None
+    opens: ClassVar[OccasionKind | None] = None  # What it starts, under the id that it `creates`.
+    closes: ClassVar[OccasionKind | None] = None
     names_a: ClassVar[dict[str, SheetKinds]] = {}  # By field, for `verify`.
     told: ClassVar[bool] = True  # Whether the story tells an entry that starts with it.
     resets_all: ClassVar[bool] = False  # It can set the tracks of sheets that it does not name.
@@ -122,7 +122,7 @@ class Event(Value):
         """How the mission or engagement that it `closes` has ended."""
         return None
 
-    def holds(self) -> Holding | None:
+    def filed_under(self) -> Heading | None:
         """The list that its entry belongs in, if there is one for such events."""
         return None
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from domain.base.inputs import Command
 from domain.engine.context import Table, order
 from domain.engine.dice import commitment
-from domain.engine.events import Event, Holding
+from domain.engine.events import Event, Heading
 
 
 class KeyCommitted(Event):
@@ -14,7 +14,7 @@ class KeyCommitted(Event):
     number: int
     commitment: str
 
-    def holds(self) -> Holding | None:
+    def filed_under(self) -> Heading | None:
         return "key"
 
 

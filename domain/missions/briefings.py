@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from domain.base.inputs import Command, Form, Headcount, Line, Modifiers, Name, NewId, Text
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
-from domain.engine.events import Action, Event, Words
+from domain.engine.events import Event, OccasionKind, Words
 from domain.engine.scores import Score
 from domain.model.limits import require_room_for_mission
 from domain.model.play import Detachment, Mission
@@ -36,7 +36,7 @@ class Berth(Value):
 
 
 class MissionBriefed(Event):
-    opens: ClassVar[Action | None] = "mission"
+    opens: ClassVar[OccasionKind | None] = "mission"
     leads: ClassVar[str | None] = "briefing"
     words: ClassVar[Words] = ("title",)
     id: str

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 from domain.base.inputs import Amount, Command, Corrections, Form, Name, Names, Text
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
-from domain.engine.events import Action, Event, Words
+from domain.engine.events import Event, OccasionKind, Words
 from domain.engine.scores import Score
 from domain.missions.briefings import MissionStep, follow_party, not_on_mission
 from domain.missions.turns import follow_assignment, waiting
@@ -22,7 +22,7 @@ CONSUMABLES = ("supplies", "power_points")
 
 
 class MissionClosed(MissionStep, abstract=True):
-    closes: ClassVar[Action | None] = "mission"
+    closes: ClassVar[OccasionKind | None] = "mission"
     words: ClassVar[Words] = ("reason",)
     title: str
 

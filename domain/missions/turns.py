@@ -9,7 +9,7 @@ from domain.base.inputs import EXTRAS, Command, Corrections, Name, Salt
 from domain.base.refusals import Conflict, Forbidden, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Cup, NeedsDice, Shape
-from domain.engine.events import Event, Holding
+from domain.engine.events import Event, Heading
 from domain.engine.scores import Score
 from domain.missions import cards
 from domain.missions.briefings import MISSION_CLOSED, MissionStep, follow_party, not_on_mission
@@ -120,7 +120,7 @@ class DeedDone(Event):
     def score(self) -> Score | None:
         return Score(figures=(("deeds", 1),))
 
-    def holds(self) -> Holding | None:
+    def filed_under(self) -> Heading | None:
         return "deed"
 
 

@@ -1,6 +1,9 @@
 """What a ruling adds to the tracks, so that they stay as the table saw them."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+
+from pydantic import Field
 
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
@@ -22,6 +25,8 @@ class EffectsKept(Value):
 
     tracks: tuple[TrackKept, ...] = ()
     named: NamedExtras
+    # Those of `named` who were in the unit anyway, with the status that they would have had.
+    instead_of: NamedExtras = Field(default_factory=dict, exclude_if=lambda named: not named)
     unhurt: tuple[str, ...] = ()  # The sheets whose wounds only the entry's new version changes.
     unsoakable: tuple[str, ...] = ()  # The sheets that keep wounds from a hit that is gone.
 
@@ -33,10 +38,10 @@ class EffectsKept(Value):
     def doing(self) -> object:
         """What it does, without the record of where that led."""
         moves = [(kept.target, kept.track, kept.by) for kept in self.tracks]
-        return moves, self.named, self.unhurt, self.unsoakable
+        return moves, self.named, self.instead_of, self.unhurt, self.unsoakable
 
     def apply(self, state: State, blows_before: Mapping[str, Blow]) -> None:
-        put_back(state, self.tracks, self.named)
+        put_back(state, self.tracks, self.named, self.instead_of)
         for id, blow in blows_before.items():
             state.change(id, blow=blow)
         for id, blow in blows_of(state, self.unsoakable).items():
@@ -54,11 +59,16 @@ def closed(blow: Blow) -> Blow:
     return blow._replace(hit=0, by=0)
 
 
-def put_back(state: State, tracks: Sequence[TrackKept], named: NamedExtras) -> None:
+def put_back(
+    state: State,
+    tracks: Sequence[TrackKept],
+    named: NamedExtras,
+    instead_of: NamedExtras | None = None,
+) -> None:
     # A later ruling may have struck a sheet, or left a hero with no bennies to move.
     for id, names in named.items():
         if unit := state.units.get(id):
-            state.units[id] = _with_extras(unit, names, tracks)
+            state.units[id] = _with_extras(unit, names, tracks, (instead_of or {}).get(id, {}))
     for kept in tracks:
         sheet = state.find(kept.target)
         if sheet and kept.track in _tracks_of(sheet) and kept.track not in EXTRA_TRACKS:
@@ -91,18 +101,34 @@ def gaps(
     return tuple(tracks), named
 
 
+def statuses_of(state: State, named: NamedExtras) -> NamedExtras:
+    """How it stands with those of these Extras who are in their units."""
+    present: NamedExtras = {
+        id: {name: has for name, has in state.units[id].named.items() if name in names}
+        for id, names in named.items()
+    }
+    return {id: names for id, names in present.items() if names}
+
+
 def _tracks_of(sheet: Sheet) -> list[str]:
     extra = isinstance(sheet, Character) and not sheet.wild_card
     return [track for track in TRACKS[type(sheet)] if not (extra and track == "bennies")]
 
 
 def _with_extras(
-    unit: Unit, names: Mapping[str, ExtraStatus | None], tracks: Sequence[TrackKept]
+    unit: Unit,
+    names: Mapping[str, ExtraStatus | None],
+    tracks: Sequence[TrackKept],
+    instead_of: Mapping[str, ExtraStatus | None],
 ) -> Unit:
-    by = {kept.track: kept.by for kept in tracks if kept.target == unit.id}
+    by = Counter({kept.track: kept.by for kept in tracks if kept.target == unit.id})
+    names = dict(names)
+    for name in instead_of.keys() - unit.named.keys():  # A later ruling has undone their joining.
+        by[f"extras.{instead_of[name]}"] += 1
+        by[f"extras.{names.pop(name, None)}"] -= 1
     after = unit._replace(named={n: has for n, has in {**unit.named, **names}.items() if has})
     unnamed = {}
     for track, status in EXTRA_TRACKS.items():
-        wanted = TRACKS[Unit][track].hold(unit.headcount(status) + by.get(track, 0))
+        wanted = TRACKS[Unit][track].hold(unit.headcount(status) + by[track])
         unnamed[status] = max(0, wanted - len(after.names(status)))
     return after._replace(unnamed=unnamed)

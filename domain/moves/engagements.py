@@ -7,7 +7,7 @@ from pydantic import StrictBool
 from domain.base.inputs import Command, Corrections, Line, NewId
 from domain.base.refusals import Conflict
 from domain.engine.context import Table, absent, order
-from domain.engine.events import Action, Event, Holding, Words
+from domain.engine.events import Event, Heading, OccasionKind, Words
 from domain.engine.revisions import title_of
 from domain.model.conditions import held_as
 from domain.model.play import Engagement
@@ -21,7 +21,7 @@ ENDS_WITH_THE_FIGHT = tuple(dict.fromkeys(c for m in MOVES.values() for c in m.f
 
 
 class EngagementOpened(Event):
-    opens: ClassVar[Action | None] = "engagement"
+    opens: ClassVar[OccasionKind | None] = "engagement"
     leads: ClassVar[str | None] = "engagement"
     afield: ClassVar[bool] = False
     words: ClassVar[Words] = ("title",)
@@ -39,7 +39,7 @@ class EngagementOpened(Event):
 
 
 class EngagementClosed(Event):
-    closes: ClassVar[Action | None] = "engagement"
+    closes: ClassVar[OccasionKind | None] = "engagement"
     leads: ClassVar[str | None] = "conclusion"
     afield: ClassVar[bool] = False
     engagement: str
@@ -73,7 +73,7 @@ class EngagementClosed(Event):
     def cites(self) -> str | None:
         return self.engagement
 
-    def holds(self) -> Holding | None:
+    def filed_under(self) -> Heading | None:
         return "ceasefire"
 
     def ending(self) -> str | None:

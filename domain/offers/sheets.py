@@ -41,9 +41,9 @@ def fate(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
 
 
 def decoration(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
-    """The GM gives one of the party a medal or a rank, with no deed needed."""
+    """The GM gives one of the party a medal or a rank with no deed. Its option is the next rank."""
     if viewer.is_gm and isinstance(sheet, Character) and sheet.side == "allied":
-        yield Offer("decoration", sheet.id)
+        yield Offer("decoration", sheet.id, options=(state.army.step(sheet.rank, 1),))
 
 
 def return_of_extras(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:

@@ -76,7 +76,7 @@ def _worth(results: Sequence[Shot]) -> tuple[int, list[int], list[int]]:
 
 
 class AttackRerolled(Rerolled, Fired):
-    rerolls: ClassVar[type[Rerollable]] = RerollableAttack
+    rerollable: ClassVar[type[Rerollable]] = RerollableAttack
     best: tuple[Shot, ...]  # The results that counted until now.
 
     def at_stake(self) -> Iterable[str | None]:

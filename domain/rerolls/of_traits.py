@@ -90,7 +90,7 @@ class RerollableTrait(Rerollable):
 
 
 class TraitRerolled(Rerolled, TraitThrown):
-    rerolls: ClassVar[type[Rerollable]] = RerollableTrait
+    rerollable: ClassVar[type[Rerollable]] = RerollableTrait
     best_total: int  # The result that counted until now.
     best_outcome: Outcome
 

@@ -86,7 +86,7 @@ class Rerolled(Rolled, abstract=True):
 
     roll_kind: ClassVar[RollKind] = "reroll"
     leads: ClassVar[str | None] = "reroll"
-    rerolls: ClassVar[type[Rerollable]]
+    rerollable: ClassVar[type[Rerollable]]
     character: str
     modifiers: tuple[Modifier, ...] = ()
     outcome: Outcome
@@ -111,7 +111,7 @@ class Rerolled(Rolled, abstract=True):
         return self.outcome
 
     def obstacle(self, state: State) -> Reason | None:
-        roll = self.rerolls.held(state, self.character, self.of)
+        roll = self.rerollable.held(state, self.character, self.of)
         return None if roll and roll.is_in_time() else TOO_LATE
 
     def doubt(self, state: State) -> Reason | None:
@@ -132,7 +132,7 @@ class Rerolled(Rolled, abstract=True):
 
     def roll_in(self, state: State) -> Rerollable:
         """The roll that it throws again, in a state that puts no obstacle in its way."""
-        roll = self.rerolls.held(state, self.character, self.of)
+        roll = self.rerollable.held(state, self.character, self.of)
         assert roll
         return roll
 

@@ -43,7 +43,6 @@ def open_to_reroll(state: State, fighter: Sheet) -> int | None:
 
 @order("reroll", "player")
 def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
-    """Of an attack, or of any trait roll."""
     events = table.standing(number).events
     lead = events[0]
     kind = next((kind for event, kind in _KINDS.items() if isinstance(lead, event)), None)

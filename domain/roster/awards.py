@@ -9,7 +9,7 @@ from domain.base.inputs import Command, Corrections, Name, Text
 from domain.base.refusals import Conflict, Invalid
 from domain.base.text import unknown
 from domain.engine.context import Table, order
-from domain.engine.events import EVENT_TYPES, Event, Holding, Words
+from domain.engine.events import EVENT_TYPES, Event, Heading, Words
 from domain.engine.revisions import Past
 from domain.engine.scores import Score
 from domain.model.limits import require_room_for_medal
@@ -69,7 +69,7 @@ class Awarded(Event, abstract=True):
     def terms(self) -> Iterable[str | None]:
         return self.given
 
-    def holds(self) -> Holding | None:
+    def filed_under(self) -> Heading | None:
         return "award"
 
     def unsound(self, state: State) -> Iterable[str]:

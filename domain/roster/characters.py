@@ -10,7 +10,7 @@ from domain.base.inputs import Amount, Command, DieText, Name, Names, NewId, Sta
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import normalise
 from domain.engine.context import Table, addressed, order
-from domain.engine.events import Event, Holding, SheetKinds
+from domain.engine.events import Event, Heading, SheetKinds
 from domain.model.conditions import condition_name
 from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
 from domain.model.sheets import (
@@ -83,7 +83,7 @@ class CharacterEnlisted(Event):
     def terms(self) -> Iterable[str | None]:
         return (self.rank, *self.medals, *self.edges, *self.conditions, *self.injuries)
 
-    def holds(self) -> Holding | None:
+    def filed_under(self) -> Heading | None:
         return "award" if self.medals else None
 
     def unsound(self, state: State) -> Iterable[str]:

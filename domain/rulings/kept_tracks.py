@@ -15,6 +15,7 @@ from domain.model.kept_tracks import (
     closed,
     gaps,
     put_back,
+    statuses_of,
 )
 from domain.model.state import State
 from domain.model.tracks import TRACKS
@@ -69,7 +70,11 @@ def fold_keeping(new: Version, ruled: State, old: Version, seen: State) -> Effec
     if not (tracks or named or unhurt or unsoakable):
         return None
     kept = EffectsKept(
-        tracks=tracks, named=named, unhurt=tuple(unhurt), unsoakable=tuple(unsoakable)
+        tracks=tracks,
+        named=named,
+        instead_of=statuses_of(ruled, named),
+        unhurt=tuple(unhurt),
+        unsoakable=tuple(unsoakable),
     )
     kept.apply(ruled, {id: ruled_before[id] for id in unhurt})
     return kept
@@ -84,8 +89,9 @@ def keep_in_step(entry: Version, ruled: State, seen: State) -> EffectsKept | Non
     tracks, named = gaps(seen, ruled, ruled.sheets() if entry.events[0].resets_all else at_stake)
     if not (tracks or named):
         return None
-    put_back(ruled, tracks, named)
-    return EffectsKept(tracks=tracks, named=named)
+    kept = EffectsKept(tracks=tracks, named=named, instead_of=statuses_of(ruled, named))
+    kept.apply(ruled, {})
+    return kept
 
 
 class LettingGo:

@@ -36,7 +36,10 @@ def corrected(r: Reading, version: Version) -> Version:
 
 
 def title_by_id(r: Reading, id: str) -> str:
-    """That of a mission or an engagement."""
+    """The title of a mission or an engagement, for a sentence.
+
+    A command is answered with its sentence and must not wait for the index, so this does without.
+    """
     openings: list[tuple[int, MissionBriefed | EngagementOpened]] = [
         *r.landmarks(MissionBriefed),
         *r.landmarks(EngagementOpened),

@@ -118,7 +118,7 @@ def _older_entries(since: Since) -> Iterator[Edit]:
 def _rows_of(r: Reading, entry: Entry) -> Iterator[Add]:
     if is_roll(entry):
         yield Add("rolls", roll_made(r, entry))
-    elif any(event.holds() == "award" for event in entry.events):
+    elif any(event.filed_under() == "award" for event in entry.events):
         yield from (Add("awards", award) for award in awards_in(r, entry))
 
 

@@ -12,7 +12,7 @@ from domain.engine.secrets import is_secret_roll
 from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
 from domain.odds import SUCCESSES
-from projections.indexes.lookups import Following
+from projections.indexes.lookups import ByEarlierEntry
 from projections.indexes.members import THE_ADMIN
 
 Whose = Literal["server", "table"]
@@ -66,7 +66,7 @@ class FaceTyped(NamedTuple):
 class Tally:
     def __init__(self, shelf: Shelf) -> None:
         self._series, self._editions = shelf.series, shelf.series(EditionSet)
-        self._typed = Following(shelf, FaceTyped)
+        self._typed = ByEarlierEntry(shelf, FaceTyped)
 
     def faces(self, whose: Whose, head: int) -> Iterator[tuple[int, int, int]]:
         """The sides and the face of each die that has come up, and how often."""

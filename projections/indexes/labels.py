@@ -13,14 +13,14 @@ from domain.engine.revisions import Ruled, rewrites
 from projections.indexes.members import THE_ADMIN
 from projections.indexes.scopes import Scope, basis_of, changed_sheets, inherited, own_scope
 
-Label = tuple[Literal["kind", "sheet", "mission", "status", "member", "holds"], str]
+Label = tuple[Literal["kind", "sheet", "mission", "status", "member", "heading"], str]
 
-AWARDS: Label = ("holds", "award")
-DEEDS: Label = ("holds", "deed")  # On each turn that has been one, by whichever throw.
-KEYS: Label = ("holds", "key")
-CEASEFIRES: Label = ("holds", "ceasefire")  # The conclusions of engagements.
+AWARDS: Label = ("heading", "award")
+DEEDS: Label = ("heading", "deed")  # On each turn that has been one, by whichever throw.
+KEYS: Label = ("heading", "key")
+CEASEFIRES: Label = ("heading", "ceasefire")  # The conclusions of engagements.
 
-_FOR_GOOD = ("kind", "mission", "member")  # No entry comes by one of these later.
+_NEVER_LATE = ("kind", "mission", "member")  # No entry comes by one of these later.
 
 
 class Labelled(NamedTuple):
@@ -44,7 +44,7 @@ class OwnScope(NamedTuple):
 
 
 class _Bearers(NamedTuple):
-    """Those of one label at one head."""
+    """The entries that bear one label, as of one head."""
 
     series: Series[Labelled]
     late: set[int]
@@ -85,8 +85,8 @@ class Labels:
     def _file(self, number: int, sheets: Iterable[str], events: Sequence[Event], now: int) -> None:
         for sheet in sheets:
             self._label(("sheet", sheet), number, now)
-        for holding in {event.holds() or "" for event in events} - {""}:
-            self._label(("holds", holding), events[0].rethrows() or number, now)
+        for heading in {event.filed_under() or "" for event in events} - {""}:
+            self._label(("heading", heading), events[0].rethrows() or number, now)
 
     def _label(self, label: Label, number: int, now: int) -> None:
         bearers = self._shelf.series(Labelled, *label)
@@ -117,7 +117,7 @@ class Labels:
 
     def _bearers(self, label: Label, head: int) -> _Bearers:
         series = self._shelf.series
-        late = () if label[0] in _FOR_GOOD else series(LabelledLate, *label).column(1, head)
+        late = () if label[0] in _NEVER_LATE else series(LabelledLate, *label).column(1, head)
         return _Bearers(series(Labelled, *label), set(late))
 
 

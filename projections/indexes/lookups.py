@@ -5,7 +5,7 @@ from typing import Any, Generic
 
 from domain.base.series import Row, Series, Shelf
 
-_NEIGHBOURS = 512  # The entries that share a series of `Following`.
+_NEIGHBOURS = 512  # The entries that share a series of `ByEarlierEntry`.
 
 
 class ByEntry:
@@ -20,7 +20,7 @@ class ByEntry:
         return self._cell(entry - 1, self._column) if entry else 0
 
 
-class Following(Generic[Row]):
+class ByEarlierEntry(Generic[Row]):
     """Rows whose second field names the entry that they follow, which is never a later one."""
 
     def __init__(self, shelf: Shelf, row: type[Row]) -> None:

@@ -1,4 +1,4 @@
-"""The disputes that wait for a ruling, found without going through those already settled."""
+"""The disputes that wait for a ruling."""
 
 from typing import NamedTuple
 
@@ -16,13 +16,18 @@ class DisputeStanding(NamedTuple):
 class Unsettled:
     def __init__(self, shelf: Shelf, docket: Docket) -> None:
         self._docket, self._standings = docket, shelf.series(DisputeStanding)
+        self._last_answer: tuple[int, tuple[int, ...]] = 0, ()  # With the rows that it was made of.
         self._recalled = False  # Only the writer needs these two, and makes them from the series.
         self._open: dict[int, set[int]] = {}  # By the entry disputed.
         self._settled: dict[int, list[int]] = {}  # By the ruling that closed them.
 
     def at(self, head: int) -> tuple[int, ...]:
         """Those that were open after that entry, oldest first."""
-        return tuple(dispute for dispute, ruling in self._settlements(head).items() if not ruling)
+        rows, (answered_for, disputes) = self._standings.length_at(head), self._last_answer
+        if rows != answered_for:
+            disputes = tuple(each for each, ruling in self._settlements(head).items() if not ruling)
+            self._last_answer = rows, disputes
+        return disputes
 
     def _settlements(self, head: int) -> dict[int, int]:
         column = self._standings.column

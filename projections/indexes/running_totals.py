@@ -20,7 +20,7 @@ from domain.engine.scores import Score
 from domain.model.sheets import Character
 from domain.model.state import State
 from domain.model.tracks import TRACKS
-from projections.indexes.lookups import ByEntry, Following
+from projections.indexes.lookups import ByEarlierEntry, ByEntry
 from projections.indexes.openings import Openings
 from projections.indexes.threads import Threads
 
@@ -85,7 +85,10 @@ class RunningTotals:
         self._shelf, self._docket, self._threads, self._openings = shelf, docket, threads, openings
         self._root_rows = shelf.series(ScoreRoot)
         self._roots = ByEntry(self._root_rows, 1)
-        self._scores, self._bystanders = Following(shelf, Scored), Following(shelf, Bystander)
+        self._scores, self._bystanders = (
+            ByEarlierEntry(shelf, Scored),
+            ByEarlierEntry(shelf, Bystander),
+        )
 
     def of(self, holder: Holder, head: int) -> Counts:
         return self._shelf.series(Counts, *holder).latest(head) or _NOTHING
@@ -154,7 +157,7 @@ class RunningTotals:
 
 
 def _score_of(events: Sequence[Event], state: State) -> Score | None:
-    """An entry's, if it counts for anything. Of the wounds only the characters' count."""
+    """The score of a whole entry, if it has any. Of the wounds only the characters' count."""
     lead, scores = events[0], [score for event in events if (score := event.score())]
     # A reroll that wounds nobody still takes the place of a roll that did.
     if lead.is_outdone() or not (scores or lead.rethrows()):

@@ -12,7 +12,7 @@ from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.engine.revisions import Docket, Ruled, rewrites
 from projections.indexes.labels import Labels
-from projections.indexes.lookups import ByEntry, Following
+from projections.indexes.lookups import ByEarlierEntry, ByEntry
 from projections.indexes.openings import Openings
 from projections.indexes.scopes import Scope, basis_of
 
@@ -30,7 +30,7 @@ class Threaded(NamedTuple):
 
 
 class InMission(NamedTuple):
-    """An entry that has the mission in either way."""
+    """An entry that is part of a mission, or happened during it."""
 
     entry: int
     briefing: int
@@ -68,8 +68,11 @@ class Threads:
         self.roots, self.beats, self.missions, self.meanwhile, self.told, self.names_a_sheet = (
             ByEntry(entries, column) for column in range(1, len(Threaded._fields))
         )
-        self._in_mission = Following(shelf, InMission)
-        self._answers, self._rerolls = Following(shelf, Answering), Following(shelf, Rerolling)
+        self._in_mission = ByEarlierEntry(shelf, InMission)
+        self._answers, self._rerolls = (
+            ByEarlierEntry(shelf, Answering),
+            ByEarlierEntry(shelf, Rerolling),
+        )
         self._in_play = shelf.series(InPlay)
 
     def of_mission(self, briefing: int, head: int) -> Iterator[int]:
@@ -156,7 +159,9 @@ class Threads:
         for noted, number in self._shelf.series(Hurt, hero).rows(at, falling=True):
             if noted <= last:
                 break
-            if self._docket.source(number, at) == (0 if noted == number else noted):
+            revision = self._docket.revision(number, at)
+            kept = revision and revision.kept and hero in revision.kept.unsoakable
+            if kept or self._docket.source(number, at) == (0 if noted == number else noted):
                 last = max(last, number)
         return last
 

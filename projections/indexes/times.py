@@ -19,7 +19,7 @@ class Recorded(NamedTuple):
 
 
 class TimeSpan(NamedTuple):
-    """That of the block of entries which ends with this one, for a search to skip it."""
+    """The times within the block of entries that ends with this one, for a search to skip it."""
 
     entry: int
     earliest: float

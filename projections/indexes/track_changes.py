@@ -20,7 +20,7 @@ class TrackMoved(NamedTuple):
     after: int
 
 
-class SheetsChange(NamedTuple):
+class ChangePlace(NamedTuple):
     entry: int
     place: int  # Among all the changes.
 
@@ -30,12 +30,12 @@ class TrackChanges:
         self._shelf, self._start = shelf, start
         self.all = shelf.series(TrackMoved)
 
-    def of(self, id: str) -> Series[SheetsChange]:
-        return self._shelf.series(SheetsChange, id)
+    def of(self, id: str) -> Series[ChangePlace]:
+        return self._shelf.series(ChangePlace, id)
 
     def add(self, entry: Entry, state: State) -> None:
         for moved in self._moves(entry.number, state):
-            self.of(moved.target).add(SheetsChange(entry.number, len(self.all)))
+            self.of(moved.target).add(ChangePlace(entry.number, len(self.all)))
             self.all.add(moved)
 
     @cached_property

@@ -24,7 +24,8 @@ PURPOSES = ("soak", "recovery", "bleeding")
 
 
 def is_of_combat(lead):
-    return ".combat." in type(lead).__module__ or getattr(lead, "purpose", None) in PURPOSES
+    fought = ".combat." in type(lead).__module__ or isinstance(lead, attacks.Fired)
+    return fought or getattr(lead, "purpose", None) in PURPOSES
 
 
 def _arms(s):

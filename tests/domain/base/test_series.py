@@ -30,3 +30,11 @@ def test_a_series_reads_as_a_list(length):
         so_far = [None, *(row for row in rows if row.entry <= last)]
         assert series.latest(last) == so_far[-1]
         assert series.of(last) == (so_far[-1] if last in entries else None)
+
+
+def test_asking_for_a_series_that_has_no_rows_keeps_nothing():
+    shelf = Shelf()
+    assert [shelf.series(Noted, f"typo {n}").latest(5) for n in range(3)] == [None] * 3
+    assert shelf.weight == 0
+    shelf.series(Noted, "typo 1").add(row := Noted(2, "word", 0.5))
+    assert shelf.series(Noted, "typo 1").latest(5) == row

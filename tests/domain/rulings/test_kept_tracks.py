@@ -2,6 +2,7 @@
 
 import pytest
 
+from projections.story.chapters import Outline
 from tests.domain.firefight import hero, verified
 from tests.domain.skirmish import shoot, take_the_field
 from tests.table import Server, answered
@@ -214,3 +215,26 @@ def test_an_extra_who_is_kept_fit_was_not_put_down(table):
     assert table.get("/characters/ada/record")["put_down"] == []
     table.rule(dealt, "amend")
     assert len(table.get("/characters/ada/record")["put_down"]) == 1
+
+
+def test_an_extra_whose_wound_was_kept_goes_with_his_joining(table):
+    table.post("/units", name="Escort", extras=["Ali"])
+    joined = table.post("/units/escort/changes", extras=["Ali", "Eli"])["number"]
+    wounded = table.post("/units/escort/changes", fates={"Eli": "wounded"})["number"]
+    table.rule(wounded, keep_tracks=True)
+    assert table.get("/units/escort")["named_extras"] == {"Ali": "fit", "Eli": "wounded"}
+    table.rule(joined, cascade=True)
+    unit = table.get("/units/escort")
+    assert (unit["named_extras"], sum(unit["extras"].values())) == ({"Ali": "fit"}, 1)
+    assert verified(table)
+
+
+def test_the_roll_for_a_fall_is_told_with_its_hit_though_that_is_struck_and_kept(table):
+    table.post("/characters", name="Ada")
+    for title, wounds in (("Old", 1), ("New", 3)):
+        table.post("/missions", id=title.lower(), title=title, heroes=["ada"])
+        hit = table.post("/hits", target="ada", wounds=wounds, reason="A shell")["number"]
+        table.post(f"/missions/{title.lower()}/abort", reason="Too hot")
+    table.rule(hit, keep_tracks=True)
+    roll = table.post("/characters/ada/incapacitation", dice=SUCCESS)["number"]
+    assert Outline(table.server.diary.open(table.id)).home(roll) == hit - 1

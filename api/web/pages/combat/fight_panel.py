@@ -181,11 +181,17 @@ class FightPanel:
         weapon = last[-1].weapon if last and last[-1].weapon in likely else likely[0]
         return Arsenal(weapons, weapon, foes, aimed, bystanders)
 
-    def targets(self, offer: Offer | None) -> tuple[list[Sheet], list[Sheet]]:
-        """An offer's targets in two lists: the other side's who are fighting, and the rest."""
+    def targets(
+        self, offer: Offer | None, aimed: str | None = None
+    ) -> tuple[list[Sheet], list[Sheet]]:
+        """An offer's targets in two lists: the other side's who are fighting, and the rest.
+
+        The one that is `aimed` at is listed even if it is not offered, so that no other takes its
+        place unasked, and its refusal can say why.
+        """
         if not (offer and offer.character):
             return [], []
-        fighter, offered = self._state.sheet(offer.character), set(offer.targets)
+        fighter, offered = self._state.sheet(offer.character), {*offer.targets, aimed}
         others = [s for s in self._sheets if s.id != fighter.id and s.id in offered]
         hostile = [s for s in others if s.side != fighter.side and can_fight(s)]
         foes = [s for s in hostile if s.id in self._cards] or hostile[:MOST_FIGHTERS]

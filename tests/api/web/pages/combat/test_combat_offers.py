@@ -374,3 +374,14 @@ def test_the_order_names_all_of_a_crew_who_have_yet_to_act(table, seats):
     assert "Ada and Bo act on one card, in any order." in page(table)
     assert seats[1].post("/engagements/raid/passes")["events"][0]["character"] == "bo"
     assert "It is Ada&#39;s turn." in page(table)
+
+
+def test_damage_stays_aimed_at_a_target_that_has_no_toughness(table):
+    rifle = {"name": "Rifle", "trait": "shooting", "damage": "2d8"}
+    table.post("/characters", name="Ada", traits={"shooting": "d8"}, weapons=[rifle])
+    table.post("/characters", name="Ben")
+    table.post("/vehicles", name="Truck", side="enemy")
+    table.post("/engagements", title="Ambush")
+    dice = {"trait": [5], "wild": [1]}
+    table.post("/attacks", character="ada", target="truck", weapon="Rifle", dice=dice)
+    assert '<option value="truck" selected' in page(table, "/firefight")
