@@ -20,6 +20,7 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 Page = Sequence[MutableSequence[Any]]
 
 _TYPECODES = {int: "i", float: "d", bool: "b", str: ""}
+_MOST_KNOWN_EMPTY = 2000
 _BYTES_A_SERIES, _BYTES_A_TEXT = 1000, 16
 
 
@@ -71,6 +72,8 @@ class Series(Generic[Row]):
         return self._page(place // ROWS)[column][place % ROWS]
 
     def add(self, row: Row) -> None:
+        if not self._length:
+            self._shelf.hold(self._name, self)
         number, at = divmod(self._length, ROWS)
         page = self._pages[number] if at else page_of(self._row)
         for column, value in zip(page, row, strict=True):
@@ -102,7 +105,7 @@ class Series(Generic[Row]):
         return row if row and row[0] == entry else None
 
     def places(self, last: int, after: int = 0) -> range:
-        """Those of the rows that were added by the entries above `after` and up to `last`."""
+        """The places of the rows that were added by the entries above `after` and up to `last`."""
         return range(self.length_at(after), self.length_at(last))
 
     def rows(self, last: int, after: int = 0, *, falling: bool = False) -> Iterator[Row]:
@@ -173,16 +176,24 @@ class Shelf:
         self.unsaved: dict[Name, int] = {}  # The first page of each that the source lacks a row of.
         self.weight = 0  # About the bytes that it holds.
         self._held: dict[tuple[type, tuple[str | int, ...]], Series[Any]] = {}
+        self._empty: set[tuple[type, tuple[str | int, ...]]] = set()  # As far as the source knows.
 
     def series(self, row: type[Row], *key: str | int) -> Series[Row]:
-        if (found := self._held.get((row, key))) is None:
-            name = Name(row, key)
-            last_page = self.source.last_page(name)
-            found = self._held.setdefault(name, Series(self, name, last_page))
-            self.weight += _BYTES_A_SERIES
-            for page in last_page.values():
-                self.weigh(page)
-        return found
+        """One that has no rows is not held, so a reader may ask by any key."""
+        if (found := self._held.get((row, key))) is not None:
+            return found
+        name = Name(row, key)
+        if last_page := {} if name in self._empty else self.source.last_page(name):
+            self.weigh(*last_page.values())
+            return self.hold(name, Series(self, name, last_page))
+        if len(self._empty) >= _MOST_KNOWN_EMPTY:
+            self._empty.clear()
+        self._empty.add(name)
+        return Series(self, name, {})
+
+    def hold(self, name: Name, series: Series[Row]) -> Series[Row]:
+        self.weight += _BYTES_A_SERIES
+        return self._held.setdefault(name, series)
 
     def unsaved_pages(self) -> Iterator[tuple[Name, int, Page]]:
         for name, first in self.unsaved.items():

@@ -1,9 +1,9 @@
 """A campaign's index as it is kept in the database. All of it can be lost without harm.
 
 Each page of each series is a row, with the entry of its first row. One more row, the bookmark, has
-the entry up to which they are all written, that entry's hash, and the version of the index. The
-same log always gives the same pages, and they only grow, so any worker may write them, and a
-reader of an earlier bookmark just leaves out the later rows.
+the entry up to which they are all written, that entry's hash, the number of pages and the version of
+the index. The same log always gives the same pages, and they only grow, so any worker may write
+them, and a reader of an earlier bookmark just leaves out the later rows.
 """
 
 import zlib
@@ -33,6 +33,8 @@ _LAST_PAGE = (
 _PAGES = (
     f"{_READ} {_BOOKMARK} UNION ALL {_READ} campaign = ? AND series = ? AND page BETWEEN ? AND ?"
 )
+_COUNT = f"SELECT count(*) FROM {INDEX} WHERE campaign = ? AND page >= 0"
+_OPEN = f"SELECT entry, data, ({_COUNT}) FROM {INDEX} WHERE {_BOOKMARK}"
 _INSERT = f"INSERT INTO {INDEX} VALUES (?, ?, ?, ?, ?) ON CONFLICT (campaign, series, page) DO"
 _WRITE_PAGE = f"{_INSERT} UPDATE SET entry = excluded.entry, data = excluded.data"
 
@@ -48,10 +50,10 @@ class StoredIndex:
         self.head = 0  # The entry as of which it is read.
 
     def open(self) -> None:
-        """Go by the stored bookmark. One of another version or another log is dropped."""
-        for _, entry, data in self._read(f"{_READ} {_BOOKMARK}", self._id):
+        """Go by the stored bookmark. An index of another version or log, or with a gap, is dropped."""
+        for entry, data, pages in self._read(_OPEN, self._id, self._id):
             with suppress(Damaged):
-                if data == self._bookmark(entry):
+                if data == self._naming(entry) + _counted(pages):
                     self.head = entry
                     return
             with suppress(Unavailable):
@@ -76,13 +78,17 @@ class StoredIndex:
             (self._id, _text(name), number, page[0][0], _packed(page))
             for name, number, page in pages
         ]
-        retry_once(partial(self._write, rows, head, self._bookmark(head)))
+        retry_once(partial(self._write, rows, head, self._naming(head)))
         self.head = head
 
-    def _write(self, rows: Sequence[Sequence[object]], head: int, bookmark: bytes) -> None:
+    def _write(self, rows: Sequence[Sequence[object]], head: int, naming: bytes) -> None:
         with self._database.transaction() as run:
             if self._take_bookmark(run) < head:  # Or another worker has written all this and more.
-                run(_WRITE_PAGE, [*rows, (self._id, "", -1, head, bookmark)])
+                run(_WRITE_PAGE, rows)
+                run(_WRITE_PAGE, [(self._id, "", -1, head, naming + self._count(run))])
+
+    def _count(self, run: Run) -> bytes:
+        return _counted(run(_COUNT, [(self._id,)])[0][0])
 
     def _take_bookmark(self, run: Run) -> int:
         """Lock the bookmark, making one at entry 0 if there is none, and give its entry."""
@@ -91,6 +97,8 @@ class StoredIndex:
         self._require_own(entry, data, self.head)
         if not entry:
             run(f"DELETE FROM {INDEX} WHERE campaign = ?", [(self._id,)])
+        elif not data.endswith(self._count(run)):
+            raise IndexLostError
         return int(entry)
 
     def _require_own(self, entry: int, bookmark: bytes, head: int) -> None:
@@ -110,7 +118,7 @@ class StoredIndex:
                 drop_index(self._database, self._id)
             raise IndexLostError from damage
 
-    def _bookmark(self, entry: int) -> bytes:
+    def _naming(self, entry: int) -> bytes:
         return self._version + self._log.header(entry)["hash"].encode()
 
     def _read(self, statement: str, *values: object) -> list[Any]:
@@ -132,6 +140,10 @@ def up_to(page: Page, head: int) -> Page:
     """A copy of a page, without the rows of later entries."""
     rows = bisect_right(page[0], head)
     return [column[:rows] for column in page]
+
+
+def _counted(pages: int) -> bytes:
+    return f" {pages}".encode()
 
 
 def _text(name: Name) -> str:

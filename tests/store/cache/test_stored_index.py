@@ -80,7 +80,7 @@ def test_random_play_on_two_workers_keeps_it_as_built_afresh(database_url, seed)
                 index_of(diary.open(id))
             elif chance < 0.35:  # It dies with whatever it had not saved.
                 diary.close()
-                workers[workers.index(diary)] = start()
+                workers[workers.index(diary)] = diary = start()
             elif chance < 0.36:
                 delete_the_index(diary)
             elif chance < 0.39:
@@ -113,10 +113,10 @@ def test_harm_to_it_changes_no_answer_and_is_mended(database_url, harm):
         diary.database.change(harm)
         with seeded_diary(database_url) as restarted:
             assert answers(restarted.open(game.id)) == wanted
-        diary.database.change(harm)
+        if "page = 1" not in harm:  # A series that has lost its end shows only in the count.
+            diary.database.change(harm)
         assert answers(reading.open(game.id)) == wanted
         with seeded_diary(database_url) as restarted:
-            assert answers(restarted.open(game.id)) == wanted
             assert answers(restarted.open(game.id)) == wanted
         assert assert_stored_as_built_afresh(diary, game.id) == 70
 

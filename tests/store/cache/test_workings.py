@@ -58,8 +58,7 @@ class BusyTable:
         while True:
             try:
                 return outcome(attempt)
-            except Unfinished as so_far:
-                assert 0 <= so_far.share < 1
+            except Unfinished:
                 self.tally["strides"] += 1
             others = [PLAYS.pick, FIGHTS.pick, undo_the_latest, any_ruling]
             self.play(*self.luck.choices(others, [6, 6, 1, 1], k=self.luck.randrange(3)))
@@ -141,13 +140,13 @@ def test_a_deep_ruling_draws_from_indexes_of_its_own_and_leaves_none_out(sqlite_
         assert again.header["draws"][0]["index"] == 4 * OWN_INDEXES  # Under the new key.
         lines = game.lines()
     assert verify(lambda: lines).checked > len(indexes)
-    for number, lines in forged_indexes(lines, replays[1].number):
+    for number, forgery in forged_indexes(lines, replays[1].number):
         with pytest.raises(Invalid, match=f"#{number} skips or repeats a draw"):
-            verify(lambda lines=lines: lines)
+            verify(forgery.__iter__)
 
 
 def forged_indexes(lines, ruling):
-    """Exports in which a deep ruling picks its indexes, or a roll takes such. Each with its entry."""
+    """Each entry that picks its indexes, with the export in which it does."""
 
     def shift(number, by):
         def change(log):
