@@ -1,8 +1,8 @@
 """A campaign's index as it is kept in the database. All of it can be lost without harm.
 
 Each page of each series is a row, with the entry of its first row. One more row, the bookmark, has
-the entry up to which they are all written, that entry's hash, the number of pages and the version of
-the index. The same log always gives the same pages, and they only grow, so any worker may write
+the entry up to which they are all written, that entry's hash, the number of pages and the version
+of the index. The same log always gives the same pages, and they only grow. So any worker may write
 them, and a reader of an earlier bookmark just leaves out the later rows.
 """
 
@@ -50,7 +50,7 @@ class StoredIndex:
         self.head = 0  # The entry as of which it is read.
 
     def open(self) -> None:
-        """Go by the stored bookmark. An index of another version or log, or with a gap, is dropped."""
+        """Go by the stored bookmark. An index of another version or log, or with gaps, goes."""
         for entry, data, pages in self._read(_OPEN, self._id, self._id):
             with suppress(Damaged):
                 if data == self._naming(entry) + _counted(pages):

@@ -24,9 +24,8 @@
   }
 
   function fetchPreview(form) {
-    const address = new URL(document.getElementById("preview").dataset.from, location);
-    address.searchParams.set("lang", document.documentElement.lang);
-    return fetch(address.pathname + address.search, {
+    const lang = new URLSearchParams(location.search).get("lang");
+    return fetch(document.getElementById("preview").dataset.from + (lang ? `?${new URLSearchParams({ lang })}` : ""), {
       method: "POST",
       headers: { "Content-Type": "application/json", "X-Wardiary-Page": "1" },
       body: JSON.stringify(fields.bodyOf(form)),
@@ -35,7 +34,9 @@
   }
 
   function show(form, html) {
-    const next = new DOMParser().parseFromString(html, "text/html").querySelector(".decision");
+    const twin = form.cloneNode(); // A field is known by its form too.
+    twin.innerHTML = html; // One of our own templates, which escapes all text.
+    const next = twin.querySelector(".decision");
     const news = asked || decision().querySelector(".working") ? 0 : next.dataset.head - decision().dataset.head;
     aim.steadying(news, () => {
       delete form.dataset.corrected;

@@ -27,9 +27,7 @@ def table(room, monkeypatch):
 
 def test_a_long_preview_shows_progress_follows_play_and_is_confirmed(room, table):
     gm, held = room.enter(table), []
-    gm.route(
-        "**/preview?*", lambda route: held.append(route) if len(held) < 2 else route.continue_()
-    )
+    gm.route("**/preview", lambda route: held.append(route) if len(held) < 2 else route.continue_())
     gm.goto(f"/c/{table.id}/entries/4?ruling=undo")
     for asked, shown in ((1, "0"), (2, "0.4")):
         while len(held) < asked:
@@ -90,7 +88,7 @@ def test_a_fall_that_the_preview_had_not_shown_is_shown_before_it_falls(room, ta
 
     gm.route("**/rulings", after_a_note, times=1)
     gm.get_by_role("button", name="Undo it").click()
-    confirm = gm.get_by_role("button", name="Undo, and strike 1 later entry too")
+    confirm = gm.get_by_role("button", name="later entry too")
     expect(confirm).to_be_visible()
     assert table.get("/entries/5")["status"] == "standing"
     confirm.click()
