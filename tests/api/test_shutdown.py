@@ -11,6 +11,7 @@ from tests.api.watched import serving
 from tests.table import answered
 
 
+@pytest.mark.fault
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("told", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "Ctrl-C"])
 def test_a_signal_ends_open_streams_and_then_the_server(told, workers, tmp_path, sqlite_url):

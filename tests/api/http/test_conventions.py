@@ -291,6 +291,7 @@ def test_an_unforeseen_fault_is_a_problem_that_tells_nothing(sqlite_url):
     assert "secret" not in str(problem(response, 500))
 
 
+@pytest.mark.fault
 def test_an_absent_database_is_told_and_outlived(postgres, postgresql_url):
     with Server(postgresql_url) as server:
         table = server.found()

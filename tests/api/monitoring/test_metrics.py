@@ -3,6 +3,7 @@
 import os
 import signal
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from api.http.addresses import CAMPAIGN, CAMPAIGNS
@@ -76,6 +77,7 @@ def test_two_apps_in_one_process_keep_their_own_figures(table, sqlite_url):
     assert total(table.client, "resident_memory_bytes") > 10 * 2**20
 
 
+@pytest.mark.fault
 def test_any_worker_reports_for_all_even_after_one_has_died(tmp_path, sqlite_url):
     with serving(tmp_path, sqlite_url, workers=2) as server:
         client, notes = server.client, []

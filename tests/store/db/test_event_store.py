@@ -317,6 +317,7 @@ def test_a_reader_does_not_queue_behind_writers(sqlite_url):
         waiting.result()
 
 
+@pytest.mark.fault
 def test_postgresql_may_go_away_and_come_back(postgres, postgresql_url):
     with opened(postgresql_url) as tables:
         with ThreadPoolExecutor(4) as threads:
