@@ -5,11 +5,11 @@ from hashlib import sha256
 from itertools import count
 
 import pytest
-from starlette.testclient import TestClient
 
 from api.app import create_app
 from api.settings import Settings
 from store.application import Diary
+from tests.client import client_of
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
 SETTINGS = Settings(admin_token=ADMIN_TOKEN, followers=False, webhook_hosts=())
@@ -38,8 +38,8 @@ class Server:
     def __enter__(self):
         self.diary = Diary(self.database_url, **self._diary_options)
         self._running.callback(self.diary.close)
-        app = self._running.enter_context(app_on(self.diary, **self._settings))
-        self.client = self._running.enter_context(TestClient(app))
+        self.app = self._running.enter_context(app_on(self.diary, **self._settings))
+        self.client = self._running.enter_context(client_of(self.app))
         return self
 
     def __exit__(self, *_):

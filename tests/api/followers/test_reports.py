@@ -169,7 +169,7 @@ def test_a_damaged_campaign_holds_up_no_other(sqlite_url):
     with Server(sqlite_url, settings=ON) as server:
         assert_caught_up(server.table(sound.id))
         assert reported_head(sqlite_url, damaged.id) == 0
-        assert lag(sound) > 0
+        assert lag(server.table(sound.id)) > 0
 
 
 def test_a_damaged_file_does_not_keep_the_snapshots_from_being_rebuilt(table, tmp_path, run):

@@ -286,7 +286,7 @@ def test_an_unforeseen_fault_is_a_problem_that_tells_nothing(sqlite_url):
         raise RuntimeError("a secret")
 
     with Server(sqlite_url, clock=broken_clock) as server:
-        client = TestClient(server.client.app, raise_server_exceptions=False)
+        client = TestClient(server.app, raise_server_exceptions=False)
         response = client.post("/api/v1/campaigns", json={"name": "A"}, headers=bearer(ADMIN_TOKEN))
     assert "secret" not in str(problem(response, 500))
 

@@ -17,7 +17,7 @@ def cookies(**tokens):
 
 
 def test_the_walks_of_routes_and_pages_leave_out_only_what_is_public(table):
-    served = {route.path for route in iter_route_contexts(table.client.app.routes)}
+    served = {route.path for route in iter_route_contexts(table.server.app.routes)}
     assert served - {route.path for route in (*ROUTES, *PAGE_ROUTES, *CLUB_PAGES)} == {
         "/", "/sign-in", "/sign-in/switch", "/sign-out", "/language", "/healthz", "/static",
         "/openapi.json", "/docs", "/docs/oauth2-redirect", "/static-offline-docs",
