@@ -23,6 +23,7 @@ from domain.engine.entries import GENESIS, canonical, digest
 from domain.moves.playbook import MOVES
 from domain.registry import EVENT_TYPES
 from tests.api.route_list import ROUTES
+from tests.faults.servers import Server
 from tests.reference import GENERATED
 
 ROOT = Path(__file__).parent.parent
@@ -64,13 +65,9 @@ def shell_beside_a_server(folder, **settings):
         "WARDIARY_ACCESS_LOG": "false",
         **settings,
     }
-    serve = ["wardiary", "serve", "--demo", "--port", "0"]
-    with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            # The port is bound before it is announced, so a request waits rather than fails.
-            yield environment | {"SERVER": server.stdout.readline().split()[-1]}
-        finally:
-            server.terminate()
+    url = environment["WARDIARY_DATABASE_URL"]
+    with Server(url, folder, "--demo", settings=environment) as server:
+        yield environment | {"SERVER": f"http://127.0.0.1:{server.port}"}
 
 
 @pytest.fixture
