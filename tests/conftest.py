@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from store.db import sqlite_pool
 from tests.postgres import NotInstalled, Postgres
 
 pytest_plugins = ["tests.table"]
@@ -14,6 +15,7 @@ pytest.register_assert_rewrite("tests.faults.load", "tests.api.web.checking")
 
 IN_CI = os.environ.get("CI", "").lower() in ("true", "1")
 FAULTS = Path(__file__).parent / "faults"
+DURABLE = (FAULTS, Path(__file__).parent / "store" / "db")
 
 settings.register_profile(
     "wardiary",
@@ -41,6 +43,22 @@ def pytest_itemcollected(item):
         item.add_marker(pytest.mark.browser)
     if item.path.is_relative_to(FAULTS):
         item.add_marker(pytest.mark.fault)
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(request):
+    """SQLite skips fsync, as the tests' PostgreSQL does. A server in its own process does not."""
+    connect = sqlite_pool._connect
+
+    def hasty(*arguments):
+        connection = connect(*arguments)
+        connection.execute("PRAGMA synchronous = OFF")
+        return connection
+
+    with pytest.MonkeyPatch.context() as patch:
+        if not any(map(request.path.is_relative_to, DURABLE)):
+            patch.setattr(sqlite_pool, "_connect", hasty)
+        yield
 
 
 @pytest.fixture(scope="session")
