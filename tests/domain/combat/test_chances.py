@@ -1,6 +1,7 @@
 """The odds of combat, against icepool. It cuts aces off, deep enough for twelve places."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import pytest
@@ -10,6 +11,7 @@ from icepool import map as each_throw
 from tests.domain.skirmish import HIT, RAISE, attack, take_the_field
 
 
+@cache
 def acing(sides):
     return d(sides).explode(depth=20)
 
@@ -22,6 +24,7 @@ def assert_agree(odds, expected):
         assert abs(chance - expected.probability(name)) < 1e-12, name
 
 
+@cache
 def best_shot(sides, shots, wild, modifier, against):
     def judged(ones_and_best, wild_die):
         ones, best = ones_and_best
@@ -75,8 +78,9 @@ def test_the_chances_of_damage(table, formula, dice, bonus):
     }
     for throw, extra in ((HIT, []), (RAISE, [6])):
         shot = attack(table, throw)["number"]
+        rolled = sum(map(acing, dice + extra))
         for (target, (toughness, least, most)), modifier in product(targets.items(), (0, 30)):
-            margin = sum(map(acing, dice + extra)) + bonus + modifier - toughness
+            margin = rolled + bonus + modifier - toughness
             rows = {
                 m: "unharmed" if m < 0 else least if m < 4 else f"wounds_{min(m // 4, most)}"
                 for m in margin.outcomes()
