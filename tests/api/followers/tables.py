@@ -2,9 +2,11 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 
+import orjson
 import psycopg
 from psycopg.rows import dict_row
 
@@ -14,15 +16,26 @@ from store.reports.connect import beside
 LISTS = ("characters", "vehicles", "units", "missions", "rolls", "changes", "awards")
 
 
-def query(url, statement):
-    """`{}` stands for the tables' prefix."""
+@contextmanager
+def querying(url):
+    """Yields what gives a statement's rows. In a statement, `{}` stands for the tables' prefix."""
     if url.startswith("sqlite:"):
         with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as connection, connection:
             connection.row_factory = sqlite3.Row
-            return list(map(dict, connection.execute(statement.format(""))))
-    with psycopg.connect(url, row_factory=dict_row) as connection:
-        cursor = connection.execute(statement.format("report_"))
-        return cursor.fetchall() if cursor.description else []
+            yield partial(_rows, connection, "")
+    else:
+        with psycopg.connect(url, row_factory=dict_row) as connection:
+            yield partial(_rows, connection, "report_")
+
+
+def _rows(connection, prefix, statement):
+    cursor = connection.execute(statement.format(prefix))
+    return list(map(dict, cursor)) if cursor.description else []
+
+
+def query(url, statement):
+    with querying(url) as rows_of:
+        return rows_of(statement)
 
 
 def reported_head(log_url, campaign):
@@ -42,9 +55,10 @@ def reported(url, campaign):
         return value
 
     tables = {}
-    for name, columns, *_ in TABLES:
-        rows = query(url, f"SELECT * FROM {{}}{name} WHERE campaign = '{campaign}'")
-        tables[name] = in_order({c: as_in_json(row[c], columns[c]) for c in row} for row in rows)
+    with querying(url) as rows_of:
+        for name, kinds, *_ in TABLES:
+            rows = rows_of(f"SELECT * FROM {{}}{name} WHERE campaign = '{campaign}'")
+            tables[name] = in_order({c: as_in_json(row[c], kinds[c]) for c in row} for row in rows)
     return tables
 
 
@@ -57,4 +71,4 @@ def listed(campaign, items):
 
 
 def in_order(rows):
-    return sorted(json.dumps(row, sort_keys=True, ensure_ascii=False) for row in rows)
+    return sorted(orjson.dumps(row, option=orjson.OPT_SORT_KEYS).decode() for row in rows)
