@@ -20,7 +20,8 @@ test: .venv/installed-dev
 stress: .venv/installed-dev
 	WARDIARY_TEST_STRESS=1 WARDIARY_TEST_CAMPAIGNS=$(WARDIARY_TEST_CAMPAIGNS) $(BIN)/pytest \
 		--numprocesses 2 --dist worksteal --timeout 3600 -raP \
-		tests/faults tests/domain/test_random_play.py tests/api/routes/test_schema.py
+		tests/faults tests/domain/test_random_play.py tests/store/cache/test_workings.py \
+		tests/api/routes/test_schema.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -63,7 +63,7 @@ class Bench:
         return url
 
     def reported(self, *sizes: int) -> str:
-        """The same, with the reports and the stored indexes that the followers would have kept."""
+        """The same, with their reports up to date."""
         rebuild_reports(url := self.holding(*sizes))
         databases.settle(url)
         return url

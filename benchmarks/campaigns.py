@@ -19,9 +19,12 @@ from benchmarks.progress import Progress
 from domain.engine import entries
 from domain.engine.events import EVENT_TYPES
 from domain.model.state import State
+from projections.base.paging import batches
+from projections.indexes.index import index_of
 from store.admin.import_batches import batched
 from store.application import Diary
 from store.db import database
+from store.db.index_table import INDEX
 from store.db.sqlite_files import uri_of
 from store.streams import snapshots
 from store.streams.ids import CAMPAIGNS
@@ -48,11 +51,13 @@ def played(size: int, manner: Manner = play.play) -> Path:
             scratch = Path(folder, "played.sqlite")
             manner(f"sqlite:///{scratch}", size, Progress(f"Playing up to {size:,}", size))
             Path(shutil.move(scratch, file.with_suffix(".part"))).replace(file)
+    with Diary(f"sqlite:///{file}") as diary:  # As a follower would have, if it is not there.
+        index_of(diary.open(*diary.campaigns()))
     return file
 
 
 def copy(file: Path, url: str) -> None:
-    """Add to a database all that play left: the log, receipts, keys and snapshots."""
+    """Add to a database all that play left: the log, receipts, keys, snapshots and index."""
     with _opened(file) as source, Diary(url) as target:
         played = f"{_ROWS} stored_events WHERE originator_id != ? ORDER BY rowid"
         rows = source.execute(played, [CAMPAIGNS.hex])
@@ -60,13 +65,13 @@ def copy(file: Path, url: str) -> None:
         rows = source.execute(f"{_ROWS} stored_snapshots")
         for batch in batched(StoredEvent(UUID(id), *row) for id, *row in rows):
             target.snapshots.insert(batch)
-        _enrol(target, _campaign_in(source))
+        _enrol(target, _campaign_in(source), _index_in(source))
 
 
 def multiply(file: Path, url: str, copies: int) -> list[UUID]:
-    """Add a campaign's log and snapshots to a database many times over, under new ids."""
+    """Add a campaign's log, snapshots and index to a database many times over, under new ids."""
     with _opened(file) as source:
-        original = _campaign_in(source).hex
+        original, index = _campaign_in(source).hex, _index_in(source)
         log, snapshots = (
             source.execute(f"{_ROWS} {table} WHERE originator_id = ?", [original]).fetchall()
             for table in ("stored_events", "stored_snapshots")
@@ -76,7 +81,7 @@ def multiply(file: Path, url: str, copies: int) -> list[UUID]:
         for done, id in enumerate(ids, start=1):
             target.database.insert_all(batched(StoredEvent(id, *row) for _, *row in log))
             target.snapshots.insert([StoredEvent(id, *row) for _, *row in snapshots])
-            _enrol(target, id)
+            _enrol(target, id, index)
             progress(done)
     return ids
 
@@ -90,7 +95,15 @@ def _campaign_in(source: sqlite3.Connection) -> UUID:
     return UUID(listing[-1].decode())
 
 
-def _enrol(target: Diary, id: UUID) -> None:
+def _index_in(source: sqlite3.Connection) -> list[tuple[object, ...]]:
+    pages = f"SELECT series, page, entry, data FROM {INDEX} WHERE campaign = ?"
+    return source.execute(pages, [str(_campaign_in(source))]).fetchall()
+
+
+def _enrol(target: Diary, id: UUID, index: list[tuple[object, ...]]) -> None:
+    for pages in batches(index, 1000):
+        with target.database.transaction() as run:
+            run(f"INSERT INTO {INDEX} VALUES (?, ?, ?, ?, ?)", [(str(id), *page) for page in pages])
     [listed] = target.database.tips(CAMPAIGNS)
     target.save(Record(CAMPAIGNS, listed + 1, Listing(str(id))))
 

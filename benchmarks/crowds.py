@@ -14,12 +14,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
-from benchmarks.bench import ADMIN_TOKEN, WARDIARY, Bench, environment
+from benchmarks.bench import ADMIN_TOKEN, WARDIARY, Bench, Served, environment
 from benchmarks.client import Client
-from benchmarks.commands import oldest_roll, roll, rule
+from benchmarks.commands import roll
 from benchmarks.ratios import Amount, percentile
 from benchmarks.years import SHEET
 from store.admin.import_export import export
+from store.application import Diary
+from store.streams.stored_index import drop_index
 
 LISTENERS = 200
 ENTRY_EVERY = 0.1  # seconds
@@ -83,8 +85,7 @@ def neighbours(bench: Bench) -> Iterator[Amount]:
         served.player.get(SHEET)
     rebuild = [sys.executable, *WARDIARY, "rebuild"]
     jobs: dict[str, Callable[[], object]] = {
-        "a ruling on the oldest roll": partial(rule, busy, oldest_roll(busy), "replay"),
-        "an index build": partial(busy.gm.get, f"{SHEET}/history"),
+        "an index build": partial(_build_index, url, busy),
         "`wardiary rebuild`": partial(
             subprocess.run, rebuild, env=environment(url), check=True, capture_output=True
         ),
@@ -107,6 +108,12 @@ def neighbours(bench: Bench) -> Iterator[Amount]:
             if name == "an import":
                 job = partial(_upload, file, other.player.port)
             yield _answers_during(name, job, other.player)
+
+
+def _build_index(url: str, served: Served) -> None:
+    with Diary(url) as diary:
+        drop_index(diary.database, served.view.id)
+    served.gm.get(f"{SHEET}/history")
 
 
 def _upload(file: Path, port: int) -> None:

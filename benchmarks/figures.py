@@ -21,9 +21,9 @@ from benchmarks import (
     years,
 )
 from benchmarks.bench import Bench, Served
-from benchmarks.commands import command, oldest_roll, roll, rule
+from benchmarks.commands import command, roll, rule
 from benchmarks.play import HEROES
-from benchmarks.ratios import SLOW_ROUNDS, Ratio, Result, Timed, medians, timed
+from benchmarks.ratios import SLOW_ROUNDS, Ratio, Result, Timed, medians
 
 RECENT = 20  # entries back: about a mission ago
 
@@ -45,27 +45,6 @@ def recent_ruling(bench: Bench) -> Iterator[Ratio]:
             rulings.append(rule(served, rolls[0].json()["number"], ruling).seconds)
         figure = f"{ruling.title()} {RECENT} entries back / command"
         yield Ratio(figure, median(rulings), median(commands), 10)
-
-
-def oldest_ruling(bench: Bench) -> Iterator[Ratio]:
-    served = bench.wardiary(bench.large)
-    oldest = oldest_roll(served)
-    modifiers = cycle((-8, 8))  # Enough to turn the outcome each time.
-    commands: list[float] = []
-    next_rulings: list[float] = []
-
-    def once(ruling: str) -> float:
-        rolls = [roll(served.player) for _ in range(RECENT)]
-        deep = rule(served, oldest, ruling, next(modifiers))
-        commands.extend(one.seconds for one in rolls)
-        next_rulings.append(rule(served, rolls[0].json()["number"], "amend").seconds)
-        return deep.seconds
-
-    for ruling in ("amend", "replay"):
-        times = medians(partial(once, ruling), timed(served.view.replay), SLOW_ROUNDS)
-        yield Ratio(f"{ruling.title()} the oldest roll / full replay", *times, 3)
-    figure = f"Amend {RECENT} entries back, just after that / command"
-    yield Ratio(figure, median(next_rulings), median(commands), 10)
 
 
 def past(bench: Bench) -> Iterator[Ratio]:
@@ -108,7 +87,6 @@ FIGURES: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "listeners": crowds.listeners,
     "neighbours": crowds.neighbours,
     "recent-ruling": recent_ruling,
-    "oldest-ruling": oldest_ruling,
     "deep-rulings": deep_rulings.growth,
     "past": past,
     "log-page": log_page,

@@ -25,11 +25,11 @@ def pages(bench: Bench) -> Iterator[Ratio]:
     client = bench.wardiary(bench.large).player
     for path in BIG_LISTS:
         first, *later = _full_pages(client, path)
-        for name, page in (("Middle", later[len(later) // 2 :][:1]), ("Last", later[-1:])):
-            for address in page:  # A small campaign has no such page.
-                reads = _reading(client, address), _reading(client, first)
-                times = medians(*reads, max(1, bench.rounds // 10))
-                yield Ratio(f"{name} page of {path} / first", *times, 1.5)
+        for last in later[-1:]:  # A small campaign has no other page.
+            times = medians(
+                _reading(client, last), _reading(client, first), max(1, bench.rounds // 10)
+            )
+            yield Ratio(f"Last page of {path} / first", *times, 1.5)
 
 
 def _full_pages(client: Client, path: str) -> Iterator[str]:
@@ -45,7 +45,7 @@ def _full_pages(client: Client, path: str) -> Iterator[str]:
 
 
 def streams(bench: Bench) -> Iterator[Ratio]:
-    """Each is a new server's first answer, so the peak includes any index that it builds."""
+    """Each is a new server's first answer."""
 
     def peak(events: int, path: str) -> float:
         with bench.apart() as own:

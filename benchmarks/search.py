@@ -8,7 +8,7 @@ from benchmarks import campaigns, chronicle, databases
 from benchmarks.bench import Bench
 from benchmarks.chronicle import APART, COMMON, RARE
 from benchmarks.play import HEROES
-from benchmarks.ratios import Ratio, Result, medians, timed
+from benchmarks.ratios import Ratio, Result, medians
 
 SEARCHES = {
     "a rare word": {"q": RARE},
@@ -37,8 +37,6 @@ def search(bench: Bench) -> Iterator[Result]:
 
     shown()
     unsearched = served.peak_memory()
-    first, replay = shown(q=RARE), timed(served.view.replay)()
-    yield Ratio("First search after a restart / replay", first, replay, 4)  # It indexes the words.
     for name, query in SEARCHES.items():
         times = medians(partial(shown, **query), shown, max(1, bench.rounds // 10))
         yield Ratio(f"Search for {name} / log page", *times, 10)

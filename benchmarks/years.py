@@ -4,34 +4,25 @@ from collections.abc import Iterator
 
 from benchmarks import campaigns, databases
 from benchmarks.bench import Bench, Served, peak_memory
-from benchmarks.commands import command, roll
+from benchmarks.commands import command
 from benchmarks.play import HEROES, UNITS
 from benchmarks.progress import Progress
-from benchmarks.ratios import Amount, Ratio, Result, medians, timed
+from benchmarks.ratios import Amount, Ratio, Result, medians
 
 CLUB_CAMPAIGN = 10_000  # events
 
 SHEET = f"/characters/{HEROES[0]}"
-# A sheet opens the campaign. The filtered log and the history each build an index of all of it.
 A_VISIT = (SHEET, f"/entries?character={HEROES[0]}", f"{SHEET}/history")
 LISTS = ("/characters", "/vehicles", "/units", "/missions", "/awards", "/changes", "/rolls")
-TALLIES = ("/totals/characters", "/dice/stats")  # Two more indexes, each as slow as a replay.
+TALLIES = ("/totals/characters", "/dice/stats")
 
 
 def years(bench: Bench) -> Iterator[Result]:
-    """These share one database, which is slow to fill."""
-    url, size = bench.holding(bench.huge), f"{bench.huge:,} events"
-    with bench.apart() as own:
-        [served] = own.serve(url)
-        first_command = roll(served.player).seconds
-        small = own.wardiary(bench.small)
-        times = medians(command(served.player), command(small.player), bench.rounds)
-        yield Ratio(f"Command at {size} / at {bench.small:,}", *times, 1.25)
-
-    [served] = bench.serve(url)
-    first_sheet, replay = served.player.get(SHEET).seconds, timed(served.view.replay)()
-    yield Ratio(f"First command after a restart at {size} / replay", first_command, replay, 0.1)
-    yield Ratio(f"First sheet after a restart at {size} / replay", first_sheet, replay, 0.1)
+    [served], size = bench.serve(bench.holding(bench.huge)), f"{bench.huge:,} events"
+    times = medians(
+        command(served.player), command(bench.wardiary(bench.small).player), bench.rounds
+    )
+    yield Ratio(f"Command at {size} / at {bench.small:,}", *times, 1.25)
     yield Amount(f"Memory at {size}", _memory_once_read(served), 500e6, "MB")
 
 

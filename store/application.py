@@ -13,7 +13,16 @@ from eventsourcing.persistence import IntegrityError
 from eventsourcing.utils import Environment, EnvType
 
 from domain.base.inputs import Command
-from domain.base.refusals import Damaged, Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.base.refusals import (
+    Conflict,
+    Damaged,
+    Invalid,
+    Missing,
+    Refusal,
+    Stale,
+    Unavailable,
+    Unidentified,
+)
 from domain.campaign import state_after
 from domain.engine.context import Order
 from domain.engine.decide import Sealed, seal
@@ -224,6 +233,21 @@ class Diary(Application[UUID]):
                     raise
         raise busy()
 
+    def rehearse(
+        self,
+        view: View,
+        actor: Actor,
+        order: Order[Any],
+        command: Command,
+        subject: Sequence[str | int],
+    ) -> None:
+        """Take a deep ruling a stride further, and write nothing. `submit` tells any refusal."""
+        campaign = self._cache.get(UUID(view.id))
+        view = campaign.view(view.head)
+        with suppress(Conflict, Invalid):
+            secret = campaign.secret(view.header["key"])
+            self.decide(view, actor, order, command, subject, secret, workings=view.workings)
+
     def renew_key(self, id: str) -> bool:
         """Start a new dice key if the open one is erased. Of rivals, one does and says so."""
         stream = log_stream(id)
@@ -282,7 +306,9 @@ class Diary(Application[UUID]):
         self.database.drop_snapshots(campaign.stream)
         self.database.drop_snapshots(refolds_stream(campaign.stream))
         drop_index(self.database, str(campaign.stream))
-        for _ in make_snapshots(History(self.repository, campaign.stream, head), head):
+        history = History(self.repository, campaign.stream, head)
+        history.workings.drop()
+        for _ in make_snapshots(history, head):
             pass
         self._cache.forget(campaign.stream)
         return head
@@ -305,7 +331,7 @@ class Diary(Application[UUID]):
         recorded = campaign.publish(entry, sealed.refolded)
         self._announce(answer, sealed.header["kind"])
         if deep:
-            campaign.keep_refolds(entry.number, sealed.refolded)
+            campaign.after_a_deep_ruling(entry.number, sealed.refolded)
         elif is_due(entry):
             campaign.keep_snapshot(entry, recorded.state)
         return recorded

@@ -1,6 +1,7 @@
 """The commands of a campaign: each records one entry, and answers with it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
@@ -19,6 +20,7 @@ from domain.base.inputs import Command
 from domain.combat import attacks, damage, recovery, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
+from domain.engine.sweeps import Unfinished
 from domain.housekeeping import (
     army_changes,
     corrections,
@@ -195,8 +197,12 @@ async def record(
         caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)
         return log.entry(view, view.head, caller.translator)
 
-    in_turn = partial(caller.queues.run_in_turn, caller.view.id, submit)
-    return await until_finished(caller.request, in_turn)
+    while True:
+        with suppress(Unfinished):
+            return await caller.queues.run_in_turn(caller.view.id, submit)
+        # A deep ruling is worked out beside the line, and comes back to it to be recorded.
+        stride = partial(caller.diary.rehearse, caller.view, caller.actor, order, body, subject)
+        await until_finished(caller.request, partial(caller.reading, stride))
 
 
 async def previewed(caller: Caller, write: WriteHeaders, preview: Callable[[], object]) -> Response:

@@ -1,12 +1,15 @@
 """Templates, one environment a language, and the headers that every page is sent with."""
 
+from collections.abc import MutableMapping
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, StreamingResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, pass_context
 
 from api.http.addresses import is_head
 from api.http.language import translator_for
@@ -27,6 +30,7 @@ _POLICY = (
     "child-src 'self'; "  # Safari before 15.5 starts no worker on the word of `script-src`.
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+_MAKING_AN_ENVIRONMENT = Lock()
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
@@ -42,12 +46,33 @@ def _assets() -> str:
     return sha256(contents).hexdigest()[:12]
 
 
-@cache
+class _CompilingOnce(FileSystemLoader):
+    """Jinja would compile a template in each thread that asks for it before the first is done."""
+
+    def __init__(self) -> None:
+        super().__init__(TEMPLATES)
+        self._lock, self._compiled = Lock(), dict[str, Template]()
+
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        with self._lock:
+            if name not in self._compiled:
+                self._compiled[name] = super().load(environment, name, globals)
+            return self._compiled[name]
+
+
 def _environment(language: Language) -> Environment:
+    with _MAKING_AN_ENVIRONMENT:
+        return _made_for(language)
+
+
+@cache
+def _made_for(language: Language) -> Environment:
     translator = translator_for(language, isolate=True)
     direction = translator.direction
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=_CompilingOnce(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -53,10 +53,11 @@ class Source(Protocol):
 class Series(Generic[Row]):
     """One writer at a time adds to it, in the order of the log."""
 
-    __slots__ = ("_length", "_name", "_pages", "_row", "_shelf")
+    __slots__ = ("_length", "_pages", "_row", "_shelf", "first_unsaved", "name")
 
     def __init__(self, shelf: "Shelf", name: Name, last_page: dict[int, Page]) -> None:
-        self._shelf, self._name, self._pages = shelf, name, last_page
+        self._shelf, self.name, self._pages = shelf, name, last_page
+        self.first_unsaved: int | None = None  # The first page that the source lacks a row of.
         self._row: type[Row] = name.row
         self._length = sum(number * ROWS + len(page[0]) for number, page in last_page.items())
 
@@ -72,17 +73,19 @@ class Series(Generic[Row]):
         return self._page(place // ROWS)[column][place % ROWS]
 
     def add(self, row: Row) -> None:
-        if not self._length:
-            self._shelf.hold(self._name, self)
         number, at = divmod(self._length, ROWS)
         page = self._pages[number] if at else page_of(self._row)
-        for column, value in zip(page, row, strict=True):
-            column.append(value)
+        for column, value in enumerate(row):
+            page[column].append(value)
         if not at:
             self._pages[number] = page
+            if not number:
+                self._shelf.hold(self)
         elif at == ROWS - 1:
             self._shelf.weigh(page)
-        self._shelf.unsaved.setdefault(self._name, number)
+        if self.first_unsaved is None:
+            self.first_unsaved = number
+            self._shelf.unsaved.append(self)
         self._length += 1  # Last, so that a reader never finds half a row.
 
     def length_at(self, head: int) -> int:
@@ -90,8 +93,9 @@ class Series(Generic[Row]):
         if not self._length or head < 1:
             return 0
         number = (self._length - 1) // ROWS
-        if self._page(number)[0][0] > head:
-            number = max(bisect_right(range(number), head, key=self._first_entry) - 1, 0)
+        if (entries := self._page(number)[0])[0] <= head:
+            return number * ROWS + bisect_right(entries, head)
+        number = max(bisect_right(range(number), head, key=self._first_entry) - 1, 0)
         return number * ROWS + bisect_right(self._page(number)[0], head)
 
     def latest(self, head: int) -> Row | None:
@@ -146,7 +150,7 @@ class Series(Generic[Row]):
 
     def _fetch(self, numbers: range) -> dict[int, Page]:
         """These pages are all full, since the last is always held."""
-        pages = self._shelf.source.pages(self._name, numbers)
+        pages = self._shelf.source.pages(self.name, numbers)
         for number, page in pages.items():
             if self._pages.setdefault(number, page) is page:
                 self._shelf.weigh(page)
@@ -173,37 +177,51 @@ class Shelf:
 
     def __init__(self, source: Source | None = None) -> None:
         self.source = source or _Nowhere()
-        self.unsaved: dict[Name, int] = {}  # The first page of each that the source lacks a row of.
+        self.unsaved: list[Series[Any]] = []
         self.weight = 0  # About the bytes that it holds.
         self._held: dict[tuple[type, tuple[str | int, ...]], Series[Any]] = {}
         self._empty: set[tuple[type, tuple[str | int, ...]]] = set()  # As far as the source knows.
 
     def series(self, row: type[Row], *key: str | int) -> Series[Row]:
         """One that has no rows is not held, so a reader may ask by any key."""
-        if (found := self._held.get((row, key))) is not None:
+        held, empty = self._held, self._empty  # Taken first, since `lighten` replaces them.
+        if (found := held.get((row, key))) is not None:
             return found
         name = Name(row, key)
-        if last_page := {} if name in self._empty else self.source.last_page(name):
+        if last_page := {} if name in empty else self.source.last_page(name):
+            self.weight += _BYTES_A_SERIES
             self.weigh(*last_page.values())
-            return self.hold(name, Series(self, name, last_page))
-        if len(self._empty) >= _MOST_KNOWN_EMPTY:
-            self._empty.clear()
-        self._empty.add(name)
+            return held.setdefault(name, Series(self, name, last_page))
+        if len(empty) >= _MOST_KNOWN_EMPTY:
+            empty.clear()
+        empty.add(name)
         return Series(self, name, {})
 
-    def hold(self, name: Name, series: Series[Row]) -> Series[Row]:
+    def hold(self, series: Series[Any]) -> None:
+        """Take in a series that has got its first row."""
         self.weight += _BYTES_A_SERIES
-        return self._held.setdefault(name, series)
+        self._held[series.name] = series
 
     def unsaved_pages(self) -> Iterator[tuple[Name, int, Page]]:
-        for name, first in self.unsaved.items():
-            yield from ((name, number, page) for number, page in self._held[name].pages_from(first))
+        for series in self.unsaved:
+            for number, page in series.pages_from(series.first_unsaved or 0):
+                yield series.name, number, page
+
+    def note_saved(self) -> None:
+        for series in self.unsaved:
+            series.first_unsaved = None
+        self.unsaved.clear()
 
     def lighten(self) -> None:
-        """Let go of the pages that the source has. Only the writer may, once all are saved."""
-        for series in self._held.copy().values():
+        """Let go of what the source has. Only the writer may, and once all is saved.
+
+        The series that have no key stay, with their last pages: the parts of an index hold those.
+        """
+        keyless = {name: series for name, series in self._held.copy().items() if not name[1]}
+        for series in keyless.values():
             series.keep_only_the_last_page()
-        self.weight = _BYTES_A_SERIES * len(self._held)
+        self._empty = set()  # First, or a reader could take a series that is let go for empty.
+        self._held, self.weight = keyless, 0
 
     def weigh(self, page: Page) -> None:
         for column in page:

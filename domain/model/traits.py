@@ -162,6 +162,9 @@ def parse_die(value: str | int) -> Die:
     )
 
 
+_die_on_a_sheet = lru_cache(maxsize=256)(parse_die)
+
+
 def trait_key(name: str) -> str:
     """The key under which a sheet stores a trait."""
     return TRAITS.find(name) or name.strip().lower()
@@ -175,7 +178,7 @@ def find_trait(sheet: Mapping[str, str], name: str, *, unskilled: bool = False) 
     key = trait_key(name)
     written = key if key in sheet else Vocabulary(dict.fromkeys(sheet, ())).find(key)
     if written is not None:
-        die = parse_die(sheet[written])
+        die = _die_on_a_sheet(sheet[written])
         return Trait(written, die.sides, die.bonus, unskilled=False)
     if key in _ATTRIBUTES:
         return Trait(key, 6, 0, unskilled=False)

@@ -1,8 +1,8 @@
 """The one check that runs over later play after every ruling, whatever the kind of entry."""
 
 from collections.abc import Iterable, Mapping
-from copy import copy
-from typing import Self
+
+from typing_extensions import TypedDict
 
 from domain.base.inputs import Corrections
 from domain.engine.context import Table, decide_again
@@ -10,7 +10,7 @@ from domain.engine.dice import by_pool
 from domain.engine.events import Event
 from domain.engine.revisions import Finding, Past, Ruled, Version, current, revision_of
 from domain.engine.secrets import is_secret_roll
-from domain.engine.sweeps import PENDING, Sweep
+from domain.engine.sweeps import PENDING, SavedVersion, Sweep
 from domain.model.kept_tracks import EffectsKept
 from domain.model.state import State
 from domain.model.values import Reason
@@ -21,6 +21,7 @@ NOTHING_CORRECTED = Corrections()
 # these behind itself, or what next needs an earlier state would have to fold from as far back.
 _CHECKPOINTS, _FEWEST_BETWEEN = 48, 256
 _CHECKPOINTS_BEHIND = frozenset({32, 128})
+_COMPARED_EVERY = 8  # entries
 GONE = {"creation": "sheet_gone", "hit": "hit_gone", "deed": "no_deed"}
 
 
@@ -38,7 +39,18 @@ def finding(entry: int, reason: Reason) -> Finding:
     return Finding(entry=entry, **reason._asdict())
 
 
-class Refold(Sweep):
+class _Progress(TypedDict):
+    changed: dict[int, SavedVersion]
+    replaced: dict[int, SavedVersion]
+    falls: list[Finding]
+    affected: list[Finding]
+    checkpoints: dict[int, State]
+    state: State
+    _was: State | None
+    _letting_go: LettingGo
+
+
+class Refold(Sweep, progress=_Progress):
     """Folds the log again from the earliest changed entry, beside the fold as it was.
 
     `changed` ends up with every entry that the ruling revises: those that it began with, those
@@ -49,35 +61,37 @@ class Refold(Sweep):
     def __init__(
         self, table: Table, changed: Mapping[int, Version], start: State, *, keeping: bool = False
     ) -> None:
-        super().__init__(min(changed), (changed, keeping))
+        super().__init__(dict(changed), keeping)
         self._actor, self._past, self._keeping = table.actor, table.past, keeping
         self.changed = dict(changed)
         self.replaced: dict[int, Version] = {}
         self.falls: list[Finding] = []
         self.affected: list[Finding] = []
         self.checkpoints: dict[int, State] = {}
-        self.state, self._was = start.copy(), start.copy()
+        self.state = start.copy()
+        # The fold as it was. None while that is `state`, as it is once play has made up the change.
+        self._was: State | None = None
         self._letting_go = LettingGo()
         self._between = max((table.past.head - self.first) // _CHECKPOINTS, _FEWEST_BETWEEN)
 
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.changed, twin.replaced = self.changed.copy(), self.replaced.copy()
-        twin.falls, twin.affected = self.falls.copy(), self.affected.copy()
-        twin.state, twin._was = self.state.copy(), self._was.copy()
-        twin.checkpoints, twin._letting_go = self.checkpoints.copy(), self._letting_go.copy()
-        return twin
-
     def take(self, past: Past, version: Version) -> None:
-        self._past, number, old, was = past, version.number, version, self._was
+        self._past, number, old = past, version.number, version
         version = self.changed.get(number, old)
-        if version.stands and type(version.events[0]) is not Ruled:
-            version = self._check(version, old, was)
-        if self._keeping:
-            self._fold_keeping(version, old, was)
+        if checked := version.stands and type(version.events[0]) is not Ruled:
+            version = self._check(version)
+        if self._was is None and version is old and not old.kept:
+            old.fold(self.state)
         else:
-            self._let_go(version, old).fold(self.state)
-            old.fold(was)
+            was = self._was = self._was or self.state.copy()
+            if checked and version.stands:
+                self._note_doubt(version, old, was)
+            if self._keeping:
+                self._fold_keeping(version, old, was)
+            else:
+                self._let_go(version, old).fold(self.state)
+                old.fold(was)
+            if not number % _COMPARED_EVERY and _are_the_same(was, self.state):
+                self._was = None
         if number in self.changed:
             self.replaced[number] = old
         if (
@@ -121,7 +135,8 @@ class Refold(Sweep):
         version = self.changed[version.number] = version.keeping(kept)
         return version
 
-    def _check(self, version: Version, old: Version, was: State) -> Version:
+    def _check(self, version: Version) -> Version:
+        """The entry as it stands, falls or is worked out again, after all that has changed."""
         number, lead = version.number, version.events[0]
         if reason := self._orphaned(version) or lead.obstacle(self.state):
             self.falls.append(finding(number, reason))
@@ -133,11 +148,13 @@ class Refold(Sweep):
             version = self.changed[number] = self._work_out_again(version)
         elif (events := [e.recounted(self.state) for e in version.events]) != [*version.events]:
             version = self.changed[number] = self._reworked(version, events)
-        # What an earlier ruling already left in doubt is not this one's doing.
-        reason = _doubt(version.events, self.state)
-        if reason and not (old.stands and reason == _doubt(old.events, was)):
-            self.affected.append(finding(number, reason))
         return version
+
+    def _note_doubt(self, version: Version, old: Version, was: State) -> None:
+        """What an earlier ruling already left in doubt is not this one's doing."""
+        reason = None if is_secret_roll(version.events) else _doubt(version.events, self.state)
+        if reason and not (old.stands and reason == _doubt(old.events, was)):
+            self.affected.append(finding(version.number, reason))
 
     def _orphaned(self, version: Version) -> Reason | None:
         # An entry that is brought back has missed every ruling since, not only this one.
@@ -164,6 +181,11 @@ class Refold(Sweep):
         if version.number not in self.changed:
             update |= {"by": PENDING, "incidental": True}
         return rewritten(self._table_at(version), version.revised(**update), events)
+
+
+def _are_the_same(one: State, other: State) -> bool:
+    """In the order of their dictionaries too, which can decide which of a unit's Extras falls."""
+    return one == other and repr(one) == repr(other)
 
 
 def _doubt(events: Iterable[Event], state: State) -> Reason | None:

@@ -1,16 +1,25 @@
 """What a ruling that needs new dice could fell, found before any is drawn."""
 
 from collections.abc import Iterable
-from copy import copy
-from typing import Self
+
+from typing_extensions import TypedDict
 
 from domain.engine.context import Table
 from domain.engine.revisions import Finding, Past, Ruled, Version
 from domain.engine.sweeps import Sweep
+from domain.model.state import State
 from domain.rulings.kept_tracks import LettingGo
 
 
-class CouldFall(Sweep):
+class _Progress(TypedDict):
+    falls: list[Finding]
+    _state: State
+    _in_doubt: set[int]
+    _unsettled: dict[str, int]
+    _letting_go: LettingGo
+
+
+class CouldFall(Sweep, progress=_Progress):
     """All that might fall if an entry had other dice, whatever they show.
 
     It errs on the side of too many, for it is the last check before a draw, and after a draw
@@ -18,20 +27,13 @@ class CouldFall(Sweep):
     """
 
     def __init__(self, table: Table, number: int, new_target: str | None) -> None:
-        super().__init__(number, (number, new_target))
+        super().__init__({number: table.version(number)}, new_target)
         self.falls: list[Finding] = []
         self._state = table.past.state_before(number).copy()
         self._in_doubt, self._unsettled = {number}, dict[str, int]()
         self._letting_go = LettingGo()
         if new_target and (sheet := self._state.called(new_target)):
             self._stir([sheet.id], number)
-
-    def copy(self) -> Self:
-        twin = copy(self)
-        twin.falls, twin._state = self.falls.copy(), self._state.copy()
-        twin._in_doubt, twin._unsettled = self._in_doubt.copy(), self._unsettled.copy()
-        twin._letting_go = self._letting_go.copy()
-        return twin
 
     def take(self, past: Past, version: Version) -> None:
         number, in_doubt, state = version.number, self._in_doubt, self._state

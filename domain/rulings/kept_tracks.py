@@ -5,6 +5,8 @@ weighed as it was. What still differs at the end, such as the bennies of a hero 
 after all, is put back at the ruling's place.
 """
 
+from dataclasses import dataclass, field
+
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Version
 from domain.model.kept_tracks import (
@@ -94,6 +96,7 @@ def keep_in_step(entry: Version, ruled: State, seen: State) -> EffectsKept | Non
     return kept
 
 
+@dataclass
 class LettingGo:
     """The kept effects that go when a ruling without `keep_tracks` replaces or fells an entry.
 
@@ -101,30 +104,27 @@ class LettingGo:
     the record gives. So does what is kept for an entry that follows one whose own has gone.
     """
 
-    def __init__(self) -> None:
-        self._kept: list[tuple[int, EffectsKept]] = []
-        self._gone: set[int] = set()
+    kept: list[tuple[int, EffectsKept]] = field(default_factory=list)
+    gone: set[int] = field(default_factory=set)
 
     def copy(self) -> "LettingGo":
-        twin = LettingGo()
-        twin._kept, twin._gone = self._kept.copy(), self._gone.copy()
-        return twin
+        return LettingGo(self.kept.copy(), self.gone.copy())
 
     def replace(self, past: Past, old: Version) -> None:
         """Note that this version of an entry no longer stands."""
         docket = past.docket
         if old.kept:
-            self._gone.add(old.number)
+            self.gone.add(old.number)
         for number in docket.about(old.number, past.head):
             if (ruled := docket.rulings.get(number)) and docket.subject(number) == old.number:
-                self._kept += [(each.entry, each.kept) for each in ruled.revisions if each.kept]
+                self.kept += [(each.entry, each.kept) for each in ruled.revisions if each.kept]
 
     def takes(self, later: Version) -> bool:
         """Whether what is kept for this entry goes. Entries are asked about in their order."""
         if later.kept and (
-            (later.number, later.kept) in self._kept
-            or any(follow["entry"] in self._gone for follow in later.follows)
+            (later.number, later.kept) in self.kept
+            or any(follow["entry"] in self.gone for follow in later.follows)
         ):
-            self._gone.add(later.number)
+            self.gone.add(later.number)
             return True
         return False

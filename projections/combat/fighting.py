@@ -8,10 +8,12 @@ from domain.combat.damage import DamageRolled
 from domain.combat.going_down import GoingDown, thins_a_unit
 from domain.engine.revisions import Version, current
 from domain.engine.throws import Throw
+from domain.model.state import State
 from projections.base.reading import Reading, picked
 from projections.indexes.index import bearing, index_of
 from projections.log.outcomes import outcomes
-from projections.roster.career import Career, bearing_on_the_state
+
+_NEAR = 50  # Entries, over which folding on is quicker than starting from a snapshot.
 
 
 def attacks_by(id: str, standing: Iterable[Version]) -> dict[int, Throw]:
@@ -50,11 +52,27 @@ def resisted(r: Reading, hits: Mapping[int, DamageRolled]) -> set[int]:
     }
 
 
+def last_soak(r: Reading, damage: int) -> int:
+    """The last entry that may be a soak of that damage or its reroll; with none, the damage."""
+    threads = index_of(r).threads
+    later = (n for n in threads.answers(threads.roots[damage], r.head) if n > damage)
+    soaks = (
+        number
+        for number in later
+        for kind in ("soak", "reroll")
+        if any(bearing(r, ("kind", kind), after=number - 1, last=number))
+    )
+    return max(soaks, default=damage)
+
+
 def put_down_by(
     r: Reading, id: str, standing: Iterable[Version]
 ) -> Iterator[tuple[int, DamageRolled]]:
-    """The damage that, after any soak, took a character, a vehicle or an Extra out of the fight."""
-    watched: dict[str, GoingDown] = {}
+    """The damage that, after any soak, took a character, a vehicle or an Extra out of the fight.
+
+    The entries are in order. Only the stretches of the log around their hits are folded.
+    """
+    going_down, state, reached = GoingDown(), State(), 0
     for version in standing:
         number, hit = version.number, version.events[0]
         if type(hit) is not DamageRolled or hit.character != id or not hit.wounds:
@@ -63,18 +81,11 @@ def put_down_by(
             if thins_a_unit(version, partial(r.state_before, number)):
                 yield number, hit
             continue
-        if hit.target in r.state.vehicles:
-            watched[hit.target], state = GoingDown(), r.state_before(number).copy()
-            with watched[hit.target].watching(version, state):
-                version.fold(state)
-        elif hit.target not in watched:
-            watched[hit.target] = _career(r, hit.target).going_down
-        if watched[hit.target].settled_in(number):
+        if not reached or number - reached > _NEAR:
+            state, reached = r.state_before(number).copy(), number - 1
+        for entry in r.entries(reached + 1, last_soak(r, number)):
+            with going_down.watching(later := current(r, entry), state):
+                later.fold(state)
+            reached = entry.number
+        if going_down.settled_in(number):
             yield number, hit
-
-
-def _career(r: Reading, id: str) -> Career:
-    numbers = list(bearing(r, ("sheet", id)))
-    numbers += [later for number in numbers for later in r.docket.about(number, r.head)]
-    entries = picked(r, bearing_on_the_state(r, numbers)).values()
-    return Career(id, (), (current(r, entry) for entry in entries))

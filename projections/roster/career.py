@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from domain.combat.damage import DamageRolled
-from domain.combat.going_down import GoingDown
 from domain.combat.recovery import BleedingOut
 from domain.engine.events import Event
 from domain.engine.revisions import Version, own
@@ -85,10 +84,8 @@ class Career:
         self._harms: dict[int, list[HarmTaken]] = {}  # By the entry that a reroll or a soak names.
         self._held: dict[Post, Spell] = {}
         self._fate: Fate | Absence | None = None
-        self.going_down = GoingDown()
         for version in versions:
-            with self.going_down.watching(version, self._state):
-                version.fold(self._state, self._evolve)
+            version.fold(self._state, self._evolve)
 
     @property
     def harms(self) -> list[HarmTaken]:

@@ -11,7 +11,8 @@ from domain.roster.tracks import ExtrasMoved
 from domain.roster.units import UnitFormed
 from projections.base.reading import Reading
 from projections.base.translator import Sentence, Translator
-from projections.indexes.index import bearing, index_of
+from projections.combat.fighting import last_soak
+from projections.indexes.index import bearing
 
 Fates = list[tuple[str, ExtraStatus]]
 
@@ -60,10 +61,10 @@ class Losses:
     def _felled(self, version: Version) -> str | None:
         if not (blow := hit_in(version)):
             return None
-        (hit, target), threads = blow, index_of(self._r).threads
+        hit, target = blow
         if not any(bearing(self._r, ("kind", "damage"), after=hit - 1, last=hit)):
             return None
-        self._fold_to(max(threads.answers(threads.roots[hit], self._r.head)))
+        self._fold_to(last_soak(self._r, hit))
         return target if self._going_down.settled_in(hit) == version.number else None
 
     def _fates(self, version: Version) -> Fates:

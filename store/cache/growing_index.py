@@ -93,7 +93,7 @@ class _Opened:
         except Unavailable as trouble:
             logger.warning("The index was not stored at entry %d: %r", self.head, trouble)
         else:
-            self.shelf.unsaved.clear()
+            self.shelf.note_saved()
         return not self.shelf.unsaved
 
 

@@ -17,6 +17,7 @@ from store.streams.event_index import EventIndex, read_docket
 from store.streams.ids import end_of
 from store.streams.refolds import Refolds
 from store.streams.snapshots import SPACING, Snapshots
+from store.streams.stored_sweeps import StoredSweeps
 
 RECENT = 128  # entries kept in memory, each with the state after it
 CHECKPOINTS = 16
@@ -51,7 +52,7 @@ class History:
         self.without_snapshots = CampaignRepository(repository.event_store)
         self.docket = docket or read_docket(log, head)
         self.refolds = Refolds(repository.snapshot_store, log, self.docket)
-        self.workings = KeptWorkings()
+        self.workings = KeptWorkings(StoredSweeps(repository.event_store.database, log))
         self.event_index = EventIndex(log, head)
         self.index = GrowingIndex(repository.event_store.database, log)
         self.recent: dict[int, EntryAndState] = {}

@@ -78,8 +78,9 @@ class OpenCampaign:
             snapshots.drop(entry.number)
             raise
 
-    def keep_refolds(self, ruling: int, refolded: dict[int, State]) -> None:
+    def after_a_deep_ruling(self, ruling: int, refolded: dict[int, State]) -> None:
         assert self._open
+        self._open[0].workings.drop()
         refolds = self._open[0].refolds
         refolds.drop_those_undercut_by(ruling)
         refolds.keep(ruling, {n: state for n, state in refolded.items() if n < ruling})

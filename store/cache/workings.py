@@ -7,17 +7,26 @@ from time import monotonic
 
 from domain.engine.revisions import Past, current
 from domain.engine.sweeps import Sweep, Unfinished
+from store.streams.stored_sweeps import StoredSweeps
 
 STRIDE = 500  # entries
-MOST_SWEEPS = 6
-# A ruling that lands meanwhile sets a sweep back to before its entry, which is seldom far.
-_SPARES_APART, _SPARES = 64, 16
+MOST_SWEEPS = 16
+# A ruling that lands meanwhile sets a sweep back to before its entry, which is seldom far. So
+# spares are kept of its last two strides.
+_SPARES_A_STRIDE = 8
 
 
 class _UnderWay:
-    def __init__(self, sweep: Sweep, head: int) -> None:
-        self.sweep, self._head = sweep, head  # The rulings up to that head are in it.
-        self._spares = deque[Sweep](maxlen=_SPARES)
+    def __init__(self, stages: Sequence[Sweep], head: int, stride: int) -> None:
+        self.sweep, self._head = stages[-1], head  # The rulings up to that head are in it.
+        self._spares = deque(stages[:-1], maxlen=2 * _SPARES_A_STRIDE)
+        self._stride = stride
+        self.unstored = 0  # The entries that it has taken since it was last stored.
+
+    @property
+    def stages(self) -> list[Sweep]:
+        """The sweep, after one spare from a little way back."""
+        return [*list(self._spares)[-3:-2], self.sweep]
 
     def fit(self, past: Past, fresh: Sweep) -> None:
         """Go back, if need be, to before all that reads otherwise at this head."""
@@ -31,14 +40,19 @@ class _UnderWay:
 
     def took(self, number: int) -> None:
         self.sweep.reached = number
-        if not number % _SPARES_APART and self._head - number < _SPARES_APART * _SPARES:
+        self.unstored += 1
+        if (
+            not number % (self._stride // _SPARES_A_STRIDE)
+            and self._head - number < 2 * self._stride
+        ):
             self._spares.append(self.sweep.copy())
 
 
 class KeptWorkings:
     """No thread works for them: a sweep that nobody asks for any more goes no further."""
 
-    def __init__(self, stride: int = STRIDE) -> None:
+    def __init__(self, stored: StoredSweeps, stride: int = STRIDE) -> None:
+        self._stored = stored
         self._stride, self._lock, self._used = stride, Lock(), 0.0
         self._under_way: list[_UnderWay] = []  # The latest asked for comes last.
 
@@ -57,11 +71,17 @@ class KeptWorkings:
             if reached < past.head:
                 first = min(sweep.first for sweep in sweeps)
                 raise Unfinished((reached - first) / (past.head - first))
+            for each in wanted:
+                if each.unstored > self._stride:
+                    self._stored.keep(each.stages, past.head)
+                    each.unstored = 0
             return [each.sweep.copy() for each in wanted]
 
     def _find(self, past: Past, fresh: Sweep) -> _UnderWay:
         found = next((each for each in self._under_way if each.sweep.aim == fresh.aim), None)
-        found = found or _UnderWay(fresh, past.head)
+        if not found:
+            stages, head = self._stored.find(fresh, past.head) or ([fresh], past.head)
+            found = _UnderWay(stages, head, self._stride)
         found.fit(past, fresh)
         others = [each for each in self._under_way if each is not found]
         self._under_way = [*others, found][-MOST_SWEEPS:]
@@ -78,6 +98,11 @@ class KeptWorkings:
                     each.sweep.take(past, version)
                     each.took(entry.number)
         return last
+
+    def drop(self) -> None:
+        """Let go of all, here and in the database, as when a deep ruling has landed."""
+        self._stored.drop()
+        self._under_way = []
 
     def drop_if_unused_since(self, moment: float) -> None:
         if self._used < moment:

@@ -89,9 +89,9 @@ def asked_terms(monkeypatch):
     monkeypatch.setattr(
         Translator, "term", lambda self, text: asked.add(text) or look_up(self, text)
     )
-    rendering._environment.cache_clear()
+    rendering._made_for.cache_clear()
     yield asked
-    rendering._environment.cache_clear()
+    rendering._made_for.cache_clear()
 
 
 def visit_every_page(table):

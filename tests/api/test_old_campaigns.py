@@ -3,7 +3,8 @@
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from threading import Event
 from time import monotonic, sleep
 
@@ -15,6 +16,7 @@ from domain.engine.dice import OWN_INDEXES
 from domain.rolls.trait_rolls import TraitRolled
 from store.cache import workings
 from store.streams.mapper import HEADER
+from tests.api.serving import serving
 from tests.store.stored_indexes import assert_stored_as_built_afresh, stored_pages
 from tests.table import Server, answered, problem
 
@@ -138,6 +140,16 @@ def test_a_deep_preview_is_worked_out_once_for_itself_and_the_ruling(table):
     assert numbers.count(middle) == 1
 
 
+@pytest.mark.parametrize("ruling", ["undo", "replay"])
+def test_a_preview_on_one_worker_serves_another(url, table, ruling):
+    roll, middle = oldest_roll(table), table.head // 2 + 1
+    table.preview(roll, ruling)
+    table.rule(table.post("/rolls", character=HERO, trait="notice")["number"] - 2, cascade=True)
+    with Server(url) as second, entries_read(second) as numbers:
+        assert second.table(table.id).preview(roll, ruling) == table.preview(roll, ruling)
+    assert middle not in numbers
+
+
 def test_a_deep_ruling_lands_while_two_workers_take_rolls(url, table):
     roll, rolls = oldest_roll(table), []
     with Server(url) as second, ThreadPoolExecutor(1) as thread:
@@ -183,3 +195,26 @@ def test_a_page_answers_a_long_preview_with_its_progress(table, monkeypatch):
     assert 'id="confirm"' in piece
     assert len(shares) > 2
     assert shares == sorted(set(shares))
+
+
+@pytest.mark.parametrize("query", ["", "?preview=true"])
+def test_a_deep_ruling_stops_when_its_caller_hangs_up(table, monkeypatch, query):
+    roll, head, strides, gone = oldest_roll(table), table.head, [], Event()
+    stride_on = workings.KeptWorkings._stride_on
+
+    def counted(*arguments):
+        strides.append(arguments)
+        assert gone.wait(120)
+        return stride_on(*arguments)
+
+    monkeypatch.setattr(workings.KeptWorkings, "_stride_on", counted)
+    body = '{"ruling": "undo", "reason": "No.", "cascade": true}'
+    with serving(table.server) as origin:
+        with closing(HTTPConnection(origin.removeprefix("http://"))) as connection:
+            headers = table.headers | {"Content-Type": "application/json"}
+            connection.request("POST", f"{table.url}/entries/{roll}/rulings{query}", body, headers)
+            until(lambda: strides)
+        sleep(0.3)  # For the server to notice.
+        gone.set()
+    assert len(strides) <= 2 < head // workings.STRIDE
+    assert table.head == head

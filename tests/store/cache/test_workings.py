@@ -1,8 +1,10 @@
 """A ruling that is worked out in strides, beside play, is the one that is worked out at once."""
 
+import os
 import random
 from collections import Counter
 from contextlib import suppress
+from uuid import UUID
 
 import pytest
 
@@ -18,6 +20,8 @@ from domain.model.state import State
 from domain.rulings import rulings
 from store.admin.import_export import export
 from store.cache.workings import KeptWorkings
+from store.streams.entries import EntryLog
+from store.streams.stored_sweeps import StoredSweeps
 from tests.domain.play import OPENING, PLAYS
 from tests.domain.random_fights import FIGHTS
 from tests.domain.random_rulings import any_ruling, ruling_on_combat, undo_the_latest
@@ -25,6 +29,11 @@ from tests.domain.random_scene import Pass, Scene
 from tests.store.play import Game, forged, seeded_diary
 
 STRIDE = 16
+CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
+
+
+def short_strides(diary, id):
+    return KeptWorkings(StoredSweeps(diary.database, EntryLog(diary.events, UUID(id))), STRIDE)
 
 
 def outcome(attempt):
@@ -38,10 +47,10 @@ class BusyTable:
     """Between any two strides, somebody may play or rule."""
 
     def __init__(self, diary, seed):
-        self.diary, self.luck, self.workings = diary, random.Random(seed), KeptWorkings(STRIDE)
+        self.diary, self.luck = diary, random.Random(seed)
         edition = ("deluxe", "adventure")[seed % 2]
         self.view = diary.found(ADMIN, settings.found.body(name="Siwa", edition=edition))
-        self.tally = Counter()
+        self.tally, self.workings = Counter(), short_strides(diary, self.view.id)
         self.play(*OPENING)
 
     def propose(self, play):
@@ -76,6 +85,8 @@ class BusyTable:
 
         assert self.beside_play(lambda: preview(self.workings)) == outcome(lambda: preview(None))
         self.play(*[PLAYS.pick] * self.luck.randrange(3))
+        if self.luck.random() < 0.5:  # Another worker gets the ruling.
+            self.workings = short_strides(self.diary, self.view.id)
         ruled = self.beside_play(submit)
         at_once = outcome(lambda: preview(None))
         if isinstance(ruled, tuple):
@@ -94,23 +105,27 @@ class BusyTable:
         assert ruled.state == ruled.replay()
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_rulings_beside_random_play(sqlite_url, seed):
-    with seeded_diary(sqlite_url, seed) as diary:
-        table = BusyTable(diary, seed)
-        for _ in range(9):
-            table.play(*[table.luck.choice([PLAYS.pick, FIGHTS.pick])] * 15)
-            for play in (any_ruling, ruling_on_combat, any_ruling, any_ruling):
-                with suppress(Pass):
-                    table.rule(play)
-        view = diary.submit(table.view, ADMIN, dice_keys.reveal_key, dice_keys.reveal_key.body())
-        assert verify(lambda: export(view)).entries == view.head
-    assert min(table.tally[each] for each in ("strides", "compared", "own indexes")) > 0
+def play_and_rule(diary, seed):
+    table = BusyTable(diary, seed)
+    for _ in range(9):
+        table.play(*[table.luck.choice([PLAYS.pick, FIGHTS.pick])] * 15)
+        for play in (any_ruling, ruling_on_combat, any_ruling, any_ruling):
+            with suppress(Pass):
+                table.rule(play)
+    view = diary.submit(table.view, ADMIN, dice_keys.reveal_key, dice_keys.reveal_key.body())
+    assert verify(lambda: export(view)).entries == view.head
+    return table.tally
+
+
+def test_random_rulings_beside_random_play(database_url):
+    with seeded_diary(database_url) as diary:
+        tally = sum((play_and_rule(diary, seed) for seed in range(CAMPAIGNS // 8)), Counter())
+    assert min(tally[each] for each in ("strides", "compared", "own indexes")) > 0
 
 
 def replay_in_strides(game, number, meanwhile, **body):
     command = rulings.Rule(ruling="replay", reason="Cocked.", cascade=True, **body)
-    workings = KeptWorkings(STRIDE)
+    workings = short_strides(game.diary, game.id)
     while True:
         with suppress(Unfinished):
             view = game.diary.submit(
