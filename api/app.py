@@ -20,7 +20,7 @@ from starlette.requests import ClientDisconnect
 
 from api.followers.indexes import IndexFollower
 from api.followers.reports import ReportsFollower
-from api.followers.runner import Awaited, Runner
+from api.followers.runner import Runner, WatchedFollower
 from api.followers.webhooks.follower import WebhooksFollower
 from api.http.addresses import NormaliseRequest
 from api.http.auth import Authenticator
@@ -98,7 +98,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state.queues, state.ping = Queues(), None
     state.authenticator = Authenticator(state.diary, state.admin_token)
     state.broadcaster = Broadcaster(state.diary)
-    followers: list[Awaited] = [
+    followers: list[WatchedFollower] = [
         ReportsFollower(state.diary, reports_url(state.settings, state.diary)),
         WebhooksFollower(state.diary, state.settings),
     ]

@@ -3,7 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable, Container, Iterable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
@@ -323,15 +323,14 @@ class Diary(Application[UUID]):
         elif not changes_the_past(entry):
             campaign.expect(entry, state_after(view.state, entry))
         answer = Answer(view.id, entry.number)
-        deep = entry.number - min(sealed.refolded, default=entry.number) > LONG_FOLD
-        with (
-            campaign.snapshot_ahead(entry, sealed.refolded[entry.number]) if deep else nullcontext()
-        ):
-            self.save(*records, *request.records(answer))
+        reaches_far = entry.number - min(sealed.refolded, default=entry.number) > LONG_FOLD
+        if reaches_far:
+            campaign.keep_snapshot_ahead(entry, sealed.refolded[entry.number])
+        self.save(*records, *request.records(answer))
         recorded = campaign.publish(entry, sealed.refolded)
         self._announce(answer, sealed.header["kind"])
-        if deep:
-            campaign.after_a_deep_ruling(entry.number, sealed.refolded)
+        if reaches_far:
+            campaign.keep_refolds(entry.number, sealed.refolded)
         elif is_due(entry):
             campaign.keep_snapshot(entry, recorded.state)
         return recorded

@@ -41,8 +41,8 @@ class Follower(Protocol):
     def stand_down(self) -> None: ...
 
 
-class Awaited(Follower, Protocol):
-    """One whose work somebody outside waits for."""
+class WatchedFollower(Follower, Protocol):
+    """A follower whose lag is in the metrics."""
 
     def lag(self) -> float:
         """Seconds for which the oldest entry has waited for it. Any process can tell."""

@@ -16,8 +16,10 @@ from api.http.queueing import Queues
 from domain.base.refusals import Forbidden
 from domain.model.access import Actor, Role
 from projections.base.translator import Translator
+from projections.indexes.index import index_of
 from projections.log.moments import head_at_time
 from store.application import Diary
+from store.cache.growing_index import IndexBehindError, without_waiting_for_an_index
 from store.cache.view import View
 
 T = TypeVar("T")
@@ -74,8 +76,19 @@ class Caller:
         return cast(Queues, self.request.app.state.queues)
 
     async def reading(self, work: Callable[[], T]) -> T:
-        """Read the campaign in a thread, when its turn comes."""
-        return await self.queues.run_at_gate(self.view.id, "read", work)
+        """Read the campaign in a thread, when its turn comes.
+
+        One that needs an index that is still to be built waits elsewhere, and holds up no other.
+        """
+        try:
+            at_once = without_waiting_for_an_index()(work)
+            return await self.queues.run_at_gate(self.view.id, "read", at_once)
+        except IndexBehindError:
+            await self.await_the_index()
+            return await self.queues.run_at_gate(self.view.id, "read", work)
+
+    async def await_the_index(self) -> None:
+        await self.queues.run_at_gate(self.view.id, "index", lambda: index_of(self.view))
 
     @property
     def translator(self) -> Translator:
@@ -115,6 +128,8 @@ Admin = Annotated[Caller, Security(_admit, scopes=["admin"])]
 
 
 async def _wait_to_read(caller: Viewer) -> AsyncIterator[None]:
+    if not caller.view.has_its_index:
+        await caller.await_the_index()
     async with caller.queues.gate(caller.view.id, "read"):
         yield
 

@@ -16,10 +16,12 @@ from domain.engine.sweeps import Unfinished
 from store.db.retries import PATIENCE, busy, database_away
 
 T = TypeVar("T")
+Gate = Literal["enter", "read", "index"]
 
 A_STALL = 1.0  # Seconds that the database took to fail.
 A_WAIT = 0.25  # Seconds that a request spent behind others.
-# The threads that one campaign may have for letting callers in, and as many again for reading.
+# The threads that one campaign may have at each gate: to let callers in, to read, and to wait for
+# its index.
 # Python runs one at a time, so more would only slow the other campaigns down.
 AT_ONCE = 3
 
@@ -33,13 +35,11 @@ class Queues:
     async def run(self, work: Callable[[], T]) -> T:
         return await run_in_threadpool(self._unless_stalled, work, monotonic())
 
-    def gate(self, campaign: str, to: Literal["enter", "read"]) -> asyncio.Semaphore:
+    def gate(self, campaign: str, to: Gate) -> asyncio.Semaphore:
         """Waiting at it holds no thread, so a crowd at one campaign holds up no other."""
         return self._gates.setdefault((campaign.lower(), to), asyncio.Semaphore(AT_ONCE))
 
-    async def run_at_gate(
-        self, campaign: str, to: Literal["enter", "read"], work: Callable[[], T]
-    ) -> T:
+    async def run_at_gate(self, campaign: str, to: Gate, work: Callable[[], T]) -> T:
         arrived = monotonic()
         async with self.gate(campaign, to):
             return await run_in_threadpool(self._unless_stalled, work, arrived)

@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 from prometheus_client.registry import Collector
 
-from api.followers.runner import Awaited
+from api.followers.runner import WatchedFollower
 from api.http.broadcaster import Broadcaster
 from api.monitoring.timing import Timed
 from domain.base.refusals import Unavailable
@@ -27,7 +27,7 @@ READ_GAUGES_EVERY = 1  # Seconds.
 class _Lags(Collector):
     """Read from the database at each scrape, so any worker knows, even of a dead follower."""
 
-    def __init__(self, followers: Sequence[Awaited]) -> None:
+    def __init__(self, followers: Sequence[WatchedFollower]) -> None:
         self._followers = followers
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
@@ -46,7 +46,7 @@ class Metrics:
     """One app's figures, in a registry of its own."""
 
     def __init__(
-        self, diary: Diary, broadcaster: Broadcaster, followers: Sequence[Awaited]
+        self, diary: Diary, broadcaster: Broadcaster, followers: Sequence[WatchedFollower]
     ) -> None:
         self._diary, self._broadcaster = diary, broadcaster
         self._folder = os.environ.get(SHARED_FOLDER)

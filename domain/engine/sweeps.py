@@ -14,6 +14,7 @@ from typing import Annotated, Any, ClassVar, Protocol, Self
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 
 from domain.engine.decoding import decoder
+from domain.engine.dice import Key
 from domain.engine.entries import encode
 from domain.engine.revisions import Past, Revision, Version, current
 
@@ -45,20 +46,20 @@ _AIM = TypeAdapter(tuple[dict[int, SavedVersion], str | bool | None])
 
 
 class Sweep(ABC):
-    """It starts from some entries in their new versions, and one more fact that is its own.
+    """Its `aim` is the entries that it starts from, in their new versions, and one option.
 
-    That is its `aim`. Two sweeps of one kind and aim come to the same result on the same log.
+    Two sweeps of one class and aim come to the same result on the same log. A subclass names its
+    `progress`: a TypedDict of the attributes that `take` changes, each None or with a `copy`.
     """
 
-    # Of a TypedDict of the attributes that `take` changes. Each is None or has a `copy`.
     progress: ClassVar[TypeAdapter[Any]]
     progress_fields: ClassVar[tuple[str, ...]]
 
     def __init_subclass__(cls, progress: type) -> None:
         cls.progress, cls.progress_fields = TypeAdapter(progress), tuple(progress.__annotations__)
 
-    def __init__(self, changed: dict[int, Version], fact: str | bool | None) -> None:
-        self.first, self.reached, self._aim = min(changed), min(changed) - 1, (changed, fact)
+    def __init__(self, changed: dict[int, Version], option: str | bool | None) -> None:
+        self.first, self.reached, self._aim = min(changed), min(changed) - 1, (changed, option)
 
     @cached_property
     def aim(self) -> str:
@@ -102,6 +103,12 @@ class Workings(Protocol):
 
     def is_deep(self, first: int, head: int) -> bool:
         """Whether a sweep from that entry takes more than one stride."""
+
+    def first_salt(self, key: Key, salt: str) -> str:
+        """The salt that was first sent for the key's next draw, which may be this one.
+
+        So whoever breaks a ruling off and makes it again gets the same dice.
+        """
 
     def finished(self, past: Past, sweeps: Sequence[Sweep]) -> list[Sweep]:
         """Copies of these that have come to the head. Until they have, it raises `Unfinished`."""

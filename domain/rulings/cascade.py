@@ -56,6 +56,9 @@ class Refold(Sweep, progress=_Progress):
     `changed` ends up with every entry that the ruling revises: those that it began with, those
     that fall, and those worked out again. `replaced` has each of them as it was. With `keeping`,
     the tracks are kept as the table saw them all along.
+
+    Once play has made up the change, one fold does for both. With new dice that saving is not
+    made, or the time that it takes would tell how they fell before they are recorded.
     """
 
     def __init__(
@@ -63,6 +66,7 @@ class Refold(Sweep, progress=_Progress):
     ) -> None:
         super().__init__(dict(changed), keeping)
         self._actor, self._past, self._keeping = table.actor, table.past, keeping
+        self._has_new_dice = bool(table.key and table.key.draws)
         self.changed = dict(changed)
         self.replaced: dict[int, Version] = {}
         self.falls: list[Finding] = []
@@ -90,7 +94,9 @@ class Refold(Sweep, progress=_Progress):
             else:
                 self._let_go(version, old).fold(self.state)
                 old.fold(was)
-            if not number % _COMPARED_EVERY and _are_the_same(was, self.state):
+            if not (self._has_new_dice or number % _COMPARED_EVERY) and _are_the_same(
+                was, self.state
+            ):
                 self._was = None
         if number in self.changed:
             self.replaced[number] = old

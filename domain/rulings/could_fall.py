@@ -14,8 +14,8 @@ from domain.rulings.kept_tracks import LettingGo
 class _Progress(TypedDict):
     falls: list[Finding]
     _state: State
-    _in_doubt: set[int]
-    _unsettled: dict[str, int]
+    _in_doubt: set[int]  # The entries that may go otherwise.
+    _sheets_in_doubt: dict[str, int]  # Those whose wounds may, each with the latest such entry.
     _letting_go: LettingGo
 
 
@@ -30,36 +30,36 @@ class CouldFall(Sweep, progress=_Progress):
         super().__init__({number: table.version(number)}, new_target)
         self.falls: list[Finding] = []
         self._state = table.past.state_before(number).copy()
-        self._in_doubt, self._unsettled = {number}, dict[str, int]()
+        self._in_doubt, self._sheets_in_doubt = {number}, dict[str, int]()
         self._letting_go = LettingGo()
         if new_target and (sheet := self._state.called(new_target)):
-            self._stir([sheet.id], number)
+            self._put_in_doubt([sheet.id], number)
 
     def take(self, past: Past, version: Version) -> None:
         number, in_doubt, state = version.number, self._in_doubt, self._state
         if version.kept and self._letting_go.takes(version):
-            self._stir(version.kept.sheets, number)
+            self._put_in_doubt(version.kept.sheets, number)
         if not version.stands or type(version.events[0]) is Ruled:
             version.fold(state)
             return
         if number not in in_doubt and (
-            version.events[0].might_fall(self._unsettled)
+            version.events[0].might_fall(self._sheets_in_doubt)
             or any(f["entry"] in in_doubt and f["how"] != "subject" for f in version.follows)
         ):
             in_doubt.add(number)
             self.falls.append(Finding(entry=number, code="could_fall"))
         if number in in_doubt:
             self._letting_go.replace(past, version)
-            self._stir(version.kept.sheets if version.kept else (), number)
+            self._put_in_doubt(version.kept.sheets if version.kept else (), number)
         version.fold(state)
         for event in version.events:
             if number in in_doubt:
-                self._stir(event.at_stake(), number)
+                self._put_in_doubt(event.at_stake(), number)
             elif spared := event.spared_by_chance(state, number):
-                self._stir(self._unsettled.keys() & spared, number)
+                self._put_in_doubt(self._sheets_in_doubt.keys() & spared, number)
 
-    def _stir(self, stakes: Iterable[str | None], entry: int) -> None:
-        self._unsettled.update(dict.fromkeys(filter(None, stakes), entry))
+    def _put_in_doubt(self, sheets: Iterable[str | None], entry: int) -> None:
+        self._sheets_in_doubt.update(dict.fromkeys(filter(None, sheets), entry))
 
 
 def could_fall(table: Table, number: int, new_target: str | None) -> list[Finding]:

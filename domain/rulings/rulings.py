@@ -128,8 +128,10 @@ def _with_new_dice(table: Table, command: Rule, version: Version) -> _Outcome:
             "allow that.",
             entries=_listed(table, falls),
         ).adding(falls=[fall.entry for fall in falls]) from None
-    if table.key and table.in_strides(version.number):
-        table = replace(table, key=key_apart(table.key, table.past, version.number))
+    if table.key and table.workings and table.in_strides(version.number):
+        key = key_apart(table.key, table.past, version.number)
+        command = command.model_copy(update={"salt": table.workings.first_salt(key, command.salt)})
+        table = replace(table, key=key)
     return _refold(table, command, version)
 
 

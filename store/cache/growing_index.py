@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from threading import Lock
 from time import monotonic
@@ -18,13 +20,31 @@ from store.streams.stored_index import IndexLostError, StoredIndex
 
 SAVE_EVERY = 100  # Entries. A restart has fewer than these to take in again.
 SAVE_A_LONG_PASS_EVERY = 4000
+LONG_PASS = 1000  # entries
+
+_IMPATIENT = ContextVar("impatient", default=False)
 
 logger = logging.getLogger("wardiary.index")
+
+
+class IndexBehindError(Exception):
+    """The index has first to be built, which takes seconds."""
+
+
+@contextmanager
+def without_waiting_for_an_index() -> Iterator[None]:
+    """Within it, a read that would have to wait long raises `IndexBehindError`."""
+    token = _IMPATIENT.set(True)
+    try:
+        yield
+    finally:
+        _IMPATIENT.reset(token)
 
 
 class _View(Protocol):
     head: int
 
+    def apart(self, head: int) -> Self: ...
     def before(self, number: int) -> Self: ...
     def walk(self, first: int, last: int) -> Iterator[tuple[Entry, State]]: ...
 
@@ -47,18 +67,14 @@ class _Opened:
     def __init__(self, kind: Kind, stored: StoredIndex, view: _View) -> None:
         stored.open()
         self._kind, self._stored = kind, stored
-        self.view = view  # The latest that has read it.
+        self._view = view
         self.head = self.tried = stored.head  # As far as it has come, and as it was last saved.
         self.is_lost = False
         self.shelf = Shelf(self)
         self.index = kind(self.shelf, view.before(self.head + 1))
 
-    def serves(self, view: _View) -> bool:
-        if self.is_lost:
-            return False
-        if view.head > self.view.head:
-            self.view = view
-        return self.head >= view.head
+    def serves(self, head: int) -> bool:
+        return self.head >= head and not self.is_lost
 
     def last_page(self, name: Name) -> dict[int, Page]:
         try:
@@ -76,8 +92,9 @@ class _Opened:
     def _afresh(self) -> Shelf:
         """All that was stored, made again for the readers who are already under way."""
         self.is_lost, shelf = True, Shelf()
-        index = self._kind(shelf, self.view.before(1))
-        for entry, state in self.view.walk(1, min(self._stored.head, self.view.head)):
+        view = self._view.apart(self._stored.head)  # Another worker may have stored it, further on.
+        index = self._kind(shelf, view.before(1))
+        for entry, state in view.walk(1, view.head):
             index.add(entry, state)
         return shelf
 
@@ -102,24 +119,33 @@ class GrowingIndex:
 
     def __init__(self, database: Database, log: EntryLog) -> None:
         self._database, self._log = database, log
-        self._lock = Lock()
+        self._opening, self._growing = Lock(), Lock()
         self._opened: _Opened | None = None
         self._used = monotonic()
 
     def up_to(self, view: _View, kind: Kind, between: Callable[[], None] | None = None) -> Any:
         """`between` is called after each entry taken in, and may raise to stop there."""
         self._used = monotonic()
-        if (opened := self._opened) and opened.serves(view):
+        if (opened := self._opened) and opened.serves(view.head):
             return opened.index
-        with self._lock:
+        with self._opening:
             if not (opened := self._opened) or opened.is_lost:
                 stored = StoredIndex(self._database, self._log, version_of(kind))
                 self._opened = opened = _Opened(kind, stored, view)
-            if not opened.serves(view):
+        if _IMPATIENT.get() and view.head - opened.head > LONG_PASS:
+            raise IndexBehindError
+        with self._growing:
+            if opened is self._opened:
                 self._grow(opened, view, between)
-        return opened.index
+                return opened.index
+        return self.up_to(view, kind, between)
+
+    def is_near(self, head: int) -> bool:
+        """Whether it is open, and would not take long to catch up with that entry."""
+        return bool((opened := self._opened) and opened.serves(head - LONG_PASS))
 
     def _grow(self, opened: _Opened, view: _View, between: Callable[[], None] | None) -> None:
+        saving = True  # Until it fails, or each try would make the pass wait for the database.
         for entry, state in view.walk(opened.head + 1, view.head):
             try:
                 opened.index.add(entry, state)
@@ -127,11 +153,17 @@ class GrowingIndex:
                 self._opened = None  # It may hold half of an entry.
                 raise
             opened.head = entry.number
-            if opened.head - opened.tried >= SAVE_A_LONG_PASS_EVERY and opened.save():
+            if (
+                saving
+                and opened.head - opened.tried >= SAVE_A_LONG_PASS_EVERY
+                and (saving := opened.save())
+            ):
                 opened.shelf.lighten()
             if between:
                 between()
-        if opened.head // SAVE_EVERY > opened.tried // SAVE_EVERY:
+        if not saving:
+            opened.tried = opened.head
+        elif opened.head // SAVE_EVERY > opened.tried // SAVE_EVERY:
             opened.save()
 
     def drop_if_unused_since(self, moment: float) -> None:

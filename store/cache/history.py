@@ -46,7 +46,7 @@ class History:
         self, repository: CampaignRepository, stream: UUID, head: int, docket: Docket | None = None
     ) -> None:
         assert repository.snapshot_store
-        self.id = str(stream)
+        self.id, self.repository = str(stream), repository
         self.log = log = EntryLog(repository.event_store, stream)
         self.snapshots = Snapshots(repository.snapshot_store, log)
         self.without_snapshots = CampaignRepository(repository.event_store)

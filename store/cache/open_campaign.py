@@ -1,12 +1,8 @@
 """One campaign held open in this process, and kept up with what any process writes to it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import Lock
 from time import monotonic
 from uuid import UUID
-
-from eventsourcing.persistence import IntegrityError
 
 from domain.base.refusals import Damaged
 from domain.campaign import state_after
@@ -66,21 +62,17 @@ class OpenCampaign:
         assert self._open
         self._open[0].snapshots.keep(entry, state)
 
-    @contextmanager
-    def snapshot_ahead(self, entry: Entry, state: State) -> Iterator[None]:
-        """Around the write of a deep ruling, so that no worker that finds it has to fold."""
-        assert self._open
-        snapshots = self._open[0].snapshots
-        snapshots.keep(entry, state)
-        try:
-            yield
-        except IntegrityError:  # A rival took its number.
-            snapshots.drop(entry.number)
-            raise
+    def keep_snapshot_ahead(self, entry: Entry, state: State) -> None:
+        """Before a far-reaching ruling is written, so that no worker that finds it has to fold.
 
-    def after_a_deep_ruling(self, ruling: int, refolded: dict[int, State]) -> None:
+        If the ruling then fails, the snapshot names no entry's hash, and is dropped when read.
+        """
         assert self._open
-        self._open[0].workings.drop()
+        self._open[0].snapshots.drop(entry.number)  # Such a one may be in its place.
+        self.keep_snapshot(entry, state)
+
+    def keep_refolds(self, ruling: int, refolded: dict[int, State]) -> None:
+        assert self._open
         refolds = self._open[0].refolds
         refolds.drop_those_undercut_by(ruling)
         refolds.keep(ruling, {n: state for n, state in refolded.items() if n < ruling})

@@ -73,6 +73,10 @@ class View:
         """The view just before an entry. Before the first, it has no header."""
         return View(self._history, number - 1)
 
+    def apart(self, head: int) -> View:
+        """The campaign at any stored entry, opened anew so that it shares nothing with this."""
+        return View(History(self._history.repository, self._history.log.stream, head), head)
+
     def entry(self, number: int) -> Entry:
         if not 1 <= number <= self.head:
             raise no_entry(number, self.head)
@@ -129,6 +133,11 @@ class View:
     def index(self, kind: Kind, between: Callable[[], None] | None = None) -> Any:
         """The campaign's one index, caught up to this head or further."""
         return self._history.index.up_to(self, kind, between)
+
+    @property
+    def has_its_index(self) -> bool:
+        """Whether the index is known to be at hand."""
+        return self._history.index.is_near(self.head)
 
     def replay(self) -> State:
         """The state from the stored events alone, with no snapshot used or left."""

@@ -2,50 +2,51 @@
 
 from collections import deque
 from collections.abc import Sequence
+from operator import attrgetter
 from threading import Lock
 from time import monotonic
 
+from domain.base.refusals import Unavailable
+from domain.engine.dice import Key
 from domain.engine.revisions import Past, current
 from domain.engine.sweeps import Sweep, Unfinished
 from store.streams.stored_sweeps import StoredSweeps
 
 STRIDE = 500  # entries
 MOST_SWEEPS = 16
+ABANDONED_AFTER = 10.0  # Seconds since an unfinished sweep was last asked for.
 # A ruling that lands meanwhile sets a sweep back to before its entry, which is seldom far. So
-# spares are kept of its last two strides.
-_SPARES_A_STRIDE = 8
+# copies are kept of its earlier stages, over its last two strides.
+_STAGES_A_STRIDE = 8
 
 
 class _UnderWay:
+    """One sweep with its earlier stages, all as the rulings up to `head` have left the log."""
+
     def __init__(self, stages: Sequence[Sweep], head: int, stride: int) -> None:
-        self.sweep, self._head = stages[-1], head  # The rulings up to that head are in it.
-        self._spares = deque(stages[:-1], maxlen=2 * _SPARES_A_STRIDE)
-        self._stride = stride
+        self.sweep, self.head, self._stride = stages[-1].copy(), head, stride
+        self.earlier = deque(stages[:-1], maxlen=2 * _STAGES_A_STRIDE)
         self.unstored = 0  # The entries that it has taken since it was last stored.
+        self.asked = 0.0
 
-    @property
-    def stages(self) -> list[Sweep]:
-        """The sweep, after one spare from a little way back."""
-        return [*list(self._spares)[-3:-2], self.sweep]
-
-    def fit(self, past: Past, fresh: Sweep) -> None:
-        """Go back, if need be, to before all that reads otherwise at this head."""
-        earlier, later = sorted((self._head, past.head))
-        sound = min(past.docket.reach(earlier, later) - 1, past.head)
-        self._head = past.head
-        while self._spares and self._spares[-1].reached > sound:
-            self._spares.pop()
+    def move_to(self, past: Past, fresh: Sweep) -> None:
+        """Take it to another head, going back to before all that reads otherwise there."""
+        sound = min(past.docket.reach(*sorted((self.head, past.head))) - 1, past.head)
+        self.head, self.asked = past.head, monotonic()
+        while self.earlier and self.earlier[-1].reached > sound:
+            self.earlier.pop()
         if self.sweep.reached > sound or sound < fresh.first:
-            self.sweep = self._spares[-1].copy() if self._spares else fresh
+            self.sweep = self.earlier[-1].copy() if self.earlier else fresh
 
     def took(self, number: int) -> None:
         self.sweep.reached = number
         self.unstored += 1
-        if (
-            not number % (self._stride // _SPARES_A_STRIDE)
-            and self._head - number < 2 * self._stride
-        ):
-            self._spares.append(self.sweep.copy())
+        near_the_end = self.head - number < 2 * self._stride
+        if near_the_end and not number % (self._stride // _STAGES_A_STRIDE):
+            self.earlier.append(self.sweep.copy())
+
+    def is_awaited(self) -> bool:
+        return self.sweep.reached < self.head and monotonic() - self.asked < ABANDONED_AFTER
 
 
 class KeptWorkings:
@@ -54,10 +55,17 @@ class KeptWorkings:
     def __init__(self, stored: StoredSweeps, stride: int = STRIDE) -> None:
         self._stored = stored
         self._stride, self._lock, self._used = stride, Lock(), 0.0
+        self._salt = (0, 0), ""  # The last that was asked for, with its key and index.
         self._under_way: list[_UnderWay] = []  # The latest asked for comes last.
 
     def is_deep(self, first: int, head: int) -> bool:
         return head - first >= self._stride
+
+    def first_salt(self, key: Key, salt: str) -> str:
+        draw = key.number, key.index
+        if (known := self._salt)[0] != draw:
+            self._salt = known = draw, self._stored.first_salt(*draw, salt)
+        return known[1]
 
     def finished(self, past: Past, sweeps: Sequence[Sweep]) -> list[Sweep]:
         with self._lock:
@@ -73,22 +81,37 @@ class KeptWorkings:
                 raise Unfinished((reached - first) / (past.head - first))
             for each in wanted:
                 if each.unstored > self._stride:
-                    self._stored.keep(each.stages, past.head)
+                    self._stored.keep([*list(each.earlier)[-3:-2], each.sweep], past.head)
                     each.unstored = 0
             return [each.sweep.copy() for each in wanted]
 
     def _find(self, past: Past, fresh: Sweep) -> _UnderWay:
-        found = next((each for each in self._under_way if each.sweep.aim == fresh.aim), None)
-        if not found:
-            stages, head = self._stored.find(fresh, past.head) or ([fresh], past.head)
+        """None is taken back to an earlier head, since two callers could do that to each other."""
+        alike = [each for each in self._under_way if each.sweep.aim == fresh.aim]
+        if usable := [each for each in alike if each.head <= past.head]:
+            self._under_way.remove(found := max(usable, key=attrgetter("head")))
+        else:
+            self._make_room()
+            ahead = (([*each.earlier, each.sweep], each.head) for each in alike)
+            stages, head = (
+                next(ahead, None) or self._stored.find(fresh, past.head) or ([fresh], past.head)
+            )
             found = _UnderWay(stages, head, self._stride)
-        found.fit(past, fresh)
-        others = [each for each in self._under_way if each is not found]
-        self._under_way = [*others, found][-MOST_SWEEPS:]
+        found.move_to(past, fresh)
+        self._under_way.append(found)
         return found
 
+    def _make_room(self) -> None:
+        if len(self._under_way) < MOST_SWEEPS:
+            return
+        if not (idle := next((each for each in self._under_way if not each.is_awaited()), None)):
+            raise Unavailable(
+                "busy", "Too many old entries are being ruled on at once. Try again shortly."
+            )
+        self._under_way.remove(idle)
+
     def _stride_on(self, past: Past, wanted: list[_UnderWay]) -> int:
-        """Take the hindmost a stride further. Those that are level share the reading."""
+        """Take the sweep that is furthest behind a stride on, and any that it passes with it."""
         start = min(each.sweep.reached for each in wanted)
         last = min(start + self._stride, past.head)
         for entry in past.entries(start + 1, last):
@@ -100,7 +123,7 @@ class KeptWorkings:
         return last
 
     def drop(self) -> None:
-        """Let go of all, here and in the database, as when a deep ruling has landed."""
+        """Let go of all the sweeps, here and in the database."""
         self._stored.drop()
         self._under_way = []
 

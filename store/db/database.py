@@ -129,7 +129,7 @@ class Database(InfrastructureFactory[Any]):
         retry_once(lambda: self.change(statement, (stream, *span)))
 
     def drop_snapshots_by_remainder(self, stream: UUID, divisor: int, least: int) -> None:
-        """Throw away those whose version leaves at least that much, divided by a power of two."""
+        """Throw away the snapshots with `version % divisor >= least`, for a power of two."""
         where = "originator_id = ? AND (originator_version & ?) >= ?"
         statement = f"DELETE FROM {self.SNAPSHOTS} WHERE {where}"
         retry_once(lambda: self.change(statement, (stream, divisor - 1, least)))

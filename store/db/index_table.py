@@ -10,3 +10,6 @@ CREATE_INDEX = f"""CREATE TABLE IF NOT EXISTS {INDEX} (
     data bytea NOT NULL,
     PRIMARY KEY (campaign, series, page)
 )"""
+
+# It is followed by what to do if the row is there.
+INSERT_PAGE = f"INSERT INTO {INDEX} VALUES (?, ?, ?, ?, ?) ON CONFLICT (campaign, series, page) DO"

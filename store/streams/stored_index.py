@@ -19,7 +19,7 @@ from pydantic_core import from_json
 from domain.base.refusals import Damaged, Unavailable
 from domain.base.series import Name, Page, page_of
 from store.db.database import Database, Run
-from store.db.index_table import INDEX
+from store.db.index_table import INDEX, INSERT_PAGE
 from store.db.retries import retry_once
 from store.streams.entries import EntryLog
 
@@ -35,8 +35,7 @@ _PAGES = (
 )
 _COUNT = f"SELECT count(*) FROM {INDEX} WHERE campaign = ? AND page >= 0"
 _OPEN = f"SELECT entry, data, ({_COUNT}) FROM {INDEX} WHERE {_BOOKMARK}"
-_INSERT = f"INSERT INTO {INDEX} VALUES (?, ?, ?, ?, ?) ON CONFLICT (campaign, series, page) DO"
-_WRITE_PAGE = f"{_INSERT} UPDATE SET entry = excluded.entry, data = excluded.data"
+_WRITE_PAGE = f"{INSERT_PAGE} UPDATE SET entry = excluded.entry, data = excluded.data"
 
 
 class IndexLostError(Exception):
@@ -92,7 +91,7 @@ class StoredIndex:
 
     def _take_bookmark(self, run: Run) -> int:
         """Lock the bookmark, making one at entry 0 if there is none, and give its entry."""
-        lock = f"{_INSERT} UPDATE SET page = -1 RETURNING entry, data"
+        lock = f"{INSERT_PAGE} UPDATE SET page = -1 RETURNING entry, data"
         [(entry, data)] = run(lock, [(self._id, "", -1, 0, self._version)])
         self._require_own(entry, data, self.head)
         if not entry:

@@ -1,5 +1,6 @@
-"""Finished sweeps in the database, so that a preview on one worker serves the ruling on another.
+"""What the workers share of deep rulings: finished sweeps, and the salts of new dice.
 
+So a preview on one worker serves the ruling on another.
 They lie in the table of the indexes, and can be lost as those can.
 """
 
@@ -15,15 +16,14 @@ import domain
 from domain.base.refusals import Damaged, Unavailable
 from domain.engine.sweeps import Sweep
 from store.db.database import Database
-from store.db.index_table import INDEX
+from store.db.index_table import INDEX, INSERT_PAGE
 from store.db.retries import retry_once
 from store.streams.entries import EntryLog
 
 MOST_STORED = 16
 
-_WRITE = (
-    f"INSERT INTO {INDEX} VALUES (?, ?, ?, ?, ?) ON CONFLICT (campaign, series, page) DO NOTHING"
-)
+_WRITE = f"{INSERT_PAGE} NOTHING"
+_WRITE_OR_READ = f"{INSERT_PAGE} UPDATE SET page = 0 RETURNING data"
 _MAKE_ROOM = (
     f"DELETE FROM {INDEX} WHERE campaign = ? AND (series = ? OR series NOT IN"
     f" (SELECT series FROM {INDEX} WHERE campaign = ? ORDER BY entry DESC LIMIT {MOST_STORED}))"
@@ -76,6 +76,16 @@ class StoredSweeps:
                 packed = ((reached, data.removeprefix(seal)) for reached, _, data in rows)
                 return [fresh.resumed(n, zlib.decompress(data)) for n, data in packed], made_at
         return None
+
+    def first_salt(self, key: int, index: int, salt: str) -> str:
+        """The salt that is stored for that draw, which is this one if it is the first to come."""
+
+        def write() -> str:
+            with self._database.transaction() as run:
+                row = (f"{self._log.stream}/salts", f"{key} {index}", 0, 0, salt.encode())
+                return str(run(_WRITE_OR_READ, [row])[0][0], "utf-8")
+
+        return retry_once(write)
 
     def drop(self) -> None:
         statement = f"DELETE FROM {INDEX} WHERE campaign = ?"

@@ -14,8 +14,9 @@ from benchmarks import play
 from domain.campaign import SPAN
 from domain.engine.dice import OWN_INDEXES
 from domain.rolls.trait_rolls import TraitRolled
-from store.cache import workings
+from store.cache import growing_index, workings
 from store.streams.mapper import HEADER
+from store.streams.stored_index import StoredIndex
 from tests.api.serving import serving
 from tests.store.stored_indexes import assert_stored_as_built_afresh, stored_pages
 from tests.table import Server, answered, problem
@@ -100,30 +101,31 @@ def test_the_index_of_a_database_without_one_is_built_with_no_request(url):
         assert assert_stored_as_built_afresh(server.diary, id) == server.diary.open(id).head
 
 
-def test_a_crowd_reads_the_log_once_and_holds_up_no_other_campaign(table):
+def test_a_crowd_reads_the_log_once_and_holds_up_nobody_else(table, monkeypatch):
     other, head, stalled, go_on = table.another(), table.head, [], Event()
     table.restart()
     table.get()
-    database = table.server.diary.database
-    fetch = database.fetch
+    save = StoredIndex.save
 
-    def slowly(statement, values=()):
-        if "wardiary_index" in statement and table.id in values:
-            stalled.append(statement)
-            assert go_on.wait(120)
-        return fetch(statement, values)
+    def slowly(*arguments):
+        stalled.append(arguments)
+        assert go_on.wait(120)
+        return save(*arguments)
 
-    database.fetch = slowly
+    monkeypatch.setattr(StoredIndex, "save", slowly)
+    monkeypatch.setattr(growing_index, "SAVE_A_LONG_PASS_EVERY", 500)
     with entries_read(table.server) as numbers, ThreadPoolExecutor(60) as threads:
-        looks = [threads.submit(look, table, "/log") for _ in range(60)]
+        looks = [threads.submit(look, table, "/log") for _ in range(45)]
+        looks += [threads.submit(table.get, "/rolls") for _ in range(15)]
         until(lambda: stalled)
         sleep(0.5)  # Time enough for them to take all of the server's 40 threads, if they could.
         other.post("/rolls", expression="2d6")
         table.post("/rolls", expression="2d6")
+        assert table.get(f"/characters/{HERO}")["id"] == HERO  # It needs no index.
         go_on.set()
         for each in looks:
             each.result()
-    assert numbers.count(head // 2 + 1) == 1
+    assert numbers.count(head * 3 // 4) == 1
 
 
 def test_a_deep_preview_is_worked_out_once_for_itself_and_the_ruling(table):
@@ -183,6 +185,7 @@ def test_a_deep_ruling_keeps_the_promises_of_its_headers(table):
 def test_a_page_answers_a_long_preview_with_its_progress(table, monkeypatch):
     monkeypatch.setattr("api.web.pages.rulings.decision.WORK_FOR", 0)
     roll, shares = oldest_roll(table), []
+    look(table, "/log")
     with entries_read(table.server) as numbers:
         assert "<progress" in look(table, f"/entries/{roll}?ruling=undo")
     assert len(numbers) < workings.STRIDE

@@ -42,7 +42,8 @@ const forms = (() => {
       };
       const person = form.dataset.touched ?? document.body.dataset.as;
       if (person) headers["X-Wardiary-As"] = person;
-      if (form.dataset.ifMatch) headers["If-Match"] = form.dataset.ifMatch;
+      const tag = request.ifMatch ?? form.dataset.ifMatch;
+      if (tag) headers["If-Match"] = tag;
       const content = file ?? JSON.stringify("rolls" in form.dataset ? { ...body, salt: random() } : body);
       unanswered.set(form, { asked, request, options: { method, headers, body: content } });
     }
@@ -129,6 +130,7 @@ const forms = (() => {
     aim.showResult(answer, part);
   }
 
+  // A request with an `ifMatch` of its own is told if an entry got in first.
   async function send(form, request) {
     if (form.ariaBusy || !ready(form)) return;
     form.ariaBusy = "true";
@@ -137,6 +139,7 @@ const forms = (() => {
     const slot = slotOf(form); // A preview's goes with the next entry, and must take it along.
     try {
       const response = await ("edits" in form.dataset ? edit(form, request.button) : post(form, request));
+      if (request.ifMatch && response.status === 412) return "overtaken";
       if (response) await settle(form, request, response, slot);
     } catch {
       refuse(form, { detail: say("unreachable") });

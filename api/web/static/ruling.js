@@ -1,11 +1,15 @@
-// The preview of a ruling. It follows new entries in place, shows the progress of a long one, and
-// is confirmed only as it is shown. The server works on it only while this asks.
+// The preview of a ruling. It follows new entries in place, and shows the progress of a long one.
+// The server works on it only while this asks.
+//
+// A ruling on a recent entry is confirmed for the very moment of its preview, by `data-tag`. One
+// on an old entry takes too long for that, and is held only to the falls that were shown.
 //
 // The form has `data-corrected` from an edit of its corrections until they are previewed.
 "use strict";
 
 (() => {
   const PATIENCE = 30000;
+  const TRIES = 5; // While other entries keep getting in first.
   const formOf = () => document.querySelector("form.ruling");
   const decision = () => document.querySelector("#preview .decision");
   const corrects = (field) => !["reason", "keep_tracks"].includes(field.name);
@@ -69,17 +73,25 @@
 
   // `aloud` is for a tap. A page that is offline already says so.
   function follow(aloud) {
-    following ??= catchUp().finally(() => (following = null));
+    const slot = document.getElementById("preview");
+    if (slot) slot.ariaBusy = "true";
+    following ??= catchUp().finally(() => {
+      following = null;
+      if (slot) slot.ariaBusy = null;
+    });
     return following.catch(() => aloud && notices.refuse(formOf(), { detail: notices.say("unreachable") }));
   }
 
   async function confirmShown(form) {
     const seen = decision().textContent;
-    if (!(await follow(true))) return;
-    if (decision().textContent !== seen) return notices.toast(notices.say("previewChanged"));
-    const request = forms.requestOf(form, document.getElementById("confirm"));
-    request.body.previewed = Number(decision().dataset.head);
-    await forms.send(form, request);
+    for (let tries = TRIES; await follow(true); tries--) {
+      if (decision().textContent !== seen) return notices.toast(notices.say("previewChanged"));
+      const request = forms.requestOf(form, document.getElementById("confirm"));
+      request.body.previewed = Number(decision().dataset.head);
+      if (tries) request.ifMatch = decision().dataset.tag;
+      if ((await forms.send(form, request)) !== "overtaken") return;
+      await live.refresh();
+    }
   }
 
   addEventListener(
@@ -96,7 +108,7 @@
       // A ruling that got no answer may have been made, so only that very request is sent again.
       const unanswered = forms.unanswered(form);
       const again = unanswered && entered(unanswered.body) === entered(fields.bodyOf(form));
-      await (again ? forms.send(form, unanswered) : confirmShown(form));
+      if (!again || (await forms.send(form, unanswered)) === "overtaken") await confirmShown(form);
       live.refresh();
     },
     true,

@@ -145,6 +145,7 @@ def test_reports_that_cannot_be_written_fail_no_command_and_harm_no_file(sqlite_
     assert {row["name"] for row in tables} == {
         "stored_events",
         "stored_snapshots",
+        "wardiary_index",
         "wardiary_webhooks",
     }
 

@@ -42,7 +42,9 @@ def visitor(table, monkeypatch):
     monkeypatch.setattr(wrong_tokens, "WINDOW", 3600)  # However slow the machine.
 
     def visitors(admin_token, *addresses):
-        settings = Settings(database_url=table.server.database_url, admin_token=admin_token)
+        settings = Settings(
+            database_url=table.server.database_url, admin_token=admin_token, followers=False
+        )
         app = create_app(settings, table.server.diary)
         return [running.enter_context(TestClient(app, client=(at, 1))) for at in addresses]
 

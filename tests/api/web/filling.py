@@ -50,6 +50,9 @@ def note_posts(page):
       window.posts = [];
       window.confirm = () => true;
       window.fetch = async (address, options) => {
+        // A ruling's preview is also fetched by itself, after each new entry.
+        const unasked = /entries.*preview/.test(address) && window.event?.type !== "submit";
+        if (unasked) return real(address, options);
         if (String(address).endsWith("/seen")) return real(address, options);  // No form sent it.
         if (!options.method) return real(address, options);
         posts.push([options.method, address, options.body]);
@@ -60,3 +63,4 @@ def note_posts(page):
 
 def caught_up(page, table):
     expect(page.locator("body")).to_have_attribute("data-head", str(table.head))
+    expect(page.locator("#preview[aria-busy]")).to_have_count(0)

@@ -34,13 +34,15 @@ PICK = """(wanted) => {
 # By form: what its fields show, and the bodies that its buttons send.
 SEND = """async () => {
   const sent = {};
+  const varying = /,?"(salt|previewed)":"?\\w+"?/g;
   for (const form of document.querySelectorAll("main form[data-touched][method=post]")) {
     posts.length = 0;
     form.noValidate = true;
     form.requestSubmit(form.querySelector("button:not([type=button], [disabled])"));
-    while (form.ariaBusy) await new Promise((done) => setTimeout(done));
+    do await new Promise((done) => setTimeout(done));
+    while (form.ariaBusy || form.querySelector("[aria-busy]"));
     sent[form.getAttribute("id")] = {
-      bodies: posts.map(([, address, body]) => [address, body.replace(/,?"salt":"\\w+"/, "")]),
+      bodies: posts.map(([, address, body]) => [address, body.replace(varying, "")]),
       asks: form.querySelector(".doubts")?.textContent ?? "",
       gone: !!form.closest("[data-gone]"),
     };

@@ -152,3 +152,35 @@ def test_a_rebuild_throws_it_away(sqlite_url):
         assert stored_pages(diary, game.id)[0] == 105
         diary.rebuild(game.id)
         assert stored_pages(diary, game.id) == (0, {})
+
+
+@pytest.mark.usefixtures("small_pages")
+def test_a_reader_of_the_past_outlasts_the_loss_of_an_index_from_further_on(sqlite_url):
+    with seeded_diary(sqlite_url) as diary, seeded_diary(sqlite_url) as behind:
+        (game := Game(diary)).play(20)
+        wanted = answers(past := game.view)
+        reading = behind.open(game.id)
+        game.play(90, seed=2)
+        index_of(game.view)
+        assert index_of(reading).rolls.all.length_at(past.head) > 1
+        delete_the_index(diary)
+        index = reading._history.index._opened.index
+        assert len(list(index.words.written.rows(past.head))) == past.head
+        assert answers(reading) == wanted
+
+
+@pytest.mark.usefixtures("small_pages")
+def test_a_pass_tries_once_to_store_it_in_a_database_that_takes_no_write(sqlite_url, caplog):
+    with seeded_diary(sqlite_url) as diary:
+        (game := Game(diary)).play(90)
+        diary.database.change(
+            "CREATE TRIGGER full BEFORE INSERT ON wardiary_index"
+            " BEGIN SELECT RAISE(ABORT, 'database or disk is full'); END"
+        )
+        found = answers(game.view)
+        assert caplog.text.count("The index was not stored") == 1
+        diary.database.change("DROP TRIGGER full")
+        game.play(100)
+        assert answers(game.view.at(90)) == found
+        index_of(game.view)
+        assert assert_stored_as_built_afresh(diary, game.id) == 100

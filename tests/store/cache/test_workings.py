@@ -9,7 +9,7 @@ from uuid import UUID
 import pytest
 
 from domain.audit.verify import verify
-from domain.base.refusals import Conflict, Invalid
+from domain.base.refusals import Conflict, Invalid, Unavailable
 from domain.engine.decide import trial
 from domain.engine.dice import OWN_INDEXES
 from domain.engine.revisions import current
@@ -19,7 +19,7 @@ from domain.model.access import ADMIN
 from domain.model.state import State
 from domain.rulings import rulings
 from store.admin.import_export import export
-from store.cache.workings import KeptWorkings
+from store.cache.workings import MOST_SWEEPS, KeptWorkings
 from store.streams.entries import EntryLog
 from store.streams.stored_sweeps import StoredSweeps
 from tests.domain.play import OPENING, PLAYS
@@ -210,3 +210,50 @@ def test_the_state_before_any_entry_is_right_after_deep_rulings_and_restarts(dat
                 if entry.number % 97 == 5:
                     assert view.state_before(entry.number) == state, (head, entry.number)
                 current(view, entry).fold(state)
+
+
+def test_a_replay_that_is_broken_off_gets_the_same_dice_whatever_its_next_salt(database_url):
+    with seeded_diary(database_url) as diary:
+        game = Game(diary)
+        for _ in range(3 * STRIDE):
+            game.roll()
+
+        def hang_up():
+            raise ConnectionError
+
+        with pytest.raises(ConnectionError):
+            replay_in_strides(game, 4, hang_up, salt="first")
+        replays = [replay_in_strides(game, 4, game.roll, salt=salt) for salt in ("second", "third")]
+    assert [entry.header["draws"][0]["salt"] for entry in replays] == ["first", "third"]
+
+
+def undoing(view, workings, number):
+    """Gives the preview, or None while it is unfinished."""
+    with suppress(Unfinished):
+        return rulings.preview(trial(view, ADMIN, workings), rulings.Rule(ruling="undo"), number)
+
+
+def test_two_callers_at_different_heads_both_get_their_preview(sqlite_url):
+    with seeded_diary(sqlite_url) as diary:
+        game = Game(diary)
+        for _ in range(5 * STRIDE):
+            game.roll()
+        views, workings = (game.view, game.rule(6)), short_strides(diary, game.id)
+        for _ in range(8):
+            found = [undoing(view, workings, 5) for view in views]
+        assert found == [undoing(view, None, 5) for view in views]
+
+
+def test_one_preview_too_many_is_refused_and_the_others_finish(sqlite_url):
+    with seeded_diary(sqlite_url) as diary:
+        game = Game(diary)
+        for _ in range(5 * STRIDE):
+            game.roll()
+        workings, numbers = short_strides(diary, game.id), range(4, 4 + MOST_SWEEPS)
+        assert not any(undoing(game.view, workings, number) for number in numbers)
+        with pytest.raises(Unavailable, match="Too many old entries"):
+            undoing(game.view, workings, numbers[-1] + 1)
+        for _ in range(6):
+            found = [undoing(game.view, workings, number) for number in numbers]
+        assert all(found)
+        assert any(undoing(game.view, workings, numbers[-1] + 1) for _ in range(6))
