@@ -129,7 +129,13 @@ class PageContext:
         return name_of(self.r, id)
 
     def title(self, id: str) -> str:
-        return occasions.title(self.r, id)
+        found = occasions.occasion(self.r, self._openings.get(id, 0))
+        return found.title if found else id
+
+    @cached_property
+    def _openings(self) -> dict[str, int]:
+        """A page may name hundreds of missions, and this is quicker than looking each one up."""
+        return occasions.openings_by_id(self.r)
 
     def revealed_in(self, sealed: int) -> int | None:
         return self._reveals.get(sealed)

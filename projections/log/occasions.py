@@ -24,6 +24,11 @@ def opening_of(r: Reading, id: str) -> int:
     return index_of(r).openings.entry_of(id, r.head)
 
 
+def openings_by_id(r: Reading) -> dict[str, int]:
+    column = index_of(r).openings.all.column
+    return dict(zip(column(1, r.head), column(0, r.head), strict=True))
+
+
 def title(r: Reading, id: str) -> str:
     found = occasion(r, opening_of(r, id))
     return found.title if found else id
