@@ -66,11 +66,11 @@ class Series(Generic[Row]):
 
     def __getitem__(self, place: int) -> Row:
         number, at = divmod(place, ROWS)
-        return tuple.__new__(self._row, [column[at] for column in self._page(number)])
+        return tuple.__new__(self._row, [column[at] for column in self.page(number)])
 
     def cell(self, place: int, column: int) -> Any:
         """One value of a row, which is quicker to get than the whole."""
-        return self._page(place // ROWS)[column][place % ROWS]
+        return self.page(place // ROWS)[column][place % ROWS]
 
     def add(self, row: Row) -> None:
         number, at = divmod(self._length, ROWS)
@@ -93,10 +93,10 @@ class Series(Generic[Row]):
         if not self._length or head < 1:
             return 0
         number = (self._length - 1) // ROWS
-        if (entries := self._page(number)[0])[0] <= head:
+        if (entries := self.page(number)[0])[0] <= head:
             return number * ROWS + bisect_right(entries, head)
         number = max(bisect_right(range(number), head, key=self._first_entry) - 1, 0)
-        return number * ROWS + bisect_right(self._page(number)[0], head)
+        return number * ROWS + bisect_right(self.page(number)[0], head)
 
     def latest(self, head: int) -> Row | None:
         """Its last row after that entry."""
@@ -139,13 +139,13 @@ class Series(Generic[Row]):
                 min(places.stop - number * ROWS, ROWS),
             )
             backwards = slice(stop - 1, start - 1 if start else None, -1)
-            yield self._page(number), backwards if falling else slice(start, stop)
+            yield self.page(number), backwards if falling else slice(start, stop)
 
     def _first_entry(self, number: int) -> int:
-        entry: int = self._page(number)[0][0]
+        entry: int = self.page(number)[0][0]
         return entry
 
-    def _page(self, number: int) -> Page:
+    def page(self, number: int) -> Page:
         return self._pages.get(number) or self._fetch(range(number, number + 1))[number]
 
     def _fetch(self, numbers: range) -> dict[int, Page]:
@@ -156,8 +156,13 @@ class Series(Generic[Row]):
                 self._shelf.weigh(page)
         return pages
 
+    def last_page(self, head: int) -> dict[int, Page]:
+        """The page of its last row after that entry, by its number. It may hold later rows too."""
+        number = (self.length_at(head) - 1) // ROWS
+        return {number: self.page(number)} if number >= 0 else {}
+
     def pages_from(self, first: int) -> Iterator[tuple[int, Page]]:
-        return ((number, self._page(number)) for number in range(first, -(-self._length // ROWS)))
+        return ((number, self.page(number)) for number in range(first, -(-self._length // ROWS)))
 
     def keep_only_the_last_page(self) -> None:
         last = (self._length - 1) // ROWS

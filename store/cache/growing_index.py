@@ -4,19 +4,18 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
 from threading import Lock
 from time import monotonic
 from typing import Any, Protocol, Self
 
 from domain.base.refusals import Unavailable
-from domain.base.series import Name, Page, Shelf
+from domain.base.series import Name, Page, Series, Shelf
 from domain.engine.entries import Entry
 from domain.model.state import State
 from store.db.database import Database
 from store.streams.entries import EntryLog
 from store.streams.snapshots import FOLD
-from store.streams.stored_index import IndexLostError, StoredIndex
+from store.streams.stored_index import IndexLostError, StoredIndex, up_to
 
 SAVE_EVERY = 100  # Entries. A restart has fewer than these to take in again.
 SAVE_A_LONG_PASS_EVERY = 4000
@@ -70,6 +69,8 @@ class _Opened:
         self._view = view
         self.head = self.tried = stored.head  # As far as it has come, and as it was last saved.
         self.is_lost = False
+        self._rebuilding = Lock()
+        self._successor: _Opened | None = None
         self.shelf = Shelf(self)
         self.index = kind(self.shelf, view.before(self.head + 1))
 
@@ -80,23 +81,29 @@ class _Opened:
         try:
             return self._stored.last_page(name)
         except IndexLostError:
-            return dict([*self._afresh.series(name.row, *name.key).pages_from(0)][-1:])
+            head = self._stored.head
+            return {n: up_to(page, head) for n, page in self._rebuilt(name).last_page(head).items()}
 
     def pages(self, name: Name, numbers: range) -> dict[int, Page]:
         try:
             return self._stored.pages(name, numbers)
         except IndexLostError:
-            return dict(self._afresh.series(name.row, *name.key).pages_from(0))
+            return {number: self._rebuilt(name).page(number) for number in numbers}
 
-    @cached_property
-    def _afresh(self) -> Shelf:
-        """All that was stored, made again for the readers who are already under way."""
-        self.is_lost, shelf = True, Shelf()
-        view = self._view.apart(self._stored.head)  # Another worker may have stored it, further on.
-        index = self._kind(shelf, view.before(1))
-        for entry, state in view.walk(1, view.head):
-            index.add(entry, state)
-        return shelf
+    def _rebuilt(self, name: Name) -> Series[Any]:
+        """From an index that is built and stored anew, for readers who are under way."""
+        if _IMPATIENT.get():
+            self.is_lost = True
+            raise IndexBehindError
+        with self._rebuilding:
+            if not self._successor:
+                # Another worker may have stored it further on than this one has read.
+                view = self._view.apart(self._stored.head)
+                self._successor = GrowingIndex(self._stored.database, self._stored.log).opened_at(
+                    view, self._kind
+                )
+                self.is_lost = True
+        return self._successor.shelf.series(name.row, *name.key)
 
     def save(self) -> bool:
         """Try to. Whatever goes wrong is no reason to fail the work in hand."""
@@ -125,9 +132,14 @@ class GrowingIndex:
 
     def up_to(self, view: _View, kind: Kind, between: Callable[[], None] | None = None) -> Any:
         """`between` is called after each entry taken in, and may raise to stop there."""
+        return self.opened_at(view, kind, between).index
+
+    def opened_at(
+        self, view: _View, kind: Kind, between: Callable[[], None] | None = None
+    ) -> _Opened:
         self._used = monotonic()
         if (opened := self._opened) and opened.serves(view.head):
-            return opened.index
+            return opened
         with self._opening:
             if not (opened := self._opened) or opened.is_lost:
                 stored = StoredIndex(self._database, self._log, version_of(kind))
@@ -137,8 +149,8 @@ class GrowingIndex:
         with self._growing:
             if opened is self._opened:
                 self._grow(opened, view, between)
-                return opened.index
-        return self.up_to(view, kind, between)
+                return opened
+        return self.opened_at(view, kind, between)
 
     def is_near(self, head: int) -> bool:
         """Whether it is open, and would not take long to catch up with that entry."""

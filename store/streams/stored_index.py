@@ -44,7 +44,7 @@ class IndexLostError(Exception):
 
 class StoredIndex:
     def __init__(self, database: Database, log: EntryLog, version: str) -> None:
-        self._database, self._log, self._version = database, log, f"{version} ".encode()
+        self.database, self.log, self._version = database, log, f"{version} ".encode()
         self._id = str(log.stream)
         self.head = 0  # The entry as of which it is read.
 
@@ -56,7 +56,7 @@ class StoredIndex:
                     self.head = entry
                     return
             with suppress(Unavailable):
-                drop_index(self._database, self._id)
+                drop_index(self.database, self._id)
 
     def last_page(self, name: Name) -> dict[int, Page]:
         if not (head := self.head):
@@ -81,7 +81,7 @@ class StoredIndex:
         self.head = head
 
     def _write(self, rows: Sequence[Sequence[object]], head: int, naming: bytes) -> None:
-        with self._database.transaction() as run:
+        with self.database.transaction() as run:
             if self._take_bookmark(run) < head:  # Or another worker has written all this and more.
                 run(_WRITE_PAGE, rows)
                 run(_WRITE_PAGE, [(self._id, "", -1, head, naming + self._count(run))])
@@ -114,14 +114,14 @@ class StoredIndex:
             ]
         except (zlib.error, TypeError, ValueError) as damage:
             with suppress(Unavailable):
-                drop_index(self._database, self._id)
+                drop_index(self.database, self._id)
             raise IndexLostError from damage
 
     def _naming(self, entry: int) -> bytes:
-        return self._version + self._log.header(entry)["hash"].encode()
+        return self._version + self.log.header(entry)["hash"].encode()
 
     def _read(self, statement: str, *values: object) -> list[Any]:
-        return retry_once(partial(self._database.fetch, statement, values))
+        return retry_once(partial(self.database.fetch, statement, values))
 
 
 def bookmarks(database: Database, version: str) -> dict[str, int]:

@@ -18,7 +18,7 @@ from store.cache import growing_index, workings
 from store.streams.mapper import HEADER
 from store.streams.stored_index import StoredIndex
 from tests.api.serving import serving
-from tests.store.stored_indexes import assert_stored_as_built_afresh, stored_pages
+from tests.store.stored_indexes import assert_stored_as_built_afresh, delete_the_index, stored_pages
 from tests.table import Server, answered, problem
 
 HERO = play.HEROES[0]
@@ -99,6 +99,21 @@ def test_the_index_of_a_database_without_one_is_built_with_no_request(url):
         [id] = server.diary.campaigns()
         until(lambda: stored_pages(server.diary, id)[0])
         assert assert_stored_as_built_afresh(server.diary, id) == server.diary.open(id).head
+
+
+@pytest.mark.parametrize("prefix", ["/c", "/api/v1/campaigns"])
+def test_an_index_that_is_deleted_under_a_server_is_built_again_once(table, prefix):
+    path = f"{prefix}/{table.id}/{'log' if prefix == '/c' else 'entries'}?q=ridge&night=1"
+    wanted, middle = table.client.get(path, headers=table.headers).text, table.head // 2 + 1
+    table.restart()
+    look(table, "/dice")
+    delete_the_index(table.server.diary)
+    with entries_read(table.server) as numbers:
+        for _ in range(2):
+            assert table.client.get(path, headers=table.headers).text == wanted
+    assert "They lie up in a wadi" in wanted
+    assert numbers.count(middle) == 1
+    assert assert_stored_as_built_afresh(table.server.diary, table.id) == table.head
 
 
 def test_a_crowd_reads_the_log_once_and_holds_up_nobody_else(table, monkeypatch):

@@ -66,6 +66,7 @@ def _weighed(p: PageContext, number: int, rule: rulings.Rule) -> Decision:
         or keeping["could"]
         or keeping["changes"] != preview["changes"]
         or keeping["falls"] != preview["falls"]
+        or keeping["affected"] != preview["affected"]
     )
     weighed = Weighing(p.r, p.r.head + 1, found.events)
     keeping = keeping if worth_offering else None
