@@ -14,12 +14,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 
-from benchmarks.bench import ADMIN_TOKEN, WARDIARY, Bench, environment
+from benchmarks.bench import ADMIN_TOKEN, WARDIARY, Bench, Served, environment
 from benchmarks.client import Client
-from benchmarks.commands import oldest_roll, roll, rule
+from benchmarks.commands import roll
 from benchmarks.ratios import Amount, percentile
 from benchmarks.years import SHEET
 from store.admin.import_export import export
+from store.application import Diary
+from store.streams.stored_index import drop_index
 
 LISTENERS = 200
 ENTRY_EVERY = 0.1  # seconds
@@ -83,8 +85,7 @@ def neighbours(bench: Bench) -> Iterator[Amount]:
         served.player.get(SHEET)
     rebuild = [sys.executable, *WARDIARY, "rebuild"]
     jobs: dict[str, Callable[[], object]] = {
-        "a ruling on the oldest roll": partial(rule, busy, oldest_roll(busy), "replay"),
-        "an index build": partial(busy.gm.get, f"{SHEET}/history"),
+        "an index build": partial(_build_index, url, busy),
         "`wardiary rebuild`": partial(
             subprocess.run, rebuild, env=environment(url), check=True, capture_output=True
         ),
@@ -109,6 +110,12 @@ def neighbours(bench: Bench) -> Iterator[Amount]:
             yield _answers_during(name, job, other.player)
 
 
+def _build_index(url: str, served: Served) -> None:
+    with Diary(url) as diary:
+        drop_index(diary.database, served.view.id)
+    served.gm.get(f"{SHEET}/history")
+
+
 def _upload(file: Path, port: int) -> None:
     with closing(HTTPConnection("127.0.0.1", port)) as connection:
         headers = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
@@ -122,16 +129,15 @@ def _answers_during(name: str, job: Callable[[], object], client: Client) -> Amo
     return Amount(figure, percentile(waits_during(job, client), 99), PROMPT)
 
 
-def waits_during(job: Callable[[], object], client: Client) -> list[float]:
-    """Commands and sheets, turn about, for as long as the job lasts."""
+def waits_during(
+    job: Callable[[], object], client: Client, every: float = REQUEST_EVERY
+) -> list[float]:
+    """Those of rolls that are made for as long as the job lasts."""
     waits: list[float] = []
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(job)
-        for due in _beats(REQUEST_EVERY):
-            if len(waits) % 2:
-                client.get(SHEET)
-            else:
-                roll(client)
+        for due in _beats(every):
+            roll(client)
             waits.append(perf_counter() - due)
             if running.done():
                 break

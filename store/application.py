@@ -13,15 +13,25 @@ from eventsourcing.persistence import IntegrityError
 from eventsourcing.utils import Environment, EnvType
 
 from domain.base.inputs import Command
-from domain.base.refusals import Damaged, Missing, Refusal, Stale, Unavailable, Unidentified
+from domain.base.refusals import (
+    Conflict,
+    Damaged,
+    Invalid,
+    Missing,
+    Refusal,
+    Stale,
+    Unavailable,
+    Unidentified,
+)
 from domain.campaign import state_after
 from domain.engine.context import Order
 from domain.engine.decide import Sealed, seal
 from domain.engine.entries import Entry
+from domain.engine.sweeps import Unfinished, Workings
 from domain.housekeeping import dice_keys, settings
 from domain.model.access import ADMIN, Actor
 from store.cache.campaign_cache import CampaignCache
-from store.cache.history import History
+from store.cache.history import LONG_FOLD, History
 from store.cache.open_campaign import OpenCampaign
 from store.cache.view import View, make_snapshots
 from store.db.connect import open_database
@@ -43,11 +53,13 @@ from store.streams.ids import (
     log_stream,
     members_stream,
     no_campaign,
+    refolds_stream,
 )
 from store.streams.mapper import DiceKey, Listing, Record, RecordMapper
 from store.streams.member_records import campaign_of
 from store.streams.secrets import KeptSecrets
 from store.streams.snapshots import SnapshotMapper, changes_the_past, is_due
+from store.streams.stored_index import drop_index
 
 __all__ = ["Diary", "Receipt", "campaign_of"]
 
@@ -190,10 +202,12 @@ class Diary(Application[UUID]):
         *,
         receipt: Receipt | None = None,
         expected: Container[str] | None = None,
+        workings: Workings | None = None,
     ) -> View:
         """Decide a command on the newest head and record it. The answer's head is its entry.
 
         With `expected`, it goes ahead only while the campaign's `etag` is among them.
+        With `workings`, a deep ruling goes one stride, and raises `Unfinished` if it needs more.
         A receipt is looked for only when the command fails, which saves the usual one a query:
         a repeat is either refused, or finds its receipt's place taken.
         """
@@ -208,16 +222,31 @@ class Diary(Application[UUID]):
                 if not (secret := campaign.secret(view.header["key"])):
                     self._abandon_key(campaign, view)
                     continue
-                sealed = self.decide(view, actor, order, command, subject, secret, seen)
+                sealed = self.decide(view, actor, order, command, subject, secret, seen, workings)
                 return self._commit(campaign, view, sealed, request)
             except Unavailable:
                 raise
-            except (Refusal, IntegrityError) as failure:
+            except (Refusal, IntegrityError, Unfinished) as failure:
                 if first := request.answer(self.events):
                     return self.view_of(first)
-                if isinstance(failure, Refusal):
+                if not isinstance(failure, IntegrityError):
                     raise
         raise busy()
+
+    def rehearse(
+        self,
+        view: View,
+        actor: Actor,
+        order: Order[Any],
+        command: Command,
+        subject: Sequence[str | int],
+    ) -> None:
+        """Take a deep ruling a stride further, and write nothing. `submit` tells any refusal."""
+        campaign = self._cache.get(UUID(view.id))
+        view = campaign.view(view.head)
+        with suppress(Conflict, Invalid):
+            secret = campaign.secret(view.header["key"])
+            self.decide(view, actor, order, command, subject, secret, workings=view.workings)
 
     def renew_key(self, id: str) -> bool:
         """Start a new dice key if the open one is erased. Of rivals, one does and says so."""
@@ -250,6 +279,7 @@ class Diary(Application[UUID]):
         subject: Sequence[str | int] = (),
         secret: bytes = b"",
         seen: int | None = None,
+        workings: Workings | None = None,
     ) -> Sealed:
         """The entry that would follow `view`, by this diary's clock. Nothing is written."""
         return seal(
@@ -264,6 +294,7 @@ class Diary(Application[UUID]):
             new_secret=self._new_secret,
             kept=lambda number: self.secrets(view.id, actor).of(number),
             seen=seen,
+            workings=workings,
         )
 
     def view_of(self, answer: Answer) -> View:
@@ -273,7 +304,11 @@ class Diary(Application[UUID]):
         """Make all that is derived again from the events, and count the entries."""
         campaign, head, _ = self._cache.look_up(log_stream(id))
         self.database.drop_snapshots(campaign.stream)
-        for _ in make_snapshots(History(self.repository, campaign.stream, head), head):
+        self.database.drop_snapshots(refolds_stream(campaign.stream))
+        drop_index(self.database, str(campaign.stream))
+        history = History(self.repository, campaign.stream, head)
+        history.workings.drop()
+        for _ in make_snapshots(history, head):
             pass
         self._cache.forget(campaign.stream)
         return head
@@ -288,10 +323,15 @@ class Diary(Application[UUID]):
         elif not changes_the_past(entry):
             campaign.expect(entry, state_after(view.state, entry))
         answer = Answer(view.id, entry.number)
+        reaches_far = entry.number - min(sealed.refolded, default=entry.number) > LONG_FOLD
+        if reaches_far:
+            campaign.keep_snapshot_ahead(entry, sealed.refolded[entry.number])
         self.save(*records, *request.records(answer))
         recorded = campaign.publish(entry, sealed.refolded)
         self._announce(answer, sealed.header["kind"])
-        if is_due(entry):
+        if reaches_far:
+            campaign.keep_refolds(entry.number, sealed.refolded)
+        elif is_due(entry):
             campaign.keep_snapshot(entry, recorded.state)
         return recorded
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
 from api.http.addresses import CAMPAIGNS, PAGES
-from api.http.dependencies import Caller
+from api.http.dependencies import READING_IN_TURN, Caller
 from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
@@ -41,7 +41,9 @@ AtCursor = Annotated[AtPage, Query()]
 
 
 def page_router() -> APIRouter:
-    return new_router(PAGES + "/{campaign}", include_in_schema=False)
+    return new_router(
+        PAGES + "/{campaign}", include_in_schema=False, dependencies=[READING_IN_TURN]
+    )
 
 
 class PageContext:
@@ -127,7 +129,13 @@ class PageContext:
         return name_of(self.r, id)
 
     def title(self, id: str) -> str:
-        return occasions.title(self.r, id)
+        found = occasions.occasion(self.r, self._openings.get(id, 0))
+        return found.title if found else id
+
+    @cached_property
+    def _openings(self) -> dict[str, int]:
+        """A page may name hundreds of missions, and this is quicker than looking each one up."""
+        return occasions.openings_by_id(self.r)
 
     def revealed_in(self, sealed: int) -> int | None:
         return self._reveals.get(sealed)

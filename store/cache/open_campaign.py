@@ -52,9 +52,8 @@ class OpenCampaign:
         with self._advancing:
             assert self._open
             history, present = self._open
-            for number, state in refolded.items():
-                if number < entry.number:
-                    history.checkpoints.append(Checkpoint(number, entry.number, state))
+            for number in sorted(refolded)[-3:-1]:  # The last is the ruling's own.
+                history.checkpoints.append(Checkpoint(number, entry.number, refolded[number]))
             if present.head >= entry.number:
                 return present.at(entry.number)
             return self._advance(history, present, entry)
@@ -62,6 +61,21 @@ class OpenCampaign:
     def keep_snapshot(self, entry: Entry, state: State) -> None:
         assert self._open
         self._open[0].snapshots.keep(entry, state)
+
+    def keep_snapshot_ahead(self, entry: Entry, state: State) -> None:
+        """Before a far-reaching ruling is written, so that no worker that finds it has to fold.
+
+        If the ruling then fails, the snapshot names no entry's hash, and is dropped when read.
+        """
+        assert self._open
+        self._open[0].snapshots.drop(entry.number)  # Such a one may be in its place.
+        self.keep_snapshot(entry, state)
+
+    def keep_refolds(self, ruling: int, refolded: dict[int, State]) -> None:
+        assert self._open
+        refolds = self._open[0].refolds
+        refolds.drop_those_undercut_by(ruling)
+        refolds.keep(ruling, {n: state for n, state in refolded.items() if n < ruling})
 
     def _open_at(self, head: int) -> tuple[History, View]:
         campaign = self._repository.at(self.stream, head)
@@ -107,9 +121,10 @@ class OpenCampaign:
             self._members = members = members.after(records)
         return members
 
-    def drop_index_unused_since(self, moment: float) -> None:
+    def lighten_if_unused_since(self, moment: float) -> None:
         if self._open:
             self._open[0].index.drop_if_unused_since(moment)
+            self._open[0].workings.drop_if_unused_since(moment)
 
     @property
     def weight(self) -> int:
