@@ -46,7 +46,9 @@ def dice_check(bench: Bench) -> Iterator[Result]:
 
 
 def _chromium() -> str | None:
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    found = map(
+        shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    )
     return os.environ.get("WARDIARY_TEST_CHROMIUM") or next(filter(None, found), None)
 
 
