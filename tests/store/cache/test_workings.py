@@ -147,7 +147,7 @@ def test_a_deep_ruling_draws_from_indexes_of_its_own_and_leaves_none_out(sqlite_
     with seeded_diary(sqlite_url) as diary:
         game, replays = with_deep_replays(diary)
         indexes = [draw["index"] for entry in replays for draw in entry.header["draws"]]
-        assert indexes == list(range(4 * OWN_INDEXES, 4 * OWN_INDEXES + len(indexes)))
+        assert indexes == [4_000_000_000 + n for n in range(len(indexes))]  # Part of the format.
         for entry in replays:
             assert entry.header["drawn"] == game.view.entry(entry.number - 1).header["drawn"]
         game.do(dice_keys.reveal_key)
