@@ -146,9 +146,9 @@ class View:
     def _fold_to(self, last: int) -> State:
         history = self._history
         start = history.nearest(last, self.head)
-        entries = self.entries(start.head + 1, last)
         if start.head == last:
             return start.state
+        entries = self.entries(start.head + 1, last)
         state = catch_up(start, entries, self.head, history.entry, history.snapshots).state
         history.note_fold(start.head, last, self.head, state)
         return state

@@ -19,6 +19,7 @@ from store.db.database import Database
 from store.db.index_table import INDEX, INSERT_PAGE
 from store.db.retries import retry_once
 from store.streams.entries import EntryLog
+from store.streams.stored_index import drop_index
 
 MOST_STORED = 16
 
@@ -88,9 +89,8 @@ class StoredSweeps:
         return retry_once(write)
 
     def drop(self) -> None:
-        statement = f"DELETE FROM {INDEX} WHERE campaign = ?"
         with suppress(Unavailable):
-            retry_once(partial(self._database.change, statement, [self._id]))
+            drop_index(self._database, self._id)
 
     def _seal(self, head: int) -> bytes:
         return _rules() + self._log.header(head)["hash"].encode()
