@@ -146,3 +146,23 @@ def test_one_of_two_like_injuries_is_removed_from_the_sheet(room):
         gm.locator("#drop-injuries button").first.press("Enter")
         expect(gm.locator("#drop-injuries button")).to_have_count(left)
         assert len(table.get("/characters/ada")["injuries"]) == left
+        # The stream can update the page before the answer comes, and a busy form takes no press.
+        expect(gm.locator("form[aria-busy]")).to_have_count(0)
+
+
+def test_a_confirm_that_play_overtakes_does_nothing_and_says_so(room):
+    table = room.server.found()
+    table.post("/characters", name="Ada")
+    roll = table.post("/rolls", character="ada", trait="notice")["number"]
+    gm = room.enter(table, f"/entries/{roll}?ruling=undo")
+    gm.get_by_label("Reason").fill("Not her turn.")
+
+    def after_a_note(route):
+        table.post("/notes", text="She swears.", because=roll)
+        route.continue_()
+
+    gm.route("**/rulings", after_a_note, times=1)
+    gm.get_by_role("button", name="Undo it").click()
+    expect(gm.locator("#toast")).to_contain_text("nothing was done")
+    expect(gm.locator(".falls .cite")).to_have_count(1)
+    assert table.head == roll + 1
