@@ -1,17 +1,20 @@
 """The campaign that `serve --demo` adds, played through the real commands.
 
-The dice and cards are entered as from the table, so that the story is always the same. One
-roll is the server's, to give the check of the dice something to recompute.
+The story is always the same, and yet most of its dice are the server's own draws, which the check
+of the dice works out again. For that, each roll is sent with a salt that gives the faces in the
+script. Only the server can find such a salt, since it alone holds the key.
 """
 
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
-from starlette.routing import compile_path
-
-from api.routes.commands import COMMANDS
+from api.routes.commands import command_at
+from domain.base.inputs import Throwing
 from domain.base.refusals import Stale
+from domain.engine import real_dice
 from domain.engine.context import Order
+from domain.engine.dice import face_drawn
 from domain.housekeeping.settings import FoundCampaign
 from domain.model.access import ADMIN
 from store.application import Diary, Receipt
@@ -19,6 +22,7 @@ from store.cache.view import View
 
 Step = tuple[str, dict[str, Any]]  # A path within the campaign, and the body posted to it.
 
+MOST_FACES = 4  # A salt for more takes too long to find, so those are entered as real dice.
 CAMPAIGN = {"name": "The Siwa Patrol (demo)", "army": "british-ww1"}
 
 # fmt: off
@@ -255,9 +259,25 @@ MAST: tuple[Step, ...] = (
         "citation": "Shot through the arm, he went in alone and took the post with its code books.",
     }),
 )
+
+# It is left in play, for whoever opens the demo to go on with.
+OASIS: tuple[Step, ...] = (
+    ("/game-nights", {"title": "The oasis", "date_in_game": "3 February 1917"}),
+    ("/missions", {
+        "id": "oasis", "title": "Lead the column into Siwa",
+        "heroes": ["lucas", "harold", "gunner"],
+        "briefing": "Three cars go down the escarpment by night. The town must not hear them come.",
+    }),
+    ("/missions/oasis/deal", {"cards": ["KS", "10D", "6C"]}),
+    ("/missions/oasis/assignment", {"cards": {"lucas": "KS", "harold": "10D", "gunner": "6C"}}),
+    ("/missions/oasis/rolls", {
+        "character": "lucas", "trait": "notice", "dice": {"trait": [6], "wild": [3]},
+        "story": "Lucas walks ahead of the cars with a shaded lamp, and finds the caravan road.",
+    }),
+)
 # fmt: on
 
-SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT, *RESCUE, *MAST)
+SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT, *RESCUE, *MAST, *OASIS)
 
 
 def add_demo(diary: Diary) -> View:
@@ -269,12 +289,15 @@ def add_demo(diary: Diary) -> View:
     view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
     with suppress(Stale):
         for number, (path, body) in enumerate(SCRIPT, 1):
-            order, subject = _command_at(path.format(last=view.head, earlier=view.head - 1))
+            order, subject = command_at(path.format(last=view.head, earlier=view.head - 1))
+            command, latest = order.body.model_validate(body), diary.open(view.id)
+            if isinstance(command, Throwing) and latest.head == view.head:
+                command = _for_the_server(diary, latest, order, command, subject)
             view = diary.submit(
-                diary.open(view.id),
+                latest,
                 ADMIN,
                 order,
-                order.body.model_validate(body),
+                command,
                 subject,
                 receipt=_receipt(number),
                 expected={view.etag},
@@ -282,13 +305,23 @@ def add_demo(diary: Diary) -> View:
     return view
 
 
-def _command_at(path: str) -> tuple[Order[Any], list[str | int]]:
-    for route in COMMANDS:
-        if found := compile_path(route.path)[0].match(path):
-            return route.order, [
-                int(v) if name == "n" else v for name, v in found.groupdict().items()
-            ]
-    raise LookupError(path)
+def _for_the_server(
+    diary: Diary, view: View, order: Order[Any], command: Throwing, subject: list[str | int]
+) -> Throwing:
+    """The command with a salt in place of its faces, by which the server draws just those."""
+    if not 0 < sum(map(len, command.dice.values())) <= MOST_FACES:
+        return command
+    left: dict[str, list[int]] = {pool: list(faces) for pool, faces in command.dice.items()}
+    bare, faces = command.model_copy(update={"dice": {}}), list[int]()
+    while (dice := real_dice.so_far(view, ADMIN, order, bare, subject, faces)).next:
+        faces.append(left[dice.next.pool].pop(0))
+    key, wanted = diary.dice_key(view), list(enumerate(dice.thrown, view.header["drawn"]))
+    salt = next(
+        salt
+        for salt in map(str, count())
+        if all(face_drawn(key, salt, index, die.sides) == die.face for index, die in wanted)
+    )
+    return bare.model_copy(update={"salt": salt})
 
 
 def _receipt(step: int) -> Receipt:

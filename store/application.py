@@ -262,6 +262,10 @@ class Diary(Application[UUID]):
                     return True
         raise busy()
 
+    def dice_key(self, view: View) -> bytes:
+        """The secret key in use. Whoever learns it can foresee the campaign's next rolls."""
+        return self._cache.get(UUID(view.id)).secret(view.header["key"])
+
     def key_is_erased(self, stream: UUID) -> bool:
         latest = self.events.select(keys_stream(stream), limit=1, desc=True)
         return any(not key.state for key in latest)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from fastapi import Body, Query, Response
 from fastapi.responses import JSONResponse
+from starlette.routing import compile_path
 
 from api.http import etags
 from api.http.addresses import CAMPAIGN, EntryNumber, Subject, subject_in
@@ -17,6 +18,7 @@ from api.http.queueing import until_finished
 from api.http.routing import new_router, shared, topic_of
 from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
+from domain.base.refusals import Missing
 from domain.combat import attacks, damage, recovery, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
@@ -169,6 +171,15 @@ COMMANDS = (
     RULING,
 )
 # fmt: on
+
+
+def command_at(path: str) -> tuple[Order[Any], list[str | int]]:
+    """The order that a path within a campaign is for, with the subject that the path names."""
+    for route in COMMANDS:
+        if found := compile_path(route.path.replace("{n}", "{n:int}"))[0].match(path):
+            named = found.groupdict().items()
+            return route.order, [int(value) if name == "n" else value for name, value in named]
+    raise Missing("not-found", "Nothing is at this address. /docs lists the routes.")
 
 
 async def record(

@@ -18,6 +18,7 @@ from api.http.queries import Parameters, number_in
 from api.http.routing import new_router
 from domain.base.inputs import MAX_ENTRY
 from domain.base.refusals import Invalid, Refusal, Unavailable
+from domain.model.access import Actor
 from projections.log import log
 
 KEEP_ALIVE = 15  # Seconds: less than any proxy's patience with a silent connection.
@@ -32,6 +33,8 @@ router = new_router(CAMPAIGN, tags=["stream"], dependencies=[TOKEN_IN_ADDRESS])
 class Resuming(Parameters):
     after: Annotated[int, Field(ge=0, le=MAX_ENTRY)] | None = None
     """Begin after this entry, not with the next to be recorded. `Last-Event-ID` overrides it."""
+    me: bool = False
+    """Also send an event `me` with the caller's name, role and heroes, now and as they change."""
 
 
 async def _listening(caller: Viewer) -> AsyncIterator[tuple[Caller, Channel]]:
@@ -59,11 +62,11 @@ async def stream(
         raise Invalid("invalid", "Give the number of an entry as the Last-Event-ID.")
     sent = caller.view.head if after is None else min(after, caller.view.head)
     # Returned and not yielded, since the listeners share frames that are rendered once.
-    events = () if is_head(caller.request) else _events(caller, channel, sent)
+    events = () if is_head(caller.request) else _events(caller, channel, sent, me=query.me)
     return EventSourceResponse(events, headers=_HEADERS)
 
 
-async def _events(caller: Caller, channel: Channel, sent: int) -> AsyncIterator[bytes]:
+async def _events(caller: Caller, channel: Channel, sent: int, *, me: bool) -> AsyncIterator[bytes]:
     broadcaster: Broadcaster = caller.request.app.state.broadcaster
     authenticator: Authenticator = caller.request.app.state.authenticator
     vouched: tuple[int | None, int | None] = (None, None)
@@ -74,8 +77,12 @@ async def _events(caller: Caller, channel: Channel, sent: int) -> AsyncIterator[
         while not broadcaster.closed:
             try:
                 if vouched != (versions := (channel.members, channel.readers)):
-                    await asyncio.to_thread(authenticator.admit, caller.credential, caller.view.id)
+                    actor, _ = await asyncio.to_thread(
+                        authenticator.admit, caller.credential, caller.view.id
+                    )
                     vouched = versions
+                    if me:
+                        yield format_sse_event(event="me", data_str=seat_of(actor))
                 elif sent < channel.head:
                     last = min(channel.head, sent + BATCH)
                     yield await _shared_frames(caller, channel, sent, last)
@@ -87,6 +94,12 @@ async def _events(caller: Caller, channel: Channel, sent: int) -> AsyncIterator[
                 yield format_sse_event(comment="still listening")
             except Unavailable:  # A browser that came back to a 503 would not try again.
                 await asyncio.sleep(TRY_AGAIN)
+
+
+def seat_of(actor: Actor) -> str:
+    """Who someone is at the table, as JSON. It changes with no entry."""
+    seat = {"name": actor.name, "role": actor.role, "characters": actor.characters}
+    return orjson.dumps(seat).decode()
 
 
 def _shared_frames(

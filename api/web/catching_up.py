@@ -1,6 +1,5 @@
 """What someone who comes back is shown: the entries that are new, and what waits for them."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -20,17 +19,6 @@ from store.application import Diary
 
 WAITING_ON_A_TILE = 3
 
-_HELD = re.compile(r"([0-9a-f]+) ([0-9]{1,13})-([0-9]{0,13})")
-
-
-class Unseen(NamedTuple):
-    """The entries past `after` and up to `last`, for the reader whose `key` it is."""
-
-    key: str
-    after: int
-    last: int
-    mark: int | None
-
 
 class Reminders(NamedTuple):
     first: list[tuple[AwaitedStep, str]]
@@ -42,15 +30,11 @@ class Tile(NamedTuple):
     waiting: Reminders
 
 
-def unseen(request: Request, r: Reading, actor: Actor) -> Unseen:
-    """By the time a page refreshes itself the mark has moved, so it says what it was showing."""
-    key = reader_key(r.id, actor)
-    mark = last_seen(request, key, r.head)
-    held = _HELD.fullmatch(request.headers.get("x-wardiary-unseen", ""))
-    if not held or held[1] != key:
-        return Unseen(key, r.head if mark is None else mark, r.head, mark)
-    last = min(int(held[3] or r.head), r.head)
-    return Unseen(key, min(int(held[2]), last), last, mark)
+def unseen(request: Request, r: Reading, actor: Actor) -> range:
+    """The entries since the reader's mark. A page that is being watched says that it has none."""
+    mark = last_seen(request, reader_key(r.id, actor), r.head)
+    watched = "x-wardiary-watched" in request.headers
+    return range(0) if mark is None or watched else range(mark + 1, r.head + 1)
 
 
 def reminders(
@@ -74,5 +58,5 @@ def tiles(request: Request, held: Sequence[SignedIn], ids: Iterable[str]) -> dic
                 view = diary.open(id)
                 new = unseen(request, view, actor)
                 waiting = reminders(diary, view, actor, translator, WAITING_ON_A_TILE)
-                found[id] = Tile(new.last - new.after, waiting)
+                found[id] = Tile(len(new), waiting)
     return found

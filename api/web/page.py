@@ -1,6 +1,7 @@
 """A page of one campaign: who looks at it, at which moment, and what they may do there."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated
 from urllib.parse import quote, urlencode
@@ -15,20 +16,24 @@ from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
 from api.http.zones import zone_of
+from api.routes.stream import seat_of
 from api.web.beaten import beaten
 from api.web.rendering import render
 from domain.engine.revisions import Ruling
 from domain.housekeeping.secrets import reveals
 from domain.model.access import ADMIN, Actor, Role
-from domain.model.sheets import Sheet
+from domain.model.sheets import Character, Sheet
 from domain.model.tracks import usual_extent
 from domain.offers import EntryOffers, Offers, Step, offers, offers_on
 from domain.rulings.rulings import needs_a_reason
-from projections.base.reading import name_of, picked
+from projections.base.reading import name_of
 from projections.base.wording import as_read
-from projections.log import occasions
+from projections.log import log, occasions
+from projections.log.log import LogEntry
+from projections.roster.namesakes import namesakes
 
 MOST_UNFOLDED = 200
+REAL_DICE_COOKIE = "wardiary_real_dice"  # `pad.js` sets it.
 _ONLOOKER = Actor("", "viewer")
 
 
@@ -57,7 +62,10 @@ class PageContext:
         self.past = query.at is not None  # The past is only looked at: it has no controls.
         self._viewer = _ONLOOKER if self.past else self.actor
         self.offers = offers(self.state, self._viewer)
-        self.translator = translator_for(self.language, isolate=True)
+        translator = translator_for(self.language, isolate=True)
+        self.translator = replace(translator, aliases=namesakes(self.state))
+        self.seat = seat_of(self.actor)
+        self.real_dice = caller.request.cookies.get(REAL_DICE_COOKIE) == "true"
         self.zone = zone_of(caller.request)
         self.path: str = caller.request.scope["path"].removeprefix(f"{PAGES}/{self.r.id}")
         unfolded = caller.request.headers.get("x-wardiary-unfolded", "").split()
@@ -73,14 +81,13 @@ class PageContext:
         """Whether the viewer acts for the character, unit or vehicle."""
         return not self.past and self.actor.acts_for(self.state.sheet(id))
 
-    def offers_on(self, numbers: Iterable[int]) -> dict[int, EntryOffers]:
-        """What the viewer may do about each of these entries."""
-        if not self.may("player"):
-            return dict.fromkeys(numbers, EntryOffers())
-        return {
-            number: offers_on(as_read(self.r, entry), entry.header["member"], self._viewer)
-            for number, entry in picked(self.r, numbers).items()
-        }
+    def entry(self, number: int) -> LogEntry:
+        return log.entry(self.r, number, self.translator)
+
+    def offers_on(self, number: int) -> EntryOffers:
+        """What the viewer may do about an entry."""
+        entry = self.r.entry(number)
+        return offers_on(as_read(self.r, entry), entry.header["member"], self._viewer)
 
     def needs_a_reason(self, ruling: Ruling, number: int) -> bool:
         return needs_a_reason(ruling, number, self.head)
@@ -92,10 +99,6 @@ class PageContext:
         """The targets of a step that is nobody's in particular, such as a briefing."""
         offer = self.offers.get(step)
         return [self.state.sheet(id) for id in offer.targets] if offer else []
-
-    def reroll(self, id: str) -> int | None:
-        """The fighter's roll that the viewer is offered again, for a benny or free."""
-        return self.offers.entry("reroll", id) or self.offers.entry("free_reroll", id)
 
     def soak(self, id: str | None) -> int | None:
         """The hit that the character can still soak, whoever plays them."""
@@ -113,20 +116,25 @@ class PageContext:
     def enters_dice(self) -> bool:
         return self.actor.may_enter_dice(self.state)
 
-    def trait_pools(self, id: str) -> tuple[str, ...]:
-        """The dice of a fighter's trait roll."""
-        hero = self.state.characters.get(id)
-        return ("trait", "wild") if hero and hero.wild_card else ("trait",)
+    @property
+    def heroes(self) -> list[Character]:
+        """The serving heroes who are the viewer's own."""
+        own = filter(None, map(self.state.party.get, self.actor.characters))
+        return [hero for hero in own if not hero.fate and self.actor.plays(hero.id)]
 
     def fold_key(self, id: str) -> str:
-        """A fold's id, short enough for a header and in any script."""
+        """The id of a fold or a dialog, short enough for a header and in any script."""
         return f"{crc32(id.encode()):x}"
 
     def unfolded(self, id: str) -> bool:
         return self.fold_key(id) in self._unfolded
 
     def name(self, id: str) -> str:
-        return name_of(self.r, id)
+        return self.translator.aliases.get(id) or name_of(self.r, id)
+
+    def pairs(self, sheets: Iterable[Sheet]) -> list[tuple[str, str]]:
+        """Sheets as the options of a select."""
+        return [(sheet.id, self.name(sheet.id)) for sheet in sheets]
 
     def title(self, id: str) -> str:
         found = occasions.occasion(self.r, self._openings.get(id, 0))

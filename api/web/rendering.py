@@ -16,9 +16,15 @@ from api.http.language import translator_for
 from api.http.lists import in_chunks
 from api.http.queries import Language
 from api.web.bidi import IsolateValues, isolated, set_apart
+from domain.combat.fighters import can_fight
 from domain.missions import cards
+from domain.missions.conclusions import failed
 from domain.model.conditions import held_as
+from domain.model.tracks import reading
+from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
+from domain.roster.adjustments import tracks_of
 from projections.base.days import day_of
+from projections.combat.marks import marks
 from store.readers import is_reader
 
 STATIC = Path(__file__).parent / "static"
@@ -30,6 +36,13 @@ _POLICY = (
     "child-src 'self'; "  # Safari before 15.5 starts no worker on the word of `script-src`.
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+_LISTS = {
+    "attributes": ATTRIBUTES,
+    "skills": SKILLS,
+    "stats": STATS.names,
+    "edges": EDGES.names,
+    "of_extras": ("fighting", "shooting", "strength", "spirit"),  # What a fight asks, with Vigor.
+}
 _MAKING_AN_ENVIRONMENT = Lock()
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -86,11 +99,17 @@ def _made_for(language: Language) -> Environment:
         "term": translator.term,
         "language": language,
         "direction": direction,
-        "languages": LANGUAGE_NAMES,
+        "language_names": LANGUAGE_NAMES,
         "assets": _assets(),
         "cards": cards,
         "held_as": held_as,
         "is_reader": is_reader,
+        "can_fight": can_fight,
+        "failed": failed,
+        "lists": _LISTS,
+        "marks_of": marks,
+        "reading": reading,
+        "tracks_of": tracks_of,
     }
     environment.filters |= {
         "signed": lambda value: f"{value:+}".replace("-", "−") if value else "0",

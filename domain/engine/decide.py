@@ -51,6 +51,12 @@ def decided(table: Table, order: Order[Any], command: Command, *subject: str | i
     return with_story(events, command.story) if isinstance(command, Narrated) else events
 
 
+def require_allowed(actor: Actor, order: Order[Any], command: Command) -> None:
+    actor.require(order.role)
+    if command.force and not actor.is_gm:
+        raise Forbidden("forbidden", "Only the GM may force a command. Ask the GM.")
+
+
 def seal(
     order: Order[Any],
     command: Command,
@@ -66,9 +72,7 @@ def seal(
     seen: int | None = None,
     workings: Workings | None = None,
 ) -> Sealed:
-    actor.require(order.role)
-    if command.force and not actor.is_gm:
-        raise Forbidden("forbidden", "Only the GM may force a command. Ask the GM.")
+    require_allowed(actor, order, command)
     key = Key(last["key"], secret, last["drawn"]) if last else Key(0, secret, 0)
     key_before = key.number
     table = Table(

@@ -55,6 +55,9 @@ class Key:
         self.index += 1
         return face
 
+    def draw_after_ace(self, pool: str, sides: int, salt: str) -> int:
+        return self.draw(pool, sides, salt)
+
     def set_apart(self, index: int) -> "Key":
         """The same key, whose draws are noted with this one's and counted from another index."""
         apart = Key(self.number, self.secret, index)
@@ -109,7 +112,7 @@ class Cup:
         for _ in range(shape.dice):
             die: list[int] = []
             while not die or (shape.aces and die[-1] == shape.sides):
-                thrown.append(self._next(pool, shape.sides))
+                thrown.append(self._next(pool, shape.sides, aced=bool(die)))
                 die.append(thrown[-1][0])
             dice.append(die)
         for table, run in groupby(thrown, key=lambda one: one[1]):
@@ -120,12 +123,13 @@ class Cup:
     def die(self, pool: str) -> list[int]:
         return self.roll(pool)[0]
 
-    def _next(self, pool: str, sides: int) -> tuple[int, bool]:
+    def _next(self, pool: str, sides: int, *, aced: bool) -> tuple[int, bool]:
         if pool in self._ready and (ready := next(self._ready[pool], None)):
             return ready
         if self._key is None:
             raise NeedsDice
-        return self._key.draw(pool, sides, self._salt), False
+        draw = self._key.draw_after_ace if aced else self._key.draw
+        return draw(pool, sides, self._salt), False
 
 
 def by_pool(faces: Iterable[Thrown]) -> dict[str, list[Thrown]]:
@@ -153,16 +157,19 @@ def _check(pool: str, faces: Sequence[int], shapes: Sequence[Shape] | None) -> N
             if face is None:
                 raise _miscounted(pool, shapes or [])
             if not 1 <= face <= shape.sides:
-                raise Invalid(
-                    "impossible-dice",
-                    "In the {pool} dice, a d{sides} cannot show {face}. Give a face from 1 to "
-                    "{sides}.",
-                    pool=pool,
-                    sides=shape.sides,
-                    face=face,
-                )
+                raise impossible_face(pool, shape.sides, face)
     if next(left, None) is not None:
         raise _miscounted(pool, shapes or [])
+
+
+def impossible_face(pool: str, sides: int, face: int) -> Invalid:
+    return Invalid(
+        "impossible-dice",
+        "In the {pool} dice, a d{sides} cannot show {face}. Give a face from 1 to {sides}.",
+        pool=pool,
+        sides=sides,
+        face=face,
+    )
 
 
 def _miscounted(pool: str, shapes: Sequence[Shape]) -> Invalid:

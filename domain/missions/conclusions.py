@@ -117,12 +117,12 @@ def wrecks_among(state: State, vehicles: Iterable[str]) -> tuple[str, ...]:
     return tuple(id for id in vehicles if state.vehicles[id].wrecked)
 
 
-def _failed(outcome: Outcome | None) -> bool:
+def failed(outcome: Outcome | None) -> bool:
     return outcome in ("failure", "critical_failure")
 
 
 def verdict_of(outcomes: Iterable[Outcome]) -> Verdict | None:
-    scores = [-1 if _failed(outcome) else 1 for outcome in outcomes]
+    scores = [-1 if failed(outcome) else 1 for outcome in outcomes]
     if not scores:
         return None
     return "success" if sum(scores) > 0 else "failure" if sum(scores) < 0 else "partial"
@@ -142,7 +142,7 @@ def _work_out(state: State, said: MissionConcluded) -> list[Event]:
     for hero in mission.heroes:
         for track in CONSUMABLES:
             held: int = getattr(state.characters[hero], track)
-            usual = held if _failed(outcomes.get(hero)) else (held + 1) // 2
+            usual = held if failed(outcomes.get(hero)) else (held + 1) // 2
             if amount := said.spent.get(hero, {}).get(track, usual):
                 events.append(CHANGES[track](target=hero, by=-amount))
     return events

@@ -51,6 +51,8 @@ _FINDERS_FOR_A_SHEET: dict[Step, Callable[[State, Actor, Sheet], Iterator[Offer]
     "soak": rolls.soak,
     "move": moves.move,
     "spending": sheets.spending,
+    "raising": sheets.raising,
+    "lowering": sheets.lowering,
     "edit": sheets.edit,
     "fate": sheets.fate,
     "decoration": sheets.decoration,

@@ -13,7 +13,7 @@ Step = Literal[
     "roll", "reroll", "free_reroll", "soak", "healing", "natural_healing", "repair", "move",
     "choice", "sit_out",
     # On a sheet.
-    "spending", "edit", "fate", "decoration", "return_of_extras",
+    "spending", "raising", "lowering", "edit", "fate", "decoration", "return_of_extras",
 ]  # fmt: skip
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from domain.model.access import Actor
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
+from domain.model.tracks import EXTRA_TRACKS, TRACKS, reading
 from domain.offers.checks import passes
 from domain.offers.offer import Offer
-from domain.roster.adjustments import PLAYERS_SPEND
+from domain.roster.adjustments import PLAYERS_SPEND, tracks_of
 from domain.roster.tracks import require_held
 
 # By a hero's fate: the statuses that the war can still bring them to.
@@ -26,6 +27,24 @@ def spending(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
         held = tuple(track for track in PLAYERS_SPEND if passes(require_held, sheet, track, 1))
         if held:
             yield Offer("spending", sheet.id, options=held)
+
+
+def _movable(sheet: Sheet, by: int) -> tuple[str, ...]:
+    """Extras are left out, since moving one may take their name or another count."""
+    ends, tracks = TRACKS[type(sheet)], (t for t in tracks_of(sheet) if t not in EXTRA_TRACKS)
+    return tuple(t for t in tracks if ends[t].hold(moved := reading(sheet, t) + by) == moved)
+
+
+def raising(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
+    """The GM adds one to a track that is not at its end."""
+    if viewer.is_gm and (tracks := _movable(sheet, 1)):
+        yield Offer("raising", sheet.id, options=tracks)
+
+
+def lowering(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
+    """The GM takes one from a track that is not at its end."""
+    if viewer.is_gm and (tracks := _movable(sheet, -1)):
+        yield Offer("lowering", sheet.id, options=tracks)
 
 
 def edit(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:

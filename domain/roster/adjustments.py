@@ -22,7 +22,7 @@ class TrackAdjusted(Targeted):
     leads: ClassVar[str | None] = "adjustment"
     words: ClassVar[Words] = ("reason",)
     track: str
-    reason: str
+    reason: str | None
     because: int | None = None
 
     def answers(self) -> int | None:
@@ -46,7 +46,7 @@ class Adjust(Command):
     """As on the sheet: `wounds`, `bennies`, `morale`, `extras.fit`..."""
     by: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
     to: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
-    reason: Text
+    reason: Text | None = None
     because: EntryNumber | None = None
 
     @model_validator(mode="after")
@@ -75,6 +75,12 @@ def cite(table: Table, because: int | None) -> None:
             head=table.past.head,
         ).about("because")
     table.follow(because, "cause", table.standing(because).mark("cause"))
+
+
+def tracks_of(sheet: Sheet) -> tuple[str, ...]:
+    """The tracks that can be adjusted on this sheet. An Extra has no bennies."""
+    extra = isinstance(sheet, Character) and not sheet.wild_card
+    return tuple(track for track in TRACKS[type(sheet)] if not (extra and track == "bennies"))
 
 
 def _track_name(sheet: Sheet, text: str) -> str:
@@ -108,7 +114,7 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
         ).about("to")
     if track.spent:
         require_held(sheet, name, -by, "by")
-    if name == "bennies" and isinstance(sheet, Character) and not sheet.wild_card:
+    if name not in tracks_of(sheet):
         raise no_bennies(sheet.name).about("track")
     if name in EXTRA_TRACKS and isinstance(sheet, Unit):
         moves_by = by if to is None else to - reading(sheet, name)

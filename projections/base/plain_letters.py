@@ -10,27 +10,41 @@ from itertools import accumulate
 from domain.base.text import plain
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_MARKS = str.maketrans("", "", "'`\"")  # As in don't, O'Brien and Hebrew abbreviations.
+_PHRASE = re.compile(r'(?<!\w)"([^"]+)"(?!\w)')
+_WORD = re.compile(r"[^\s,;]+")
 _STROKED = {"ø": "o", "ł": "l", "đ": "d"}  # Unicode does not take these apart.
 _LETTER = re.compile(".[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\ufe0f]*", re.DOTALL)
 
 
 def fold(text: str) -> str:
-    """Without case, accents, vowel points, or what differs between keyboards."""
+    """Without case, accents, vowel points, quotes, or what differs between keyboards."""
     if text.isascii():
-        return text.lower().replace("`", "'")
+        return text.lower().translate(_MARKS)
     apart = unicodedata.normalize("NFD", plain(text))
     folded = _ACCENTS.sub("", apart.replace("и\u0306", "й"))  # A letter in its own right.
     for stroked, bare in _STROKED.items():
         folded = folded.replace(stroked, bare)
-    return folded
+    return folded.translate(_MARKS)
 
 
 fold_name = lru_cache(maxsize=8192)(fold)  # For what is short, and asked for again and again.
 
 
 def words_of(query: str) -> list[str]:
-    """The longest first, since it is likely to rule out the most."""
-    return sorted(dict.fromkeys(fold(query).split()), key=len, reverse=True)
+    """Its words and quoted phrases, the longest first, since it is likely to rule out the most.
+
+    `"dry well", wadi?` gives `dry well` and `wadi`. Punctuation counts only if there is no word.
+    """
+    parts = _PHRASE.split(plain(query))
+    phrases = (" ".join(fold(phrase).split()) for phrase in parts[1::2])
+    typed = [*phrases, *_WORD.findall(fold(" ".join(parts[::2])))]
+    words = [*filter(None, map(_bare, typed))] or fold(query).split()
+    return sorted(dict.fromkeys(words), key=len, reverse=True)
+
+
+def _bare(word: str) -> str:
+    return word.strip("".join(c for c in word if unicodedata.category(c)[0] in "PZ"))
 
 
 def places(text: str, words: Sequence[str]) -> list[tuple[int, int]]:

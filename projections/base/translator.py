@@ -1,6 +1,6 @@
 """The language that sentences are made in. None is stored: each is made when it is read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from gettext import NullTranslations
 from typing import NamedTuple
@@ -26,6 +26,7 @@ class Translator:
     code: str = "en"
     catalogue: NullTranslations = field(default_factory=NullTranslations)
     isolate: bool = False  # Keep a value's direction of writing from disturbing the sentence's.
+    aliases: Mapping[str, str] = field(default_factory=dict)  # By id, in place of sheets' names.
 
     @property
     def direction(self) -> Direction:

@@ -1,7 +1,7 @@
 """Each engagement's history: whatever lies between its opening and its standing conclusion."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from typing_extensions import TypedDict
 
@@ -25,7 +25,7 @@ from projections.log.log import LogEntry, numbered
 from projections.text.order import Place
 from projections.text.summaries import summary
 
-_LOOK_BACK = 40  # Entries searched for each hero's last move, and for what the GM still owes.
+_LOOK_BACK = 40  # Entries searched for what the GM still owes.
 _ANSWERS = ("note", "hit", "adjustment", "reveal")  # Only a note's reveal answers anything.
 
 
@@ -58,15 +58,6 @@ class EngagementHistory(TypedDict):
     attacks: list[combat.AttackInFight]
 
 
-class RecentPlay(NamedTuple):
-    """The latest of the present fight, or of the lull since the last one. All is newest first."""
-
-    entries: list[LogEntry]
-    moves: list[LogEntry]  # Those that stand.
-    last_moves: dict[str, LogEntry]  # By hero.
-    debts: list[LogEntry]  # The GM owes something for each, and no entry has answered it.
-
-
 def engagement(r: Reading, id: str, translator: Translator = ENGLISH) -> EngagementHistory:
     opened = occasions.standing_with_id(r, id)
     if not opened or opened.kind != "engagement":
@@ -85,15 +76,15 @@ def engagements(
     return page(unstruck(r, openings), limit, histories)
 
 
-def recent_play(r: Reading, translator: Translator) -> RecentPlay:
+def debts(r: Reading, translator: Translator) -> list[LogEntry]:
+    """The entries for which the GM owes something that no entry has answered, newest first.
+
+    They are the latest of the present fight, or of the lull since the last one.
+    """
     first = max(r.head - _LOOK_BACK + 1, _since(r))
-    recent = numbered(r, range(first, r.head + 1), translator)[::-1]
-    standing = [entry for entry in recent if entry["status"] != "struck"]
-    moves = [entry for entry in standing if entry["kind"] == "move"]
-    last_moves = {entry["events"][0]["character"]: entry for entry in reversed(moves)}
+    standing = numbered(r, unstruck(r, range(first, r.head + 1)), translator)[::-1]
     answered = {basis_of(entry["follows"]) for entry in standing if entry["kind"] in _ANSWERS}
-    debts = [entry for entry in standing if entry["owed"] and entry["number"] not in answered]
-    return RecentPlay(recent, moves, last_moves, debts)
+    return [entry for entry in standing if entry["owed"] and entry["number"] not in answered]
 
 
 def _since(r: Reading) -> int:

@@ -47,7 +47,7 @@ class Board(NamedTuple):
 
 
 def board(r: Reading, translator: Translator) -> Board:
-    state, roll = r.state, _latest_roll(r, translator)
+    state, roll = r.state, latest_roll(r, translator)
     mission = _mission(r, translator)
     due = _due(r, mission) if mission else []
     sent = set(mission["heroes"]) if mission else set()
@@ -129,7 +129,7 @@ def _units(r: Reading, mission: MissionHistory | None) -> list[str]:
     return own[:room] + foes + own[room:]
 
 
-def _latest_roll(r: Reading, translator: Translator) -> LogEntry | None:
+def latest_roll(r: Reading, translator: Translator) -> LogEntry | None:
     newest_first = index_of(r).rolls.all.column(0, r.head, falling=True)
     number = next(unstruck(r, newest_first), None)
     return None if number is None else log.entry(r, number, translator)

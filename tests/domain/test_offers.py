@@ -82,6 +82,12 @@ COMMANDS = {
     "spending": lambda s, o: propose(
         adjustments.adjust, target=o.character, track=s.one(o.options), by=-1, reason=WHY
     ),
+    "raising": lambda s, o: propose(
+        adjustments.adjust, target=o.character, track=s.one(o.options), by=1
+    ),
+    "lowering": lambda s, o: propose(
+        adjustments.adjust, target=o.character, track=s.one(o.options), by=-1
+    ),
     "edit": lambda s, o: change(s, o.character, name="Renamed for the test"),
     "fate": lambda s, o: change(s, o.character, status=s.one(o.options)),
     "decoration": lambda s, o: propose(

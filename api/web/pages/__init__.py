@@ -1,7 +1,7 @@
 """The pages of a campaign, a folder for each subject. The templates have the same folders."""
 
-from api.web.pages.combat import firefight
-from api.web.pages.dice import fairness
+from api.web.pages.combat import engagement
+from api.web.pages.dice import fairness, odds, pad
 from api.web.pages.honours import awards
 from api.web.pages.log import search
 from api.web.pages.missions import mission
@@ -17,7 +17,9 @@ ROUTERS = [
     board.router,
     since.router,
     mission.router,
-    firefight.router,
+    engagement.router,
+    odds.router,
+    pad.router,
     sheets.router,
     search.router,
     entry.router,

@@ -10,7 +10,6 @@
 
 function checkedHead(campaign, address) {
   const KEY = `wardiary-checked:${campaign}`;
-  const PATIENCE = 10000;
   let unsaved = null; // Stands in for storage that is blocked or full, while the page is open.
   let copying = Promise.resolve();
 
@@ -36,12 +35,7 @@ function checkedHead(campaign, address) {
     const kept = own();
     const copied = kept && encodeURIComponent(JSON.stringify(kept));
     if (!copied || copied === cookie()) return;
-    await fetch(address, {
-      method: "POST",
-      headers: { "Content-Type": "application/json", "X-Wardiary-Page": "1" },
-      body: JSON.stringify({ head: copied }),
-      signal: AbortSignal.timeout(PATIENCE),
-    });
+    await live.post(address, { head: copied });
   }
 
   // One at a time, so that the latest stays. If one fails, the next visit tries again.

@@ -1,11 +1,13 @@
 // What a form's fields hold, and the JSON that they make.
 //
 // A field's name is its path in the JSON: `stats.brutal`; `modifiers.#0.value` for a place in a
-// list; `heroes[]` to add to a list and `edges[-]` to take from it, by place if the value is a
+// list, which a word may name too; `heroes[]` to add to a list and `edges[-]` to take from it, by place if the value is a
 // number. `traits.$name` takes its key from the field `_name`, and fields that start with _ are not
 // sent. Empty fields are left out.
 //   on a field:   data-type (faces, list, lines, json, number); data-empty, the JSON to send if empty
-//   on a button:  data-without names a part of the form that is for its other buttons
+//                 data-all-or-none, if it must be filled in once another such field is
+//   on a button:  data-sends, JSON that is added to what the fields make
+//   on a part:    data-if-ticked sends its fields only while its first one is ticked
 //   on a form:    data-changes sends only what was edited; data-under is the start of every path
 //   data-whole, on a hidden field of such a form: the API takes that list or object whole, so it
 //                 is sent with all that lies under its name, if any of that was edited
@@ -89,32 +91,37 @@ const fields = (() => {
     );
   }
 
+  const counts = (field) => !field.matches(":disabled") && (field.closest("[data-if-ticked]")?.querySelector("input").checked ?? true);
+
+  function lacking(form) {
+    const together = [...form.querySelectorAll("[data-all-or-none]")].filter(counts);
+    return together.some(valueOf) && together.find((field) => !valueOf(field));
+  }
+
   // Its lists have gaps where a row was left empty.
   function gather(form, button) {
     const body = Object.create(null);
     const named = [...form.elements].filter(
-      (field) => /^[^_]/.test(field.name) && !field.matches(":disabled") && (field.type !== "submit" || field === button),
+      (field) => /^[^_]/.test(field.name) && counts(field) && (field.type !== "submit" || field === button),
     );
     for (const field of "changes" in form.dataset ? changed(named, button) : named) {
       const value = valueOf(field);
       if (value !== undefined) put(body, field, value);
     }
-    delete body[button?.dataset.without];
-    return body;
+    return Object.assign(body, JSON.parse(button?.dataset.sends ?? "{}"));
   }
 
-  const closed = (list) => list.filter(() => true);
   const bodyOf = (form, button) =>
-    JSON.parse(JSON.stringify(gather(form, button), (_, value) => (Array.isArray(value) ? closed(value) : value)));
+    JSON.parse(JSON.stringify(gather(form, button), (_, value) => (Array.isArray(value) ? Object.values(value) : value)));
 
   // As a refusal names it: `modifiers[0].value`.
   function pathOf(field, body) {
     let [path, holder] = ["", body];
     for (const step of stepsOf(field)) {
       if (step === "#") break;
-      const key = step[0] === "#" ? Number(step.slice(1)) : keyOf(field, step);
+      const key = step[0] === "#" ? step.slice(1) : keyOf(field, step);
       if (step[0] !== "#") path += `.${key}`;
-      else path += holder?.[key] === undefined ? "[]" : `[${closed(holder.slice(0, key)).length}]`;
+      else path += holder?.[key] === undefined ? "[]" : `[${Object.keys(holder).indexOf(key)}]`;
       holder = holder?.[key];
     }
     return path.slice(1);
@@ -138,5 +145,14 @@ const fields = (() => {
     return filled.find((field) => [field.value.trim(), valueOf(field)].flat().includes(text)) ?? filled[0];
   }
 
-  return { within, ticks, shown, given, edited, show, label, wording, bodyOf, at, holding };
+  // Boxes that share a place exclude each other, as a target is at only one range.
+  document.addEventListener(
+    "input",
+    ({ target: field }) => {
+      for (const other of field.closest(".usual")?.elements ?? []) other.checked &&= other === field || other.name !== field.name;
+    },
+    true,
+  );
+
+  return { lacking, within, ticks, shown, given, edited, show, label, wording, bodyOf, at, holding };
 })();

@@ -1,7 +1,7 @@
 // Sends each form to its action as JSON, and shows what comes back.
 //
-//   on a form:    data-rolls adds a salt; data-go is the page to open next, with {a.path} filled
-//                 from the answer; data-method; data-if-match; data-edits, for one that overwrites:
+//   on a form:    data-rolls adds a salt, or real dice; data-go is the page to open next, with
+//                 {a.path} filled from the answer; data-method; data-if-match; data-edits, for one that overwrites:
 //                 the page is brought up to date first, and the command is for that moment only
 //   on a button:  its own name and value; formaction; data-go; data-method; data-confirm;
 //                 data-preview, if its answer is one
@@ -23,7 +23,6 @@ const forms = (() => {
 
   const requestOf = (form, button) => ({
     button,
-    around: [form.closest("main li"), form.closest("main section")].filter(Boolean),
     address: button?.getAttribute("formaction") ?? form.getAttribute("action"),
     method: button?.dataset.method ?? form.dataset.method ?? "POST",
     body: fields.bodyOf(form, button),
@@ -119,15 +118,19 @@ const forms = (() => {
       return new Promise((done) => addEventListener("pageshow", done, { once: true }));
     }
     picks.reset(form);
-    for (const fold of [...form.querySelectorAll("details[open]")].reverse()) {
-      if (fold.contains(document.activeElement)) fold.firstElementChild.focus({ preventScroll: true });
-      fold.open = false;
-    }
+    for (const fold of form.querySelectorAll("details")) fold.open = false;
+    dialogs.closeAll();
+    document.dispatchEvent(new Event("forms:sent"));
     await live.refresh();
-    if (!answer.summary) return;
-    const part = request.around.find((each) => each.isConnected);
-    if (!form.isConnected && part?.getBoundingClientRect().top < 0) part.scrollIntoView();
-    aim.showResult(answer, part);
+    if (answer.summary) aim.showResult(answer);
+  }
+
+  // The faces of a request that got no answer are not asked for again.
+  async function withRealDice(form, request) {
+    const { dice: earlier, ...pending } = unanswered.get(form)?.request.body ?? {};
+    const again = JSON.stringify(pending) === JSON.stringify(request.body);
+    const { dice, refusal } = again ? { dice: earlier ?? {} } : await pad.throwing(request);
+    return refusal ?? (dice && post(form, Object.keys(dice).length ? { ...request, body: { ...request.body, dice } } : request));
   }
 
   // A request with an `ifMatch` of its own is told if an entry got in first.
@@ -138,7 +141,7 @@ const forms = (() => {
     outdated.delete(form);
     const slot = slotOf(form); // A preview's goes with the next entry, and must take it along.
     try {
-      const response = await ("edits" in form.dataset ? edit(form, request.button) : post(form, request));
+      const response = await ("edits" in form.dataset ? edit(form, request.button) : request.real ? withRealDice(form, request) : post(form, request));
       if (request.ifMatch && response.status === 412) return "overtaken";
       if (response) await settle(form, request, response, slot);
     } catch {
@@ -153,7 +156,8 @@ const forms = (() => {
     if (form.getAttribute("method") !== "post" || event.defaultPrevented) return;
     event.preventDefault();
     const question = button?.dataset.confirm || form.querySelector("option[data-confirm]:checked")?.dataset.confirm;
-    if (!question || confirm(direction.forDialog(question))) send(form, requestOf(form, button));
+    if (notices.lacks(form) || (question && !confirm(direction.forDialog(question)))) return;
+    send(form, { ...requestOf(form, button), real: "rolls" in form.dataset && pad.isOn() });
   });
 
   // A preview, or an offer to force, is about the form as it was sent.

@@ -1,24 +1,27 @@
-// Handing out more cards than fit on a screen, from a list for each holder.
+// Handing out a mission's cards, so that no card is given twice.
 "use strict";
 
 (() => {
-  const listsOf = (form) => [...form.querySelectorAll("select")];
+  // Each holder's choices, as radio buttons or as the options of a list.
+  const choices = (form) => [...form.querySelectorAll("[type=radio], option:not([value=''])")];
+  const holderOf = (choice) => (choice.closest("select") ?? choice).name;
+  const taken = (form) => choices(form).filter((choice) => choice.checked || choice.selected);
+  const give = (choice, on) => (choice[choice.name ? "checked" : "selected"] = on);
 
-  function offerWhatIsLeft(list) {
-    const taken = new Set(listsOf(list.form).filter((other) => other !== list).map((other) => other.value));
-    for (const option of list.options) option.disabled = option.value !== "" && taken.has(option.value);
-  }
+  // Whoever had the card that is picked loses it.
+  document.addEventListener("input", ({ target: field }) => {
+    if (!field.form?.matches(".hand-out")) return;
+    for (const other of taken(field.form)) if (other.value === field.value && holderOf(other) !== field.name) give(other, false);
+  });
 
-  for (const type of ["pointerdown", "focusin"]) {
-    document.addEventListener(type, ({ target }) => target.matches(".hand-out select") && offerWhatIsLeft(target));
-  }
-
-  document.addEventListener("click", ({ target }) => {
-    if (!target.matches("[data-fill-in]")) return;
-    for (const list of listsOf(target.form).filter((each) => !each.value)) {
-      offerWhatIsLeft(list);
-      list.value = [...list.options].find((option) => option.value && !option.disabled).value;
+  document.addEventListener("click", ({ target: { form, dataset } }) => {
+    if (!("fillIn" in dataset)) return;
+    const given = new Set(taken(form).flatMap((choice) => [holderOf(choice), choice.value]));
+    for (const choice of choices(form)) {
+      if (given.has(holderOf(choice)) || given.has(choice.value)) continue;
+      give(choice, true);
+      given.add(holderOf(choice)).add(choice.value);
     }
-    picks.touch(target.form);
+    picks.touch(form);
   });
 })();

@@ -1,13 +1,14 @@
 // Keeps a page up to date: listens to the campaign's stream, and fetches the page again when
 // an entry is recorded, when the phone wakes, and when the network comes back.
 //
-// A fold with `data-lazy` comes empty, unless the request for the page names it.
+// A fold or a dialog with `data-lazy` comes empty, unless the request for the page names it.
 "use strict";
 
 const live = (() => {
   const CHECK_EVERY = 20000;
   const RETRY_AFTER = 2000;
   const PATIENCE = 10000;
+  const OWN_ANSWER = 400; // A form's own answer brings the update, unless it takes longer than this.
   const { dataset } = document.body;
   const offline = document.getElementById("offline");
   let stream = null;
@@ -27,7 +28,7 @@ const live = (() => {
 
   function unfolded() {
     const held = picks.held();
-    const folds = [...document.querySelectorAll("[data-lazy]")].filter((fold) => fold.open || held.has(fold));
+    const folds = [...document.querySelectorAll("[data-lazy]")].filter((fold) => fold.open || held.has(fold) || dialogs.wants(fold));
     return folds.map((fold) => fold.dataset.lazy).join(" ");
   }
 
@@ -72,11 +73,13 @@ const live = (() => {
     hangUp();
     if (!dataset.stream || document.hidden) return; // A browser has only six connections to give.
     const language = document.documentElement.lang;
-    stream = new EventSource(`${dataset.stream}?after=${dataset.head}&lang=${language}`);
+    stream = new EventSource(`${dataset.stream}?after=${dataset.head}&lang=${language}&me=true`);
     stream.onerror = lost;
+    stream.addEventListener("me", ({ data }) => data === dataset.seat || refresh());
     stream.onmessage = ({ data, lastEventId }) => {
       document.getElementById("news").textContent = JSON.parse(data).summary;
-      if (Number(lastEventId) > Number(dataset.head)) refresh();
+      const catchUp = () => Number(lastEventId) > Number(dataset.head) && refresh();
+      setTimeout(catchUp, document.querySelector("form[aria-busy]") ? OWN_ANSWER : 0);
     };
   }
 
@@ -112,18 +115,25 @@ const live = (() => {
   }
   document.addEventListener(
     "toggle",
-    ({ target: fold }) => fold.open && fold.dataset.lazy && !fold.lastElementChild.children.length && refresh(),
+    ({ target: fold }) => fold.matches("details[open][data-lazy]") && !fold.lastElementChild.children.length && refresh(),
     true,
   );
 
+  // For what a script sends by itself, where no form does.
+  function post(address, body, options) {
+    const lang = new URLSearchParams(location.search).get("lang");
+    return fetch(lang ? `${address}?${new URLSearchParams({ lang })}` : address, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", "X-Wardiary-Page": "1", ...(dataset.as && { "X-Wardiary-As": dataset.as }) },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE),
+      ...options,
+    });
+  }
+
   // The server sets the cookie, since Safari gives one that a script sets only a week to live.
   async function switchTo(language) {
-    await fetch("/language", {
-      method: "POST",
-      headers: { "Content-Type": "application/json", "X-Wardiary-Page": "1" },
-      body: JSON.stringify({ language }),
-      signal: AbortSignal.timeout(PATIENCE),
-    });
+    await post("/language", { language });
     const address = new URL(location);
     address.searchParams.delete("lang");
     address.href === location.href ? location.reload() : location.assign(address);
@@ -135,5 +145,5 @@ const live = (() => {
     if (target.closest("[data-print]")) print();
   });
 
-  return { refresh };
+  return { refresh, post };
 })();

@@ -7,7 +7,7 @@
 "use strict";
 
 const morph = (() => {
-  const LOCAL = new Set(["open", "data-touched", "data-corrected", "data-direction", "aria-busy", "aria-invalid", "tabindex"]);
+  const LOCAL = new Set(["open", "data-touched", "data-set", "data-corrected", "data-direction", "aria-busy", "aria-invalid", "tabindex"]);
   // A phone's list of options answers with a position, so it must not change while it is shown.
   const FROZEN = CSS.supports("selector(:open)") ? "[data-keep], select:open" : "[data-keep]";
   const KEYED = "[id], [name], [formaction], .slot";

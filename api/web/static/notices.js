@@ -1,11 +1,10 @@
 // What the scripts have to say: a refusal beside the field that it is about, a question under a
-// form, or a passing word at the foot of the screen.
+// form, or a passing word at the top of the screen.
 "use strict";
 
 const notices = (() => {
   const LINGER = 5000;
   const WORDS = JSON.parse(document.body.dataset.words);
-  let fading = null;
 
   const say = (name, values = {}) => WORDS[name].replace(/\{(\w+)\}/g, (_, gap) => direction.marked(`${values[gap]}`));
   const element = (tag, properties, ...content) => {
@@ -26,11 +25,13 @@ const notices = (() => {
     return element("p", { className: "refusal", role: "alert" }, ...content, ...buttons);
   }
 
+  // It lies over the header, where it covers nothing that is being played.
   function toast(text, className = "") {
-    const shown = document.getElementById("toast");
-    Object.assign(shown, { className, textContent: text });
-    clearTimeout(fading);
-    fading = setTimeout(() => shown.replaceChildren(), LINGER);
+    document.getElementById("toast")?.remove();
+    if (!text) return;
+    const shown = dialogs.top().appendChild(element("p", { id: "toast", role: "alert", className }, text));
+    shown.setAttribute("data-local", "");
+    setTimeout(() => shown.remove(), LINGER);
   }
 
   function clear(form) {
@@ -41,6 +42,7 @@ const notices = (() => {
   function point(field) {
     field.ariaInvalid = "true";
     for (let fold = field.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    if (field.closest("dialog")) dialogs.show(field.closest("dialog"));
   }
 
   // The sentence names fields in backticks. One that names none is headed by its field's label.
@@ -59,11 +61,12 @@ const notices = (() => {
 
   function tell(form, slip, answers) {
     const [field, said] = worded(form, slip, answers);
-    const row = field && (field.closest(".fields, .small-fields, .offers, .options") ?? field.closest("label"));
+    const row = field && (field.closest(".fields, .small-fields, .offers, .option, .picks, .dealt-to") ?? field.closest("label"));
     said.setAttribute("data-local", "");
     if (field) point(field);
     if (row && row !== form) row.after(said);
     else slotOf(form).append(said);
+    if (dialogs.top().closest("form") && !dialogs.top().contains(said)) dialogs.top().close(); // The options would hide it.
     return [field, said];
   }
 
@@ -77,9 +80,9 @@ const notices = (() => {
   function refuse(form, problem, answers) {
     if (!form.isConnected) return toast(problem.detail);
     clear(form);
-    const told = (problem.errors ?? [problem]).map(({ field: path, typed, detail }) => {
-      const field = (path && fields.at(form, path)) || (typed && fields.holding(form, typed));
-      return tell(form, { detail, path, field }, answers);
+    const told = (problem.errors ?? [problem]).map(({ field: path, typed, detail, culprit }) => {
+      const field = culprit || (path && fields.at(form, path)) || (typed && fields.holding(form, typed));
+      return tell(form, { detail, path: culprit ? "it" : path, field }, answers);
     });
     reveal(told[0]);
   }
@@ -115,11 +118,16 @@ const notices = (() => {
       const fault = ["valueMissing", "patternMismatch", "rangeUnderflow", "rangeOverflow"].find((each) => validity[each]);
       const chosen = field.options || fields.ticks(field);
       const detail = say(chosen ? "unchosen" : (fault ?? "badInput"), { field: "it", min, max });
-      clear(form);
-      reveal(tell(form, { detail, path: "it", field }));
+      refuse(form, { detail, culprit: field });
     },
     true,
   );
 
-  return { say, slotOf, toast, clear, refuse, outlasting, ask };
+  function lacks(form) {
+    const field = fields.lacking(form);
+    if (field) refuse(form, { detail: say("valueMissing", { field: "it" }), culprit: field });
+    return field;
+  }
+
+  return { lacks, say, slotOf, toast, clear, refuse, outlasting, ask };
 })();

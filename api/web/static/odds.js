@@ -31,10 +31,15 @@
     return made;
   }
 
-  // With no answer it shows no odds, rather than those of something else.
   async function fetched(address, signal) {
     const response = address && (await fetch(address, { signal }).catch(() => null));
     return response?.ok ? response.text().catch(() => "") : "";
+  }
+
+  function withoutOdds(button) {
+    const copy = button.cloneNode(true);
+    copy.querySelector(".odds")?.remove();
+    return copy;
   }
 
   async function update(shown) {
@@ -45,14 +50,16 @@
     const own = (body.modifiers ?? []).filter(({ value }) => Number.isInteger(value) && value);
     const next = document.createElement("div");
     next.innerHTML = await fetched(addressOf(shown, body, own), request.signal); // Our own template.
+    // With no answer it shows no odds, rather than those of something else. Its buttons stay.
+    if (!next.firstElementChild) next.append(...[...shown.querySelectorAll("button")].map(withoutOdds));
     next.querySelector(".reckoning")?.append(...own.map(chip));
-    if (request.signal.aborted || next.innerHTML === shown.innerHTML) return;
-    aim.steadying(0, () => shown.replaceChildren(...next.childNodes));
+    if (request.signal.aborted || next.innerHTML.trim() === shown.innerHTML.trim()) return;
+    shown.replaceChildren(...next.childNodes);
   }
 
   document.addEventListener("input", ({ target: { form, name } }) => {
     const shown = form?.querySelector("[data-odds]");
-    if (!shown || /^(story|dice\.)/.test(name)) return;
+    if (!shown || name === "story") return;
     shown.toggleAttribute("data-keep", true);
     update(shown);
   });

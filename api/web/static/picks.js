@@ -3,7 +3,6 @@
 //
 // Once a form is touched, all that it shows counts as picked, defaults too. In a form that sends
 // only changes, the fields that were left alone go on following the server.
-//   on a field:        data-stays keeps its pick when the form has been sent
 //   on a hidden field: data-seen, the label of a value that the form would overwrite; data-when,
 //                      the JSON of what other fields must hold for that to matter, or true for any edit
 "use strict";
@@ -64,15 +63,22 @@ const picks = (() => {
   function pare(gone) {
     const worthKeeping = (form) =>
       form.ariaBusy || fields.within(form).some(edited) || form.querySelector("[readonly]");
-    const forms = touched().filter((form) => gone.contains(form) && worthKeeping(form));
+    const forms = touched().filter((form) => gone.contains(form) && worthKeeping(form) && !form.closest("dialog:not([open])"));
     const rows = forms.map((form) => (gone.contains(form.closest("li")) ? form.closest("li") : form));
     const leadsToOne = (node) => forms.some((form) => node.contains(form));
     if (!forms.length) return gone.remove();
     for (const node of gone.querySelectorAll(":not(form *)")) {
       const inRow = rows.some((row) => row.contains(node)) && !node.matches("form, .button");
-      if (!leadsToOne(node) && !inRow && !node.closest("summary")) node.remove();
+      if (!leadsToOne(node) && !inRow && !node.closest("summary, dialog > header")) node.remove();
     }
     for (const fold of [gone, ...gone.querySelectorAll("details")]) if (leadsToOne(fold)) fold.open = true;
+  }
+
+  // How the form's mission has ended, if it has.
+  function ended(form) {
+    const endings = Object.entries(JSON.parse(document.querySelector("[data-endings]")?.dataset.endings ?? "{}"));
+    const [, how] = endings.find(([address]) => form.getAttribute("action").startsWith(address)) ?? [];
+    return how && say("ended", { how });
   }
 
   function doubtsOf(form) {
@@ -80,8 +86,8 @@ const picks = (() => {
     const again = () => (reset(form), live.refresh());
     if (form.closest("[data-gone]")) {
       // Its command names what it is about, and may still stand. An edit would be of an old sheet.
-      const passes = !("edits" in form.dataset);
-      return [{ text: say(passes ? "movedOn" : "subjectGone"), answers: [answer("discard", again)], passes }];
+      const passes = !("edits" in form.dataset) && !ended(form);
+      return [{ text: ended(form) ?? say(passes ? "movedOn" : "subjectGone"), answers: [answer("discard", again)], passes }];
     }
     const doubts = [];
     for (const field of fields.within(form)) {
@@ -124,9 +130,7 @@ const picks = (() => {
 
   function reset(form) {
     for (const gone of form.querySelectorAll("[data-gone]")) gone.remove();
-    const staying = [...form.querySelectorAll("[data-stays]")].map((field) => [field, shown(field)]);
     HTMLFormElement.prototype.reset.call(form);
-    for (const [field, value] of staying) show(field, value || given(field));
     for (const field of form.elements) {
       clashing.delete(field);
       firstSeen.delete(field);

@@ -27,15 +27,8 @@
     return decision().querySelector(".working") || Number(head) < Number(document.body.dataset.head);
   }
 
-  function fetchPreview(form) {
-    const lang = new URLSearchParams(location.search).get("lang");
-    return fetch(document.getElementById("preview").dataset.from + (lang ? `?${new URLSearchParams({ lang })}` : ""), {
-      method: "POST",
-      headers: { "Content-Type": "application/json", "X-Wardiary-Page": "1" },
-      body: JSON.stringify(fields.bodyOf(form)),
-      signal: AbortSignal.timeout(PATIENCE),
-    });
-  }
+  const fetchPreview = (form) =>
+    live.post(document.getElementById("preview").dataset.from, fields.bodyOf(form), { signal: AbortSignal.timeout(PATIENCE) });
 
   function show(form, html) {
     const twin = form.cloneNode(); // A field is known by its form too.
@@ -100,6 +93,7 @@
       const { target: form, submitter: button } = event;
       if (form !== formOf()) return;
       event.preventDefault();
+      if (notices.lacks(form)) return;
       if (button?.id !== "confirm" || "corrected" in form.dataset) {
         asked = true;
         picks.touch(form);
@@ -120,5 +114,11 @@
     field.form.dataset.corrected = "";
   });
   document.addEventListener("live:fetching", ({ detail }) => detail.afterwards.push(() => follow()));
+  // The reason goes along to another ruling on the same entry.
+  document.addEventListener("click", ({ target }) => {
+    if (target.closest("#bench .rulings a")) window.name = JSON.stringify([location.pathname, formOf().elements.reason.value]);
+  });
+  if (window.name.startsWith(`["${location.pathname}",`)) formOf().elements.reason.value = JSON.parse(window.name)[1];
+  window.name = "";
   follow();
 })();

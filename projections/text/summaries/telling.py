@@ -106,7 +106,7 @@ class Telling:
         return self.term(value) if gap in ("rank", "medal") else value
 
     def name(self, id: str | None) -> str:
-        return name_of(self.r, id or "")
+        return self.translator.aliases.get(id or "") or name_of(self.r, id or "")
 
     def names(self, ids: Iterable[str]) -> str:
         return self.series(map(self.name, ids))

@@ -112,4 +112,6 @@ def _fated(event: ExtrasFated, telling: Telling) -> str:
 @tells(TrackAdjusted, HitDealt, alone=True)
 def _with_reason(event: TrackAdjusted | HitDealt, telling: Telling) -> str:
     change = telling.clause(telling.events[1])
+    if not event.reason:
+        return change
     return telling.say("{change} ({reason})", change=change, reason=telling.quote(event.reason))

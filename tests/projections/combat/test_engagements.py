@@ -1,7 +1,7 @@
 """Engagements' histories, and what the sheets show of a firefight."""
 
 from projections.base.translator import ENGLISH
-from projections.combat.engagements import recent_play
+from projections.combat.engagements import debts as owed
 from tests.projections.play import HEROIC, numbers, patrol, set_out, turn
 from tests.table import problem
 
@@ -183,7 +183,7 @@ def test_the_campaign_shows_what_is_open(party):
 
 def test_a_sealed_note_pays_the_gms_debt_once_it_is_revealed(party):
     def debts():
-        return [e["number"] for e in recent_play(party.server.diary.open(party.id), ENGLISH).debts]
+        return [e["number"] for e in owed(party.server.diary.open(party.id), ENGLISH)]
 
     miss = move(party, "escape", "lucas", [1, 2])
     seal = party.post("/secrets", note={"text": "A sniper.", "because": miss})["number"]

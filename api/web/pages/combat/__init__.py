@@ -1,1 +1,1 @@
-"""The pages of a firefight."""
+"""A fight: its tasks on the Play page, and its own page afterwards."""

@@ -1,11 +1,10 @@
-"""A round's order, as the firefight page and the board lay it out."""
+"""A round's order, as the Play page and the board lay it out."""
 
 from typing import NamedTuple
 
-from domain.combat.fighters import can_fight, in_order, is_shaken, yet_to_act
-from domain.combat.recovery import is_bleeding
+from domain.combat.fighters import can_fight, in_order, yet_to_act
 from domain.model.play import JOKERS
-from domain.model.sheets import Character, Sheet, Unit
+from domain.model.sheets import Sheet
 from domain.model.state import State
 from projections.base.translator import Translator
 
@@ -36,17 +35,21 @@ def cue(state: State, translator: Translator) -> str:
     hands = yet_to_act(state)
     if not hands:
         return translator.say("Everyone has acted.")
-    first = hands[0].left[0].name
+
+    def name(sheet: Sheet) -> str:
+        return translator.aliases.get(sheet.id, sheet.name)
+
+    first = name(hands[0].left[0])
     following = next((hand for hand in hands if hand.card not in JOKERS), hands[0])
     if following is hands[0] and len(following.left) > 1:
-        names = translator.series(sheet.name for sheet in following.left)
+        names = translator.series(map(name, following.left))
         return translator.say("{names} act on one card, in any order.", names=names)
     if following is hands[0]:
         return translator.say("It is {name}'s turn.", name=first)
     return translator.say(
         "{joker} has a Joker, and may act at any time. {name} need not wait.",
         joker=first,
-        name=following.left[0].name,
+        name=name(following.left[0]),
     )
 
 
@@ -55,12 +58,3 @@ def nearest(order: list[FighterInOrder], most: int) -> list[FighterInOrder]:
     if len(order) <= most:
         return order
     return sorted(order, key=lambda place: (not place.due, place.acted or place.down))[:most]
-
-
-def marks(sheet: Sheet) -> list[str]:
-    """What bears on a fight, besides wounds, as words of the game."""
-    if isinstance(sheet, Unit):
-        return ["panicking"] * sheet.panicking
-    if can_fight(sheet):
-        return ["shaken"] * is_shaken(sheet)
-    return [sheet.status, *["bleeding"] * (isinstance(sheet, Character) and is_bleeding(sheet))]

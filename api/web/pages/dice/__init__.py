@@ -1,1 +1,1 @@
-"""The dice page, and the odds that forms show."""
+"""The dice page, the odds that forms show, and the pad for real dice."""

@@ -1,10 +1,18 @@
 """The odds that a form shows before it rolls. odds.js asks again as the form is filled in."""
 
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from api.web.page import PageContext
+from fastapi import Query
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from api.http.dependencies import Viewer
+from api.http.queries import Chances
+from api.web.page import PageContext, page_router
 from api.web.wording import PageWording
+from domain.base.inputs import Name
 from domain.base.refusals import Conflict, Invalid
 from domain.model.state import State
 from domain.model.values import total_of
@@ -12,6 +20,15 @@ from domain.model.weapons import toughness_of
 from domain.rolls import trait_rolls
 from domain.rolls.probability import trait_chances
 from projections.dice.odds import Prospect, odds
+
+MOST_TRAITS = 200
+
+router = page_router()
+
+
+class Asked(Chances):
+    among: list[Name] = Field(default_factory=list, max_length=MOST_TRAITS)
+    """The traits that the form has a button for. Each takes the place of `trait` in turn."""
 
 
 class Outlook(NamedTuple):
@@ -29,6 +46,24 @@ def outlook(p: PageContext, **asked: Any) -> Outlook:
     target = p.state.find(asked.get("target")) if asked.get("damage") else None
     pierced = (toughness_of(target) or 0) - (found["against"] or 0) if target else 0
     return Outlook(asked, found, pierced=pierced)
+
+
+def trait_chances_of(
+    p: PageContext, among: Iterable[str], **asked: Any
+) -> dict[str, Prospect | None]:
+    return {trait: outlook(p, **asked | {"trait": trait}).prospect for trait in among}
+
+
+@router.get("/odds")
+def odds_shown(caller: Viewer, query: Annotated[Asked, Query()]) -> HTMLResponse:
+    """A piece of a form, for odds.js."""
+    p = PageContext(caller, query)
+    asked = query.model_dump(exclude={"at", "lang", "among"}, exclude_defaults=True)
+    return p.render(
+        "dice/odds_shown.html",
+        traits=trait_chances_of(p, query.among, **asked),
+        found=None if query.among else outlook(p, **asked),
+    )
 
 
 def soak_chances(state: State, hero: str) -> tuple[Fraction, Fraction]:

@@ -1,11 +1,12 @@
 """The log, its search, and the way into the past."""
 
+import re
 from datetime import date, datetime, time, tzinfo
 from functools import partial
 from typing import Annotated, Any, Self
 
-from fastapi import Query
-from fastapi.responses import HTMLResponse
+from fastapi import Query, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field, model_validator
 
 from api.http.dependencies import Viewer
@@ -29,6 +30,8 @@ NIGHTS_A_PAGE = 30
 DISPUTES_ON_TOP = 5
 MISSIONS_OFFERED = 30
 NIGHTS_OFFERED = 100
+
+_AN_ENTRY = re.compile(r"\s*[#№]\s*([0-9]{1,13})\s*")
 
 router = page_router()
 
@@ -67,8 +70,10 @@ def _instant(day: date | None, hour: time, zone: tzinfo) -> int | None:
 
 
 @router.get("/log")
-def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> HTMLResponse:
+def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> Response:
     p = PageContext(caller, query)
+    if (named := _AN_ENTRY.fullmatch(query.q or "")) and 0 < int(named[1]) <= p.r.head:
+        return RedirectResponse(p.link("entries", int(named[1]), lang=query.lang), 303)
     require_known(caller, p.r, query)
     filters = query.chosen()
     asked = {name: value for name, value in filters.items() if name not in ("from", "to", "zone")}

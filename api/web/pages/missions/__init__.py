@@ -1,1 +1,1 @@
-"""The page of a mission."""
+"""A mission: its tasks on the Play page, and its own page."""

@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 from api.http.addresses import Id
 from api.http.dependencies import Viewer
 from api.web.page import AtCursor, PageContext, page_router
-from api.web.pages.common import FOR_FORMS
+from projections.log.log import numbered
 from projections.missions.mission_board import board
 from projections.story.diary import action, night_of
 
@@ -19,7 +19,7 @@ def mission(caller: Viewer, id: Id, query: AtCursor) -> HTMLResponse:
     return p.render(
         "missions/mission.html",
         b=laid,
+        entries=numbered(p.r, laid.history["entries"], p.translator),
         night=night_of(p.r, laid.history["entry"]),
         excerpt=action(p.r, id, p.translator, query.cursor),
-        **FOR_FORMS,
     )

@@ -13,12 +13,10 @@ from api.http.queries import AsOf, Cursor
 from api.routes import roster
 from api.web import charts
 from api.web.page import AtMoment, AtPage, PageContext, page_router
-from api.web.pages.dice.odds import outlook
+from api.web.pages.table.dock import Fighters
 from api.web.ribbons import ribbon
 from api.web.wording import PageWording
 from domain.model.sheets import Side
-from domain.model.tracks import TRACKS
-from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.roster.bulk_import import ListedHero, ListedVehicle
 from projections.log import occasions
 from projections.roster import sheets, track_history
@@ -28,15 +26,6 @@ from projections.service_record import service_record
 ENTRIES_A_PAGE = 10
 CHANGES_A_CHART = 60
 OCCASIONS_OFFERED = 100
-
-LISTS = {
-    "attributes": ATTRIBUTES,
-    "skills": SKILLS,
-    "stats": STATS.names,
-    "edges": EDGES.names,
-    "of_extras": ("fighting", "shooting", "strength", "spirit"),  # What a fight asks, with Vigor.
-}
-
 
 router = page_router()
 
@@ -62,7 +51,6 @@ def roster_page(caller: Viewer, query: AtMoment) -> HTMLResponse:
         units=party["units"],
         enemy=enemy,
         beaten=partial(_sheets, p, p.beaten),
-        lists=LISTS,
     )
 
 
@@ -110,7 +98,6 @@ def hero(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTML
         sheet=sheet,
         ribbon=ribbon,
         occasions=occasions.latest(p.r, OCCASIONS_OFFERED) if p.may("gm") else [],
-        outlook=partial(outlook, p),
         **_record(p, id, query),
     )
 
@@ -136,14 +123,13 @@ def unit(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTML
 
 
 def _record(p: PageContext, id: str, query: SheetPaging) -> dict[str, object]:
-    """What every kind of sheet shows: its tracks, their course, and its entries."""
+    """What every kind of sheet shows: the course of its tracks, its entries, and its tasks."""
     changes = track_history.latest(p.r, id, CHANGES_A_CHART, query.changes)
     return {
-        "tracks": TRACKS[type(p.state.sheets()[id])],
         "changes": changes,
         "lines": charts.lines(changes["items"][::-1]),
         "history": search.entries(
             p.r, p.translator, ENTRIES_A_PAGE, query.cursor, character=id, newest_first=True
         ),
-        "lists": LISTS,
+        **Fighters(p).for_templates(),
     }

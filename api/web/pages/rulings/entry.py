@@ -18,7 +18,9 @@ from domain.rulings import rulings
 from projections.base.wording import as_read
 from projections.log import log
 from projections.log.rulings import open_pools, summarised
-from projections.log.weighing import Weighing
+from projections.log.weighing import Change, Weighing
+
+_WEIGHTY = ("award", "medals", "rank", "verdict", "mission_status", "deed", "exists", "fate")
 
 router = page_router()
 
@@ -32,7 +34,7 @@ def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()
     p = PageContext(caller, query)
     shown = log.entry(p.r, n, p.translator)
     version = as_read(p.r, p.r.entry(n))
-    offered = p.offers_on([n])[n]
+    offered = p.offers_on(n)
     chosen = query.ruling if query.ruling in offered.rulings else None
     return p.render(
         "rulings/entry.html",
@@ -62,7 +64,15 @@ def preview(caller: Gm, n: EntryNumber, query: AtMoment, body: rulings.Rule) -> 
 def _for_findings(p: PageContext) -> dict[str, object]:
     return {
         "summarised": partial(summarised, p.r, p.translator),
+        "weightiest_first": _weightiest_first,
     }
+
+
+def _weightiest_first(changes: list[Change]) -> list[Change]:
+    """An award's own row says all that the row of the hero's medals would."""
+    decorated = {change["target"] for change in changes if change["field"] == "award"}
+    told = (c for c in changes if not (c["field"] == "medals" and c["target"] in decorated))
+    return sorted(told, key=lambda change: (*_WEIGHTY, change["field"]).index(change["field"]))
 
 
 def _as_the_page_opens(p: PageContext, number: int, ruling: Ruling) -> Decision:

@@ -9,8 +9,6 @@ from api.http.dependencies import Gm
 from api.http.queries import Cursor
 from api.routes.secrets import screen
 from api.web.page import AtPage, PageContext, page_router
-from api.web.pages.common import FOR_FORMS
-from api.web.pages.roster.sheets import LISTS
 
 SECRETS_A_PAGE = 20
 
@@ -32,7 +30,5 @@ def secrets(caller: Gm, query: Annotated[ScreenPaging, Query()]) -> HTMLResponse
         settled=behind.newest(SECRETS_A_PAGE, query.settled, waiting=False),
         able=[hero for hero in p.state.characters.values() if hero.can_act],
         weapons_of=behind.weapons,
-        lists=LISTS,
         sealing=True,
-        **FOR_FORMS,
     )

@@ -1,1 +1,1 @@
-"""The pages for following play: the table, the board, and what is new since a visit."""
+"""The pages for following play: the Play page, the board, and what is new since a visit."""

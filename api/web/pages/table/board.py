@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 from api.http.dependencies import Viewer
 from api.http.queries import AsOf, NoQuery
 from api.web.page import PageContext, page_router
-from api.web.pages.combat.initiative import cue, marks, nearest, order_of_play
+from api.web.pages.combat.initiative import cue, nearest, order_of_play
 from domain.moves.moves import open_choices
 from projections.story.diary import night_of
 from projections.table.board import MOST_CARDS, Some, board
@@ -25,5 +25,4 @@ def board_page(caller: Viewer, query: NoQuery) -> HTMLResponse:
         order=Some(shown, len(order) - len(shown)),
         cue=cue(p.state, p.translator),
         choices=open_choices(p.state),
-        marks=marks,
     )

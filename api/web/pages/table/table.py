@@ -1,25 +1,22 @@
-"""The table: what is going on in a campaign now, and what the viewer can do about it."""
-
-from itertools import chain
+"""The one place to play: what is going on in a campaign, and what the viewer can do about it."""
 
 from fastapi.responses import HTMLResponse
 
 from api.http.dependencies import Viewer
-from api.web.catching_up import reminders, unseen
+from api.routes.me import answering_for
+from api.web.catching_up import unseen
 from api.web.page import AtMoment, PageContext, page_router
-from api.web.pages.combat.initiative import cue
-from api.web.pages.common import FOR_FORMS, choices_to_make, heroes_in_sight
-from domain.model.sheets import Character
+from api.web.pages.combat.initiative import order_of_play
+from api.web.pages.table.dock import Dock
+from domain.model.sheets import Character, Sheet
 from projections.log.log import LogEntry, numbered
 from projections.missions.mission_board import board
-from projections.roster import sheets
-from projections.roster.sheets import CharacterSheet
-from projections.search.search import entries
 from projections.story.diary import night_of
+from projections.table.board import latest_roll
 
-LATEST = 5
+LATEST = 12
+MENUS_KEPT_FOR = 100  # An entry whose menu is open stays in the feed for so many more.
 NEW_ON_THE_TABLE = 8
-WAITING_ON_THE_TABLE = 6
 ENEMIES_ON_THE_TABLE = 12
 
 router = page_router()
@@ -28,55 +25,57 @@ router = page_router()
 @router.get("")
 def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
     p = PageContext(caller, query)
-    heroes = heroes_in_sight(p)
-    played = [hero for hero in heroes if p.plays(hero["id"])]
-    enemies = [each for each in p.state.characters.values() if each.side == "enemy"]
-    in_sight = _enemies_in_sight(p, enemies)
-    new = unseen(caller.request, p.r, p.actor)
-    first_new = () if p.past else range(new.after + 1, new.last + 1)[:NEW_ON_THE_TABLE]
+    latest = range(p.r.head, 0, -1)[:MENUS_KEPT_FOR]
+    numbers = [*latest[:LATEST], *(n for n in latest[LATEST:] if p.unfolded(f"menu-entry-{n}"))]
+    feed = numbered(p.r, numbers[::-1], p.translator)[::-1]
+    boards = [board(p.r, id, p.translator) for id in p.state.missions]
+    dock = Dock(p, feed[:LATEST], boards, answering_for(caller.diary, p.r, p.actor))
+    new = range(0) if p.past else unseen(caller.request, p.r, p.actor)
     return p.render(
         "table/table.html",
         night=night_of(p.r, p.r.head),
-        missions=[board(p.r, id, p.translator) for id in p.state.missions],
-        choices=choices_to_make(p),
-        heroes=heroes,
-        played=played,
-        able=[hero for hero in played if p.offers.get("roll", hero["id"])],
-        enemies=in_sight,
-        able_enemies=[enemy for enemy in enemies if p.offers.get("roll", enemy.id)],
-        cue=cue(p.state, p.translator),
-        benny_uses=_benny_uses(p, [each for each in (*heroes, *in_sight) if p.plays(each["id"])]),
-        latest=entries(p.r, p.translator, LATEST, None, newest_first=True)["items"],
-        unseen=new,
-        news=numbered(p.r, first_new, p.translator),
-        reminders=None
-        if p.past
-        else reminders(caller.diary, p.r, p.actor, p.translator, WAITING_ON_THE_TABLE),
-        **FOR_FORMS,
+        order=order_of_play(p.state),
+        missions=boards,
+        feed=feed,
+        roll=latest_roll(p.r, p.translator),
+        news=numbered(p.r, new[:NEW_ON_THE_TABLE], p.translator),
+        more_news=len(new[NEW_ON_THE_TABLE:]),
+        forces=_forces(p, dock),
+        dock=dock,
+        endings=_endings(p, feed),
+        invites=p.may("gm") and not p.state.missions and not caller.diary.members.list(p.r.id),
+        **dock.for_templates(),
     )
 
 
-def _enemies_in_sight(p: PageContext, enemies: list[Character]) -> list[CharacterSheet]:
-    """Those who have a card, or have lately rolled or been hit. The rest are on the roster."""
-    state = p.state
+def _forces(p: PageContext, dock: Dock) -> list[Sheet]:
+    """The viewer's own heroes, those on a mission, the rest of the party, and enemies in play."""
+    state, own = p.state, {hero.id for hero in p.heroes}
+    serving = [s for s in state.sheets().values() if s.side == "allied" and _serves(s)]
+    enemies = [s for s in state.sheets().values() if s.side == "enemy" and s.id not in p.beaten]
 
-    def last_seen(enemy: Character) -> int:
+    def last_seen(enemy: Sheet) -> int:
         roll, attacks = state.rolls.get(enemy.id), state.attacks.get(enemy.id, ())
-        dealt = state.round.entry if state.round and state.card_of(enemy.id) else 0
-        rolled = roll.attempt.entry if roll else 0
-        return max(dealt, rolled, enemy.blow.at, *(attack.entry for attack in attacks))
+        dealt = p.r.head if state.round and state.card_of(enemy.id) else 0
+        hit = enemy.blow.at if isinstance(enemy, Character) else 0
+        return max(dealt, hit, roll.attempt.entry if roll else 0, *(a.entry for a in attacks))
 
-    since = state.engagement.born if state.engagement else max(p.r.head - LATEST, 0)
-    seen = [enemy for enemy in enemies if last_seen(enemy) > since]
-    latest = sorted(seen, key=last_seen, reverse=True)[:ENEMIES_ON_THE_TABLE]
-    return [sheets.character(p.r, enemy.id) for enemy in seen if enemy in latest]
+    if state.engagement:
+        enemies = [enemy for enemy in enemies if enemy.id not in dock.targets.left_over]
+    else:
+        enemies = [enemy for enemy in enemies if last_seen(enemy) > max(p.r.head - LATEST, 0)]
+    latest = {e.id for e in sorted(enemies, key=last_seen, reverse=True)[:ENEMIES_ON_THE_TABLE]}
+    sent = {hero for mission in state.missions.values() for hero in mission.heroes}
+    serving.sort(key=lambda sheet: (sheet.id not in own, sheet.id not in sent))
+    return [*serving, *(enemy for enemy in enemies if enemy.id in latest)]
 
 
-def _benny_uses(p: PageContext, heroes: list[CharacterSheet]) -> dict[str, list[LogEntry]]:
-    """What a benny could be spent on, unless its buttons are already beside the hero's card."""
-    turns = {turn.entry for mission in p.state.missions.values() for turn in mission.turns.values()}
-    ids = (hero["id"] for hero in heroes)
-    uses = {id: {n for n in (p.reroll(id), p.soak(id)) if n} for id in ids}
-    uses = {id: numbers for id, numbers in uses.items() if not numbers <= turns}
-    entries = {e["number"]: e for e in numbered(p.r, chain(*uses.values()), p.translator)}
-    return {id: [entries[n] for n in sorted(numbers)] for id, numbers in uses.items()}
+def _serves(sheet: Sheet) -> bool:
+    return not (getattr(sheet, "fate", None) or getattr(sheet, "destroyed", False))
+
+
+def _endings(p: PageContext, feed: list[LogEntry]) -> dict[str, str]:
+    """For a half-filled form, by the start of its address: how its mission has just ended."""
+    ends = (e for e in feed if e["kind"] in ("abort", "conclusion") and e["status"] != "struck")
+    leads = ((e["events"][0].get("mission"), e["summary"]) for e in ends)
+    return {p.api("missions", id, ""): told for id, told in leads if id}

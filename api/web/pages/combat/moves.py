@@ -1,0 +1,50 @@
+"""The 2d6 moves as one viewer's tasks: a move, the choice that it leaves, and the GM's answer."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from api.web.page import PageContext
+from api.web.pages.task import Task
+from domain.model.sheets import Sheet
+from domain.moves.choices import offered
+from domain.moves.declaration import Option, Scene
+from domain.moves.moves import scene_of
+from domain.moves.playbook import MOVES
+from projections.combat.engagements import debts
+from projections.table.waiting_in_a_fight import FRESH
+
+MOST_CHOICES = 6
+MOST_DEBTS = 4  # Most are answered aloud and never written down, so the older ones drop off.
+
+
+class OpenChoice(NamedTuple):
+    entry: int
+    picks: int
+    options: dict[str, Option]
+    scene: Scene
+
+
+def choices(p: PageContext, hero: str | None = None) -> Iterator[Task]:
+    for offer in p.offers.all("choice", hero)[:MOST_CHOICES]:
+        c = p.state.choices[number := offer.entry or 0]
+        options = {name: MOVES[c.move].options[name] for name in offered(p.state, c)}
+        label = p.translator.count(
+            "{name} has {n} option to choose",
+            "{name} has {n} options to choose",
+            c.picks,
+            name=p.name(c.character),
+        )
+        about = OpenChoice(number, c.picks, options, scene_of(p.state, c))
+        yield Task("choice", number, label, about, c.character)
+
+
+def moves(p: PageContext, hero: Sheet, label: str) -> Iterator[Task]:
+    if p.offers.get("move", hero.id, force=True):
+        yield Task("moves", hero.id, label, hero, hero.id)
+
+
+def answers(p: PageContext) -> Iterator[Task]:
+    """What the GM owes the table, such as a hard move after a miss."""
+    for e in debts(p.r, p.translator)[:MOST_DEBTS] if p.may("gm") else ():
+        label = p.translator.say("Answer #{number}", number=e["number"])
+        yield Task("debt", e["number"], label, e, pressing=e["number"] > p.head - FRESH)

@@ -1,0 +1,215 @@
+"""A fight's offers as one viewer's tasks, and those of them that are a single tap."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from api.web.page import PageContext
+from api.web.pages.combat.targets import Targets
+from api.web.pages.task import Task
+from domain.combat.damage import may_spread
+from domain.combat.fighters import is_shaken, yet_to_act
+from domain.model.play import JOKERS, Attack
+from domain.model.sheets import Character, Sheet
+from domain.offers import Step
+from domain.offers.combat import hits_of_the_fight
+from projections.base.translator import Sentence
+from projections.log.log import LogEntry
+from projections.table.waiting_in_a_fight import FRESH, fall_awaited, fall_is_due, soak_awaited
+
+MOST_OF_A_KIND = 4  # The rest are found under each fighter.
+
+_AGAIN, _AT_WILL = Sentence("Another attack: {name}"), Sentence("Act now: {name}")
+
+
+class Reaction(NamedTuple):
+    """A step that needs no turn and no form, such as what a benny buys."""
+
+    step: Step
+    fighter: Sheet
+    entry: int | None = None
+
+
+class FightTasks:
+    """`recent` is the latest entries, newest first."""
+
+    def __init__(self, p: PageContext, targets: Targets, recent: Sequence[LogEntry]) -> None:
+        self._p, self._state, self._offers, self._targets = p, p.state, p.offers, targets
+        self._say, self._round = p.translator.say, p.state.round
+        self._fresh = [entry for entry in recent if entry["status"] != "struck"][:FRESH]
+
+    @cached_property
+    def _played(self) -> list[Sheet]:
+        p = self._p
+        return [s for s in p.state.sheets().values() if p.plays(s.id) and s.id not in p.beaten]
+
+    @cached_property
+    def _heroes(self) -> list[Character]:
+        return [sheet for sheet in self._played if isinstance(sheet, Character)]
+
+    @cached_property
+    def _hits(self) -> list[Attack]:
+        """Those of this fight that wait for their damage, newest first."""
+        return hits_of_the_fight(self._state)[::-1]
+
+    @cached_property
+    def under_fire(self) -> set[str]:
+        """Those whom this round's damage is about to fall on."""
+        live = filter(self._targets.of_next_hit, self._hits)
+        return {hit.target for hit in live if self._lately(hit.entry, all_round=True)}
+
+    @property
+    def still_to_act(self) -> list[str]:
+        return [self._p.name(sheet.id) for card in yet_to_act(self._state) for sheet in card.left]
+
+    def urgent(self) -> Iterator[Task]:
+        """A soak that the next damage would take away, the rolls of the fallen, and damage."""
+        heroes = self._heroes
+        yield from (self._soak(h) for h in heroes if h.id in self.under_fire and self._soaks(h))
+        yield from [*filter(None, map(self._fall_that_is_due, heroes))][:MOST_OF_A_KIND]
+        if self._round:
+            yield from (self._bleed(h) for h in heroes if self._offers.get("bleeding", h.id))
+        own = [hit for hit in self._hits if self._offers.get("forgo", entry=hit.entry)]
+        yield from map(self._damage, own[:MOST_OF_A_KIND])
+
+    def turns(self) -> Iterator[Task]:
+        """Whose turn it is, the soaks that play waits for, the next round, and further attacks."""
+        up = self._up() if self._round else self._attacking_with_no_round()
+        yield from (self._action(sheet) for sheet in up[:MOST_OF_A_KIND])
+        for hero in self._heroes:
+            if hero.id not in self.under_fire and soak_awaited(self._p.r, self._offers, hero):
+                yield self._soak(hero)
+        if self._round and self._offers.get("round") and not yet_to_act(self._state):
+            yield Task("round", None, self._say("Everyone has acted."))
+        for sheet in [each for each in self._at_liberty() if each not in up][:MOST_OF_A_KIND]:
+            name, again = self._p.name(sheet.id), self._round and sheet.id in self._round.acted
+            label = _AGAIN if again else _AT_WILL
+            yield self._action(sheet, label(self._p.translator, name=name))
+
+    def of(self, sheet: Sheet) -> Iterator[Task]:
+        """All that the viewer may do with one fighter, in turn or not."""
+        get, say = self._offers.get, self._say
+        if isinstance(sheet, Character):
+            if get("incapacitation", sheet.id, force=True):
+                yield self._fall(sheet)
+            if get("bleeding", sheet.id):
+                yield self._bleed(sheet)
+        own = (hit for hit in self._hits if hit.character == sheet.id)
+        yield from (self._damage(hit) for hit in own if get("forgo", entry=hit.entry))
+        if get("recovery", sheet.id, force=True):
+            yield self._action(sheet, say("Recover"))
+        elif get("attack", sheet.id, force=True):
+            yield self._action(sheet, say("Attack"))
+        elif get("pass", sheet.id, force=True):
+            yield self._action(sheet, say("End the turn"))
+        if self._targets.patients(sheet):
+            yield Task("heal", sheet.id, say("Heal someone"), sheet)
+
+    def reactions_of(self, sheet: Sheet) -> list[Reaction]:
+        steps: tuple[Step, ...] = ("soak", "reroll", "free_reroll", "shake_off", "sit_out")
+        offered = filter(None, (self._offers.get(step, sheet.id) for step in steps))
+        return [Reaction(offer.step, sheet, offer.entry) for offer in offered]
+
+    def reactions(self) -> list[Reaction]:
+        """A player has all of their heroes'. The GM has the whole field, so only the freshest."""
+        found = (each for sheet in self._played for each in self.reactions_of(sheet))
+        return sorted(filter(self._is_worth_a_tap, found), key=lambda each: each.step != "soak")
+
+    def _is_worth_a_tap(self, reaction: Reaction) -> bool:
+        step, sheet, entry = reaction
+        if step in ("reroll", "free_reroll") and self._recovered(sheet):
+            return False
+        if not self._p.actor.is_gm:
+            return True
+        if step == "free_reroll" and self._offers.get("reroll", sheet.id):
+            return False
+        if step == "soak" and isinstance(sheet, Character):
+            awaited = sheet.side == "enemy" and soak_awaited(self._p.r, self._offers, sheet)
+            return bool(awaited or sheet.id in self.under_fire or self._lately(entry))
+        return self._lately(entry)
+
+    def _recovered(self, sheet: Sheet) -> bool:
+        """A better roll would be no better."""
+        roll = self._state.rolls.get(sheet.id)
+        return roll is not None and roll.attempt.purpose == "recovery" and not is_shaken(sheet)
+
+    def _lately(self, number: int | None, *, all_round: bool = False) -> bool:
+        """Whether the entry, or a reroll or damage of it, is among the latest."""
+        if number and all_round and self._round and number > self._round.entry:
+            return True
+        fresh = ((e["number"], e["events"][0].get("of")) for e in self._fresh)
+        return bool(number) and any(number in each for each in fresh)
+
+    def _up(self) -> list[Sheet]:
+        """The viewer's fighters whose turn it is, or may be if they like. A driver's comes last."""
+        ready = [sheet for sheet in self._played if self._offers.get("pass", sheet.id)]
+        if self._p.actor.is_gm:
+            due = [card.card for card in yet_to_act(self._state)][:1]
+            ready = [sheet for sheet in ready if self._state.card_of(sheet.id) in due]
+        crewed = {vehicle.id for sheet in ready if (vehicle := self._targets.aboard(sheet))}
+        return sorted((sheet for sheet in ready if sheet.id not in crewed), key=self._drives)
+
+    def _drives(self, sheet: Sheet) -> bool:
+        vehicle = self._targets.aboard(sheet)
+        return bool(vehicle and vehicle.crew[sheet.id] == "driver")
+
+    def _attacking_with_no_round(self) -> list[Sheet]:
+        """Those who have attacked in this engagement and can again, the latest first."""
+        fight, attacks = self._state.engagement, self._state.attacks
+        last = {s.id: attacks[s.id][-1].entry for s in self._played if attacks.get(s.id)}
+        ids = (id for id in last if fight and last[id] > fight.born and self._may_fight(id))
+        return [self._state.sheet(id) for id in sorted(ids, key=last.__getitem__, reverse=True)]
+
+    def _at_liberty(self) -> list[Sheet]:
+        """Others who need no forcing: whoever acted last, a Joker, or anyone with no round."""
+        able = [sheet for sheet in self._played if self._may_fight(sheet.id)]
+        if not self._round:
+            armed = [sheet for sheet in able if sheet.weapons or is_shaken(sheet)]
+            return armed if self._state.engagement and not self._p.actor.is_gm else []
+        following = [each.card for each in yet_to_act(self._state) if each.card not in JOKERS][:1]
+        near = {*JOKERS, *following, *map(self._state.card_of, self._round.acted[-1:])} - {None}
+        return [s for s in able if not self._p.actor.is_gm or self._state.card_of(s.id) in near]
+
+    def _may_fight(self, id: str) -> bool:
+        return bool(self._offers.get("attack", id) or self._offers.get("recovery", id))
+
+    def _soaks(self, hero: Character) -> int | None:
+        return self._offers.entry("soak", hero.id)
+
+    def _action(self, sheet: Sheet, aside: str | None = None) -> Task:
+        """With a label of its own it is set `aside`, for whoever asks for it."""
+        name, vehicle = self._p.name(sheet.id), self._targets.aboard(sheet)
+        label = (
+            self._say("To act: {name}, aboard {vehicle}", name=name, vehicle=vehicle.name)
+            if vehicle
+            else self._say("To act: {name}", name=name)
+        )
+        return Task("action", sheet.id, aside or label, sheet, sheet.id, pressing=not aside)
+
+    def _soak(self, hero: Character) -> Task:
+        label = self._say("{name} may soak the hit", name=self._p.name(hero.id))
+        return Task("soak", f"{hero.id}-{self._soaks(hero)}", label, hero, hero.id)
+
+    def _damage(self, hit: Attack) -> Task:
+        """A hit of an earlier round, or one on the dead, does not press."""
+        label = self._say("Damage: {name}", name=self._p.name(hit.character))
+        live = may_spread(hit) or self._targets.of_next_hit(hit)
+        pressing = bool(live) and self._lately(hit.entry, all_round=True)
+        return Task("damage", hit.entry, label, hit, hit.character, pressing)
+
+    def _bleed(self, hero: Character) -> Task:
+        label = self._say("{name} is bleeding out.", name=self._p.name(hero.id))
+        return Task("bleed", hero.id, label, hero, hero.id)
+
+    def _fall(self, hero: Character, *, pressing: bool = False) -> Task:
+        label = self._say("Incapacitation: {name}", name=self._p.name(hero.id))
+        return Task("fall", hero.id, label, hero, pressing=pressing)
+
+    def _fall_that_is_due(self, hero: Character) -> Task | None:
+        """A hero's is offered wherever they fell. It presses at once, unless they may yet soak."""
+        awaited = fall_awaited(self._p.r, self._offers, hero)
+        if not (awaited or (hero.side == "allied" and fall_is_due(self._offers, hero))):
+            return None
+        if awaited:
+            return self._fall(hero, pressing=not soak_awaited(self._p.r, self._offers, hero))
+        return self._fall(hero, pressing=self._lately(hero.blow.at) and not self._soaks(hero))

@@ -1,0 +1,50 @@
+"""The pad on which real dice are entered, one face at a time."""
+
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, ValidationError
+from typing_extensions import TypedDict
+
+from api.http.dependencies import Player
+from api.routes.commands import command_at
+from api.web.page import AtMoment, PageContext, page_router
+from domain.base.inputs import MAX_EXTRAS, Face, Form, Throwing
+from domain.engine import real_dice
+from domain.engine.dice import by_pool
+
+router = page_router()
+
+
+class Tapped(Form):
+    address: Annotated[str, Field(max_length=2000)]
+    """That of the command whose dice these are."""
+    command: dict[str, Any]
+    faces: Annotated[list[Face], Field(max_length=2 * MAX_EXTRAS)]
+
+
+class Pad(TypedDict):
+    dice: dict[str, list[int]]  # As the command takes them.
+    html: str | None  # The pad for the next die, or None once there is none.
+
+
+@router.post("/pad")
+def pad(caller: Player, query: AtMoment, body: Tapped) -> Pad:
+    """For pad.js, which sends the command itself once it has the dice. Nothing is recorded here."""
+    p = PageContext(caller, query)
+    order, subject = command_at(unquote(body.address.removeprefix(p.api())))
+    try:
+        command = order.body.model_validate(body.command)
+    except ValidationError as error:
+        slips = [{**slip, "loc": ("body", *slip["loc"])} for slip in error.errors()]
+        raise RequestValidationError(slips) from None
+    if not isinstance(command, Throwing) or order.kind == "ruling":
+        return {"dice": {}, "html": None}
+    dice = real_dice.so_far(p.r, p.actor, order, command, subject, body.faces)
+    pools = by_pool(dice.thrown)
+    return {
+        "dice": {pool: [each.face for each in thrown] for pool, thrown in pools.items()},
+        "html": dice.next
+        and bytes(p.render("dice/pad.html", die=dice.next, pools=pools).body).decode(),
+    }
