@@ -12,7 +12,7 @@ from domain.model.traits import SKILLS
 from store.application import Diary
 
 PAGES = (
-    "", "/firefight", "/log", "/roster", "/characters/h0", "/vehicles/v0", "/units/u0",
+    "", "/log", "/roster", "/characters/h0", "/vehicles/v0", "/units/u0",
     "/missions/dealt", "/missions/played", "/diary", "/honours", "/dice", "/settings",
 )  # fmt: skip
 DICE = ("d4", "d6", "d8", "d10", "d12")

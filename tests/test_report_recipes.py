@@ -93,7 +93,7 @@ def test_the_suits_are_counted_over_all_campaigns(asked):
         "diamonds | 2 | 2 | 0",
         "hearts | 2 | 1 | 0",
         "jokers | 1 | 0 | 0",
-        "spades | 4 | 0 | 0",
+        "spades | 5 | 0 | 0",
     ]
 
 

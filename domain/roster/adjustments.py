@@ -22,7 +22,7 @@ class TrackAdjusted(Targeted):
     leads: ClassVar[str | None] = "adjustment"
     words: ClassVar[Words] = ("reason",)
     track: str
-    reason: str | None
+    reason: str  # Empty if none was given.
     because: int | None = None
 
     def answers(self) -> int | None:
@@ -121,7 +121,7 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
         require_nameless(table, sheet, EXTRA_TRACKS[name], moves_by)
     cite(table, command.because)
     adjusted = TrackAdjusted(
-        target=sheet.id, track=name, reason=command.reason, because=command.because
+        target=sheet.id, track=name, reason=command.reason or "", because=command.because
     )
     return [adjusted, change_of(sheet, name, by, to)]
 

@@ -13,6 +13,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _MARKS = str.maketrans("", "", "'`\"")  # As in don't, O'Brien and Hebrew abbreviations.
 _PHRASE = re.compile(r'(?<!\w)"([^"]+)"(?!\w)')
 _WORD = re.compile(r"[^\s,;]+")
+_PUNCTUATION = " .,:;!?-()[]"
 _STROKED = {"ø": "o", "ł": "l", "đ": "d"}  # Unicode does not take these apart.
 _LETTER = re.compile(".[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\ufe0f]*", re.DOTALL)
 
@@ -39,12 +40,8 @@ def words_of(query: str) -> list[str]:
     parts = _PHRASE.split(plain(query))
     phrases = (" ".join(fold(phrase).split()) for phrase in parts[1::2])
     typed = [*phrases, *_WORD.findall(fold(" ".join(parts[::2])))]
-    words = [*filter(None, map(_bare, typed))] or fold(query).split()
+    words = [*filter(None, (word.strip(_PUNCTUATION) for word in typed))] or plain(query).split()
     return sorted(dict.fromkeys(words), key=len, reverse=True)
-
-
-def _bare(word: str) -> str:
-    return word.strip("".join(c for c in word if unicodedata.category(c)[0] in "PZ"))
 
 
 def places(text: str, words: Sequence[str]) -> list[tuple[int, int]]:

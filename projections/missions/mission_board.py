@@ -15,7 +15,7 @@ from projections.dice.odds import CardChances
 from projections.missions import missions
 from projections.missions.missions import MissionHistory, TurnTaken
 
-_SKILLS_FOR_A_JOKER = 6
+_SKILLS_FOR_A_JOKER = 4  # As many as a suit has.
 
 
 class CardOnTable(NamedTuple):

@@ -112,7 +112,7 @@ class Career:
         return next(iter(event.touches())) in self._sheets  # Its own sheet comes first.
 
     def _harms_in(self, event: Event, lead: Event, number: int) -> Iterator[HarmTaken]:
-        reason = lead.worded().get("reason")
+        reason = lead.worded().get("reason") or None
         if type(event) is CharacterEnlisted:
             yield from (HarmTaken(number, "injury", None, injury=name) for name in event.injuries)
         elif not isinstance(event, Targeted) or event.target != self._id:

@@ -110,9 +110,22 @@ def test_the_fight_at_the_mast_ends_in_a_capture_and_a_medal(table):
     assert table.get("/units/guard")["extras"]["fit"] == 2
     [overruled] = [attack for attack in fight["attacks"] if attack["character"] == "guard"]
     assert (overruled["outcome"], overruled["damage"]) == ("failure", [])
-    evidence = table.get(f"/awards/{table.head}")["evidence"]
+    evidence = table.get(f"/awards/{table.items('/awards')[-1]['entry']}")["evidence"]
     assert [entry["roll"]["total"] for entry in evidence] == [2, 5, 7, 9, 15, 5, 15, 2]
     assert evidence[-1]["kind"] == "soak"
+
+
+def test_it_opens_on_a_mission_in_play_and_most_of_its_dice_can_be_checked(table):
+    table = table.server.table(demo.add_demo(table.server.diary).id)
+    assert [(row["kind"], row["character"]) for row in table.get("/me")["waiting"]] == [
+        ("turn", "harold")
+    ]
+    stats = table.get("/dice/stats")
+    server, real = (
+        sum(die["thrown"] for die in stats[each]["dice"]) for each in ("server", "table")
+    )
+    assert server > 10 * real > 0
+    assert [key["status"] for key in table.items("/dice/keys")].count("open") == 1
 
 
 def test_the_demo_is_added_once_by_servers_that_start_together(database_url):

@@ -24,7 +24,7 @@ from tests.table import Server, answered, problem
 HERO = play.HEROES[0]
 FIRST_LOOKS = (
     *("", f"/characters/{HERO}", "/log?q=ridge", "/dice", "/diary", "/board", "/log", "/honours"),
-    *("/firefight", "/roster", "/past"),
+    *("/roster", "/past"),
 )
 
 

@@ -10,7 +10,7 @@ MISS, HIT = {"trait": [2], "wild": [3]}, {"trait": [5], "wild": [2]}
 RAISE, FUMBLE = {"trait": [8, 1], "wild": [2]}, {"trait": [1], "wild": [1]}
 
 
-def take_the_field(table, ada=(), bo=(), officer=(), squad=()):
+def fall_in(table, ada=(), bo=(), officer=(), squad=()):
     """Every character has Parry 6 and Toughness 5, and the squad's six Extras Parry 5."""
     armed = {"traits": SOLDIER, "weapons": [RIFLE, BAYONET]}
     table.post("/characters", **armed | {"name": "Ada", "rank": "Sergeant"} | dict(ada))
@@ -18,7 +18,11 @@ def take_the_field(table, ada=(), bo=(), officer=(), squad=()):
     table.post("/characters", **armed | {"name": "Officer", "side": "enemy"} | dict(officer))
     extras = {"name": "Squad", "side": "enemy", "extras": 6, "weapons": [RIFLE]}
     table.post("/units", **extras | {"traits": {"shooting": "d6", "fighting": "d6"}} | dict(squad))
-    table.post("/engagements", id="raid", title="The raid")
+    return table
+
+
+def take_the_field(table, **sheets):
+    fall_in(table, **sheets).post("/engagements", id="raid", title="The raid")
     return table
 
 

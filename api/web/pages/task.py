@@ -16,6 +16,7 @@ class Task(NamedTuple):
     about: object = None  # What the macro is given.
     hero: str | None = None  # Whose task it is, or None for the GM's own.
     pressing: bool = True  # If so, it comes under the thumb by itself when its time comes.
+    hint: str = ""  # What stands under the thumb, if the form itself does not fit there.
 
     @property
     def id(self) -> str:

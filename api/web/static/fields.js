@@ -154,5 +154,5 @@ const fields = (() => {
     true,
   );
 
-  return { lacking, within, ticks, shown, given, edited, show, label, wording, bodyOf, at, holding };
+  return { counts, lacking, within, ticks, shown, given, edited, show, label, wording, bodyOf, at, holding };
 })();

@@ -128,7 +128,7 @@ const forms = (() => {
   // The faces of a request that got no answer are not asked for again.
   async function withRealDice(form, request) {
     const { dice: earlier, ...pending } = unanswered.get(form)?.request.body ?? {};
-    const again = JSON.stringify(pending) === JSON.stringify(request.body);
+    const again = unanswered.has(form) && JSON.stringify(pending) === JSON.stringify(request.body);
     const { dice, refusal } = again ? { dice: earlier ?? {} } : await pad.throwing(request);
     return refusal ?? (dice && post(form, Object.keys(dice).length ? { ...request, body: { ...request.body, dice } } : request));
   }

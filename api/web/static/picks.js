@@ -94,8 +94,8 @@ const picks = (() => {
       const values = { field: label(field), mine: wording(field, shown(field)), theirs: wording(field, given(field)) };
       const gone = field.closest("[data-gone]");
       if (gone) {
-        const text = say("gone", values);
-        if (shown(field)) doubts.push({ field, text, answers: [answer("leaveOut", () => gone.remove())] });
+        const text = say("gone", { mine: ticks(field) ? values.mine : values.field });
+        if (shown(field) && fields.counts(field)) doubts.push({ field, text, answers: [answer("leaveOut", () => gone.remove())] });
       } else if (field.selectedOptions?.[0]?.hasAttribute("data-gone")) {
         doubts.push({ field, text: say("pickAgain", values), answers: [] });
       } else if (clashing.has(field) && edited(field)) {

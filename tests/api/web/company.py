@@ -3,12 +3,12 @@
 import re
 
 from tests.api.web.conftest import OWN_PAGE
-from tests.api.web.filling import caught_up, press
+from tests.api.web.filling import caught_up, press, unfold
 
 HEROES = ("ada", "ben", "cy", "dov")
 DICE = {"trait": [2], "wild": [1]}
 PAGES = (
-    "", "/firefight", "/log", "/roster", "/characters/dov", "/vehicles/car", "/units/escort",
+    "", "/log", "/roster", "/characters/dov", "/vehicles/car", "/units/escort",
     "/settings", "/missions/dealt", "/entries/2?ruling=undo", "/dice",
 )  # fmt: skip
 
@@ -66,8 +66,9 @@ class Neighbour:
         if self._unseen:
             self._sends("/rolls", {"expression": "2d6"}, *watching)
             return
-        form = self._at("").locator("#quick-dice")
-        form.get_by_label("Any dice").fill("2d6")
+        unfold(self._at(""), "open-dice")
+        form = self._page.locator("#dice")
+        form.get_by_role("textbox", name="Any dice").fill("2d6")
         self._recorded(lambda: press(form, "Throw"), *watching)
 
     def retires(self, hero, *watching):
@@ -76,7 +77,7 @@ class Neighbour:
             return
         page = self._at(f"/characters/{hero}")
         caught_up(page, self._table)
-        page.locator("#fate-fold").evaluate("fold => fold.open = true")
+        unfold(page, "edit-fate")
         self._recorded(lambda: press(page, "Retire"), *watching)
 
 

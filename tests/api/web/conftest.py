@@ -12,6 +12,7 @@ from tests.api.serving import serving
 from tests.table import Server
 
 PHONE = {"width": 360, "height": 740}
+SMALL_PHONE = {"width": 360, "height": 640}
 LAPTOP = {"width": 1280, "height": 800}
 OWN_PAGE = {"X-Wardiary-Page": "1"}
 UNHURRIED = """{

@@ -3,22 +3,71 @@
 from playwright.sync_api import expect
 
 
-def submit(page, form, button, **fields):
-    """Fill a form by its fields' names, press its button, and wait for the answer."""
-    form = page.locator(f"#{form}")
+def fill(form, **fields):
     for name, value in fields.items():
         field = form.locator(f"[name='{name}']").first
         if field.evaluate("field => field.tagName") == "SELECT":
             field.select_option(value)
         else:
             field.fill(value)
+
+
+def submit(page, form, button, **fields):
+    """Fill a form by its fields' names, press its button, and wait for the answer."""
+    fill(form := page.locator(f"#{form}"), **fields)
     form.get_by_role("button", name=button).press("Enter")
     expect(form.and_(page.locator("[aria-busy]"))).to_have_count(0)
 
 
-def unfold(page, *folds):
-    for fold in folds:
-        page.locator(f"#{fold} > summary").click()
+def unfold(page, *ids):
+    """Open each fold or dialog, by a tap on what opens it."""
+    for id in ids:
+        opener = page.locator(f"[id='{id}'] > summary, [data-opens='{id}']:visible")
+        if not opener.count():  # It is among the things to do at any time.
+            unfold(page, "spare")
+        opener.last.click()
+        expect(page.locator(f"[id='{id}']")).to_have_attribute("open", "")
+
+
+def go_to(page, place):
+    """A page that is behind the last tab."""
+    unfold(page, "places")
+    page.get_by_role("dialog").get_by_role("link", name=place).click()
+
+
+def edit(page, part, form, button, **fields):
+    """Change a part of a sheet, by its pencil."""
+    unfold(page, f"edit-{part}")
+    submit(page, form, button, **fields)
+
+
+def close(page):
+    """The dialog that is on top."""
+    page.evaluate_handle("dialogs.top().querySelector('[data-closes]')").as_element().press("Enter")
+
+
+def options(page, form, **fields):
+    """Fill in those of a form's fields that are seldom needed."""
+    unfold(page, f"{form}-options")
+    fill(page.locator(f"#{form}"), **fields)
+    close(page)
+
+
+def throw(page, *faces):
+    """Tap real dice in on the pad, and wait for the command that they were for."""
+    pad = page.locator("#pad")
+    for face in faces:
+        key = pad.get_by_role("button", name=str(face), exact=True).element_handle()
+        key.click()
+        page.wait_for_function("key => !key.checkVisibility()", arg=key)
+    expect(page.locator("form[aria-busy]")).to_have_count(0)
+
+
+def roll(page, button, *faces, within="#action"):
+    """Press a button with real dice on."""
+    page.locator("#real-dice").evaluate("box => box.checked || box.click()")
+    press(page.locator(within), button)
+    throw(page, *faces)
 
 
 def press(scope, name):
@@ -27,20 +76,24 @@ def press(scope, name):
 
 
 def unfold_all(page):
-    """Of those that are fetched when they are opened, the first of each kind."""
+    """Lay every fold and dialog open in the page. Of those that each row has, only the first."""
     page.evaluate("""async () => {
-      const kinds = [];
-      const unfold = () => document.querySelectorAll("details:not([data-lazy])").forEach((fold) => {
-        fold.removeAttribute("name");
-        fold.open = true;
-      });
-      unfold();
-      for (const fold of document.querySelectorAll("details[data-lazy]")) {
-        const [kind] = fold.id.split("-");
-        fold.open = !kinds.includes(kind) && kinds.push(kind) > 0;
+      const [OF_EACH_ROW, kinds] = [/^(menu|act|tracks|seat|ranks|medals|member|open-debt-.+-)/, new Set()];
+      for (let fetched = true; fetched; ) {
+        fetched = false;
+        for (const part of document.querySelectorAll(":is(details, dialog):not([open], #pad)")) {
+          const [kind] = OF_EACH_ROW.exec(part.id) ?? [];
+          if (part.dataset.lazy && kind && kinds.has(kind)) continue;
+          if (part.dataset.lazy) fetched = kinds.add(kind);
+          part.open = true;
+        }
+        if (fetched) await live.refresh();
       }
-      if (kinds.length) await live.refresh().then(unfold);
-    }""")
+      // Each is laid out as wide as it would be shown, though not on top of the page.
+      const layout = new CSSStyleSheet();
+      layout.replaceSync("dialog:not(:modal) { position: fixed; inset: auto 0 0; }");
+      document.adoptedStyleSheets = [layout];
+    }""")  # noqa: E501
 
 
 def note_posts(page):
@@ -53,7 +106,7 @@ def note_posts(page):
         // A ruling's preview is also fetched by itself, after each new entry.
         const unasked = /entries.*preview/.test(address) && window.event?.type !== "submit";
         if (unasked) return real(address, options);
-        if (String(address).endsWith("/seen")) return real(address, options);  // No form sent it.
+        if (String(address).includes("/seen")) return real(address, options);  // No form sent it.
         if (!options.method) return real(address, options);
         posts.push([options.method, address, options.body]);
         return Response.json({ detail: "Noted." }, { status: 409 });

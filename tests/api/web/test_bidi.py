@@ -1,6 +1,7 @@
 import pytest
 
 from tests.api.web.filling import unfold_all
+from tests.api.web.reading import unfolding
 
 LATIN, HEBREW = "The <b>wind</b> rises over the dunes", "הרוח מתחזקת מעל הדיונות לפנות ערב"
 
@@ -55,7 +56,7 @@ def test_on_every_hebrew_page_a_latin_name_is_isolated_and_lists_run_from_the_ri
     post("/moves", move="strike", character="x", target="Zed 3", dice={"move": [4, 4]})
     page = room.enter(table.member("gm", ["x"], "Zed"), locale="he")
     for path in (
-        "", "/firefight", "/log", "/roster", "/characters/x", "/vehicles/v", "/units/u", "/diary",
+        "", "/log", "/roster", "/characters/x", "/vehicles/v", "/units/u", "/diary",
         "/missions/m", "/honours", f"/awards/{award}", "/dice", "/past", "/settings",
         "/entries/3?ruling=undo",
     ):  # fmt: skip
@@ -64,7 +65,7 @@ def test_on_every_hebrew_page_a_latin_name_is_isolated_and_lists_run_from_the_ri
         assert page.evaluate(ASTRAY) == [], path
 
     page.goto(f"/c/{table.id}/units/u")
-    count, named = (page.locator(f"#facts dd > {part}").first for part in ("b", ".names"))
+    count, named = (page.locator(f"#extras-row {part}").first for part in ("b", ".names"))
     assert named.bounding_box()["y"] >= count.bounding_box()["y"] + count.bounding_box()["height"]
     page.evaluate("document.querySelector('main').append('Al, Zed')")
     assert page.evaluate(ASTRAY)  # It does find what is there to find.
@@ -73,6 +74,9 @@ def test_on_every_hebrew_page_a_latin_name_is_isolated_and_lists_run_from_the_ri
 def test_a_field_holds_its_value_with_no_marks_around_it(table):
     table.post("/units", id="u", name="Al", extras=["Zed"])
     table.post("/adjustments", target="u", track="extras.fit", by=1, reason="A straggler")
-    page = table.client.get(f"/c/{table.id}/units/u?lang=he", headers=table.headers).text
+    page = table.client.get(
+        f"/c/{table.id}/units/u?lang=he",
+        headers=table.headers | unfolding("edit-name", "edit-extras"),
+    ).text
     assert 'value="Al"' in page
     assert ">Zed</textarea>" in page

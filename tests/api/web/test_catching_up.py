@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from api.web.last_seen import COOKIE, MOST_MARKS
 from tests.api.web.conftest import OWN_PAGE, PHONE
+from tests.api.web.reading import html_of, to_do
 from tests.domain.company import Company
 
 SET_HIDDEN = """(hidden) => {
@@ -59,7 +60,7 @@ def test_the_cookie_is_bounded_and_a_mangled_one_is_no_mark(table):
     assert table.client.post(f"/c/{table.id}/seen", json={"entry": 1}).status_code == 403
 
 
-def test_what_is_new_outlasts_live_updates_and_a_hidden_tab(room):
+def test_what_is_new_stays_until_it_is_read_or_played_on_and_a_hidden_tab_gathers_more(room):
     table = room.server.found(turn_order="free")
     c = Company(table)
     page = room.enter(table.member("player", ["bo"]), "/roster", PHONE)
@@ -68,41 +69,37 @@ def test_what_is_new_outlasts_live_updates_and_a_hidden_tab(room):
     page.goto("/")
     c.set_out(ada="KS", bo="5H")
     page.reload()
-    new = page.locator("#since li")
-    with page.expect_response("**/seen"):
-        page.locator(".unread", has_text="3").click()
-    expect(page.locator("#waiting")).to_contain_text("turn in")
-
-    place = page.locator("#place-patrol-bo")
-    place.get_by_text("Story, modifiers").click()
-    place.get_by_label("The story").fill("<b>Bo</b> goes first.")
-    with page.expect_response("**/seen"):
-        place.locator("button.skill").first.click()
-    expect(place.locator("p.prose")).to_have_text("<b>Bo</b> goes first.")
+    new = page.locator("#since .entry")
+    page.locator(".unread", has_text="3").click()
+    new.first.locator(".cite").click()
+    page.wait_for_url("**/entries/*")
+    page.go_back()
     expect(new).to_have_count(3)
-    page.get_by_role("button", name="I have caught up").click()
+    with page.expect_response("**/seen"):
+        page.get_by_role("button", name="I have caught up").click()
+    expect(new).to_have_count(0)
+    with page.expect_response("**/seen"):
+        c.note()  # It is watched as it comes.
     expect(new).to_have_count(0)
 
     page.evaluate(SET_HIDDEN, True)
     c.note()
     page.evaluate("live.refresh()")
     assert "1 new entry" in re.sub("[\u2068\u2069]", "", page.request.get("/").text())
-    with page.expect_response("**/seen"):
-        page.evaluate(SET_HIDDEN, False)
+    page.evaluate(SET_HIDDEN, False)
+    page.reload()
     expect(new).to_have_count(1)
+    with page.expect_response("**/seen"):
+        page.locator("#turn-patrol-bo .trait").first.click()
     page.reload()
     expect(new).to_have_count(0)
 
 
-def test_a_crowd_in_free_order_gets_its_forms_only_when_asked(table):
+def test_a_crowd_in_free_order_has_one_form_on_the_page(table):
     table.post("/settings", turn_order="free")
     hands = {f"hero{n}": f"{n}S" for n in range(2, 11)}
     for hero in hands:
         table.post("/characters", name=hero)
     Company(table).set_out(**hands)
-
-    def forms(seat):
-        page = seat.client.get(f"/c/{seat.id}", headers=seat.headers).text
-        return page.count('id="turn-patrol-') // 2, page.count('id="turn-fold-')  # Each has a fold.
-
-    assert (forms(table), forms(table.member("player", ["hero2"]))) == ((0, 9), (1, 0))
+    assert html_of(table).count('<form id="turn-patrol-') == 1
+    assert to_do(table.member("player", ["hero2"])) == ("turn-patrol-hero2", [])

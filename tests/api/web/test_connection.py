@@ -3,13 +3,14 @@
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import press
+from tests.api.web.filling import press, roll, unfold
 
 
 def test_a_phone_says_that_it_is_offline_and_catches_up_by_itself(room):
     table = room.server.found()
     phone = room.enter(table.member("player"), viewport=PHONE)
-    banner, dice = phone.get_by_text("Offline."), phone.get_by_label("Any dice")
+    unfold(phone, "open-dice")
+    banner, dice = phone.get_by_text("Offline."), phone.get_by_role("textbox", name="Any dice")
     dice.fill("3d")
     expect(banner).to_be_hidden()
 
@@ -29,7 +30,8 @@ def test_a_phone_says_that_it_is_offline_and_catches_up_by_itself(room):
 def test_a_second_press_after_a_lost_answer_rolls_nothing_more(room):
     table = room.server.found()
     phone, head = room.enter(table.member("player"), viewport=PHONE), table.head
-    form, dice = phone.locator("#quick-dice"), phone.get_by_label("Any dice")
+    unfold(phone, "open-dice")
+    form, dice = phone.locator("#dice"), phone.get_by_role("textbox", name="Any dice")
 
     def lose_the_answer(route):
         route.fetch()
@@ -42,9 +44,23 @@ def test_a_second_press_after_a_lost_answer_rolls_nothing_more(room):
     expect(phone.locator(f"#entry-{head + 1}")).to_be_visible()
 
     press(form, "Throw")
-    expect(dice).to_be_empty()
+    expect(form).to_be_hidden()
     assert table.head == head + 1
 
+    unfold(phone, "open-dice")
     dice.fill("2d6")  # The same words, once answered, are a new roll.
     press(form, "Throw")
     expect(phone.locator(f"#entry-{head + 2}")).to_be_visible()
+
+
+def test_real_dice_whose_answer_was_lost_are_not_asked_for_again(room):
+    table = room.server.found()
+    phone = room.enter(table, viewport=PHONE)
+    phone.route("**/rolls", lambda route: (route.fetch(), route.abort()), times=1)
+    unfold(phone, "open-dice")
+    phone.get_by_role("textbox", name="Any dice").fill("2d6")
+    roll(phone, "Throw", 3, 3, within="#dice")
+    expect(phone.get_by_role("alert")).to_contain_text("nothing will be done twice")
+    roll(phone, "Throw", within="#dice")
+    expect(phone.locator("#dice")).to_be_hidden()
+    assert [entry["roll"]["total"] for entry in table.items("/entries", kind="roll")] == [6]

@@ -13,7 +13,7 @@ from api.http.language import CATALOGUES
 from domain.model.access import ADMIN
 from projections.base.direction import direction_of
 from store.webhooks import Target, Webhooks
-from tests.api.web.filling import caught_up, unfold_all
+from tests.api.web.filling import caught_up, unfold, unfold_all
 
 HEBREW, ENGLISH, RUSSIAN = "Smith ירה על Hans", "משה shot at דוד", "משה ранил דוד"
 # On an English page, and on a Hebrew one.
@@ -163,6 +163,6 @@ def test_a_question_that_opens_with_a_name_runs_the_pages_way_in_the_browsers_di
     table.post("/characters", id="x", name="Smith")
     page, asked = room.enter(table, "/characters/x", locale="he"), []
     page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
-    unfold_all(page)
+    unfold(page, "edit-fate")
     page.locator("button[data-confirm*=Smith]").first.click()
     assert asked[0].startswith("\u2068\u200f")

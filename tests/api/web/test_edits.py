@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.web.company import Neighbour, company
-from tests.api.web.filling import caught_up, press, submit, unfold, unfold_all
+from tests.api.web.filling import caught_up, close, edit, press, submit, unfold, unfold_all
 
 PAGES = ("/characters/dov", "/vehicles/car", "/units/escort", "/settings")
 OVERWRITES = re.compile(r"/(changes|settings|members/\w+|ranks|medals)$")
@@ -28,7 +28,7 @@ def table(room):
 def out_of_touch(room, table, path):
     """A page whose stream brings nothing, so that it learns of a change only when it saves."""
     page = room.enter(table, "/past")
-    page.add_init_script("window.EventSource = class { close() {} }")
+    page.add_init_script("window.EventSource = class extends EventTarget { close() {} }")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(f"/c/{table.id}{path}")
     return page
@@ -40,7 +40,7 @@ def enter(field, value):
 
 
 def save(form):
-    form.locator("button").first.press("Enter")
+    form.locator("button:not([type=button])").first.press("Enter")
     expect(form).not_to_have_attribute("aria-busy", "true")
 
 
@@ -91,48 +91,49 @@ def test_every_form_that_overwrites_keeps_the_other_change_or_asks(room, table, 
 
 def test_a_change_of_seat_keeps_what_another_did_to_the_vehicle_and_its_crew(room, table):
     page, noa = out_of_touch(room, table, "/vehicles/car"), Neighbour(room, table)
-    unfold(page, "edit-fold")
-    page.locator("#edit").get_by_label("Dov").select_option("commander")
+    unfold(page, "edit-crew")
+    page.locator("#crew").get_by_label("Dov").select_option("commander")
     noa.retires("ben")
     table.post("/vehicles/car/changes", name="Lorry", crew={"cy": "crew", "ada": "driver"})
-    submit(page, "edit", "Save")
+    submit(page, "crew", "Save")
     car = table.get("/vehicles/car")
     assert car["name"] == "Lorry"
     assert car["crew"] == {"ada": "driver", "cy": "crew", "dov": "commander"}
 
     with page.expect_request("**/changes") as sent:
-        submit(page, "edit", "Save", name="Truck")
+        edit(page, "name", "edit", "Save", name="Truck")
     assert sent.value.post_data_json == {"name": "Truck"}
 
 
 def test_a_hero_is_not_taken_from_a_seat_that_was_never_seen(room, table):
     page = out_of_touch(room, table, "/vehicles/car")
-    unfold(page, "edit-fold")
+    unfold(page, "edit-crew")
     table.post("/vehicles", name="Lorry", crew={"ada": "driver"})
-    submit(page, "edit", "Save", **{"crew.ada": "commander"})
-    expect(page.locator("#edit").get_by_role("alert")).to_contain_text("Lorry")
+    submit(page, "crew", "Save", **{"crew.ada": "commander"})
+    expect(page.locator("#crew").get_by_role("alert")).to_contain_text("Lorry")
     assert table.get("/characters/ada")["vehicle"] == "lorry"
 
 
 def test_the_extras_are_cut_down_to_the_names_that_the_form_came_with(room, table):
     table.post("/units/escort/changes", extras=4)
     page = out_of_touch(room, table, "/units/escort")
-    unfold(page, "replacements-fold")
+    unfold(page, "edit-extras")
     submit(page, "naming", "Name the Extras")
     assert table.get("/units/escort")["extras"]["fit"] == 2
 
 
 def test_a_field_that_was_typed_in_and_put_back_follows_the_other_change(room, table):
     page = room.enter(table, "/characters/dov")
-    unfold(page, "edit-fold")
+    unfold(page, "edit-name")
     name = page.locator("#edit").get_by_label("Name")
     for text in ("Dovi", "Dov"):
         name.fill(text)
     table.post("/characters/dov/changes", name="Dovale")
-    submit(page, "edit", "Save", **{"stats.agile": "1"})
+    submit(page, "edit", "Save", full_supplies="5")
     dov = table.get("/characters/dov")
-    assert (dov["name"], dov["stats"]["agile"]) == ("Dovale", 1)
+    assert (dov["name"], dov["full_supplies"]) == ("Dovale", 5)
 
+    unfold(page, "edit-name")
     name.fill("Mine")
     table.post("/characters/dov/changes", name="Theirs")
     press(page, "Take theirs")
@@ -141,9 +142,9 @@ def test_a_field_that_was_typed_in_and_put_back_follows_the_other_change(room, t
 
 def test_a_list_gains_and_loses_only_the_item_that_was_meant(room, table):
     page = out_of_touch(room, table, "/characters/dov")
-    unfold(page, "edges-fold")
+    unfold(page, "edit-edges")
     table.post("/characters/dov/changes", edges=["Luck", "Ace"])
-    submit(page, "add-edges", "Add the edge", **{"edges[]": "Brave"})
+    submit(page, "add-edges", "Add", **{"edges[]": "Brave"})
     table.post("/characters/dov/changes", edges=["Luck", "Ace", "Brave", "Quick"])
     submit(page, "drop-edges", "Luck")
     assert table.get("/characters/dov")["edges"] == ["Ace", "Brave", "Quick"]
@@ -151,18 +152,21 @@ def test_a_list_gains_and_loses_only_the_item_that_was_meant(room, table):
 
 def test_a_form_with_no_field_for_what_it_overwrites_asks_too(room, table):
     page = out_of_touch(room, table, "/characters/dov")
-    unfold(page, "adjust-fold", "promote-fold", "fate-fold")
+    unfold(page, "tracks-dov", "adjust-fold-dov")
     amount = {"$way": "2", "reason": "Counted", "track": "bennies"}
     table.post("/adjustments", target="dov", track="bennies", by=2, reason="Valour")
-    submit(page, "adjust", "Adjust", _way="to", **amount)
-    expect(page.locator("#adjust").get_by_role("alert")).to_contain_text(re.compile("3.*5"))
-    submit(page, "adjust", "Adjust", _way="by")
+    submit(page, "adjust-dov", "Save", _way="to", **amount)
+    expect(page.locator("#adjust-dov").get_by_role("alert")).to_contain_text(re.compile("3.*5"))
+    submit(page, "adjust-dov", "Save", _way="by")
     assert table.get("/characters/dov")["bennies"] == 7
 
+    unfold(page, "edit-honours", "promote-fold")
     table.post("/awards", character="dov", rank="Major", citation="A field commission")
     submit(page, "promote", "Change the rank", citation="Steady")
     expect(page.locator("#promote").get_by_role("alert")).to_contain_text("Major")
 
+    close(page)
+    unfold(page, "edit-fate")
     table.post("/characters/dov/changes", status="dead")
     page.locator("#fate").get_by_role("button", name="Retire").press("Enter")
     expect(page.locator("#fate").get_by_role("alert")).to_contain_text("nothing was done")

@@ -14,6 +14,7 @@ from api.routes.commands import COMMANDS
 from tests.api.route_list import PAGE_ROUTES, route_at
 from tests.api.web.conftest import PHONE
 from tests.api.web.filling import note_posts, unfold_all
+from tests.api.web.reading import laid_open
 from tests.table import bearer
 
 HOSTILE = "<script>alert(1)</script>"
@@ -22,6 +23,9 @@ LOOK = """() => {
   const { body, documentElement: { scrollWidth, clientWidth, dir } } = document;
   return [scrollWidth > clientWidth, body.querySelectorAll("script").length, dir, body.innerText];
 }"""
+
+DIALOGS_TOO_WIDE = """() => [...document.querySelectorAll("dialog[open]")]
+  .filter((dialog) => dialog.scrollWidth > dialog.clientWidth).map((dialog) => dialog.id)"""
 
 # For speed: sifted in the page, and without `region`, whose findings are never serious.
 SERIOUS_FINDINGS = """async () => {
@@ -76,7 +80,7 @@ def crowd(table):
     table.member("player", ["x"], name=HOSTILE)
     return [
         *deal_into_a_fight(post),
-        "", "/firefight", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
+        "", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
         "/missions/played", "/missions/patrol", "/log", f"/entries/{turn}",
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
         "/roster", "/characters/x", "/characters/גלעד", "/vehicles/v", "/units/u", "/settings",
@@ -106,9 +110,11 @@ def test_every_page_fits_a_phone_shows_names_as_text_and_passes_axe(
         page.add_init_script(AXE_SCRIPT)
     for path in ("/", "/sign-in", "/club", *paths):
         assert page.goto(path).ok, path
+        as_it_comes = page.evaluate(LOOK)[0]
         unfold_all(page)
+        assert page.evaluate(DIALOGS_TOO_WIDE) == [], path
         too_wide, scripts, direction, text = page.evaluate(LOOK)
-        assert (too_wide, scripts) == (False, 0), path
+        assert (as_it_comes, too_wide, scripts) == (False, False, 0), path
         assert direction == ("rtl" if language == "he" else "ltr"), path
         assert (HOSTILE in text) == (path != "/sign-in"), path
         if with_axe:
@@ -148,13 +154,14 @@ def test_every_page_with_every_kind_of_token(table):
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
         for_gm = route.method == "POST" or route.path.endswith(("/settings", "/secrets"))
         for_gm &= not route.path.endswith(("/seen", "/checked"))  # They set only a cookie.
+        for_players = route.path.endswith("/pad")
 
         def status(headers, method=route.method, url=url):
             return table.client.request(method, url, headers=headers, content=b"{").status_code
 
         assert [status(h) for h in ({}, bearer("wrong"), stranger.headers)] == [401, 401, 404], url
         for role, seat in seats.items():
-            allowed = role in ("gm", "admin") or not for_gm
+            allowed = role in ("gm", "admin") or not for_gm or (for_players and role == "player")
             assert status(seat.headers) in ((200, 404, 422) if allowed else (403,)), (url, role)
 
 
@@ -164,10 +171,9 @@ def test_no_page_has_a_form_that_its_reader_could_not_send(table):
     readers = {"viewer": table.member("viewer"), "player": table.member("player", ["x"])}
 
     def posts(seat, path):
-        page = table.client.get(f"/c/{table.id}{path}", headers=seat.headers)
-        assert page.status_code == 200, path
-        forms = re.findall(r'<form [^>]*method="post" action="([^"]+)"', page.text)
-        return {*forms, *re.findall(r'formaction="([^"]+)"', page.text)} - {"/sign-out"}
+        page = laid_open(seat, path)
+        forms = re.findall(r'<form [^>]*method="post" action="([^"]+)"', page)
+        return {*forms, *re.findall(r'formaction="([^"]+)"', page)} - {"/sign-out"}
 
     for path in paths:
         assert posts(readers["viewer"], path) == set(), path
@@ -188,7 +194,8 @@ PRESS_EVERYTHING = """async () => {
       else if (field.type === "checkbox" || field.type === "radio") field.checked = true;
       else field.value = "1";
     }
-    for (const button of form.querySelectorAll("button:not([type=button])")) {
+    for (const button of form.elements) {
+      if (button.type !== "submit" || button.disabled) continue;
       form.requestSubmit(button);
       while (form.ariaBusy) await new Promise((done) => setTimeout(done));
     }
@@ -224,7 +231,7 @@ def test_every_form_sends_what_its_route_takes_and_every_command_has_a_form(room
     table.post("/engagements/e/conclusion")
     table.post("/hits", target="bell", wounds=4, reason="A shell")
     table.post("/characters/lucas/changes", conditions=["pinned"])
-    more = ("", "/firefight", "/characters/bell", "/units/u", "/vehicles/car")
+    more = ("", "/characters/lucas", "/characters/bell", "/units/u", "/vehicles/car")
     press_everything(f"/c/{table.id}{path}" for path in more)
 
     assert misfits == []

@@ -13,6 +13,7 @@ from babel.messages.pofile import read_po, write_po
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE, Room
+from tests.api.web.filling import press, roll, unfold
 from tests.domain.firefight import choose, hero, move, muster, now, result, throw, unit
 from tests.source_copies import ROOT, add, changed, copy_of, python, whole_copy
 from tests.table import ADMIN_TOKEN, Server
@@ -144,49 +145,43 @@ def page(fight, browser):
     with ExitStack() as closing:
         room = Room(fight.server, str(fight.client.base_url), browser, closing)
         fight.post("/settings", table_dice="everyone")
-        yield room.enter(fight.member("player", ["ada"]), "/firefight", viewport=PHONE)
+        yield room.enter(fight.member("player", ["ada"]), "", viewport=PHONE)
     assert room.faults == []
 
 
 def opened(page, name):
-    form = page.locator(f"#move-{name}-ada")
-    form.locator("summary").first.click()
-    form.get_by_text("Modifiers, real dice").click()
-    return form
+    unfold(page, f"open-moves-ada-{name}")
+    return page.locator(f"#open-moves-ada-{name}")
 
 
 def test_the_move_is_played_on_the_page(fight, page):
     form = opened(page, "suppress")
-    expect(form.locator("summary").first).to_contain_text("Steadfast")
+    expect(form.locator("h2").first).to_contain_text("Steadfast")
     expect(form).to_contain_text("Keep the enemy's heads down.")
     expect(form.get_by_label("Target").locator("option")).to_have_text(["Raiders"])
-    form.get_by_label("The two dice").fill("4 4")
-    form.get_by_role("button", name="Roll 2d6").click()
+    roll(page, "Roll 2d6", 4, 4)
 
-    pending = page.locator(".pending")
-    pending.get_by_label("Take two dice of damage.").check()
-    pending.get_by_label("Damage dice").fill("6 1")
-    pending.get_by_role("button", name="Choose").click()
+    press(page, "Choose")
+    page.get_by_label("Take two dice of damage.").check()
+    roll(page, "Choose", 6, 1, within="dialog[open]")
     expect(page.locator("main")).to_contain_text("breaks cover to fire")
-    expect(page.locator("#unit-raiders")).to_contain_text("suppressed", ignore_case=True)
+    expect(page.locator("#sheet-raiders")).to_contain_text("suppressed", ignore_case=True)
     assert hero(fight, "ada", "wounds") == 1
 
     for language, label in zip(("ru", "he"), WORDS["Keep the enemy's heads down."], strict=True):
-        page.goto(f"/c/{fight.id}/firefight?lang={language}")
-        expect(form).to_contain_text(label)
+        page.goto(f"/c/{fight.id}?lang={language}")
+        expect(opened(page, "suppress")).to_contain_text(label)
 
 
 def test_damage_factors_and_a_new_detail_need_only_be_declared(fight, page):
     form = opened(page, "snipe")
     form.get_by_label("Target").fill("a sentry")
     form.get_by_label("A telescopic sight").check()
-    form.get_by_label("The two dice").fill("3 3")
-    form.get_by_label("Damage dice").fill("2")
-    form.get_by_role("button", name="Roll 2d6").click()
+    roll(page, "Roll 2d6", 3, 3, 2)
+    press(page, "Choose")
     page.get_by_label("It kicks.").check()
     page.get_by_label("The bruise").fill("a black eye")
-    page.get_by_role("button", name="Choose").click()
-    expect(page.locator(".pending")).to_have_count(0)
+    roll(page, "Choose", within="dialog[open]")
     shot, choice = fight.items("/entries")[-2:]
     assert "a sentry (a partial hit, 7 with smart); the fire deals a wound" in shot["summary"]
     assert choice["summary"] == "Ada winces; Ada is injured (a black eye)."

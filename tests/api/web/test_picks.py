@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.web.company import PAGES, Neighbour, company
-from tests.api.web.filling import caught_up, note_posts, press, submit, unfold, unfold_all
+from tests.api.web.filling import caught_up, note_posts, options, press, submit, unfold, unfold_all
 
 # In every form: picks Ada wherever she can be picked, or else picks around her. Gives the forms
 # in which she was.
@@ -38,7 +38,7 @@ SEND = """async () => {
   for (const form of document.querySelectorAll("main form[data-touched][method=post]")) {
     posts.length = 0;
     form.noValidate = true;
-    form.requestSubmit(form.querySelector("button:not([type=button], [disabled])"));
+    form.requestSubmit([...form.elements].find((each) => each.type === "submit" && !each.disabled));
     do await new Promise((done) => setTimeout(done));
     while (form.ariaBusy || form.querySelector("[aria-busy]"));
     sent[form.getAttribute("id")] = {
@@ -85,30 +85,29 @@ def test_every_form_sends_what_was_picked_or_says_what_has_gone(room, table, pic
     assert waiting > 8 if picking_ada else waiting == 0
 
 
-def test_a_quick_roll_is_for_the_hero_who_was_picked(room, table):
+def test_dice_are_thrown_for_the_hero_who_was_picked(room, table):
     page, noa = room.enter(table), Neighbour(room, table)
-    form = page.locator("#quick-trait")
-    hero = form.get_by_label("Hero")
-    hero.select_option("cy")
+    unfold(page, "open-dice")
+    options(page, "dice", character="cy")
     noa.retires("ada", page)
-    expect(hero.locator("option")).to_have_text(["", "Ben", "Cy", "Dov"])
-    submit(page, "quick-trait", "Roll", trait="notice")
+    submit(page, "dice", "Throw", expression="d6")
     assert table.get(f"/entries/{table.head}")["characters"] == ["cy"]
 
-    form.locator("select[name=trait]").select_option("notice")  # For Cy again.
+    unfold(page, "open-dice")
+    options(page, "dice", character="cy")
     noa.retires("cy", page)
     head = table.head
-    press(form, "Roll")
-    expect(form.get_by_role("alert")).to_contain_text("Cy\u2069” is no longer offered")
-    expect(hero).to_have_value("cy")
+    submit(page, "dice", "Throw", expression="d6")
+    expect(page.get_by_role("alert")).to_contain_text("Cy\u2069” is no longer offered")
     assert table.head == head
-    submit(page, "quick-trait", "Roll", character="dov")
+    options(page, "dice", character="dov")
+    submit(page, "dice", "Throw")
     assert table.get(f"/entries/{head + 1}")["characters"] == ["dov"]
 
 
 def test_a_briefing_takes_nobody_who_was_not_ticked(room, table):
     page, noa = room.enter(table), Neighbour(room, table)
-    unfold(page, "briefing-fold")
+    unfold(page, "open-briefing")
     form = page.locator("#briefing")
     form.get_by_label("The goal").fill("Raid")
     form.get_by_role("checkbox", name="Ben").uncheck()
@@ -121,7 +120,7 @@ def test_a_briefing_takes_nobody_who_was_not_ticked(room, table):
 
 def test_a_form_that_play_has_left_behind_keeps_its_text_until_it_is_discarded(room, table):
     page = room.enter(table)
-    unfold(page, "turn-played-cy-more")
+    unfold(page, "open-turn-played-cy")
     form = page.locator("#turn-played-cy")
     form.get_by_label("The story").fill("Cy creeps up.")
     table.post("/missions/played/rolls", character="cy", trait="notice")
@@ -134,12 +133,24 @@ def test_a_form_that_play_has_left_behind_keeps_its_text_until_it_is_discarded(r
 @pytest.mark.parametrize("reason", ["", "A sandstorm"])
 def test_a_touched_form_does_not_keep_a_finished_mission_on_the_table(room, table, reason):
     page = room.enter(table)
-    unfold(page, "call-off-played")
+    unfold(page, "open-call_off-played")
     for text in ("A", reason):
         page.locator("#abort-played").get_by_role("textbox").fill(text)
-    unfold(page, "call-off-played")
     table.post("/missions/played/abort", reason="Recalled")
     caught_up(page, table)
     left = ["Abort the mission", "Discard it"] if reason else []
-    expect(page.locator("#mission-played").get_by_role("button")).to_have_text(left)
-    expect(page.locator("#mission-played .card")).to_have_count(0)
+    expect(page.locator("#open-call_off-played form button")).to_have_text(left)
+    expect(page.locator("#mission-played")).to_have_count(0)
+
+
+def test_a_menu_stays_open_and_in_use_while_its_entry_sinks_out_of_the_latest(room, table):
+    page, number = room.enter(table.member("player")), table.head
+    unfold(page, f"menu-entry-{number}")
+    page.get_by_label("What is wrong").fill("Cocked")
+    for _ in range(15):
+        table.post("/notes", text="Meanwhile.")
+    caught_up(page, table)
+    expect(page.get_by_label("What is wrong")).to_be_focused()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    submit(page, f"dispute-entry-{number}", "Send")
+    assert table.get(f"/entries/{number}")["disputes"][0]["reason"] == "Cocked"

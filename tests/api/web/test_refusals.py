@@ -17,6 +17,14 @@ def plain(text):
     return re.sub("[\u2068\u2069]", "", text).strip()
 
 
+# By the button that has no value of its own, with the form's options out of sight.
+SEND = """(form) => {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  if (form.closest("dialog")) dialogs.show(form.closest("dialog"));
+  form.requestSubmit(form.querySelector("button:not([type=button], [name], [disabled])"));
+}"""
+
+
 @pytest.mark.parametrize(
     ("path", "form", "entered", "at_fault", "said"),
     [
@@ -27,13 +35,14 @@ def plain(text):
         ("/roster", "enlist", {"name": "Ева", "medals": "VC, Шшш"}, "medals",
          "этого: Крест Виктории, Орден"),
         ("/roster", "enlist", {}, "name", "Заполните поле Имя или название."),
-        ("", "quick-trait", {}, "trait", "выберите Параметр"),
-        ("", "quick-trait", {"trait": "Внимане"}, "trait", "Может быть, Внимание?"),
-        ("", "quick-trait", {"trait": "vigor", "modifiers.#1.reason": "тьма"}, "modifiers.#1.value",
-         "Заполните поле Модификатор."),
-        ("", "quick-trait", {"trait": "vigor", "dice.wild": "9"}, "dice.wild", "9"),
+        ("/characters/ада", "roll", {}, "trait", "выберите Или введите навык"),
+        ("/characters/ада", "roll", {"trait": "Внимане"}, "trait", "Может быть, Внимание?"),
+        ("/characters/ада", "roll", {"trait": "vigor", "modifiers.#1.reason": "тьма"},
+         "modifiers.#1.value", "Заполните поле Модификатор."),
+        ("/entries/3?ruling=replay", "replay-3", {"reason": "Да", "dice.wild": "9"},
+         "dice.wild", "9"),
         ("/entries/3?ruling=amend", "amend-3", {"reason": "Да", "trait": "Шшш"}, "trait", "Шшш"),
-        ("", "quick-dice", {"expression": "два"}, "expression", "два"),
+        ("", "dice", {"expression": "два"}, "expression", "два"),
     ],
 )  # fmt: skip
 def test_it_names_the_field_by_its_label_and_points_to_it(
@@ -48,7 +57,7 @@ def test_it_names_the_field_by_its_label_and_points_to_it(
     for name, value in entered.items():
         form.locator(f"input[name='{name}']").fill(value)
     form.evaluate("form => form.querySelectorAll('details').forEach((fold) => fold.open = false)")
-    form.locator("button").last.press("Enter")
+    form.evaluate(SEND)
 
     refusal, field = form.get_by_role("alert"), form.locator("[aria-invalid]")
     expect(refusal).to_be_in_viewport()

@@ -6,37 +6,25 @@ from playwright.sync_api import expect
 
 from tests.api.web.checking import Phone, plain, short_game
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import caught_up, unfold_all
+from tests.api.web.filling import caught_up, submit, unfold
 from tests.store.play import forged
 
 SAFARI_15 = """{
-  delete AbortSignal.timeout, delete AbortSignal.any, delete self.reportError;
-  for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"]) {
-    delete Array.prototype[name];
-  }
-  delete String.prototype.at, delete Object.hasOwn, delete Object.groupBy;
-  delete self.structuredClone, delete Crypto.prototype.randomUUID;
+  delete AbortSignal.timeout, delete AbortSignal.any;
+  for (const name of ["toSorted", "toReversed", "with"]) delete Array.prototype[name];
+  delete Object.groupBy, delete Crypto.prototype.randomUUID;
   if (self.document) {
-    delete HTMLFormElement.prototype.requestSubmit, delete SubmitEvent.prototype.submitter;
-    delete Element.prototype.checkVisibility;
-    for (const holder of [Element.prototype, Document.prototype]) {
-      for (const name of ["closest", "matches", "querySelector", "querySelectorAll"]) {
-        const real = holder[name];
-        holder[name] = function (selector) { return real.call(this, selector.replace(":has(", ":hasnt(")); };
-      }
-    }
+    delete HTMLFormElement.prototype.requestSubmit, delete Element.prototype.checkVisibility;
   }
-}"""  # noqa: E501
+}"""
 
 
 def as_safari_15(route):
-    """Styles and workers lack features too, and before 15.5 a worker needs `child-src`."""
+    """Workers lack features too, and before 15.5 a worker needs `child-src`."""
     answer = route.fetch()
     headers, body = answer.headers, answer.body()
     if "audit-worker.js" in route.request.url:
         body = SAFARI_15.encode() + body
-    elif ".css" in route.request.url:
-        body = body.replace(b":has(", b":hasnt(")
     elif "child-src" not in headers["content-security-policy"]:
         headers["content-security-policy"] += "; child-src 'none'"
     route.fulfill(response=answer, headers=headers, body=body)
@@ -47,7 +35,7 @@ def test_safari_15_signs_in_plays_and_checks_the_dice(room):
     table.post("/characters", id="x", name="Ada", traits={"notice": "d8"})
     page = room.visit(PHONE)
     page.add_init_script(SAFARI_15)
-    page.context.route(re.compile(r"/dice$|audit-worker\.js|\.css"), as_safari_15)
+    page.context.route(re.compile(r"/dice$|audit-worker\.js"), as_safari_15)
     page.goto(f"/sign-in#{table.member('gm', ['x']).token}")
     page.wait_for_url(f"**/c/{table.id}")
 
@@ -61,17 +49,10 @@ def test_safari_15_signs_in_plays_and_checks_the_dice(room):
     page.get_by_role("button", name="Undo").first.click()
     expect(page.locator("#entry-4 del")).to_be_visible()
 
-    table.post("/missions", id="m", title="Raid", heroes=["x"])
-    table.post("/missions/m/deal")
-    page.goto(f"/c/{table.id}/missions/m")
-    expect(page.locator(".offer input").first).to_have_css("opacity", "1")  # Which is picked?
-
-    table.post("/engagements", title="Ambush")
-    page.goto(f"/c/{table.id}/firefight")
-    unfold_all(page)
-    page.locator(".dealt-to [name='cards[]']").fill("2C")
-    page.locator(".dealt-to [type=checkbox]").uncheck()
-    expect(page.locator(".dealt-to [name='cards[]']")).to_have_value("")
+    page.goto(f"/c/{table.id}")
+    unfold(page, "tracks-x")
+    submit(page, "step-x", "Bennies: add one")
+    assert table.get("/characters/x")["bennies"] == 4
 
     page.goto(f"/c/{table.id}/board")
     table.post("/characters", name="Bo")

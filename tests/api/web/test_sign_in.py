@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import OWN_PAGE
-from tests.api.web.filling import submit
+from tests.api.web.filling import submit, unfold
 from tests.table import ADMIN_TOKEN, answered, problem
 
 
@@ -103,6 +103,7 @@ def test_one_browser_is_admin_gm_and_player_in_two_campaigns_and_loses_none_unas
     choose("Switch", "Gil")
     assert (who(siwa), who(kursk)) == ("Gil · GM", "The server's admin")
     who(kursk)
+    unfold(page, "menu")
     with page.expect_navigation():
         page.get_by_role("button", name="Sign out").click()
     assert (who(siwa), who(kursk)) == ("Gil · GM", "Omer · Player")
@@ -119,10 +120,11 @@ def test_a_page_does_not_act_for_someone_whom_it_does_not_show(room):
     table = room.server.found()
     page = room.enter(table.member("gm", name="Gil"))
     token = table.member("player", name="Dana").token
-    page.get_by_label("Any dice").fill("d6")
+    unfold(page, "open-dice")
+    page.get_by_role("textbox", name="Any dice").fill("d6")
     assert page.request.post("/sign-in", data={"token": token}, headers=OWN_PAGE).ok
     page.get_by_role("button", name="Throw").click()
-    expect(page.locator("#quick-dice").get_by_role("alert")).to_contain_text("Dana")
+    expect(page.locator("#dice").get_by_role("alert")).to_contain_text("Dana")
     expect(page.locator("#who")).to_contain_text("Dana")
     assert table.head == 1
 

@@ -92,7 +92,7 @@ def test_a_title_is_mended_wherever_it_is_shown(raid):
     correct(table, fight, "title", "The wadi")
     assert table.get("")["engagement"]["title"] == "The wadi"
     assert "The wadi" in table.refused(409, "/engagements", title="Another")["detail"]
-    for path in ("", "/firefight", "/diary", "/book", "/engagements/wadi", "/missions/raid"):
+    for path in ("", "/diary", "/book", "/engagements/wadi", "/missions/raid"):
         page = table.client.get(f"/c/{table.id}{path}", headers=table.headers).text
         shown = page.replace("Wdai\u2069</p>", "").replace("Wdai</p>", "")  # The earlier words.
         assert "Wdai" not in shown, path

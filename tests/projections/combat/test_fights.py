@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+from tests.api.web.reading import html_of
 from tests.domain.skirmish import (
     HIT,
     MISS,
@@ -196,7 +197,9 @@ def test_a_medal_for_a_fight_has_the_heros_own_dice_as_ruled(table):
     field.post("/engagements/raid/conclusion")
     attack(field, MISS)
     field.post("/engagements", id="ford", title="The ford")
-    assert '<option value="ford">The ford</option>' in page_of(field, "/characters/bo")
+    assert '<option value="ford">The ford</option>' in html_of(
+        field, "/characters/bo", "edit-honours"
+    )
     first = attack(field, MISS)
     again = field.post(after(first, "reroll"), dice=HIT)
     hit = damage(field, again, 7, 6)
@@ -257,7 +260,7 @@ def test_a_fight_waits_for_turns_damage_soaks_and_bleeding(field):
     ada, bo = (field.member("player", [id]) for id in ("ada", "bo"))
     deal(field, "KS", "9S", "QS", "JS")
     assert (awaited(ada), awaited(bo), awaited(field)) == ([("action", "ada")], [], [])
-    assert "It is Ada's turn in round 1 of “The raid”." in words_of(ada, "")
+    assert "To act: Ada" in words_of(ada, "")
     hit = attack(field)
     assert (awaited(ada), awaited(field)) == ([("damage", "ada")], [("action", "officer")])
     damage(field, hit, 5, 4)

@@ -60,7 +60,7 @@ def test_a_mission_that_is_gone_comes_as_struck_and_again_when_it_is_back(demo):
     head, before = demo.head, demo.get("/missions/raid")
     struck = demo.rule(before["entry"], cascade=True)["number"]
     assert demo.items("/missions", changed_since=head) == [before | {"status": "struck"}]
-    assert changed(demo, "/missions", 0, "id") == [("patrol",), ("rescue",)]
+    assert changed(demo, "/missions", 0, "id") == [("patrol",), ("rescue",), ("oasis",)]
     demo.rule(struck)
     assert changed(demo, "/missions", struck, "id", "status") == [("raid", "concluded")]
 

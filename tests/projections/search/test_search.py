@@ -35,7 +35,12 @@ def test_words_are_found_in_any_script_however_they_were_typed(any_table):
         "o’brien’s\u00a0“café” ": [english],
         "0%": [english],
         "y_i": [english],
-        '"': [english, hebrew],
+        '"': [],
+        "obriens": [english],
+        "dry_ish, (café)?": [english],
+        "«café is» 100%.": [english],
+        '"is café"': [],
+        "נגמרו. הסמר": [hebrew],
         "מים": [hebrew],
         '\u200fנִגְמְרוּ סמ"ר': [hebrew],
         "ЕЩЕ": [russian],
@@ -225,7 +230,7 @@ def play_at_random(table, luck):
 
 def bare(text):
     letters = (c if c == "й" else unicodedata.normalize("NFD", c) for c in text.lower())
-    return "".join(c for c in "".join(letters) if not unicodedata.combining(c))
+    return "".join(c for c in "".join(letters) if not unicodedata.combining(c) and c != "'")
 
 
 def naive_texts(entries):
@@ -256,7 +261,7 @@ def test_a_search_finds_what_reading_every_entry_would(party, seed, monkeypatch)
         texts = naive_texts(entries)
         for _ in range(15):
             words = luck.sample(WORDS, luck.randint(1, 2))
-            asked = [bare(word)[luck.randint(0, 1) :] for word in words]
+            asked = [bare(word)[luck.randint(0, 1) :].strip(" .,") for word in words]
             hero = luck.choice((None, "lucas"))
             hits = [
                 e["number"]

@@ -309,9 +309,9 @@ def test_a_revealed_note_is_whole_beside_the_turn_that_it_answers(party):
     note = {"text": "Sand. " * 50 + "A spy.", "because": roll}
     seal = party.post("/secrets", note=note)["number"]
     party.post(f"/entries/{seal}/reveal")
-    passages = re.findall('<div class="passage">.*?</div>', page_of(party, ""), re.DOTALL)
-    assert "A spy." in passages[-1]
-    assert f"sealed in #{seal}" in passages[-1]
+    for path in ("", "/missions/patrol"):
+        assert note["text"] in page_of(party, path)
+    assert f"Sealed in #{seal}" in page_of(party, "")
 
 
 @pytest.fixture

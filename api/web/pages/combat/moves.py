@@ -35,7 +35,7 @@ def choices(p: PageContext, hero: str | None = None) -> Iterator[Task]:
             name=p.name(c.character),
         )
         about = OpenChoice(number, c.picks, options, scene_of(p.state, c))
-        yield Task("choice", number, label, about, c.character)
+        yield Task("choice", number, label, about, c.character, hint=p.entry(number)["summary"])
 
 
 def moves(p: PageContext, hero: Sheet, label: str) -> Iterator[Task]:
@@ -47,4 +47,5 @@ def answers(p: PageContext) -> Iterator[Task]:
     """What the GM owes the table, such as a hard move after a miss."""
     for e in debts(p.r, p.translator)[:MOST_DEBTS] if p.may("gm") else ():
         label = p.translator.say("Answer #{number}", number=e["number"])
-        yield Task("debt", e["number"], label, e, pressing=e["number"] > p.head - FRESH)
+        fresh = e["number"] > p.head - FRESH
+        yield Task("debt", e["number"], label, e, pressing=fresh, hint=e["summary"])

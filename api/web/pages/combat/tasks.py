@@ -35,7 +35,7 @@ class FightTasks:
 
     def __init__(self, p: PageContext, targets: Targets, recent: Sequence[LogEntry]) -> None:
         self._p, self._state, self._offers, self._targets = p, p.state, p.offers, targets
-        self._say, self._round = p.translator.say, p.state.round
+        self._words, self._round = p.translator, p.state.round
         self._fresh = [entry for entry in recent if entry["status"] != "struck"][:FRESH]
 
     @cached_property
@@ -80,15 +80,15 @@ class FightTasks:
             if hero.id not in self.under_fire and soak_awaited(self._p.r, self._offers, hero):
                 yield self._soak(hero)
         if self._round and self._offers.get("round") and not yet_to_act(self._state):
-            yield Task("round", None, self._say("Everyone has acted."))
+            yield Task("round", None, self._words.say("The next round"))
         for sheet in [each for each in self._at_liberty() if each not in up][:MOST_OF_A_KIND]:
             name, again = self._p.name(sheet.id), self._round and sheet.id in self._round.acted
             label = _AGAIN if again else _AT_WILL
-            yield self._action(sheet, label(self._p.translator, name=name))
+            yield self._action(sheet, label(self._words, name=name))
 
     def of(self, sheet: Sheet) -> Iterator[Task]:
         """All that the viewer may do with one fighter, in turn or not."""
-        get, say = self._offers.get, self._say
+        get, say = self._offers.get, self._words.say
         if isinstance(sheet, Character):
             if get("incapacitation", sheet.id, force=True):
                 yield self._fall(sheet)
@@ -126,7 +126,15 @@ class FightTasks:
         if step == "soak" and isinstance(sheet, Character):
             awaited = sheet.side == "enemy" and soak_awaited(self._p.r, self._offers, sheet)
             return bool(awaited or sheet.id in self.under_fire or self._lately(entry))
-        return self._lately(entry)
+        return entry == self._last_rolled
+
+    @cached_property
+    def _last_rolled(self) -> int:
+        """The roll that was made or thrown again last, if that has only just happened."""
+        rolls = (e for e in self._fresh if "roll" in e and e["kind"] != "damage")
+        return next(
+            ((e["kind"] == "reroll" and e["events"][0]["of"]) or e["number"] for e in rolls), 0
+        )
 
     def _recovered(self, sheet: Sheet) -> bool:
         """A better roll would be no better."""
@@ -180,29 +188,29 @@ class FightTasks:
         """With a label of its own it is set `aside`, for whoever asks for it."""
         name, vehicle = self._p.name(sheet.id), self._targets.aboard(sheet)
         label = (
-            self._say("To act: {name}, aboard {vehicle}", name=name, vehicle=vehicle.name)
+            self._words.say("To act: {name}, aboard {vehicle}", name=name, vehicle=vehicle.name)
             if vehicle
-            else self._say("To act: {name}", name=name)
+            else self._words.say("To act: {name}", name=name)
         )
         return Task("action", sheet.id, aside or label, sheet, sheet.id, pressing=not aside)
 
     def _soak(self, hero: Character) -> Task:
-        label = self._say("{name} may soak the hit", name=self._p.name(hero.id))
+        label = self._words.say("{name} may soak the hit", name=self._p.name(hero.id))
         return Task("soak", f"{hero.id}-{self._soaks(hero)}", label, hero, hero.id)
 
     def _damage(self, hit: Attack) -> Task:
         """A hit of an earlier round, or one on the dead, does not press."""
-        label = self._say("Damage: {name}", name=self._p.name(hit.character))
+        label = self._words.say("Damage: {name}", name=self._p.name(hit.character))
         live = may_spread(hit) or self._targets.of_next_hit(hit)
         pressing = bool(live) and self._lately(hit.entry, all_round=True)
         return Task("damage", hit.entry, label, hit, hit.character, pressing)
 
     def _bleed(self, hero: Character) -> Task:
-        label = self._say("{name} is bleeding out.", name=self._p.name(hero.id))
+        label = self._words.say("{name} is bleeding out.", name=self._p.name(hero.id))
         return Task("bleed", hero.id, label, hero, hero.id)
 
     def _fall(self, hero: Character, *, pressing: bool = False) -> Task:
-        label = self._say("Incapacitation: {name}", name=self._p.name(hero.id))
+        label = self._words.say("Incapacitation: {name}", name=self._p.name(hero.id))
         return Task("fall", hero.id, label, hero, pressing=pressing)
 
     def _fall_that_is_due(self, hero: Character) -> Task | None:

@@ -6,13 +6,11 @@ from typing import Annotated, Any, NamedTuple
 
 from fastapi import Query
 from fastapi.responses import HTMLResponse
-from pydantic import Field
 
 from api.http.dependencies import Viewer
 from api.http.queries import Chances
 from api.web.page import PageContext, page_router
 from api.web.wording import PageWording
-from domain.base.inputs import Name
 from domain.base.refusals import Conflict, Invalid
 from domain.model.state import State
 from domain.model.values import total_of
@@ -27,8 +25,8 @@ router = page_router()
 
 
 class Asked(Chances):
-    among: list[Name] = Field(default_factory=list, max_length=MOST_TRAITS)
-    """The traits that the form has a button for. Each takes the place of `trait` in turn."""
+    among: str = ""
+    """The traits that the form has a button for, a line each. Each takes the place of `trait`."""
 
 
 class Outlook(NamedTuple):
@@ -61,7 +59,7 @@ def odds_shown(caller: Viewer, query: Annotated[Asked, Query()]) -> HTMLResponse
     asked = query.model_dump(exclude={"at", "lang", "among"}, exclude_defaults=True)
     return p.render(
         "dice/odds_shown.html",
-        traits=trait_chances_of(p, query.among, **asked),
+        traits=trait_chances_of(p, query.among.splitlines()[:MOST_TRAITS], **asked),
         found=None if query.among else outlook(p, **asked),
     )
 

@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 from urllib.parse import unquote
 
-from fastapi.exceptions import RequestValidationError
-from pydantic import Field, ValidationError
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from api.http.dependencies import Player
+from api.http.validation import validated
 from api.routes.commands import command_at
 from api.web.page import AtMoment, PageContext, page_router
 from domain.base.inputs import MAX_EXTRAS, Face, Form, Throwing
@@ -34,11 +34,7 @@ def pad(caller: Player, query: AtMoment, body: Tapped) -> Pad:
     """For pad.js, which sends the command itself once it has the dice. Nothing is recorded here."""
     p = PageContext(caller, query)
     order, subject = command_at(unquote(body.address.removeprefix(p.api())))
-    try:
-        command = order.body.model_validate(body.command)
-    except ValidationError as error:
-        slips = [{**slip, "loc": ("body", *slip["loc"])} for slip in error.errors()]
-        raise RequestValidationError(slips) from None
+    command = validated(order.body, body.command)
     if not isinstance(command, Throwing) or order.kind == "ruling":
         return {"dice": {}, "html": None}
     dice = real_dice.so_far(p.r, p.actor, order, command, subject, body.faces)

@@ -27,7 +27,7 @@ def steps(p: PageContext, b: MissionBoard) -> Iterator[Task]:
         yield Task("deal", id, say("Deal the cards: {title}", title=title), b)
     if senior := p.offers.get("assignment", mission=id):
         key = "-".join((id, *b.history["cards"]))  # A new deal is a new form.
-        yield Task("assign", key, say("Hand out the cards"), b, senior.character)
+        yield Task("assign", key, say("Hand out the cards"), b, senior.character, hint=title)
     casualties = p.offers.get("casualties", mission=id)
     yield from (turn(p, offer) for offer in p.offers.all("turn", mission=id)[:MOST_TURNS])
     if casualties:
@@ -36,7 +36,7 @@ def steps(p: PageContext, b: MissionBoard) -> Iterator[Task]:
     if p.offers.get("conclusion", mission=id):
         yield Task("conclude", id, say("Conclude: {title}", title=title), b)
     elif p.may("gm") and b.history["step"] == "turn" and not b.up_next:
-        yield calling_off(p, b)  # Those who have yet to roll are all down.
+        yield calling_off(p, b, say("Those who have yet to roll are down."))
 
 
 def turn(p: PageContext, offer: Offer) -> Task:
@@ -53,9 +53,9 @@ def turn(p: PageContext, offer: Offer) -> Task:
     return Task("turn", f"{mission.id}-{hero}", label, about, hero)
 
 
-def calling_off(p: PageContext, b: MissionBoard) -> Task:
+def calling_off(p: PageContext, b: MissionBoard, hint: str = "") -> Task:
     label = p.translator.say("Withdraw a hero, or abort: {title}", title=b.history["title"])
-    return Task("call_off", b.history["id"], label, b)
+    return Task("call_off", b.history["id"], label, b, hint=hint)
 
 
 def endings(p: PageContext, recent: Sequence[LogEntry]) -> Iterator[Task]:
@@ -75,4 +75,5 @@ def deeds(p: PageContext) -> Iterator[Task]:
     for offer in p.offers.all("award"):
         entry, name = offer.entry or 0, p.name(offer.character or "")
         label = p.translator.say("{name} has earned a medal or a promotion", name=name)
-        yield Task("deed", entry, label, entry, pressing=entry > p.head - DEED_PRESSES_FOR)
+        fresh = entry > p.head - DEED_PRESSES_FOR
+        yield Task("deed", entry, label, entry, pressing=fresh, hint=p.entry(entry)["summary"])

@@ -3,50 +3,45 @@
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
+from tests.api.web.filling import press, roll, submit, unfold
 from tests.api.web.pages.missions.test_patrol import enlisted
 
 
-def make_move(page, move, dice, damage=None):
-    form = page.locator(f"#move-{move}-gunner")
-    form.locator("summary").first.click()
-    form.get_by_text("Modifiers, real dice").click()
-    form.get_by_label("The two dice").fill(dice)
-    if damage:
-        form.get_by_label("Damage dice").fill(damage)
-    form.get_by_role("button", name="Roll 2d6").click()
+def make_move(page, move, *faces):
+    unfold(page, f"open-moves-gunner-{move}")
+    roll(page, "Roll 2d6", *faces)
 
 
 def test_a_firefight(room):
     table = enlisted(room)
     table.post("/units", id="raiders", name="Raiders", side="enemy", extras=8)
-    gm = room.enter(table.member("gm"), "/firefight")
-    player = room.enter(table.member("player", ["gunner"]), "/firefight", viewport=PHONE)
+    gm = room.enter(table.member("gm"))
+    player = room.enter(table.member("player", ["gunner"]), viewport=PHONE)
 
-    gm.get_by_label("Name the engagement").fill("Ambush")
-    gm.get_by_role("button", name="Open fire").click()
-    expect(player.locator("h1")).to_have_text("Ambush")
-    expect(player.locator("#fighter-lucas")).to_have_count(0)
+    unfold(gm, "open-engage")
+    submit(gm, "engage", "Open fire", title="Ambush")
+    expect(player.locator(".campaign-name")).to_have_text("Ambush")
 
-    make_move(player, "strike", "3 3", damage="6 5 1 1")
+    make_move(player, "strike", 3, 3, 6, 5, 1, 1)
+    press(player, "Choose")
     player.get_by_label("Pinned").check()
-    player.get_by_role("button", name="Choose").click()
-    expect(gm.locator("#unit-raiders .gauges")).to_contain_text("Wounded2")
-    player.get_by_role("button", name="Sit a turn out").click()
-    expect(player.locator("#sit-out-gunner")).to_have_count(0)
+    roll(player, "Choose", within="dialog[open]")
+    expect(gm.locator("#sheet-raiders .gauges")).to_contain_text("Wounded Extras2")
+    roll(player, "Sit a turn out")
+    expect(player.get_by_role("button", name="Sit a turn out")).to_have_count(0)
 
-    make_move(player, "escape", "1 2")
-    debts = gm.locator("#debts")
-    expect(debts).to_contain_text("The GM makes a hard move.")
-    miss = table.head
-    debts.get_by_text("Answer").click()
-    debts.get_by_label("By what").fill("A sniper")
-    debts.get_by_role("button", name="Deal the hit").click()
+    make_move(player, "escape", 1, 2)
+    expect(gm.locator("#action")).to_contain_text("The GM makes a hard move.")
+    debt = f"debt-{(miss := table.head)}"
+    unfold(gm, f"open-{debt}", f"open-{debt}-gunner", f"hit-fold-{debt}-gunner")
+    submit(gm, f"hit-{debt}-gunner", "Deal the hit", reason="A sniper")
     expect(player.get_by_role("button", name="Soak")).to_be_visible()
-    expect(debts).to_have_count(0)
+    expect(gm.locator(f"#open-{debt}")).to_have_count(0)
     assert table.get(f"/entries/{miss + 1}")["events"][0]["because"] == miss
 
-    gm.get_by_role("button", name="Close the engagement").click()
-    expect(player.locator("h1")).to_have_text("Firefight")
+    unfold(gm, "open-disengage")
+    submit(gm, "disengage", "Close the engagement")
+    expect(player.locator("#fight")).to_have_count(0)
     player.get_by_role("link", name="Diary", exact=True).click()
     player.get_by_role("link", name="Ambush").click()
     expect(player.locator(".story")).to_contain_text("A sniper")

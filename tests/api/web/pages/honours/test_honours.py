@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from api.web.ribbons import PURPLE, WHITE, ribbon
 from tests.api.web.conftest import PHONE
+from tests.api.web.filling import go_to
 
 
 def test_a_medal_opens_its_evidence_and_falls_with_it(room):
@@ -12,12 +13,12 @@ def test_a_medal_opens_its_evidence_and_falls_with_it(room):
     evidence = viewer.locator("#evidence .entry")
     expect(evidence).to_have_count(3)  # The deal, the assignment and the roll.
     expect(evidence.last.get_by_role("img")).to_have_count(3)
-    expect(evidence.last).to_contain_text("From the table")
+    expect(evidence.last).to_contain_text("Drawn by the server")
 
     deed = table.items("/awards")[0]["deed"]
     table.rule(deed, reason="Nobody saw that throw.", cascade=True)
     expect(viewer.locator("#citation")).to_contain_text("Nobody saw that throw.")
-    viewer.get_by_role("link", name="Honours").click()
+    go_to(viewer, "Honours")
     expect(viewer.locator("#struck-awards del")).to_contain_text("Military Medal")
     expect(viewer.locator("#honours-gunner")).to_have_count(0)
 
@@ -36,7 +37,7 @@ def test_the_roll_is_in_order_of_distinction_with_bars(room):
 def test_the_gm_reveals_a_key_on_the_dice_page(room):
     table = room.demo()
     gm = room.enter(table, "/dice")
-    expect(gm.locator("#table-dice").get_by_role("row", name="Gunner")).to_be_visible()
+    expect(gm.locator("#server-dice").get_by_role("row", name="Gunner")).to_be_visible()
     key = gm.locator(f"#key-{table.items('/dice/keys')[-1]['number']}")
     expect(key).to_contain_text("In use")
 

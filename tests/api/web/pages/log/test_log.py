@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
+from tests.api.web.filling import go_to, unfold
 from tests.projections.play import FAILS, HEROIC, SUCCEEDS, muster, set_out, turn
 
 
@@ -24,17 +25,19 @@ def test_a_dispute_and_its_replay_are_seen_live_by_both(room):
     gm = room.enter(table.member("gm"), "/log")
     roll = player.locator(f"#entry-{number}")
     expect(roll).to_contain_text("He changes a tyre.")
+    unfold(player, f"menu-entry-{number}")
     expect(roll.get_by_role("link", name="Replay")).to_have_count(0)
 
-    roll.get_by_text("Dispute").click()
     roll.get_by_label("What is wrong with it?").fill("The die was cocked.")
     button(roll, "Send to the GM").click()
     expect(gm.locator("#open-disputes")).to_contain_text("The die was cocked.")
 
-    # Two taps, and the reason typed where the page has put the cursor.
-    gm.locator(f"#entry-{number}").get_by_role("link", name="Replay").click()
+    # The reason is typed where the page has put the cursor, and goes along to another ruling.
+    unfold(gm, f"menu-entry-{number}")
+    gm.locator(f"#entry-{number}").get_by_role("link", name="Undo").click()
     expect(gm.get_by_label("Reason")).to_be_focused()
     gm.keyboard.type("So it was.")
+    gm.get_by_role("link", name="Replay").click()
     expect(gm.locator(".decision")).to_contain_text("No later entry falls.")
     button(gm, "Replay it").click()
 
@@ -87,10 +90,10 @@ def test_the_campaign_is_seen_as_of_a_game_night_or_an_entry(room):
     gm.get_by_role("link", name="Log", exact=True).click()
     expect(gm.locator(".entry").first).to_have_id("entry-15")
     expect(gm.locator(".entry :is(button, .button)")).to_have_count(0)
-    gm.get_by_role("link", name="Honours").click()
+    go_to(gm, "Honours")
     expect(gm.locator("main")).to_contain_text("No one has been decorated")
 
-    gm.get_by_role("link", name="As of an earlier time").click()
+    go_to(gm, "As of an earlier time")
     gm.get_by_label("After entry").fill("3")
     button(gm, "Look back").click()
     gm.get_by_role("link", name="Log", exact=True).click()

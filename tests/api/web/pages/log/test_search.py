@@ -5,6 +5,7 @@ from html import unescape
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
+from tests.api.web.filling import unfold
 from tests.projections.play import muster, patrol
 from tests.table import Server
 
@@ -30,6 +31,21 @@ def test_words_are_marked_as_they_were_written_and_never_become_html(table):
     assert "<b>Caf" not in html
     assert html.count("\u2068") == html.count("\u2069")
     assert shown(log(table, q="amp")) == []
+
+
+def test_quotes_punctuation_and_a_missing_apostrophe_find_what_was_meant(table):
+    first, second = (
+        table.post("/notes", text=t)["number"] for t in ("Don't go, Bert", "Go? Don’t!")
+    )
+    assert marks(log(table, q="dont")) == ["Don’t", "Don't"]
+    assert shown(log(table, q="go, don't!")) == [second, first]
+    assert marks(log(table, q="“dont go”")) == ["Don't go"]
+
+
+def test_an_entrys_number_leads_to_it(table):
+    number = table.post("/notes", text="Post #99")["number"]
+    assert f"<h1>Entry #\u2068{number}" in log(table, q=f" #{number}")
+    assert shown(log(table, q="#99")) == [number]
 
 
 def test_a_long_note_is_cut_down_to_its_hits(table):
@@ -82,6 +98,7 @@ def test_a_search_typed_on_any_page_outlasts_an_update_and_leads_to_the_mission(
     table.post("/game-nights", title="Siwa")
     patrol(table)
     page = room.enter(table.member("viewer"), "", PHONE, timezone_id="Asia/Jerusalem")
+    unfold(page, "places")
     page.get_by_role("searchbox").press_sequentially("bart")
     struck = table.post("/notes", text="No barter here.")["number"]
     head = table.rule(struck)["number"]

@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from tests.api.importers.character_files import actor, written
 from tests.api.importers.spreadsheet.test_arms import KNIFE, RIFLE, defences, weapons
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import caught_up, submit, unfold
+from tests.api.web.filling import caught_up, edit, options, roll, submit, unfold
 from tests.api.web.pages.roster.test_roster import open_sheet
+from tests.api.web.reading import laid_open
 
 ARMS = [{"name": "Rifle", "damage": "2d8", "ap": 2}, {"name": "Knife", "damage": "Str+d4"}]
 
@@ -23,11 +24,13 @@ def fits(page):
 def test_the_gm_adds_the_enemy_on_a_phone(room):
     gm = room.server.found()
     page = room.enter(gm, "/roster", viewport=PHONE)
-    unfold(page, "add-enemy-fold", "form-enemy-unit-fold", "add-enemy-vehicle-fold")
+    unfold(page, "open-add-enemy")
     assert fits(page)
     rifle, shooting = typed("#0", name="Rifle", damage="2d8", ap="2"), {"traits.shooting": "d8"}
     submit(page, "add-enemy", "Add the enemy", name="Kurt", wild_card="false", armor="1", **rifle)
+    unfold(page, "open-form-enemy-unit")
     submit(page, "form-enemy-unit", "Form", name="Jäger", parry="5", **shooting, **rifle)
+    unfold(page, "open-add-enemy-vehicle")
     submit(page, "add-enemy-vehicle", "Add the vehicle", name="A7V", toughness="20", armor="4")
     expect(page.locator("#enemy-tiles h3")).to_have_text(["Kurt", "Jäger", "A7V"])
     expect(page.locator("#sheet-a7v")).to_contain_text("20 (4)")
@@ -55,16 +58,16 @@ def test_a_player_changes_their_arms_while_the_gm_does_too(room):
     gm = room.server.found()
     gm.post("/characters", name="Ann", parry=7, weapons=ARMS, edges=["Luck", "Elan"])
     page = open_sheet(room, gm.member("player", ["ann"]), "/characters/ann", viewport=PHONE)
-    expect(page.locator("#edges .applied")).to_have_text(["Elan ✓"])
-    unfold(page, "defences-fold", "weapons-fold")
-    submit(page, "defences", "Save", parry="", armor="2")
-    expect(page.locator("#meter-parry b, #meter-toughness b")).to_have_text(["2", "7 (2)"])
+    expect(page.locator("#edges-row .applied")).to_have_text(["Elan ✓"])
+    edit(page, "defences", "defences", "Save", parry="", armor="2")
+    expect(page.locator("#defences-row b")).to_have_text(["2", "7 (2)"])
 
+    unfold(page, "edit-weapons")
     submit(page, "add-weapon", "Add", **typed("$place", name="Shotgun", damage="1-3d6"))
     expect(page.locator("#add-weapon .refusal")).to_contain_text("not a weapon's damage")
     expect(page.locator("#add-weapon [aria-invalid]")).to_have_value("1-3d6")
     submit(page, "add-weapon", "Add", **typed("$place", damage="3d6", ap="1", shots="2"))
-    shotgun = page.locator("#weapons-fold details", has_text="Shotgun")
+    shotgun = page.locator("#edit-weapons details", has_text="Shotgun")
     shotgun.locator("summary").click()
     shotgun.get_by_label("Armour piercing").fill("")
     assert fits(page)
@@ -83,14 +86,12 @@ def test_the_gm_trains_a_unit_and_changes_sides(room):
     gm.post("/vehicles", name="Car")
     gm.post("/characters", name="Ann")
     page = open_sheet(room, gm, "/units/escort")
-    unfold(page, "traits-fold")
-    submit(page, "traits", "Save", **{"traits.fighting": "", "traits.shooting": "d8"})
+    edit(page, "traits", "traits", "Save", **{"traits.fighting": "", "traits.shooting": "d8"})
     assert gm.get("/units/escort")["traits"] == {"shooting": "d8"}
-    for path, form in (("/vehicles/car", "edit"), ("/characters/ann", "posting")):
+    for path in ("/vehicles/car", "/characters/ann"):
         page.goto(f"/c/{gm.id}{path}")
-        unfold(page, f"{form}-fold")
-        submit(page, form, "Save", side="enemy")
-        expect(page.locator("#record header")).to_contain_text("Enemy")
+        edit(page, "name", "edit", "Save", side="enemy")
+        expect(page.locator("#record > header")).to_contain_text("Enemy")
 
 
 def test_a_fighter_rerolls_an_attack_and_recovers_on_their_sheet(room):
@@ -99,14 +100,14 @@ def test_a_fighter_rerolls_an_attack_and_recovers_on_their_sheet(room):
     gm.post("/characters", name="Kurt", side="enemy", conditions=["shaken"])
     miss = gm.post("/attacks", character="ann", target="kurt", dice={"trait": [2], "wild": [2]})
     page = open_sheet(room, gm, "/characters/ann")
-    submit(page, f"reroll-{miss['number']}", "free")
+    submit(page, f"of-free_reroll-ann-{miss['number']}", "free")
     assert (gm.head, gm.get("/characters/ann")["bennies"]) == (miss["number"] + 1, 3)
 
     page.goto(f"/c/{gm.id}/characters/kurt")
-    submit(page, "shake-off-sheet-kurt", "Shake it off")
+    submit(page, "of-shake_off-kurt-0", "Shake it off")
     expect(page.locator("#record .stamp.shaken")).to_have_count(0)
-    unfold(page, "roll-options")
-    submit(page, "roll", "Vigor", against="6", **{"dice.trait": "5", "dice.wild": "2"})
+    options(page, "roll", against="6")
+    roll(page, "Vigor", 5, 2, within="#roll")
     assert gm.get(f"/entries/{gm.head}")["roll"]["outcome"] == "failure"
 
 
@@ -118,9 +119,7 @@ def both_sides(table):
         table.post("/units", name=f"{name}'s men", side=side, extras=3)
 
     def main(path):
-        page = table.client.get(f"/c/{table.id}{path}", headers=table.headers)
-        assert page.status_code == 200
-        return page.text.partition("<main")[2]
+        return laid_open(table, path).partition("<main")[2]
 
     return main
 
@@ -145,6 +144,7 @@ def test_a_ruling_tells_what_it_changes_of_arms(room):
     change = {"side": "enemy", "armor": 2, "parry": 6, "traits": {"shooting": "d8"}}
     gm.post("/units/escort/changes", weapons=weapons, **change)
     page = room.enter(gm, f"/entries/{gm.head}?ruling=undo")
+    unfold(page, "more-changes")
     rows = page.locator(".changes tbody tr").all_inner_texts()
     assert {" ".join(row.split()).removeprefix("Escort ") for row in rows} == {
         "Side enemy allied",

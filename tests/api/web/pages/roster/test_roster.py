@@ -5,9 +5,7 @@ from api.demo import add_demo
 from api.web import charts
 from api.web.pages.roster.sheets import CHANGES_A_CHART
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import submit, unfold
-
-SUCCESS = {"dice.trait": "5", "dice.wild": "1"}
+from tests.api.web.filling import close, edit, roll, submit, unfold
 
 
 @pytest.fixture
@@ -28,21 +26,24 @@ def open_sheet(room, seat, path, **options):
 
 def test_a_player_edits_spends_and_rolls_and_sees_it_in_the_history(room, gm):
     page = open_sheet(room, gm.member("player", ["lucas"]), "/characters/lucas", viewport=PHONE)
-    unfold(page, "edit-fold", "edit-skills", "edges-fold")
-    page.locator("#edit").get_by_label("St. Elmo").select_option("d10")
     name = "<script>alert(1)</script>"
-    submit(page, "edit", "Save", name=name, **{"traits.repair": "", "stats.agile": "2"})
-    submit(page, "drop-edges", "Luck")
-    submit(page, "add-edges", "Add the edge", **{"edges[]": "Tactician"})
+    edit(page, "name", "edit", "Save", name=name)
+    unfold(page, "edit-traits")
+    page.locator("#traits").get_by_label("St. Elmo").select_option("d10")
+    submit(page, "traits", "Save", **{"traits.repair": "", "stats.agile": "2"})
+    edit(page, "edges", "drop-edges", "Luck")
+    submit(page, "add-edges", "Add", **{"edges[]": "Tactician"})
+    close(page)
     lucas = gm.get("/characters/lucas")
     assert lucas["traits"] == {"notice": "d8", "lore: st. elmo": "d10"}
     assert (lucas["stats"]["agile"], lucas["edges"]) == (2, ["Calm, mostly", "Tactician"])
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
 
-    submit(page, "spend-supplies", "Spend a supply")
+    unfold(page, "tracks-lucas")
+    submit(page, "step-lucas", "Supplies: take one")
     submit(page, "roll", "Notice")
     expect(page.locator("#fresh-roll")).to_contain_text("Notice")
-    submit(page, f"reroll-{gm.head}", "Reroll")
+    submit(page, f"of-reroll-lucas-{gm.head}", "Reroll")
     expect(page.locator(".track-chart figcaption b")).to_have_text(["3 → 2", "3 → 2"])
     expect(page.locator("#history li").first).to_have_id(f"entry-{gm.head}")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
@@ -50,21 +51,23 @@ def test_a_player_edits_spends_and_rolls_and_sees_it_in_the_history(room, gm):
 
 def test_the_gm_takes_a_hero_from_a_hit_to_a_posthumous_medal(room, gm):
     page = open_sheet(room, gm, "/characters/lucas")
-    unfold(page, "hit-fold", "adjust-fold", "decorate-fold", "promote-fold", "fate-fold")
-    submit(page, "hit", "Deal the hit", wounds="2", reason="A sniper")
-    unfold(page, "soak-options")
-    submit(page, f"soak-{gm.head}", "Soak", **SUCCESS)
+    unfold(page, "tracks-lucas", "hit-fold-lucas")
+    submit(page, "hit-lucas", "Deal the hit", wounds="2", reason="A sniper")
+    roll(page, "Soak", 5, 1, within="#record")
     assert gm.get("/characters/lucas")["wounds"] == 1
-    unfold(page, "heal-options")
-    submit(page, "heal", "Roll to heal", **SUCCESS)
+    unfold(page, "open-heal")
+    roll(page, "Roll to heal", 5, 1, within="#heal")
     assert gm.get("/characters/lucas")["wounds"] == 0
 
-    submit(page, "adjust", "Adjust", _way="to", reason="A mine", **{"$way": "4"})
-    unfold(page, "fall-sheet-lucas-more")
-    submit(page, "fall-sheet-lucas", "Roll for incapacitation", injury="A bad knee", **SUCCESS)
+    unfold(page, "tracks-lucas", "adjust-fold-lucas")
+    submit(page, "adjust-lucas", "Save", _way="to", **{"$way": "4"})
+    unfold(page, "open-of-fall-lucas")
+    page.get_by_label("The injury").fill("A bad knee")
+    roll(page, "Roll for incapacitation", 5, 1, within="#of-fall-lucas")
+    unfold(page, "edit-honours", "promote-fold")
     submit(page, "promote", "Change the rank", citation="Steady under fire")
-    submit(page, "fate", "Declare dead")
-    submit(page, "decorate", "Award the medal", medal="Military Medal", citation="He held on")
+    edit(page, "fate", "fate", "Declare dead")
+    edit(page, "honours", "decorate", "Award the medal", medal="Military Medal", citation="He held")
     lucas = gm.get("/characters/lucas")
     assert (lucas["status"], lucas["rank"]) == ("dead", "Lance Corporal")
     assert (lucas["injuries"], lucas["medals"]) == (["A bad knee"], ["Military Medal"])
@@ -72,8 +75,7 @@ def test_the_gm_takes_a_hero_from_a_hit_to_a_posthumous_medal(room, gm):
 
 def test_a_death_that_is_not_confirmed_is_not_recorded(room, gm):
     page = room.enter(gm, "/characters/lucas")  # Playwright dismisses a dialog by default.
-    unfold(page, "fate-fold")
-    submit(page, "fate", "Declare dead")
+    edit(page, "fate", "fate", "Declare dead")
     assert gm.get("/characters/lucas")["status"] == "fit"
 
 
@@ -81,18 +83,19 @@ def test_the_gm_mends_a_vehicle_and_a_unit(room, gm):
     gm.post("/hits", target="car", wounds=1, reason="A rock")
     gm.post("/hits", target="escort", wounds=2, reason="An ambush")
     page = open_sheet(room, gm, "/vehicles/car")
-    unfold(page, "repair-options", "edit-fold")
-    submit(page, "repair", "Roll to repair", **SUCCESS)
-    submit(page, "edit", "Save", **{"crew.lucas": ""})
+    unfold(page, "open-repair")
+    roll(page, "Roll to repair", 5, 1, within="#repair")
+    edit(page, "crew", "crew", "Save", **{"crew.lucas": ""})
     car = gm.get("/vehicles/car")
     assert (car["wounds"], car["crew"]) == (0, {})
 
     page.goto(f"/c/{gm.id}/units/escort")
-    unfold(page, "recover-some", "replacements-fold", "state-fold")
+    unfold(page, "open-recover")
     page.locator("#recover").get_by_label("Bert").check()
     submit(page, "recover", "Return to duty")
-    submit(page, "add-extras", "Add the Extra", **{"extras[]": "Dai"})
-    submit(page, "add-tags", "Add the weapon", **{"tags[]": "Lewis gun"})
+    edit(page, "extras", "add-extras", "Add", **{"extras[]": "Dai"})
+    close(page)
+    edit(page, "tags", "add-tags", "Add", **{"tags[]": "Lewis gun"})
     escort = gm.get("/units/escort")
     assert escort["named_extras"] == {"Ali": "wounded", "Bert": "fit", "Cecil": "fit", "Dai": "fit"}
     assert escort["tags"] == ["Lewis gun"]

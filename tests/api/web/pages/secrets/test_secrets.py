@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.api.web.checking import Phone
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import caught_up, press, submit, unfold
+from tests.api.web.filling import caught_up, close, options, press, submit, unfold
 from tests.api.web.test_dice_audit import by_browser, by_verify
 from tests.domain.audit.test_secret_forgeries import NOTE_SHOWN, forgeries, secret_game
 
@@ -16,14 +16,16 @@ def test_the_gm_seals_each_kind_and_reveals_it(room):
     player = room.enter(table.member("player", ["ada"]), "/log", PHONE)
     submit(gm, "seal-note", "Seal it", text="The well is poisoned.")
     submit(gm, "seal-trait", "Roll in secret", trait="notice")
-    unfold(gm, "seal-dice-more")
-    submit(gm, "seal-dice", "Throw in secret", expression="2d6", **{"dice.expression": "3 x"})
+    options(gm, "seal-dice", **{"dice.expression": "3 x"})
+    submit(gm, "seal-dice", "Throw in secret", expression="2d6")
     expect(gm.locator("#seal-dice [aria-invalid=true]")).to_have_attribute(
         "name", "dice.expression"
     )
-    submit(gm, "seal-dice", "Throw in secret", **{"dice.expression": "3 4"})
-    unfold(gm, "add-enemy-fold", "form-unit-fold", "add-vehicle-fold")
+    gm.locator("#seal-dice [aria-invalid=true]").fill("3 4")
+    close(gm)
+    submit(gm, "seal-dice", "Throw in secret")
     for form, name in (("add-enemy", "Spy"), ("form-unit", "Raiders"), ("add-vehicle", "Tank")):
+        unfold(gm, f"open-{form}")
         submit(gm, form, "Seal it", name=name)
     secrets = table.items("/secrets")
     assert [s["kind"] for s in secrets] == ["note", "roll", "roll", "character", "unit", "vehicle"]
@@ -31,7 +33,7 @@ def test_the_gm_seals_each_kind_and_reveals_it(room):
     expect(gm.locator("#secret-4 .total")).to_contain_text(str(secrets[1]["roll"]["total"]))
     caught_up(player, table)
     expect(player.locator(".log").get_by_text("The GM seals a secret.")).to_have_count(6)
-    expect(player.get_by_role("link", name="Secrets", exact=True)).to_have_count(0)
+    expect(player.locator("a[href$='/secrets']")).to_have_count(0)
 
     gm.once("dialog", lambda dialog: dialog.accept())
     press(gm.locator("#secret-3"), "Reveal to the table")

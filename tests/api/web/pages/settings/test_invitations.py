@@ -11,11 +11,14 @@ def test_from_an_empty_server_to_a_player_with_only_their_own_controls(room):
     owner = room.visit()
     owner.goto(f"/sign-in#{ADMIN_TOKEN}")
     submit(owner, "found", "Start the campaign", name="Siwa")
-    unfold(owner, "enlist-traits")
+    owner.get_by_role("link", name="Enlist the heroes").click()
+    unfold(owner, "open-enlist", "enlist-traits")
     submit(owner, "enlist", "Enlist", name="Lucas", rank="Lieutenant", **{"traits.notice": "d8"})
+    unfold(owner, "open-enlist")
     submit(owner, "enlist", "Enlist", name="Harold")
-    unfold(owner, "add-vehicle-fold", "add-vehicle-more", "form-unit-fold")
+    unfold(owner, "open-add-vehicle", "add-vehicle-more")
     submit(owner, "add-vehicle", "Add the vehicle", name="Car", **{"crew.harold": "driver"})
+    unfold(owner, "open-form-unit")
     submit(owner, "form-unit", "Form the unit", name="Escort", extras="6")
     expect(owner.locator(".dossier h3")).to_have_text(["Lucas", "Harold", "Car", "Escort"])
 
@@ -25,6 +28,7 @@ def test_from_an_empty_server_to_a_player_with_only_their_own_controls(room):
     assert gm.get("/vehicles/car")["crew"] == {"harold": "driver"}
     assert gm.get("/units/escort")["extras"]["fit"] == 6
 
+    owner.get_by_role("link", name="Play", exact=True).click()
     owner.get_by_role("link", name="Invite the players").click()
     expect(owner.get_by_text("listens only on this machine")).to_be_visible()
     owner.get_by_label("Lucas").check()
@@ -36,15 +40,17 @@ def test_from_an_empty_server_to_a_player_with_only_their_own_controls(room):
     dana = room.visit(PHONE)
     dana.goto(owner.get_by_label("Link for").input_value())
     dana.wait_for_url(f"**/c/{gm.id}")
+    expect(dana.locator("#idle h2")).to_have_text(re.compile("You play .?Lucas"))
     dana.goto(f"/c/{gm.id}/roster")
     expect(dana.locator(".dossier")).to_have_count(4)
     expect(dana.locator("main form")).to_have_count(0)
-    expect(dana.get_by_role("link", name="Settings")).to_have_count(0)
+    expect(dana.locator("a[href$='/settings']")).to_have_count(0)
     dana.get_by_role("link", name="Lucas").click()
-    expect(dana.get_by_role("button", name="Spend a benny")).to_be_visible()
-    expect(dana.get_by_role("heading", name="For the GM")).to_have_count(0)
+    unfold(dana, "tracks-lucas")
+    expect(dana.locator("#step-lucas button:visible")).to_have_text(["−", "−"])
+    expect(dana.locator("#edit-fate, #edit-honours")).to_have_count(0)
     dana.goto(f"/c/{gm.id}/characters/harold")
-    expect(dana.locator("main form:not([id^=dispute])")).to_have_count(0)
+    expect(dana.locator("main form, .pencil")).to_have_count(0)
 
 
 def test_the_gm_changes_a_member_renews_their_link_and_removes_them(room):
@@ -68,6 +74,18 @@ def test_the_gm_changes_a_member_renews_their_link_and_removes_them(room):
     submit(page, f"{row}-link", "Remove")
     expect(page.locator("#members")).not_to_contain_text("Dana")
     problem(dana.request("GET", ""), 401)
+
+
+def test_a_player_with_no_hero_is_told_so_and_sees_theirs_come(room):
+    gm = room.server.found()
+    gm.post("/characters", name="Lucas")
+    dana = gm.member("player")
+    page = room.enter(dana, "", PHONE)
+    expect(page.locator("#idle h2")).to_have_text("You have no hero yet.")
+    change = {"characters": ["lucas"]}
+    gm.request("PATCH", f"/members/{dana.member_id}", json=change).raise_for_status()
+    expect(page.locator("#idle h2")).to_have_text(re.compile("You play .?Lucas"))
+    expect(page.get_by_role("link", name="Hero", exact=True)).to_be_visible()
 
 
 def test_a_repeated_invitation_adds_nobody_and_only_a_gm_invites(table):

@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import caught_up, press, submit, unfold
-from tests.domain.skirmish import attack, damage, deal, take_the_field
+from tests.api.web.filling import caught_up, edit, press, submit, unfold
+from tests.api.web.reading import plain
+from tests.domain.skirmish import attack, damage, take_the_field
 
 
 @pytest.fixture
@@ -70,42 +71,30 @@ def test_a_second_click_on_reveal_publishes_no_other_secret(room):
     assert [secret["revealed"] for secret in table.items("/secrets")] == [False, True]
 
 
-def test_closing_a_fight_asks_while_someone_bleeds_or_damage_waits(room, field):
+def test_closing_a_fight_says_who_bleeds_and_what_damage_waits(room, field):
     bleeding = field.post("/characters/bo/changes", conditions=["bleeding"])
     hit = attack(field)["number"]
-    gm = room.enter(field.member("gm"), "/firefight")
-    asked = questions(gm, lambda _: False)
-    press(gm, "Close the engagement")
-    left = f"Bo is bleeding out. Ada has damage to roll for the attack in #{hit}."
-    assert asked == [f"{left} Close the engagement all the same?"]
-    assert field.head == hit
+    gm = room.enter(field.member("gm"))
+    unfold(gm, "open-disengage")
+    left = gm.locator("#disengage").get_by_role("note")
+    assert [*map(plain, left.all_inner_texts())] == [
+        "Bo is bleeding out.",
+        f"Ada has damage to roll for the attack in #{hit}.",
+    ]
     field.rule(bleeding["number"])
-    caught_up(gm, field)
-    submit(gm, f"damage-open-{hit}-0-forgo", "Let this hit go")
-    submit(gm, "disengage-raid", "Close the engagement")
-    assert (len(asked), field.get("")["engagement"]) == (1, None)
-
-
-def test_either_button_deals_the_cards_that_were_typed(room, field):
-    deal(field, "AS", "KS")
-    gm = room.enter(field.member("gm"), "/firefight")
-    questions(gm, lambda _: True)
-    unfold(gm, "deal-fold")
-    gm.locator("#card-of-ada").fill("2C")
-    gm.locator("#card-of-bo").fill("RJ")
-    press(gm.locator("#round"), "Deal round")
-    expect(gm.locator("#round h2")).to_contain_text("2")
-    dealt = field.get(f"/entries/{field.head}")
-    assert (dealt["cards"], dealt["source"]) == (["RJ", "2C"], "table")
+    field.post(f"/entries/{hit}/damage", forgo=True)
+    expect(left).to_have_count(0)
+    submit(gm, "disengage", "Close the engagement")
+    assert field.get("")["engagement"] is None
 
 
 def test_two_people_who_send_the_same_hit_land_it_once(room, field):
     burst = attack(field, {"trait": [5, 6, 7], "wild": [1]}, "bo", "squad")
-    bo = room.enter(field.member("player", ["bo"]), "/firefight", PHONE)
+    bo = room.enter(field.member("player", ["bo"]), "", PHONE)
     bo.evaluate("() => (live.refresh = async () => {})")
-    bo.route("**/firefight", lambda route: None)  # The news has yet to reach this phone.
+    bo.route(f"**/c/{field.id}", lambda route: None)  # The news has yet to reach this phone.
     head = damage(field, burst, 7, 7, hit=1)["number"]
-    submit(bo, f"damage-open-{burst['number']}-0", "Roll damage")
+    submit(bo, f"damage-{burst['number']}-0", "Roll damage")
     expect(bo.locator(".refusal")).to_contain_text("is settled already")
     assert field.head == head
 
@@ -114,10 +103,10 @@ def test_a_spare_hit_is_aimed_at_nobody_and_can_be_let_go(room, field):
     burst = attack(field, {"trait": [5, 6, 7], "wild": [1]}, "bo", "squad")["number"]
     dice = {"move": [6, 6], "damage": [6] * 6}
     field.post("/moves", move="strike", character="ada", target="squad", damage_dice=6, dice=dice)
-    bo = room.enter(field.member("player", ["bo"]), "/firefight", PHONE)
+    bo = room.enter(field.member("player", ["bo"]), "", PHONE)
     expect(bo.get_by_label("This hit falls on")).to_have_value("")
-    submit(bo, f"damage-open-{burst}-0-forgo", "Let this hit go")
-    expect(bo.locator(f"#damage-open-{burst}-1")).to_be_visible()
+    press(bo, "Let this hit go")
+    expect(bo.locator(f"#damage-{burst}-1")).to_be_visible()
     assert field.get(f"/entries/{field.head}")["events"][0]["type"] == "HitForgone"
 
 
@@ -126,11 +115,9 @@ def test_named_extras_keep_their_commas_and_die_by_name(room):
     table.post("/units", name="Section", extras=2)
     gm = room.enter(table.member("gm"), "/units/section", PHONE)
     questions(gm, lambda _: True)
-    unfold(gm, "replacements-fold")
-    submit(gm, "naming", "Name the Extras", extras="Smith, J.\nAlf\nBert")
-    submit(gm, "replacements", "Bring to this strength", extras="1")
+    edit(gm, "extras", "naming", "Name the Extras", extras="Smith, J.\nAlf\nBert")
+    edit(gm, "extras", "replacements", "Bring to this strength", extras="1")
     expect(gm.locator("#replacements .refusal")).to_contain_text("What became of a named Extra")
-    unfold(gm, "fates-fold")
     submit(gm, "fates", "Save", _who="Smith, J.", **{"fates.$who": '"dead"'})
     submit(gm, "fates", "Save", _who="Bert", **{"fates.$who": "null"})
     assert table.get("/units/section")["named_extras"] == {"Smith, J.": "dead", "Alf": "fit"}
@@ -141,12 +128,11 @@ def test_one_of_two_like_injuries_is_removed_from_the_sheet(room):
     table.post("/characters", name="Ada", injuries=["lasting injury"] * 2)
     gm = room.enter(table.member("gm"), "/characters/ada")
     questions(gm, lambda _: True)
-    unfold(gm, "state-fold")
+    unfold(gm, "edit-injuries")
     for left in (1, 0):
         gm.locator("#drop-injuries button").first.press("Enter")
         expect(gm.locator("#drop-injuries button")).to_have_count(left)
         assert len(table.get("/characters/ada")["injuries"]) == left
-        # The stream can update the page before the answer comes, and a busy form takes no press.
         expect(gm.locator("form[aria-busy]")).to_have_count(0)
 
 
