@@ -17,7 +17,7 @@ from benchmarks.play import HEROES
 from benchmarks.ratios import SLOW_ROUNDS, Amount, Ratio, Result, medians, percentile, timed
 
 PAGES = {
-    "the Table": "",
+    "the Play page": "",
     "a hero": f"/characters/{HEROES[0]}",
     "a search": "/log?q=ridge",
     "Dice": "/dice",
@@ -59,17 +59,19 @@ def crowd(bench: Bench) -> Iterator[Result]:
         with bench.apart() as own:
             busy, other = own.serve(url, followers=True)
             roll(other.player)
-            colds.append(_tables_at_once(busy))
-            warms.append(_tables_at_once(busy))
+            colds.append(_looks_at_once(busy))
+            warms.append(_looks_at_once(busy))
         with bench.apart() as own:
             busy, other = own.serve(url, followers=True)
             roll(other.player)
-            waits += waits_during(partial(_tables_at_once, busy), other.player)
-    yield Ratio(f"{CROWD} Tables at once after a restart / warm", median(colds), median(warms), 2)
+            waits += waits_during(partial(_looks_at_once, busy), other.player)
+    yield Ratio(
+        f"{CROWD} Play pages at once after a restart / warm", median(colds), median(warms), 2
+    )
     yield Amount("Another campaign answers meanwhile: 99% within", percentile(waits, 99), PROMPT)
 
 
-def _tables_at_once(served: Served) -> float:
+def _looks_at_once(served: Served) -> float:
     def look(_: int) -> None:
         with closing(served.pages.another()) as client:
             client.get("")

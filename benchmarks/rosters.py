@@ -54,7 +54,7 @@ def dealt_table(bench: Bench) -> Iterator[Ratio]:
         _deal(served, "dealt", _enlist(served, heroes))
         reads = _after_an_entry(served, ""), _after_an_entry(served, "/log")
         times = medians(*reads, max(1, bench.rounds // 10))
-        yield Ratio(f"The Table, dealt to {heroes} heroes / log page", *times, target)
+        yield Ratio(f"The Play page, dealt to {heroes} heroes / log page", *times, target)
 
 
 def _muster(served: Served, scale: int) -> None:

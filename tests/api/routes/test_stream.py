@@ -105,3 +105,14 @@ def test_revoking_a_token_ends_its_stream_before_the_next_entry(live):
 def test_a_stream_is_refused_before_it_begins(table):
     problem(table.client.get(f"{table.url}/stream"), 401)
     problem(table.request("GET", "/stream", headers={"Last-Event-ID": "soon"}), 422)
+
+
+def test_a_listener_who_asks_is_told_whom_they_play_and_when_that_changes(live):
+    table, origin = live
+    table.post("/characters", name="Lucas")
+    dana = table.member("player", name="Dana")
+    with httpx2.stream("GET", f"{origin}{dana.url}/stream?me=true", headers=dana.headers) as stream:
+        seats = (json.loads(line[6:]) for line in stream.iter_lines() if line.startswith("data: "))
+        assert next(seats) == {"name": "Dana", "role": "player", "characters": []}
+        table.request("PATCH", f"/members/{dana.member_id}", json={"characters": ["lucas"]})
+        assert ["lucas"] in (seat["characters"] for seat in islice(seats, 2))

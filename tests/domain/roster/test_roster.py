@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+from domain.audit.verify import verify
 from tests.domain.patrol import CREW, adjust, car, enlist, extras, hero, hit, muster, refusal, roll
 
 
@@ -109,7 +110,7 @@ def test_spending_what_is_not_there_is_refused(table):
         assert refusal(table, 409, "/adjustments", **spending) == "cannot-pay"
 
 
-def test_an_adjustment_needs_a_track_of_that_sheet_one_amount_and_a_reason(table):
+def test_an_adjustment_needs_a_track_of_that_sheet_and_one_amount(table):
     enlist(table)
     good = {"target": "harold", "track": "bennies", "by": 1, "reason": "A good joke"}
     for slip in (
@@ -124,6 +125,13 @@ def test_an_adjustment_needs_a_track_of_that_sheet_one_amount_and_a_reason(table
     change = table.items("/characters/harold/history")[-1]
     fields = "entry", "track", "before", "after"
     assert [change[field] for field in fields] == [entry["number"], "bennies", 3, 4]
+
+
+def test_an_adjustment_needs_no_reason(table):
+    enlist(table)
+    entry = table.post("/adjustments", target="harold", track="bennies", by=1)
+    assert entry["summary"] == "Harold earns a benny."
+    assert verify(table.request("GET", "/export").content.splitlines).entries == entry["number"]
 
 
 def test_a_player_only_spends_and_only_what_is_their_own(table):
