@@ -138,12 +138,16 @@ class Table:
         return self.new_id(wanted, name, fallback)
 
     def cup(self, command: Throwing, shapes: Mapping[str, Sequence[Shape]]) -> Cup:
-        if command.dice and not self.actor.may_enter_dice(self.state):
+        if command.dice:
+            self.require_real_dice()
+        return Cup(shapes, command.dice, self.known, self.key, command.salt)
+
+    def require_real_dice(self) -> None:
+        if not self.actor.may_enter_dice(self.state):
             raise Forbidden(
                 "table-dice",
                 "In this campaign only the GM enters real dice. Leave them out to roll here.",
             )
-        return Cup(shapes, command.dice, self.known, self.key, command.salt)
 
     def creations(self, events: Sequence[Event]) -> list[Follow]:
         """The entries that created what `events` touch."""

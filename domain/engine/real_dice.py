@@ -64,6 +64,7 @@ def so_far(
     """Nothing is recorded or drawn. A command that would be refused is refused here too."""
     require_allowed(actor, order, command)
     table = trial(past, actor)
+    table.require_real_dice()
     table.key, table.force = (key := _Faces(faces)), command.force
     try:
         order.decide(table, command, *subject)

@@ -11,6 +11,7 @@ from domain.base.text import plain
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _MARKS = str.maketrans("", "", "'`\"")  # As in don't, O'Brien and Hebrew abbreviations.
+_SPACES = re.compile(r"\s{2,}|[^\S ]")
 _PHRASE = re.compile(r'(?<!\w)"([^"]+)"(?!\w)')
 _WORD = re.compile(r"[^\s,;]+")
 _PUNCTUATION = " .,:;!?-()[]"
@@ -19,7 +20,8 @@ _LETTER = re.compile(".[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\ufe0f
 
 
 def fold(text: str) -> str:
-    """Without case, accents, vowel points, quotes, or what differs between keyboards."""
+    """On one line, without case, accents, vowel points, quotes, or keyboards' differences."""
+    text = _SPACES.sub(" ", text)
     if text.isascii():
         return text.lower().translate(_MARKS)
     apart = unicodedata.normalize("NFD", plain(text))
@@ -35,7 +37,7 @@ fold_name = lru_cache(maxsize=8192)(fold)  # For what is short, and asked for ag
 def words_of(query: str) -> list[str]:
     """Its words and quoted phrases, the longest first, since it is likely to rule out the most.
 
-    `"dry well", wadi?` gives `dry well` and `wadi`. Punctuation counts only if there is no word.
+    `"dry well", wadi?` gives `dry well` and `wadi`. With no word, punctuation but quotes counts.
     """
     parts = _PHRASE.split(plain(query))
     phrases = (" ".join(fold(phrase).split()) for phrase in parts[1::2])
@@ -56,7 +58,8 @@ def places(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
     parts = list(map(fold_name, letters))
     written, compared = ([0, *accumulate(map(len, each))] for each in (letters, parts))
     folded = "".join(parts)
-    found = (hit.span() for word in present for hit in re.finditer(re.escape(word), folded))
+    patterns = (" +".join(map(re.escape, word.split(" "))) for word in present)
+    found = (hit.span() for pattern in patterns for hit in re.finditer(pattern, folded))
     stretches: list[tuple[int, int]] = []
     for first, last in sorted(found):
         start = written[bisect_right(compared, first) - 1]

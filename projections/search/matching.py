@@ -101,7 +101,7 @@ class Search:
         return [n for n in numbers if n in found]
 
     def _matches(self, number: int) -> bool:
-        text = fold("\n".join(self.texts(number)))
+        text = "\n".join(map(fold, self.texts(number)))
         return all(word in text for word in self.words)
 
     def _shown(self, term: str) -> list[str]:

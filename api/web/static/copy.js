@@ -8,3 +8,11 @@ document.addEventListener("click", ({ target: { dataset } }) => {
   getSelection().removeAllRanges();
   notices.toast(notices.say("copied"), "news");
 });
+
+// The marks that keep directions apart show as boxes in some programs, so text of one direction has none.
+document.addEventListener("copy", (event) => {
+  const text = getSelection().toString();
+  if (!/[\u2066-\u2069]/.test(text) || /[\u0590-\u08ff]/.test(text)) return;
+  event.clipboardData.setData("text/plain", text.replace(/[\u2066-\u2069]/g, ""));
+  event.preventDefault();
+});

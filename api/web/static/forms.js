@@ -130,7 +130,8 @@ const forms = (() => {
     const { dice: earlier, ...pending } = unanswered.get(form)?.request.body ?? {};
     const again = unanswered.has(form) && JSON.stringify(pending) === JSON.stringify(request.body);
     const { dice, refusal } = again ? { dice: earlier ?? {} } : await pad.throwing(request);
-    return refusal ?? (dice && post(form, Object.keys(dice).length ? { ...request, body: { ...request.body, dice } } : request));
+    if (Object.keys(dice ?? {}).length) Object.assign(request, { real: false, body: { ...request.body, dice } }); // For a forced repeat too.
+    return refusal ?? (dice && post(form, request));
   }
 
   // A request with an `ifMatch` of its own is told if an entry got in first.

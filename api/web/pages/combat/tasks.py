@@ -188,7 +188,9 @@ class FightTasks:
         """With a label of its own it is set `aside`, for whoever asks for it."""
         name, vehicle = self._p.name(sheet.id), self._targets.aboard(sheet)
         label = (
-            self._words.say("To act: {name}, aboard {vehicle}", name=name, vehicle=vehicle.name)
+            self._words.say(
+                "To act: {name}, aboard {vehicle}", name=name, vehicle=self._p.name(vehicle.id)
+            )
             if vehicle
             else self._words.say("To act: {name}", name=name)
         )

@@ -26,6 +26,7 @@ class Tapped(Form):
 
 class Pad(TypedDict):
     dice: dict[str, list[int]]  # As the command takes them.
+    kinds: list[str]  # Of each die so far, and then of the next, such as `trait d8`.
     html: str | None  # The pad for the next die, or None once there is none.
 
 
@@ -36,11 +37,12 @@ def pad(caller: Player, query: AtMoment, body: Tapped) -> Pad:
     order, subject = command_at(unquote(body.address.removeprefix(p.api())))
     command = validated(order.body, body.command)
     if not isinstance(command, Throwing) or order.kind == "ruling":
-        return {"dice": {}, "html": None}
+        return {"dice": {}, "kinds": [], "html": None}
     dice = real_dice.so_far(p.r, p.actor, order, command, subject, body.faces)
     pools = by_pool(dice.thrown)
     return {
         "dice": {pool: [each.face for each in thrown] for pool, thrown in pools.items()},
+        "kinds": [f"{die.pool} d{die.sides}" for die in (*dice.thrown, dice.next) if die],
         "html": dice.next
         and bytes(p.render("dice/pad.html", die=dice.next, pools=pools).body).decode(),
     }

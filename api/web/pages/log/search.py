@@ -111,10 +111,10 @@ def log_page(caller: Viewer, query: Annotated[Filters, Query()]) -> Response:
 
 def _choices(p: PageContext, query: Filters) -> dict[str, object]:
     """What the filters offer. One asked for in the address stays chosen, even if it is not."""
-    heroes = {hero.id: hero.name for hero in p.state.party.values()}
+    heroes = dict(p.pairs(p.state.party.values()))
     for enemy in p.state.sheets().values():
         if enemy.side == "enemy":
-            heroes[enemy.id] = p.translator.say("Enemy: {name}", name=enemy.name)
+            heroes[enemy.id] = p.translator.say("Enemy: {name}", name=p.name(enemy.id))
     titles = whereabouts.latest_missions(p.r, MISSIONS_OFFERED, query.mission)
     members = index_of(p.r).members.at(p.r.head)
     begun = starts(p.r)

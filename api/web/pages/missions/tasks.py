@@ -7,11 +7,13 @@ from api.web.page import PageContext
 from api.web.pages.task import Task
 from domain.missions import cards
 from domain.offers import Offer
+from projections.base.reading import is_struck
 from projections.log.log import LogEntry
 from projections.missions.mission_board import MissionBoard, traits_for
 
 MOST_TURNS = 4  # In free order all are due at once. The rest are found under each hero.
 DEED_PRESSES_FOR = 20  # Entries.
+ENDING_TOLD_FOR = 12
 
 
 class Turn(NamedTuple):
@@ -69,6 +71,16 @@ def endings(p: PageContext, recent: Sequence[LogEntry]) -> Iterator[Task]:
                 label = p.translator.say("What came of it: {name}", name=p.name(hero))
                 yield Task("came_of", taken.entry, label, taken.entry, hero)
                 break
+
+
+def how_they_ended(p: PageContext) -> dict[str, str]:
+    """For a half-filled form, by the start of its address: how its mission has just ended."""
+    latest = p.r.entries(p.r.head - ENDING_TOLD_FOR + 1, p.r.head)
+    return {
+        p.api("missions", lead.mission_id(), ""): p.entry(number)["summary"]
+        for number, _, (lead, *_) in latest
+        if lead.closes == "mission" and not is_struck(p.r, number)
+    }
 
 
 def deeds(p: PageContext) -> Iterator[Task]:

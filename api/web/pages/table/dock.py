@@ -52,6 +52,7 @@ class Fighters:
             "as_given": as_given,
             "carried_over": carried_over,
             "cue": partial(cue, p.state, p.translator),
+            "endings": partial(missions.how_they_ended, p),
             "loose_ends": partial(loose_ends, p.r, p.translator),
             "may_spread": may_spread,
             "outlook": partial(outlook, p),
@@ -105,16 +106,19 @@ class Dock(Fighters):
 
     @cached_property
     def now(self) -> Task | None:
-        """A form that has been begun stays where it is, under the thumb or in its dialog."""
-        p = self._p
-        begun = (task for task in self.tasks if p.unfolded(f"now-{task.id}"))
-        free = (t for t in self.tasks if not (t.is_short and p.unfolded(f"open-{t.id}")))
-        return next(begun, None) or next((task for task in free if task.pressing), None)
+        """The task under the thumb. One whose form has been begun there stays."""
+        begun = (task for task in self.tasks if self._p.unfolded(f"now-{task.id}"))
+        return next(begun, None) or next((task for task in self.tasks if task.pressing), None)
+
+    @property
+    def shows_its_form(self) -> bool:
+        """Otherwise the task has a button, for a form that is long or was begun in its dialog."""
+        return bool(self.now and self.now.is_short and not self._p.unfolded(f"open-{self.now.id}"))
 
     @cached_property
     def reactions(self) -> list[Reaction]:
         """Those that the task under the thumb does not have a button for."""
-        shown = (self.now.kind, self.now.hero) if self.now else None
+        shown = (self.now.kind, self.now.hero) if self.now and self.shows_its_form else None
         return [each for each in self.fight.reactions() if (each.step, each.fighter.id) != shown]
 
     @cached_property
@@ -127,7 +131,7 @@ class Dock(Fighters):
     @property
     def in_dialogs(self) -> list[Task]:
         """Those whose forms are not under the thumb. The order is fixed, so none of them moves."""
-        long = [self.now] if self.now and not self.now.is_short else []
+        long = [self.now] if self.now and not self.shows_its_form else []
         return sorted((*self.in_reach, *self.spare, *long), key=lambda task: task.id)
 
     @cached_property

@@ -9,7 +9,7 @@ from api.web.page import AtMoment, PageContext, page_router
 from api.web.pages.combat.initiative import order_of_play
 from api.web.pages.table.dock import Dock
 from domain.model.sheets import Character, Sheet
-from projections.log.log import LogEntry, numbered
+from projections.log.log import numbered
 from projections.missions.mission_board import board
 from projections.story.diary import night_of
 from projections.table.board import latest_roll
@@ -42,7 +42,6 @@ def table(caller: Viewer, query: AtMoment) -> HTMLResponse:
         more_news=len(new[NEW_ON_THE_TABLE:]),
         forces=_forces(p, dock),
         dock=dock,
-        endings=_endings(p, feed),
         invites=p.may("gm") and not p.state.missions and not caller.diary.members.list(p.r.id),
         **dock.for_templates(),
     )
@@ -72,10 +71,3 @@ def _forces(p: PageContext, dock: Dock) -> list[Sheet]:
 
 def _serves(sheet: Sheet) -> bool:
     return not (getattr(sheet, "fate", None) or getattr(sheet, "destroyed", False))
-
-
-def _endings(p: PageContext, feed: list[LogEntry]) -> dict[str, str]:
-    """For a half-filled form, by the start of its address: how its mission has just ended."""
-    ends = (e for e in feed if e["kind"] in ("abort", "conclusion") and e["status"] != "struck")
-    leads = ((e["events"][0].get("mission"), e["summary"]) for e in ends)
-    return {p.api("missions", id, ""): told for id, told in leads if id}

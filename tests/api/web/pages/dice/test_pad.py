@@ -51,6 +51,8 @@ def test_it_follows_the_commands_own_rules_and_its_dice_are_taken_as_they_are(ta
 def test_it_refuses_what_the_command_would_be_refused(table):
     ada = take_the_field(table).member("player", ["ada"])
     vigor = {"character": "ada", "trait": "vigor"}
+    assert problem(pad(ada, "/rolls", **vigor), 403)["type"].endswith("table-dice")
+    table.post("/settings", table_dice="everyone")
     assert "cannot show 7" in problem(pad(ada, "/rolls", 7, **vigor), 422)["detail"]
     assert problem(pad(ada, "/rolls", against=-1, **vigor), 422)["errors"][0]["field"] == "against"
     problem(pad(ada, "/rolls", character="bo", trait="vigor"), 403)
@@ -64,7 +66,7 @@ def test_it_refuses_what_the_command_would_be_refused(table):
 @pytest.fixture
 def page(room):
     page = room.enter(table := take_the_field(room.server.found()), "", PHONE)
-    page.latest = lambda: table.items("/entries")[-1]
+    page.table, page.latest = table, lambda: table.items("/entries")[-1]
     return page
 
 
@@ -99,3 +101,38 @@ def test_a_closed_pad_sends_nothing_and_a_great_die_is_typed(page):
         page.keyboard.press("Enter")
     throw(page, 4)
     assert page.latest()["roll"]["total"] == 61
+
+
+def begin(page, expression):
+    unfold(page, "open-dice")
+    page.get_by_role("textbox", name="Any dice").fill(expression)
+    page.locator("#real-dice").evaluate("box => box.click()")
+    press(page, "Throw")
+    expect(page.locator("#pad .keys")).to_be_visible()
+
+
+def test_faces_that_are_tapped_faster_than_the_server_answers_all_count(page):
+    begin(page, "3d6")
+    page.evaluate("[3, 5, 2].forEach((n) => document.querySelector(`#pad [value='${n}']`).click())")
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    assert page.latest()["roll"]["dice"]["expression"] == [3, 5, 2]
+
+
+def test_the_faces_outlast_a_lost_request(page):
+    begin(page, "3d6")
+    page.route("**/pad", lambda route: route.abort(), times=1)
+    throw(page, 3, 5, 2)
+    assert page.latest()["roll"]["dice"]["expression"] == [3, 5, 2]
+
+
+def test_the_pad_starts_again_if_the_die_changes_meanwhile(page):
+    unfold(page, "act-ada")
+    page.locator("#real-dice").evaluate("box => box.click()")
+    press(page.locator("#roll-ada"), "Shooting")
+    page.locator("#pad [value='5']").click()
+    expect(page.locator("#pad .die")).to_have_count(1)
+    page.table.post("/characters/ada/changes", traits={"shooting": "d6"})
+    page.locator("#pad [value='2']").click()
+    expect(page.locator("#pad h2")).to_have_text(re.compile("Trait die.*d6"))
+    throw(page, 4, 1)
+    assert page.latest()["roll"]["dice"] == {"trait": [4], "wild": [1]}

@@ -40,6 +40,8 @@ def test_quotes_punctuation_and_a_missing_apostrophe_find_what_was_meant(table):
     assert marks(log(table, q="dont")) == ["Don’t", "Don't"]
     assert shown(log(table, q="go, don't!")) == [second, first]
     assert marks(log(table, q="“dont go”")) == ["Don't go"]
+    third = table.post("/notes", text="The dry\r\n\nwell")["number"]
+    assert shown(log(table, q='"dry well"')) == [third]
 
 
 def test_an_entrys_number_leads_to_it(table):

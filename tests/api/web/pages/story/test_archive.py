@@ -60,7 +60,7 @@ def test_a_recap_is_copied_on_plain_http(room):
     page.get_by_role("searchbox").press("Control+V")
     pasted = page.get_by_role("searchbox").input_value()
     assert "Harold barters tea and sugar" in pasted
-    assert not re.search("⋯|Print", pasted)
+    assert not re.search("⋯|Print|[\u2066-\u2069]", pasted)
 
 
 def test_a_long_preview_leads_with_the_result_the_medal_the_choice_and_the_button(room):

@@ -1,5 +1,6 @@
 """On a small phone, each kind of offer is in sight, and the parts of the Play page never move."""
 
+import re
 from typing import get_args
 
 import pytest
@@ -7,8 +8,8 @@ from playwright.sync_api import expect
 
 from domain.offers import Step
 from tests.api.web.conftest import SMALL_PHONE
-from tests.api.web.filling import caught_up
-from tests.domain.skirmish import MISS, attack, damage, deal, fall_in, shoot
+from tests.api.web.filling import caught_up, close, unfold
+from tests.domain.skirmish import MISS, attack, damage, deal, fall_in, shoot, take_the_field
 
 # These have no moment of their own. They are a tap away, behind a fighter's buttons or on a sheet.
 AT_ANY_TIME = {
@@ -110,3 +111,33 @@ def test_every_kind_of_offer_is_in_sight_with_the_hero_and_the_latest_roll(room,
         expect(page.locator(".tabs > *")).to_have_count(5)
         seen |= steps
     assert seen == set(get_args(Step)) - AT_ANY_TIME
+
+
+def test_a_turn_whose_form_was_begun_in_its_dialog_comes_under_the_thumb(room):
+    table = take_the_field(room.server.found())
+    page = room.enter(table.member("player", ["ada"]), "", SMALL_PHONE)
+    unfold(page, "open-action-ada")
+    page.locator("#action-ada [name=target]").select_option("squad")
+    close(page)
+    deal(table, "AS", "KS", "QS", "JS")
+    caught_up(page, table)
+    expect(page.locator(".task h2")).to_contain_text("To act")
+    page.locator(".task .primary").press("Enter")
+    expect(page.locator("#action-ada [name=target]")).to_have_value("squad")
+
+
+def test_those_who_wait_are_told_whose_turn_it_is_and_their_own_chances(room):
+    table = room.demo()
+    viewer = room.enter(table.member("viewer"), "", SMALL_PHONE)
+    expect(viewer.locator(".stage .cue")).to_have_text(re.compile("It is .?Harold.?'s turn"))
+    waiting = room.enter(table.member("player", ["gunner"]), "", SMALL_PHONE)
+    expect(waiting.locator("#idle")).to_contain_text("6♣ · Shooting 38%")
+
+
+def test_a_turn_that_is_half_typed_on_a_sheet_is_told_of_an_abort(room):
+    table = room.demo()
+    page = room.enter(table.member("player", ["harold"]), "/characters/harold", SMALL_PHONE)
+    unfold(page, "open-of-turn-oasis-harold")
+    page.locator("#of-turn-oasis-harold textarea").first.fill("He creeps")
+    table.post("/missions/oasis/abort", reason="A sandstorm")
+    expect(page.locator("#of-turn-oasis-harold .slot")).to_contain_text("A sandstorm")
