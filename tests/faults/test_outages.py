@@ -131,10 +131,14 @@ def test_a_listener_outlasts_a_failure_to_fetch_its_entry(relayed, postgresql_ur
         # The news of an entry still gets through, since it takes no more than the primary key.
         server.processes()[0].suspend()
         roll = campaign.send(other, campaign.roll()).json()
-        database.execute("ALTER TABLE wardiary_events RENAME state TO mislaid")
+        database.execute(
+            "ALTER TABLE wardiary_events RENAME TO mislaid; CREATE VIEW wardiary_events AS SELECT"
+            " originator_id, originator_version, topic, int8send(notification_id / 0) AS state,"
+            " notification_id FROM mislaid"
+        )
         server.processes()[0].resume()
         until(lambda: "database is unavailable" in server.log)
-        database.execute("ALTER TABLE wardiary_events RENAME mislaid TO state")
+        database.execute("DROP VIEW wardiary_events; ALTER TABLE mislaid RENAME TO wardiary_events")
         assert next(heard) == roll
 
 
