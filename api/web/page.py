@@ -31,6 +31,7 @@ from projections.base.wording import as_read
 from projections.log import log, occasions
 from projections.log.log import LogEntry
 from projections.roster.namesakes import namesakes
+from projections.table.waiting import waiting_for
 
 MOST_UNFOLDED = 200
 REAL_DICE_COOKIE = "wardiary_real_dice"  # `pad.js` sets it.
@@ -104,6 +105,10 @@ class PageContext:
         """The hit that the character can still soak, whoever plays them."""
         return self._everyones_offers.entry("soak", id) if id else None
 
+    def falls(self, id: str) -> bool:
+        """Whether the character's incapacitation roll is still to be made."""
+        return bool(self._everyones_offers.get("incapacitation", id))
+
     @cached_property
     def _everyones_offers(self) -> Offers:
         return offers(self.state, ADMIN)
@@ -111,6 +116,11 @@ class PageContext:
     @cached_property
     def beaten(self) -> set[str]:
         return beaten(self.r)
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether play waits for a player. It nearly always waits for the GM, who is not told."""
+        return self._viewer.role == "player" and bool(waiting_for(self.r, self.actor))
 
     @property
     def enters_dice(self) -> bool:

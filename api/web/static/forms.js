@@ -111,13 +111,15 @@ const forms = (() => {
       if (another && "touched" in form.dataset) form.dataset.touched = document.body.dataset.as;
       return;
     }
+    const { own } = document.body.dataset; // What one has just done is no news.
+    if (own && answer.hash && answer.number) await live.post(own, { entry: answer.number, own: true }).catch(() => {});
     const go = button?.dataset.go ?? form.dataset.go;
     if (go) {
       const fill = (_, path) => encodeURIComponent(path.split(".").reduce((at, key) => at[key], answer));
       location.assign(go === "{page}" ? answer.page : go.replace(/\{([\w.]+)\}/g, fill));
       return new Promise((done) => addEventListener("pageshow", done, { once: true }));
     }
-    picks.reset(form);
+    for (const each of new Set([form, button?.closest("form") ?? form])) picks.reset(each); // A button may stand in another.
     for (const fold of form.querySelectorAll("details")) fold.open = false;
     dialogs.closeAll();
     document.dispatchEvent(new Event("forms:sent"));

@@ -23,5 +23,6 @@
       given.add(holderOf(choice)).add(choice.value);
     }
     picks.touch(form);
+    notices.clear(form);
   });
 })();

@@ -125,7 +125,9 @@ const picks = (() => {
   function review(form) {
     const doubts = doubtsOf(form);
     notices.ask(form, doubts);
-    return doubts.every((doubt) => doubt.passes);
+    const passes = doubts.every((doubt) => doubt.passes);
+    form.toggleAttribute("data-void", !passes && Boolean(form.closest("[data-gone]")));
+    return passes;
   }
 
   function reset(form) {

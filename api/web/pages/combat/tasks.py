@@ -36,7 +36,8 @@ class FightTasks:
     def __init__(self, p: PageContext, targets: Targets, recent: Sequence[LogEntry]) -> None:
         self._p, self._state, self._offers, self._targets = p, p.state, p.offers, targets
         self._words, self._round = p.translator, p.state.round
-        self._fresh = [entry for entry in recent if entry["status"] != "struck"][:FRESH]
+        self._standing = [entry for entry in recent if entry["status"] != "struck"]
+        self._fresh = self._standing[:FRESH]
 
     @cached_property
     def _played(self) -> list[Sheet]:
@@ -176,6 +177,9 @@ class FightTasks:
             return armed if self._state.engagement and not self._p.actor.is_gm else []
         following = [each.card for each in yet_to_act(self._state) if each.card not in JOKERS][:1]
         near = {*JOKERS, *following, *map(self._state.card_of, self._round.acted[-1:])} - {None}
+        since = (e for e in self._standing if e["number"] > self._round.entry)
+        passed = {entry["events"][0]["character"] for entry in since if entry["kind"] == "pass"}
+        able = [sheet for sheet in able if sheet.id not in passed]
         return [s for s in able if not self._p.actor.is_gm or self._state.card_of(s.id) in near]
 
     def _may_fight(self, id: str) -> bool:
@@ -221,5 +225,7 @@ class FightTasks:
         if not (awaited or (hero.side == "allied" and fall_is_due(self._offers, hero))):
             return None
         if awaited:
-            return self._fall(hero, pressing=not soak_awaited(self._p.r, self._offers, hero))
+            urgent = hero.side == "allied" or self._lately(hero.blow.at)  # An enemy's can wait.
+            soaking = soak_awaited(self._p.r, self._offers, hero)
+            return self._fall(hero, pressing=urgent and not soaking)
         return self._fall(hero, pressing=self._lately(hero.blow.at) and not self._soaks(hero))

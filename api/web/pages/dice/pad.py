@@ -40,9 +40,11 @@ def pad(caller: Player, query: AtMoment, body: Tapped) -> Pad:
         return {"dice": {}, "kinds": [], "html": None}
     dice = real_dice.so_far(p.r, p.actor, order, command, subject, body.faces)
     pools = by_pool(dice.thrown)
+    named = (body.command.get("character"), *subject)
+    who = next((id for id in named if isinstance(id, str) and p.state.find(id)), None)
     return {
         "dice": {pool: [each.face for each in thrown] for pool, thrown in pools.items()},
         "kinds": [f"{die.pool} d{die.sides}" for die in (*dice.thrown, dice.next) if die],
         "html": dice.next
-        and bytes(p.render("dice/pad.html", die=dice.next, pools=pools).body).decode(),
+        and bytes(p.render("dice/pad.html", die=dice.next, pools=pools, who=who).body).decode(),
     }

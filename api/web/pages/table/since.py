@@ -8,7 +8,7 @@ from pydantic import Field
 
 from api.http.dependencies import Viewer
 from api.http.queries import AsOf, NoQuery
-from api.web.last_seen import reader_key, remember
+from api.web.last_seen import last_seen, reader_key, remember
 from api.web.page import PageContext, page_router
 from domain.base.inputs import MAX_ENTRY, EntryNumber, Form
 from projections.log.log import numbered
@@ -24,6 +24,8 @@ class After(AsOf):
 
 class Seen(Form):
     entry: EntryNumber
+    own: bool = False
+    """The reader made it on another page, so it counts only if they have read all before it."""
 
 
 @router.get("/since")
@@ -37,7 +39,7 @@ def since(caller: Viewer, query: Annotated[After, Query()]) -> HTMLResponse:
 def seen(caller: Viewer, query: NoQuery, body: Seen) -> Response:
     """A page says so once it is in sight, which a GET cannot know. It sets only a cookie."""
     view, response = caller.view, Response(status_code=204)
-    remember(
-        caller.request, response, reader_key(view.id, caller.actor), min(body.entry, view.head)
-    )
+    reader = reader_key(view.id, caller.actor)
+    if not body.own or last_seen(caller.request, reader, view.head) == body.entry - 1:
+        remember(caller.request, response, reader, min(body.entry, view.head))
     return response

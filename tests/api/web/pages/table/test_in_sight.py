@@ -141,3 +141,52 @@ def test_a_turn_that_is_half_typed_on_a_sheet_is_told_of_an_abort(room):
     page.locator("#of-turn-oasis-harold textarea").first.fill("He creeps")
     table.post("/missions/oasis/abort", reason="A sandstorm")
     expect(page.locator("#of-turn-oasis-harold .slot")).to_contain_text("A sandstorm")
+
+
+def test_a_turn_that_is_left_behind_shows_why_and_covers_nothing(room):
+    table = room.demo()
+    page = room.enter(table.member("player", ["harold"]), "", SMALL_PHONE)
+    page.get_by_label("The story").fill("He creeps")
+    table.post("/missions/oasis/abort", reason="A sandstorm")
+    caught_up(page, table)
+    for control in page.locator(".doubts button, [data-gone] textarea, #idle .go > button").all():
+        assert control.evaluate(IN_SIGHT)
+    expect(page.locator(".doubts")).to_contain_text("A sandstorm")
+    expect(page.locator("[data-gone] .trait:visible")).to_have_count(0)
+
+
+def test_ending_a_turn_leaves_no_attack_behind(room):
+    table = take_the_field(room.server.found())
+    deal(table, "AS", "KS", "QS", "JS")
+    page = room.enter(table.member("player", ["ada"]), "", SMALL_PHONE)
+    page.locator("#action-ada [name=target]").select_option("bo")
+    page.get_by_role("button", name="End the turn").press("Enter")
+    expect(page.locator("#idle")).to_be_visible()
+    expect(page.locator("#action")).not_to_contain_text(re.compile("attack|to hit"))
+
+
+def test_a_player_is_told_of_a_fall_and_of_a_turn_that_comes_on_another_page(room):
+    table = take_the_field(room.server.found())
+    ada, bo = (
+        room.enter(table.member("player", [id]), path, SMALL_PHONE)
+        for id, path in (("ada", "/characters/ada"), ("bo", ""))
+    )
+    expect(ada.locator(".tabs .due")).to_have_count(0)
+    deal(table, "AS", "KS", "QS", "JS")
+    expect(ada.locator(".tabs .due")).to_be_visible()
+    table.post("/adjustments", target="bo", track="bennies", to=0)
+    table.post("/hits", target="bo", wounds=5, reason="A shell")
+    expect(bo.locator("#idle")).to_contain_text("The GM is to roll for")
+    table.post("/characters/bo/incapacitation", dice={"trait": [5], "wild": [1]})
+    expect(bo.locator("#action")).to_contain_text(re.compile("bleeding", re.IGNORECASE))
+
+
+def test_what_one_has_done_on_another_page_is_no_news(room):
+    table = take_the_field(room.server.found())
+    page = room.enter(table, "", SMALL_PHONE)
+    page.get_by_role("link", name="Log", exact=True).click()
+    page.get_by_role("button", name="Undo").press("Enter")
+    expect(page.locator(".entry.struck")).to_have_count(1)
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.locator("#latest")).to_be_visible()
+    expect(page.locator("#since")).to_have_count(0)
