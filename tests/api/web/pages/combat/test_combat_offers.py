@@ -74,7 +74,7 @@ def test_a_joker_may_act_at_any_time_and_a_crew_on_its_vehicles_card(table, seat
     deal(table, fighters=["ada", "car", "officer"], cards=["RJ", "2S", "AS"])
     table.post("/engagements/raid/passes", character="officer")
     assert (to_do(ada), to_do(bo)) == (("action-ada", []), ("action-bo", []))
-    assert to_do(table) == ("action-bo", ["action-officer", "action-ada"])
+    assert to_do(table) == ("action-bo", ["action-ada"])
 
 
 def test_an_enemy_who_is_down_has_rolls_to_make_in_later_rounds(table, seats):
@@ -308,7 +308,7 @@ def test_the_board_shows_the_order_and_keeps_enemies_out_of_the_party(table, sea
     tiles, _, order = page(seats[2], "/board").partition('id="order"')
     assert re.findall(r'id="(?:hero|vehicle)-(\w+)"', tiles) == ["ada", "bo"]
     assert "It is Officer&#39;s turn." in tiles
-    assert re.findall("<div><b>(.+)</b>", order) == ["Officer", "Bo", "Squad", "Ada"]
+    assert re.findall("<div><b><a .+?>(.+)</a>", order) == ["Officer", "Bo", "Squad", "Ada"]
 
 
 def battle(table, fighters):
@@ -438,7 +438,7 @@ def test_a_new_fight_is_not_aimed_at_the_enemies_of_the_last(table, seats):
     table.post("/engagements", title="The ford")
     table.post("/units", name="Pickets", side="enemy", extras=3)
     dealing = page(table, "", "open-deal_in")
-    assert re.findall(r'"fighters\[\]" value="(\w+)" checked', dealing) == ["ada", "bo", "pickets"]
+    assert re.findall(r'"fighters\[\]" value="(\w+)" checked', dealing) == ["pickets", "ada", "bo"]
     assert picked(page(seats[0], "", "open-action-ada"), "target") == "pickets"
     assert picked(page(seats[0], "", "open-moves-ada-strike"), "target") == "pickets"
     assert re.findall(r'id="sheet-(\w+)"', dealing) == ["ada", "bo", "pickets"]
@@ -449,7 +449,7 @@ def test_namesakes_are_numbered_on_the_pages_and_not_in_the_api(table, seats):
     deal(table, fighters=["ada", "second", "officer"], cards=["AS", "KS", "QS"])
     shot = attack(table, MISS, target="second")
     shown = page(seats[0], "", "open-action-ada")
-    assert re.findall("<div><b>(.+)</b>", shown) == ["Ada", "officer (2)", "Officer (1)"]
+    assert re.findall("<div><b><a .+?>(.+)</a>", shown) == ["Ada", "officer (2)", "Officer (1)"]
     assert re.search(r"selected>officer \(2\)", shown)
     assert "Ada attacks officer (2)" in shown
     assert "(2)" not in shot["summary"]
