@@ -21,6 +21,7 @@ from starlette.requests import ClientDisconnect
 from api.followers.indexes import IndexFollower
 from api.followers.reports import ReportsFollower
 from api.followers.runner import Runner, WatchedFollower
+from api.followers.scrubber import Scrubber
 from api.followers.webhooks.follower import WebhooksFollower
 from api.http.addresses import NormaliseRequest
 from api.http.auth import Authenticator
@@ -36,6 +37,7 @@ from api.routes import (
     campaigns,
     club,
     commands,
+    erasures,
     me,
     members,
     readers,
@@ -63,6 +65,7 @@ ROUTERS = (
     server.router,  # Its one route also puts the header before ?token= in the Authorize dialog.
     reads.sheets_router,
     commands.router,
+    erasures.router,
     reads.other_router,
     archive.router,
     roster.router,
@@ -98,11 +101,13 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     state.queues, state.ping = Queues(), None
     state.authenticator = Authenticator(state.diary, state.admin_token)
     state.broadcaster = Broadcaster(state.diary)
+    reports = reports_url(state.settings, state.diary)
     followers: list[WatchedFollower] = [
-        ReportsFollower(state.diary, reports_url(state.settings, state.diary)),
+        ReportsFollower(state.diary, reports),
         WebhooksFollower(state.diary, state.settings),
     ]
-    state.followers = Runner(state.diary, [*followers, IndexFollower(state.diary)])
+    unwatched = IndexFollower(state.diary), Scrubber(state.diary, reports)
+    state.followers = Runner(state.diary, [*followers, *unwatched])
     state.metrics = Metrics(state.diary, state.broadcaster, followers)
     if state.settings.followers:
         state.followers.start()

@@ -16,9 +16,11 @@ from api.settings import database_url, open_diary, read_settings, reports_url
 from domain.audit import verify as chain
 from domain.base.refusals import Damaged, Invalid, Missing, Refusal
 from domain.base.text import excerpt, normalise
+from domain.engine.erasures import WordsErased
 from domain.model.access import ADMIN
 from store.admin import import_export
 from store.admin.backup import back_up, restore
+from store.admin.deleting import delete_campaign
 from store.admin.export_files import lines_of, require_memory
 from store.admin.export_saving import save
 from store.admin.keys import erase_keys, renew_keys
@@ -26,6 +28,8 @@ from store.admin.links import count_waiting
 from store.application import Diary
 from store.cache.view import View
 from store.reports.connect import require_utf8
+
+MOST_NAMED = 20  # Entries, of one erasure.
 
 cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -132,7 +136,7 @@ def verify(
     file: Export,
     includes: Annotated[
         list[str] | None,
-        typer.Option(metavar="HASH", help="An entry's hash that you kept: it must be in the log."),
+        typer.Option(metavar="HASH", help="A hash, or a hash of play, that you kept."),
     ] = None,
 ) -> None:
     """Check an export's hash chain and dice. This needs no server and no database."""
@@ -148,13 +152,51 @@ def verify(
         f"Draws under an abandoned key: {report.abandoned}\n"
         f"Dice and cards from the table: {report.table}"
     )
+    if report.play:
+        typer.echo(f"Hash of play: {report.play}")
     if report.revealed or report.sealed:
         typer.echo(
             f"Secrets revealed as they were sealed: {report.revealed}\n"
             f"Secrets still sealed: {report.sealed}"
         )
+    if report.erased_secrets:
+        typer.echo(
+            f"Secrets erased, whose seals and dice cannot be checked: {report.erased_secrets}"
+        )
+    for number, erasure in report.erasures.items():
+        typer.echo(f"Erased in #{number}: {_what_went(erasure)}")
     for hash in includes or ():
         typer.echo(f"Includes: {hash}")
+        if erased := report.unproved.get(hash):
+            typer.echo(
+                f"That hash proves nothing up to entry #{erased}, which has been erased. Keep the "
+                "hash of play instead, which no erasure weakens."
+            )
+
+
+def _what_went(erasure: WordsErased) -> str:
+    named = ", ".join(f"#{number}" for number in erasure.erased[:MOST_NAMED])
+    more = len(erasure.erased[MOST_NAMED:])
+    words = f"words in {named}{f' and {more} more entries' if more else ''}"
+    return " and ".join(["a member's name"] * bool(erasure.member) + [words] * bool(named))
+
+
+@cli.command()
+def delete(campaign: Annotated[str, typer.Argument(help="Its id or its name.")]) -> None:
+    """Delete a closed campaign for ever, with its members, secrets, webhooks and reports."""
+    from api.followers.scrubber import Scrubber  # The other commands start faster without it.
+
+    settings = read_settings()
+    with closing(open_diary(settings)) as diary:
+        view = _find(diary, campaign)
+        named = f"{view.state.name} ({view.id})"
+        if view.state.closed and sys.stdin.isatty():
+            typer.confirm(f"Delete {named}? This cannot be undone.", abort=True)
+        delete_campaign(diary, view.id, ADMIN)
+        typer.echo(f"Deleted {named}.")
+        with diary.database.lead() as is_held:
+            if is_held():  # Otherwise a server has the lead, and does this.
+                Scrubber(diary, reports_url(settings, diary)).scrub_now()
 
 
 @cli.command()

@@ -11,7 +11,7 @@ from typing import Any
 
 from api.routes.commands import command_at
 from domain.base.inputs import Throwing
-from domain.base.refusals import Stale
+from domain.base.refusals import Missing, Stale
 from domain.engine import real_dice
 from domain.engine.context import Order
 from domain.engine.dice import face_drawn
@@ -280,13 +280,16 @@ OASIS: tuple[Step, ...] = (
 SCRIPT = (*ROSTER, *PATROL, *RAID, *FIREFIGHT, *RESCUE, *MAST, *OASIS)
 
 
-def add_demo(diary: Diary) -> View:
+def add_demo(diary: Diary) -> View | None:
     """Play the script, or the rest of it. Nothing is added once someone else has made an entry.
 
     Each step has a fixed idempotency key, so a restart, a second server or a start that was
-    killed halfway repeats nothing.
+    killed halfway repeats nothing. A demo that was deleted stays so, and the answer is then None.
     """
-    view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
+    try:
+        view = diary.found(ADMIN, FoundCampaign.model_validate(CAMPAIGN), _receipt(0))
+    except Missing:
+        return None
     with suppress(Stale):
         for number, (path, body) in enumerate(SCRIPT, 1):
             order, subject = command_at(path.format(last=view.head, earlier=view.head - 1))

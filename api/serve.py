@@ -47,7 +47,7 @@ def _serve(settings: Settings, host: str, port: int, workers: int, demo: bool, a
         with closing(open_diary(settings)) as diary:
             renewal = renew_keys(diary)
             waiting = count_waiting(diary)
-            demo_id = add_demo(diary).id if demo else None
+            demo_id = added.id if demo and (added := add_demo(diary)) else None
         greeting = _greeting(settings, _address(host, port), demo_id)
         if waiting:
             greeting.append(f"Links that wait to be let back in, at /club/links: {waiting}")

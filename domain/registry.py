@@ -9,7 +9,10 @@ from domain.engine.events import EVENT_TYPES
 
 __all__ = ["EVENT_TYPES", "decoder"]
 
-SUBJECTS = ("roster", "rolls", "missions", "moves", "combat", "rerolls", "rulings", "housekeeping")
+SUBJECTS = (
+    "roster", "rolls", "missions", "moves", "combat", "rerolls", "rulings", "housekeeping",
+    "erasures",
+)  # fmt: skip
 
 # Importing a subject's module registers its events, so none can be left off a list.
 for _module in walk_packages(domain.__path__, "domain."):

@@ -4,6 +4,7 @@ import logging
 import secrets
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
@@ -24,8 +25,8 @@ from domain.base.refusals import (
     Unidentified,
 )
 from domain.campaign import state_after
-from domain.engine.context import Order
-from domain.engine.decide import Sealed, seal
+from domain.engine.context import Order, Table
+from domain.engine.decide import Sealed, seal, trial
 from domain.engine.entries import Entry
 from domain.engine.sweeps import Unfinished, Workings
 from domain.housekeeping import dice_keys, settings
@@ -38,6 +39,7 @@ from store.db.connect import open_database
 from store.db.database import Database
 from store.db.event_store import CheckedEventStore
 from store.db.retries import busy, tries
+from store.erasing import Eraser
 from store.members import Members
 from store.readers import Readers
 from store.repository import CampaignRepository
@@ -62,6 +64,8 @@ from store.streams.snapshots import SnapshotMapper, changes_the_past, is_due
 from store.streams.stored_index import drop_index
 
 __all__ = ["Diary", "Receipt", "campaign_of"]
+
+GONE = -2  # In place of the version of the members, for a campaign that is not there.
 
 logger = logging.getLogger("wardiary.diary")
 
@@ -90,6 +94,7 @@ class Diary(Application[UUID]):
         self._cache = CampaignCache(self.repository)
         self.members = Members(self.events, self._cache)
         self.readers = Readers(self.events)
+        self._eraser = Eraser(self.events, self.snapshots)
         self.on_append: list[Callable[[str, int, str], None]] = []  # Campaign, entry and kind.
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
@@ -121,7 +126,11 @@ class Diary(Application[UUID]):
 
     def campaigns(self) -> list[str]:
         """Their ids, oldest first."""
-        return [record.body.campaign for record in self.events.get(CAMPAIGNS)]
+        return list(self.listings().values())
+
+    def listings(self) -> dict[int, str]:
+        """The same by their places, from 1. A deleted campaign leaves a gap, so cursors hold."""
+        return {r.originator_version + 1: r.body.campaign for r in self.events.get(CAMPAIGNS)}
 
     def heads(self, ids: Iterable[str]) -> dict[str, tuple[int, int]]:
         """Each campaign's latest entry and the version of its members, in one round trip."""
@@ -129,7 +138,7 @@ class Diary(Application[UUID]):
         streams = [(log, members_stream(log), import_stream(log)) for log in logs.values()]
         tips = self.database.tips(*(stream for three in streams for stream in three))
         return {
-            id: (0 if is_unfinished(step) else head_at(tip), members)
+            id: (0, GONE) if is_unfinished(step) else (head_at(tip), members)
             for id, tip, members, step in zip(logs, tips[::3], tips[1::3], tips[2::3], strict=True)
         }
 
@@ -211,11 +220,15 @@ class Diary(Application[UUID]):
         A receipt is looked for only when the command fails, which saves the usual one a query:
         a repeat is either refused, or finds its receipt's place taken.
         """
-        campaign = self._cache.get(UUID(view.id))
-        request, seen = IdempotentRequest(campaign.stream, actor, receipt), view.head
+        stream, seen, generation = UUID(view.id), view.head, view.generation.number
+        request = IdempotentRequest(stream, actor, receipt)
         for tried in tries():
-            head = head_at(*self.database.tips(campaign.stream)) if tried else view.head
+            campaign, head = self._cache.get(stream), seen
+            if tried or campaign.generation.number != generation:
+                campaign, head, _ = self._cache.look_up(stream)
             view = campaign.view(head)
+            if workings and view.generation.number != generation:
+                workings = view.workings  # The caller's may hold words that are now erased.
             try:
                 if expected is not None and view.etag not in expected:
                     raise _stale(view)
@@ -233,6 +246,10 @@ class Diary(Application[UUID]):
                     raise
         raise busy()
 
+    def trial(self, view: View, actor: Actor) -> Table:
+        """A table for the preview of an erasure, which asks for the members' names too."""
+        return replace(trial(view, actor), names_of=lambda id: self.members.names_of(view.id, id))
+
     def rehearse(
         self,
         view: View,
@@ -242,8 +259,8 @@ class Diary(Application[UUID]):
         subject: Sequence[str | int],
     ) -> None:
         """Take a deep ruling a stride further, and write nothing. `submit` tells any refusal."""
-        campaign = self._cache.get(UUID(view.id))
-        view = campaign.view(view.head)
+        campaign, head, _ = self._cache.look_up(UUID(view.id))
+        view = campaign.view(head)
         with suppress(Conflict, Invalid):
             secret = campaign.secret(view.header["key"])
             self.decide(view, actor, order, command, subject, secret, workings=view.workings)
@@ -296,6 +313,8 @@ class Diary(Application[UUID]):
             secret=secret,
             time=self._clock(),
             new_secret=self._new_secret,
+            new_nonce=lambda: secrets.token_hex(16),
+            names_of=lambda member: self.members.names_of(view.id, member),
             kept=lambda number: self.secrets(view.id, actor).of(number),
             seen=seen,
             workings=workings,
@@ -322,11 +341,16 @@ class Diary(Application[UUID]):
     ) -> View:
         # Read back and folded first, so that what a replay could not take is never stored.
         entry, records = self._read_back(campaign.stream, sealed)
+        answer = Answer(view.id, entry.number)
+        if sealed.blanking:
+            records += request.records(answer)
+            self._eraser.record(campaign.generation, records, entry, sealed.blanking, view.state)
+            self._announce(answer, sealed.header["kind"])
+            return self.view_of(answer)
         if sealed.refolded:
             campaign.expect(entry, sealed.refolded[entry.number])
         elif not changes_the_past(entry):
             campaign.expect(entry, state_after(view.state, entry))
-        answer = Answer(view.id, entry.number)
         reaches_far = entry.number - min(sealed.refolded, default=entry.number) > LONG_FOLD
         if reaches_far:
             campaign.keep_snapshot_ahead(entry, sealed.refolded[entry.number])

@@ -1,7 +1,7 @@
 """Adding, changing and revoking a campaign's members. None of it is in the log."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from domain.base.refusals import Conflict, Invalid, Missing
 from domain.base.text import unknown
@@ -12,6 +12,7 @@ from store.cache.campaign_cache import CampaignCache
 from store.db.event_store import CheckedEventStore
 from store.streams.idempotency import IdempotentRequest, Receipt
 from store.streams.ids import log_stream, members_stream
+from store.streams.mapper import MemberRecord
 from store.streams.member_records import Member, MemberList, new_token, token_hash
 from store.streams.member_writes import Change, write_member
 
@@ -69,6 +70,18 @@ class Members:
     def list(self, id: str) -> list[Member]:
         campaign, _, version = self._cache.look_up(log_stream(id))
         return [*campaign.members(version).members.values()]
+
+    def names_of(self, id: str, member: str) -> set[str]:
+        """All the names that are on record for a member, even one who was removed."""
+        return {kept.name for kept in self._records(id) if kept.id == member}
+
+    def former(self, id: str) -> dict[str, str]:
+        """The last name of each member who was removed, by their id."""
+        latest = {kept.id: kept for kept in self._records(id)}
+        return {kept.id: kept.name for kept in latest.values() if kept.token_hash is None}
+
+    def _records(self, id: str) -> Iterator[MemberRecord]:
+        return (record.body for record in self._events.get(members_stream(log_stream(id))))
 
     def waiting(self, id: str) -> set[str]:
         """The ids of those whose links wait after a restore."""

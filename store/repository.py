@@ -13,6 +13,7 @@ from store.db.event_store import CheckedEventStore
 from store.streams.entries import EntryLog
 from store.streams.event_index import read_docket
 from store.streams.ids import end_of, head_at, import_stream, is_unfinished, keys_stream
+from store.streams.rewrites import Generation
 from store.streams.snapshots import Snapshots, is_due
 
 RULINGS = 32  # rulings kept in memory, for the replacement events that they hold
@@ -56,8 +57,9 @@ class CampaignRepository(Repository[UUID]):
         if head < 1:
             raise AggregateNotFoundError(f"Campaign {id} version {version} not found.")
         log = EntryLog(self.event_store, id)
+        store = self.snapshot_store
+        snapshots = Snapshots(store, log, Generation(store.database, id)) if store else None
         docket = read_docket(log, head)
-        snapshots = Snapshots(self.snapshot_store, log) if self.snapshot_store else None
         start = (snapshots and snapshots.nearest(head, docket, head)) or Campaign(id, docket=docket)
         entries = log.entries(start.head + 1, head)
         ruling = lru_cache(RULINGS)(log.entry)

@@ -91,10 +91,10 @@ def catch_up(diary: Diary, writer: Writer, id: str, stop: Event | None = None) -
     try:
         view = diary.open(id)
     except Missing:  # It is still being imported, or was in another log.
-        _clear(writer, id)
+        clear(writer, id)
         return
-    if not _holds(view, head, hash):
-        head = _clear(writer, id)
+    if not _holds(view, head, hash) or head < view.docket.last_erasure:
+        head = clear(writer, id)
     for edit in reports.edits(view, head) if head < view.head else ():
         if stop and stop.is_set():
             raise Stopped
@@ -113,14 +113,14 @@ def rebuilding(diary: Diary, url: str) -> Iterator[Callable[[str], None]]:
 
     def rebuild(id: str) -> None:
         with tables.writing(patient=True) as writer:
-            _clear(writer, id)
+            clear(writer, id)
             catch_up(diary, writer, id)
 
     with closing(open_reports(url, TABLES, patient=True)) as tables:
         with tables.writing(patient=True) as writer:
             reported = {id for (id,) in writer.select("campaigns", ["campaign"], {})}
             for id in reported.difference(diary.campaigns()):
-                _clear(writer, id)
+                clear(writer, id)
         yield rebuild
 
 
@@ -128,7 +128,7 @@ def _holds(view: View, head: int, hash: str) -> bool:
     return 0 < head <= view.head and view.at(head).header["hash"] == hash
 
 
-def _clear(writer: Writer, id: str) -> int:
+def clear(writer: Writer, id: str) -> int:
     for table in TABLES:
         writer.delete(table.name, {"campaign": id})
     return 0

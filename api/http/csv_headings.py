@@ -12,7 +12,7 @@ from projections.roster.sheets import Campaign
 HEADINGS: dict[Any, str] = {
     Campaign: """
         id name head hash edition table_dice army.name army.ranks army.medals
-        engagement.id engagement.title engagement.entry missions deeds damaged turn_order
+        engagement.id engagement.title engagement.entry missions deeds damaged turn_order closed
     """,
     LogEntry: """
         roll.dice roll.sides roll.source roll.table_pools roll.modifiers roll.total roll.outcome

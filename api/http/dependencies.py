@@ -122,6 +122,7 @@ async def _admit_to(
 Viewer = Annotated[Caller, Security(_admit_to, scopes=["viewer"])]
 Player = Annotated[Caller, Security(_admit_to, scopes=["player"])]
 Gm = Annotated[Caller, Security(_admit_to, scopes=["gm"])]
+AdminOfOne = Annotated[Caller, Security(_admit_to, scopes=["admin"])]
 # ...and outside any campaign.
 AnyRole = Annotated[Caller, Security(_admit, scopes=["viewer"])]
 Admin = Annotated[Caller, Security(_admit, scopes=["admin"])]

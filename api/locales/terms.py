@@ -40,7 +40,7 @@ def terms() -> dict[str, list[str]]:
         "outcome of a move": _choices(Hit),
         "verdict of a mission": _choices(Verdict),
         "status of a mission": _statuses(MissionHistory),
-        "status of an entry": [*_choices(Status), "upheld", "disputed", "undone"],
+        "status of an entry": [*_choices(Status), "upheld", "disputed", "undone", "erased"],
         "status of a dispute": ["open", "settled"],
         "status of a hero": _statuses(CharacterSheet),
         "status of a vehicle": _statuses(VehicleSheet),

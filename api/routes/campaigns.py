@@ -1,25 +1,29 @@
-"""Campaigns as wholes: founding, listing, importing and exporting them."""
+"""Campaigns as wholes: founding, listing, importing, exporting and deleting them."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Body, Query, Response
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from api.http import etags
 from api.http.addresses import CAMPAIGN, CAMPAIGNS
 from api.http.bodies import TAKES_A_FILE, Upload
-from api.http.dependencies import TOKEN_IN_ADDRESS, Admin, AnyRole, Caller, Player
+from api.http.dependencies import TOKEN_IN_ADDRESS, Admin, AdminOfOne, AnyRole, Caller, Player
 from api.http.etags import CACHEABLE, Cache
 from api.http.lists import download, in_chunks, list_answer, read_returning
-from api.http.queries import AsOf, NoQuery, Paging
+from api.http.queries import AsOf, NoQuery, Paging, Parameters
 from api.http.routing import new_router
-from api.http.writes import Write
-from domain.base.refusals import Damaged
+from api.http.writes import CONDITIONAL, Write
+from domain.base.refusals import Conflict, Damaged, Missing
 from domain.housekeeping import settings
 from projections.base.paging import Page, page, position
 from projections.roster import sheets
 from store.admin import import_export
+from store.admin.deleting import delete_campaign
 from store.application import Diary
 from store.cache.view import View
 
@@ -34,6 +38,11 @@ router = new_router(tags=["campaigns"])
 class Exporting(AsOf):
     secrets: bool = False
     """GM only: with the content of the secrets, so that an import can still reveal them."""
+
+
+class Deleting(Parameters):
+    name: Annotated[str, Field(max_length=1000)]
+    """The campaign's name, so that a slip in the id deletes nothing."""
 
 
 class ImportedCampaign(sheets.Campaign):
@@ -91,19 +100,20 @@ def _created(caller: Caller, view: View) -> sheets.Campaign:
 def list_(
     caller: AnyRole, query: Annotated[Paging, Query()], cache: Cache
 ) -> Page[sheets.Campaign | Unreadable] | Response:
-    ids = caller.diary.campaigns() if caller.campaign is None else [caller.campaign.id]
+    ids = caller.diary.listings() if caller.campaign is None else {1: caller.campaign.id}
     start = 0 if query.format == "csv" else position(query.cursor)
-    asked = ids if query.format == "csv" else ids[start : start + query.limit]
+    later = [id for place, id in ids.items() if place > start]
+    asked = later if query.format == "csv" else later[: query.limit]
     # Heads and not views, which would keep every campaign in memory until the last is sent.
     heads = {id: _head(caller.diary, id) for id in asked}
 
     def shown(place: int) -> sheets.Campaign | Unreadable:
-        id = ids[place - 1]
+        id = ids[place]
         head = heads[id]
         return as_listed(caller.diary, id, head[0]) if isinstance(head, tuple) else head
 
     def fetch(limit: int, cursor: str | None) -> Page[sheets.Campaign | Unreadable]:
-        places = range(position(cursor) + 1, len(ids) + 1)
+        places = (place for place in ids if place > position(cursor))
         return page(places, limit, lambda found: map(shown, found))
 
     tag = '"server"', etags.fingerprint([heads, len(ids)])
@@ -114,7 +124,7 @@ def _head(diary: Diary, id: str) -> tuple[int, str] | Unreadable:
     try:
         view = diary.open(id)
         return view.head, view.etag
-    except Damaged as damage:
+    except (Damaged, Missing) as damage:  # The second if it is being deleted.
         return Unreadable(id=id, damaged=str(damage))
 
 
@@ -122,7 +132,7 @@ def as_listed(diary: Diary, id: str, head: int | None = None) -> sheets.Campaign
     try:
         view = diary.open(id)
         return sheets.campaign(view if head is None else view.at(head))
-    except Damaged as damage:
+    except (Damaged, Missing) as damage:
         return Unreadable(id=id, damaged=str(damage))
 
 
@@ -143,5 +153,23 @@ def export(caller: Player, query: Annotated[Exporting, Query()], cache: Cache) -
     variant = "-with-secrets" if secrets else ""
     cache.tag(view.etag, f"export{variant}-{len(secrets.numbers())}" if secrets else "export")
     disposition = f'attachment; filename="wardiary-{view.id}{variant}.jsonl"'
-    chunks = in_chunks(import_export.export(view, secrets))
+    chunks = in_chunks(_unless_overtaken(import_export.export(view, secrets)))
     return download(caller.request, cache, chunks, JSON_LINES, disposition)
+
+
+def _unless_overtaken(lines: Iterator[bytes]) -> Iterator[bytes]:
+    """An answer that has begun can only end, and its reader will miss the closing line."""
+    with suppress(Conflict):
+        yield from lines
+
+
+@router.delete(
+    CAMPAIGN,
+    status_code=204,
+    operation_id="delete_a_closed_campaign",
+    summary="Delete a closed campaign",
+    responses=CONDITIONAL,
+)
+def delete(caller: AdminOfOne, query: Annotated[Deleting, Query()], write: Write) -> None:
+    write.require_unchanged(caller.view)
+    delete_campaign(caller.diary, caller.view.id, caller.actor, query.name)

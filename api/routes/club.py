@@ -71,14 +71,14 @@ def awards_(
 def _answer(
     caller: Caller, query: Paging, cache: Validator, listing: club.Listing
 ) -> Page[Any] | Response:
-    diary, ids = caller.diary, caller.diary.campaigns()
+    diary, ids = caller.diary, caller.diary.listings()
     # One query, which opens no campaign. Every row is as of these heads, however long it takes.
-    heads = {id: head for id, (head, _) in diary.heads(ids).items()}
+    heads = {id: head for id, (head, _) in diary.heads(ids.values()).items()}
 
     def as_tagged(place: int) -> Reading | None:
-        id = ids[place]
-        return diary.open(id).at(heads[id]) if heads[id] else None  # Its whole log may be lost.
+        id = ids.get(place + 1, "")  # It may be deleted, or its whole log lost.
+        return diary.open(id).at(heads[id]) if heads.get(id) else None
 
     tag = '"server"', fingerprint([caller.language, heads])
-    fetch = partial(club.across, len(ids), as_tagged, listing)
+    fetch = partial(club.across, max(ids, default=0), as_tagged, listing)
     return list_answer(caller.request, query, cache, tag, fetch)

@@ -25,6 +25,7 @@ from domain.engine.decide import trial
 from domain.engine.sweeps import Unfinished
 from domain.housekeeping import (
     army_changes,
+    closing,
     corrections,
     dice_keys,
     game_nights,
@@ -169,6 +170,11 @@ COMMANDS = (
     command("/entries/{n}/disputes", rulings.dispute, "dispute_an_entry",
             "Dispute an entry", reason="The wound penalty was forgotten."),
     RULING,
+
+    command("/closing", closing.close_campaign, "close_the_campaign",
+            "Close the campaign", epilogue="The patrol was disbanded in the spring."),
+    command("/reopening", closing.reopen_campaign, "reopen_the_campaign",
+            "Reopen the campaign"),
 )
 # fmt: on
 
@@ -228,7 +234,7 @@ def _add(route: CommandRoute) -> None:
     path, order, example = route.path, route.order, route.example
     role = {"player": Player, "gm": Gm}[order.role]
 
-    @router.post(path, **_options(route), responses=CONDITIONAL)
+    @router.post(path, **options_of(route), responses=CONDITIONAL)
     async def give(
         caller: role,  # type: ignore[valid-type]
         subject: subject_in(path),  # type: ignore[valid-type]
@@ -239,7 +245,7 @@ def _add(route: CommandRoute) -> None:
         return await record(caller, write, order, body, subject)
 
 
-def _options(route: CommandRoute) -> dict[str, Any]:
+def options_of(route: CommandRoute) -> dict[str, Any]:
     needed = any(field.is_required() for field in route.order.body.model_fields.values())
     return {
         "status_code": 201,
@@ -258,7 +264,7 @@ for _route in COMMANDS:
 
 @router.post(
     RULING.path,
-    **_options(RULING),
+    **options_of(RULING),
     responses={200: {"model": weighing.RulingPreview}, **CONDITIONAL},
 )
 async def rule(

@@ -10,7 +10,7 @@ from api.http.language import language_of, translator_for
 from api.routes.me import answering_for
 from api.web.cookies import SignedIn
 from api.web.last_seen import last_seen, reader_key
-from domain.base.refusals import Damaged
+from domain.base.refusals import Damaged, Missing
 from domain.model.access import Actor
 from projections.base.reading import Reading
 from projections.base.translator import Translator
@@ -54,7 +54,7 @@ def tiles(request: Request, held: Sequence[SignedIn], ids: Iterable[str]) -> dic
     found = {}
     for id in ids:
         if actor := actors.get(id) or actors.get(None):
-            with suppress(Damaged):
+            with suppress(Damaged, Missing):
                 view = diary.open(id)
                 new = unseen(request, view, actor)
                 waiting = reminders(diary, view, actor, translator, WAITING_ON_A_TILE)

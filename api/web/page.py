@@ -20,6 +20,7 @@ from api.routes.stream import seat_of
 from api.web.beaten import beaten
 from api.web.rendering import render
 from domain.engine.revisions import Ruling
+from domain.erasures.erasures import has_words
 from domain.housekeeping.secrets import reveals
 from domain.model.access import ADMIN, Actor, Role
 from domain.model.sheets import Character, Sheet
@@ -76,11 +77,16 @@ class PageContext:
         return render(template, self.language, p=self, zone=self.zone, **context)
 
     def may(self, role: Role) -> bool:
+        """Whether the viewer may play in that role."""
+        return self.attends(role) and not self.state.closed
+
+    def attends(self, role: Role) -> bool:
+        """The same, for what a closed campaign still allows."""
         return not self.past and self.actor.is_at_least(role)
 
     def plays(self, id: str) -> bool:
         """Whether the viewer acts for the character, unit or vehicle."""
-        return not self.past and self.actor.acts_for(self.state.sheet(id))
+        return self.may("player") and self.actor.acts_for(self.state.sheet(id))
 
     def entry(self, number: int) -> LogEntry:
         return log.entry(self.r, number, self.translator)
@@ -88,7 +94,11 @@ class PageContext:
     def offers_on(self, number: int) -> EntryOffers:
         """What the viewer may do about an entry."""
         entry = self.r.entry(number)
-        return offers_on(as_read(self.r, entry), entry.header["member"], self._viewer)
+        author, closed = entry.header["member"], bool(self.state.closed)
+        return offers_on(as_read(self.r, entry), author, self._viewer, closed=closed)
+
+    def may_erase(self, number: int) -> bool:
+        return self.offers_on(number).may_erase and has_words(self.r, number)
 
     def needs_a_reason(self, ruling: Ruling, number: int) -> bool:
         return needs_a_reason(ruling, number, self.head)

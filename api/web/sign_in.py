@@ -23,6 +23,7 @@ from api.web.rendering import render
 from domain.base.inputs import Form
 from store.admin.links import count_waiting
 from store.application import Diary
+from store.shelves import shelved
 from store.streams.member_records import link_waits
 
 LARGEST_FORM = 4096
@@ -61,7 +62,7 @@ def front_page(request: Request, skip: Skipped = 0) -> Response:
     admin = any(each.actor.role == "admin" for each in held)
     club = any(each.view is None for each in held)
     own = dict.fromkeys(each.view.id for each in held if each.view)
-    ids = diary.campaigns()[::-1] if club else list(own)
+    ids = shelved(diary, diary.campaigns() if club else list(own))
     page = render(
         "sign_in/campaigns.html",
         language,

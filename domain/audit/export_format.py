@@ -10,6 +10,8 @@ import orjson
 from pydantic import ConfigDict, FailFast, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
+from domain.audit.erasures import Blanks
+from domain.audit.place import PlaceInFile
 from domain.audit.weight import roughly, weight
 from domain.base.refusals import Invalid
 from domain.engine.entries import (
@@ -64,45 +66,22 @@ _KEPT = TypeAdapter(KeptLine)
 _ENTRY = TypeAdapter(_WrittenEntry)
 
 
-class PlaceInFile(NamedTuple):
-    """Where in the file something is wrong. `entry` is the one that belongs on that line."""
-
-    line: int
-    entry: int
-
-    def invalid(self, problem: str, template: str, /, **values: object) -> Invalid:
-        """The place fills the sentence's `line` and `entry` gaps, and is given to programs too."""
-        return Invalid(problem, template, **values, **self._asdict()).adding(**self._asdict())
-
-    def impossible(self, field: str) -> Invalid:
-        return self.invalid(
-            "bad-export",
-            "Line {line}: entry #{entry} makes no sense after the entries before it: see {field}. "
-            "Export the campaign again.",
-            field=repr(field[:100]),
-        )
-
-    def malformed(self, field: str) -> Invalid:
-        return self.invalid(
-            "bad-export",
-            "Line {line} (entry #{entry}) is not as Wardiary writes it: see {field}. Export "
-            "the campaign again.",
-            field=repr(field[:100]),
-        )
-
-
 class Written(NamedTuple):
     place: PlaceInFile
     header: Header
     events: StoredEvents
     kept: Secret | None = None  # What came with it as the content of its seal.
+    is_blanked: bool = False  # It does not match its hash, and an erasure must vouch for it.
 
 
 def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
-    """The entries, checked for their form, their order, their hashes and the trailer."""
+    """The entries, checked for their form, their order, their hashes and the trailer.
+
+    Nothing that is given before the trailer is sure to be sound.
+    """
     place, previous, campaign, closed = PlaceInFile(0, 1), GENESIS, "", False
     heaviest, most_events = _HEAVIEST, _MOST_UNRULED_EVENTS
-    kept, secrets = None, 0
+    kept, secrets, blanks = None, 0, Blanks()
     for number, line in enumerate(lines, start=1):
         if len(line) <= LONGEST_LINE and (not line or line.isspace()):
             continue
@@ -115,6 +94,7 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
             if secrets or "secrets" in form:
                 due["secrets"] = secrets
             _check_trailer(form, due, place)
+            blanks.end()
             closed = True
             if kept:
                 raise place.malformed("secret")
@@ -124,7 +104,7 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
             continue
         if isinstance(form.get("events"), list) and len(form["events"]) > most_events:
             raise _too_much(place)
-        written, kept = _entry(form, previous, place, kept), None
+        written, kept = _entry(form, previous, place, kept, blanks), None
         if place.entry == 1:
             campaign = form["events"][0]["data"].get("id")
         heaviest += _RULED_TIMES * roughly(line)
@@ -170,7 +150,9 @@ def _kept(form: dict[str, Any], place: PlaceInFile) -> Secret:
     return Secret(bytes.fromhex(form["nonce"]), form["content"])
 
 
-def _entry(form: dict[str, Any], previous: str, place: PlaceInFile, kept: Secret | None) -> Written:
+def _entry(
+    form: dict[str, Any], previous: str, place: PlaceInFile, kept: Secret | None, blanks: Blanks
+) -> Written:
     _require_shape(_ENTRY, form, place)
     if form["number"] != place.entry:
         raise place.invalid(
@@ -183,29 +165,25 @@ def _entry(form: dict[str, Any], previous: str, place: PlaceInFile, kept: Secret
         hash = digest(form)
     except orjson.JSONEncodeError:  # Nested more deeply than any event is.
         raise place.malformed("events") from None
+    header: Any = {field: value for field, value in form.items() if field != "events"}
+    # Copied, since what orjson returns keeps the whole of its buffer, however little it wrote.
+    events = [(e["type"], bytes(memoryview(canonical(e["data"])))) for e in form["events"]]
     if hash != form["hash"]:
-        raise place.invalid(
-            "broken-chain",
-            "Line {line}: entry #{entry} does not match its hash, so it has been changed.",
-        )
+        blanks.admit(header, events, place)
     if form["previous"] != previous:
         raise place.invalid(
             "broken-chain",
             "Line {line}: entry #{entry} does not follow from the entry before it, so one of "
             "the two has been replaced.",
         )
-    if form["format"] < 1:
-        raise place.malformed("format")
     if not 1 <= form["count"] == len(form["events"]) <= MOST_EVENTS:
         raise place.malformed("count")
     if not _is_time(form["time"]):
         raise place.malformed("time")
     if kept and form["kind"] != "secret":
         raise place.malformed("secret")
-    header: Any = {field: value for field, value in form.items() if field != "events"}
-    # Copied, since what orjson returns keeps the whole of its buffer, however little it wrote.
-    events = [(e["type"], bytes(memoryview(canonical(e["data"])))) for e in form["events"]]
-    return Written(place, header, events, kept)
+    blanks.follow(header, events, place)
+    return Written(place, header, events, kept, hash != form["hash"])
 
 
 def _is_time(text: str) -> bool:

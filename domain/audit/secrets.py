@@ -7,9 +7,12 @@ from typing import NamedTuple
 from pydantic import ConfigDict, TypeAdapter, with_config
 
 from domain.audit import values
-from domain.audit.export_format import PlaceInFile, Written
+from domain.audit.export_format import Written
+from domain.audit.place import PlaceInFile
 from domain.base.refusals import Invalid
 from domain.engine.entries import Draw, Entry, canonical, encode
+from domain.engine.erasable import BLANK
+from domain.engine.erasures import WordsErased
 from domain.engine.events import Event
 from domain.engine.revisions import EntryRewritten
 from domain.engine.secrets import (
@@ -64,9 +67,16 @@ class Seals:
         self._decode = decode
         self._sealed: dict[int, tuple[str, int]] = {}  # By entry: its seal, and the key in force.
         self._revealing: set[int] = set()
+        self._came_whole: set[int] = set()  # The seals that came with their content.
+        self._erased: set[int] = set()  # The seals whose secrets are erased.
+        self._erased_reveals = 0
 
     def tally(self) -> dict[str, int]:
-        return {"sealed": len(self._sealed), "revealed": len(self._revealing)}
+        return {
+            "sealed": len(self._sealed),
+            "revealed": len(self._revealing) - self._erased_reveals,
+            "erased_secrets": len(self._erased),
+        }
 
     def follow(self, entry: Entry, written: Written) -> Opened | None:
         """Gives the secret that the entry reveals, or that came with its seal."""
@@ -74,17 +84,35 @@ class Seals:
             raise written.place.malformed(fault)
         if type(sealed := entry.events[0]) is SecretSealed:
             self._sealed[entry.number] = sealed.seal, entry.header["key"]
+            if written.kept:
+                self._came_whole.add(entry.number)
             return written.kept and self._open(written.kept, entry.number, written)
+        if type(erasure := entry.events[0]) is WordsErased:
+            for number in self._sealed.keys() & erasure.erased:
+                self._erase(number, written)
         if not (reveal := reveal_in(entry.events)):
             return None
         secret, told = reveal.secret(), entry.events[:-1]
+        self._revealing.add(entry.number)
+        if secret is None:
+            if not (written.is_blanked and reveal.content == BLANK):
+                raise written.place.malformed(reveal.topic())
+            self._erase(reveal.of, written)
+            self._erased_reveals += 1
+            return None
         opened = self._open(secret, reveal.of, written)
         same_kind = type(told[0]) is type(opened.events[0])
         if not same_kind or encode(as_revealed(secret, told[0])) != encode(told):
             raise _unlike(written.place, reveal.of)
         del self._sealed[reveal.of]
-        self._revealing.add(entry.number)
         return opened
+
+    def _erase(self, number: int, written: Written) -> None:
+        """An export never has the content of an erased secret, so no import brings it back."""
+        if number in self._came_whole:
+            raise written.place.malformed("secret")
+        del self._sealed[number]
+        self._erased.add(number)
 
     def _misplaced(self, entry: Entry) -> str | None:
         header, events = entry.header, entry.events
@@ -93,7 +121,8 @@ class Seals:
                 sound = len(events) == 1 and bool(_HEX.fullmatch(event.seal))
             elif type(event) is SecretRevealed:
                 followed = {"entry": event.of, "how": "step", "mark": ""} in header["follows"]
-                sound = 1 < place == len(events) and bool(_HEX.fullmatch(event.nonce))
+                sound = 1 < place == len(events)
+                sound &= event.nonce == BLANK or bool(_HEX.fullmatch(event.nonce))
                 sound &= followed and event.of in self._sealed and not header["draws"]
             else:
                 sound = type(event) is not EntryRewritten or event.entry not in self._revealing

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from domain.combat.deck import gone_after
 from domain.combat.rounds import RoundDealt
 from domain.engine.entries import Entry, Follow
+from domain.engine.erasures import WordsErased
 from domain.engine.events import Event
 from domain.engine.revisions import (
     Disputed,
@@ -16,6 +17,8 @@ from domain.engine.revisions import (
     rewrites,
 )
 from domain.engine.stories import StoryTold, takes_story_told
+from domain.housekeeping.closing import CampaignReopened
+from domain.housekeeping.dice_keys import KeyAbandoned
 from domain.housekeeping.settings import CampaignFounded, TurnOrderSet
 from domain.missions.briefings import BriefingWritten, MissionBriefed
 from domain.moves.engagements import EngagementClosed, EngagementOpened
@@ -26,6 +29,7 @@ from domain.rulings.kept_tracks import TracksKept
 
 _ONLY_IN_RULINGS = {EntryRewritten, RulingWeighed, TracksKept}
 _ONLY_SECOND = {StoryTold, TurnOrderSet}
+_WHEN_CLOSED = (WordsCorrected, WordsErased, CampaignReopened, KeyAbandoned)
 _OF_THE_DECK = {EngagementOpened, RoundDealt, EngagementClosed}
 
 
@@ -38,6 +42,7 @@ class Structure:
         self._exclusive = {event.leads for event in EVENT_TYPES.values()} - {None}  # Kinds.
         self._leads: list[type[Event]] = []
         self._gone: tuple[str, ...] | None = ()  # From the action deck. A ruling may hide which.
+        self._closed = False
 
     def fault(self, entry: Entry) -> str | None:
         """The name of the first part of the entry that no command could have recorded."""
@@ -56,6 +61,13 @@ class Structure:
             return "kind"
         if not _all_earlier(entry.header["follows"], entry.number):
             return "follows"
+        if not (isinstance(first, _WHEN_CLOSED) if self._closed else kind != "reopening"):
+            return "kind"
+        self._closed = kind == "closing" or (self._closed and kind != "reopening")
+        if isinstance(first, WordsErased):
+            named = (*first.erased, first.entry or 1)
+            sound = len(entry.events) == 1 and 1 <= min(named) <= max(named) < entry.number
+            return None if sound else first.topic()
         if isinstance(first, WordsCorrected):
             subject = self._leads[first.entry - 1]
             fields = (*subject.words, *BriefingWritten.words * (subject is MissionBriefed))

@@ -24,7 +24,7 @@ from domain.model.armies import Army
 from domain.model.play import Shot
 from domain.model.tracks import TRACKS
 from domain.model.traits import STATS, parse_die
-from domain.model.values import Modifier, Pool, Value, Weapon
+from domain.model.values import TYPED_KINDS, Modifier, Pool, Value, Weapon
 from domain.model.weapons import parse_damage
 from domain.moves.moves import MoveMade
 from domain.moves.playbook import MOVES
@@ -158,7 +158,7 @@ def _pool(pool: Pool) -> str | None:
 def _modifier(modifier: Modifier) -> str | None:
     if modifier.kind in ("card", "joker") and modifier.detail not in DECK:
         return "detail"
-    typed = modifier.kind in ("own", "mission", "reroll")
+    typed = modifier.kind in TYPED_KINDS
     return "value" if typed and abs(modifier.value) > 100 else None
 
 

@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from domain.audit import values
-from domain.audit.export_format import PlaceInFile, Written, newer, read_export
+from domain.audit.export_format import Written, newer, read_export
+from domain.audit.kept_hashes import KeptHashes
+from domain.audit.place import PlaceInFile
 from domain.audit.replay import Replay, reach
 from domain.audit.secrets import Opened, Seals
 from domain.audit.structure import Structure
 from domain.base.refusals import Damaged, Invalid
 from domain.engine.dice import OWN_INDEXES, by_pool, commitment, face_drawn
 from domain.engine.entries import Draw, Entry, canonical
+from domain.engine.erasures import WordsErased
 from domain.engine.events import Event
 from domain.engine.revisions import EntryRewritten, Ruled, RulingWeighed, rewrites
 from domain.engine.secrets import reveal_in
@@ -40,6 +43,10 @@ class Report(NamedTuple):
     table: int  # Faces and cards typed in from the table.
     sealed: int  # Secrets of which the log has only the seal.
     revealed: int  # Secrets that were held against their seals.
+    erased_secrets: int  # Their seals, and the dice of those that were rolls, cannot be checked.
+    play: str | None  # The hash of all play, unless the last entry is of format 1.
+    erasures: dict[int, WordsErased]  # By their entries.
+    unproved: dict[str, int]  # By each kept hash that proves nothing up to an erased entry.
 
 
 def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -> Report:
@@ -47,7 +54,9 @@ def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -
 
     `lines` is called twice, because a key is revealed only after the draws made under it.
     """
-    keys, rewritten, reaches = _survey(lines(), [_hash(given) for given in includes])
+    kept = KeptHashes(includes)
+    keys, rewritten, reaches = _survey(lines(), kept)
+    erasures = {}
     structure, dice, replay, campaign = Structure(), _Dice(rewritten), Replay(reaches), ""
     seals = Seals(lambda written: _events(written, "", Event))
     for written in read_export(lines()):
@@ -57,17 +66,27 @@ def verify(lines: Callable[[], Iterable[bytes]], includes: Sequence[str] = ()) -
         keys.recompute(entry.header["draws"], written.place)
         if opened := seals.follow(entry, written):
             _check_secret_dice(opened, keys, written.place)
-        if opened and reveal_in(entry.events):
+        if not reveal_in(entry.events):
+            dice.match(entry, entry.header["draws"], written.place)
+        elif opened:
             keys.count(opened.draws)
             dice.match(entry, opened.draws, written.place)
-        else:
-            dice.match(entry, entry.header["draws"], written.place)
         if fault := replay.fault(entry, written):
             raise written.place.impossible(fault)
-        if isinstance(founded := entry.events[0], CampaignFounded):
-            campaign = founded.id
+        if isinstance(lead := entry.events[0], CampaignFounded):
+            campaign = lead.id
+        elif isinstance(lead, WordsErased):
+            erasures[entry.number] = lead
     counts = {"table": dice.table, **keys.tally(), **seals.tally()}
-    return Report(campaign, entry.number, entry.header["hash"], **counts)
+    return Report(
+        campaign,
+        entry.number,
+        entry.header["hash"],
+        play=entry.header.get("play"),
+        erasures=erasures,
+        unproved=kept.unproved,
+        **counts,
+    )
 
 
 def _check_secret_dice(opened: Opened, keys: "_Keys", place: PlaceInFile) -> None:
@@ -76,28 +95,16 @@ def _check_secret_dice(opened: Opened, keys: "_Keys", place: PlaceInFile) -> Non
         raise _other_dice(place)
 
 
-def _survey(lines: Iterable[bytes], sought: list[str]) -> tuple["_Keys", set[int], list[int]]:
+def _survey(lines: Iterable[bytes], kept: KeptHashes) -> tuple["_Keys", set[int], list[int]]:
     """The keys, the entries that are ever rewritten, and how far back each ruling reaches."""
     keys, rewritten, reaches = _Keys(), set[int](), list[int]()
     for written in read_export(lines):
         keys.follow(written)
         rewritten |= {e.entry for e in _events(written, "EntryRewritten.", EntryRewritten)}
         reaches += filter(None, map(reach, _events(written, "Ruled.", Ruled)))
-        sought = [hash for hash in sought if not written.header["hash"].startswith(hash)]
-    if sought:
-        raise Invalid(
-            "broken-chain",
-            "No entry has the hash {hash}: this is another campaign, an older export, or a log "
-            "that was rewritten.",
-            hash=sought[0],
-        )
+        kept.follow(written)
+    kept.end()
     return keys, rewritten, reaches
-
-
-def _hash(given: str) -> str:
-    if not re.fullmatch("[0-9a-f]{16,64}", hash := given.strip().lower()):
-        raise Invalid("bad-hash", "Give an entry's hash, or at least its first 16 characters.")
-    return hash
 
 
 def _events(written: Written, starting: str | tuple[str, ...], kind: type[E]) -> list[E]:

@@ -53,11 +53,11 @@ class Source(Protocol):
 class Series(Generic[Row]):
     """One writer at a time adds to it, in the order of the log."""
 
-    __slots__ = ("_length", "_pages", "_row", "_shelf", "first_unsaved", "name")
+    __slots__ = ("_length", "_pages", "_row", "_shelf", "name", "unsaved")
 
     def __init__(self, shelf: "Shelf", name: Name, last_page: dict[int, Page]) -> None:
         self._shelf, self.name, self._pages = shelf, name, last_page
-        self.first_unsaved: int | None = None  # The first page that the source lacks a row of.
+        self.unsaved: set[int] = set()  # The pages that the source does not have as they are.
         self._row: type[Row] = name.row
         self._length = sum(number * ROWS + len(page[0]) for number, page in last_page.items())
 
@@ -83,10 +83,21 @@ class Series(Generic[Row]):
                 self._shelf.hold(self)
         elif at == ROWS - 1:
             self._shelf.weigh(page)
-        if self.first_unsaved is None:
-            self.first_unsaved = number
-            self._shelf.unsaved.append(self)
+        if number not in self.unsaved:
+            self._note_unsaved(number)
         self._length += 1  # Last, so that a reader never finds half a row.
+
+    def reword(self, place: int, row: Row) -> None:
+        """Replace a row after an erasure, which is the one exception to only growing."""
+        number, at = divmod(place, ROWS)
+        for column, value in zip(self.page(number), row, strict=True):
+            column[at] = value
+        self._note_unsaved(number)
+
+    def _note_unsaved(self, page: int) -> None:
+        if not self.unsaved:
+            self._shelf.unsaved.append(self)
+        self.unsaved.add(page)
 
     def length_at(self, head: int) -> int:
         """How many rows it had after that entry."""
@@ -161,9 +172,6 @@ class Series(Generic[Row]):
         number = (self.length_at(head) - 1) // ROWS
         return {number: self.page(number)} if number >= 0 else {}
 
-    def pages_from(self, first: int) -> Iterator[tuple[int, Page]]:
-        return ((number, self.page(number)) for number in range(first, -(-self._length // ROWS)))
-
     def keep_only_the_last_page(self) -> None:
         last = (self._length - 1) // ROWS
         self._pages = {last: self._pages[last]} if self._length else {}
@@ -209,12 +217,12 @@ class Shelf:
 
     def unsaved_pages(self) -> Iterator[tuple[Name, int, Page]]:
         for series in self.unsaved:
-            for number, page in series.pages_from(series.first_unsaved or 0):
-                yield series.name, number, page
+            for number in sorted(series.unsaved):
+                yield series.name, number, series.page(number)
 
     def note_saved(self) -> None:
         for series in self.unsaved:
-            series.first_unsaved = None
+            series.unsaved.clear()
         self.unsaved.clear()
 
     def lighten(self) -> None:

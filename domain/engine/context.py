@@ -10,6 +10,7 @@ from domain.base.refusals import Conflict, Forbidden, Missing, Refusal
 from domain.base.text import slug, unknown
 from domain.engine.dice import Cup, Key, Shape
 from domain.engine.entries import Follow, How
+from domain.engine.erasures import Blanking
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Version, current
 from domain.engine.secrets import Secret
@@ -45,6 +46,9 @@ class Table:
     kept: Callable[[int], Secret | None] = lambda _: None  # What an earlier entry sealed.
     workings: Workings | None = None  # Without them, a ruling is worked out whole however deep.
     to_keep: Secret | None = None  # What this one seals.
+    new_nonce: Callable[[], str] = str
+    names_of: Callable[[str], set[str]] = lambda _: set()  # Those on record for a member's id.
+    blanking: Blanking | None = None  # What this one erases.
 
     def hero(self, id: str) -> Character:
         return _named(self.state.characters, id, "unknown-character")
@@ -218,7 +222,19 @@ class Order(Generic[C]):
     role: Role
     body: type[C]
     decide: Callable[..., list[Event]]  # (table, body, what the path names, if anything)
+    when_closed: bool = False  # Whether a closed campaign takes it.
 
 
-def order(kind: str, role: Role) -> Callable[[Callable[..., list[Event]]], Order[Any]]:
-    return lambda decide: Order(kind, role, get_type_hints(decide)["command"], decide)
+def order(
+    kind: str, role: Role, *, when_closed: bool = False
+) -> Callable[[Callable[..., list[Event]]], Order[Any]]:
+    return lambda decide: Order(kind, role, get_type_hints(decide)["command"], decide, when_closed)
+
+
+def require_in_play(state: State) -> None:
+    if state.closed:
+        raise Conflict(
+            "campaign-closed",
+            "This campaign was closed in #{number}. The GM can reopen it in Settings.",
+            number=state.closed,
+        )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from domain.base.inputs import Command, Narrated
 from domain.base.refusals import Forbidden
-from domain.engine.context import Order, Table
+from domain.engine.context import Order, Table, require_in_play
 from domain.engine.dice import Key
 from domain.engine.entries import (
     FORMAT,
@@ -17,6 +17,8 @@ from domain.engine.entries import (
     encode,
     written_form,
 )
+from domain.engine.erasable import BLANK, play_after
+from domain.engine.erasures import Blanking
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Ruled
 from domain.engine.secrets import Secret
@@ -34,6 +36,7 @@ class Sealed(NamedTuple):
     # earlier entries, by their numbers.
     refolded: dict[int, State]
     to_keep: Secret | None  # The content of the GM's secret, if the entry seals one.
+    blanking: Blanking | None  # What changes in earlier entries, if this one is an erasure.
 
 
 def timestamp(time: datetime) -> str:
@@ -51,10 +54,12 @@ def decided(table: Table, order: Order[Any], command: Command, *subject: str | i
     return with_story(events, command.story) if isinstance(command, Narrated) else events
 
 
-def require_allowed(actor: Actor, order: Order[Any], command: Command) -> None:
+def require_allowed(state: State, actor: Actor, order: Order[Any], command: Command) -> None:
     actor.require(order.role)
     if command.force and not actor.is_gm:
         raise Forbidden("forbidden", "Only the GM may force a command. Ask the GM.")
+    if not order.when_closed:
+        require_in_play(state)
 
 
 def seal(
@@ -68,11 +73,13 @@ def seal(
     secret: bytes,
     time: datetime,
     new_secret: Callable[[], bytes],
+    new_nonce: Callable[[], str],
     kept: Callable[[int], Secret | None],
+    names_of: Callable[[str], set[str]],
     seen: int | None = None,
     workings: Workings | None = None,
 ) -> Sealed:
-    require_allowed(actor, order, command)
+    require_allowed(past.state, actor, order, command)
     key = Key(last["key"], secret, last["drawn"]) if last else Key(0, secret, 0)
     key_before = key.number
     table = Table(
@@ -86,6 +93,8 @@ def seal(
         seen=seen,
         kept=kept,
         workings=workings,
+        new_nonce=new_nonce,
+        names_of=names_of,
     )
     events = decided(table, order, command, *subject)
     stored = encode(events)
@@ -94,7 +103,7 @@ def seal(
         number=table.number,
         kind=order.kind,
         time=timestamp(time),
-        actor=actor.name,
+        actor=BLANK if _is_forgotten(table) else actor.name,
         member=actor.member,
         forced=table.forced,
         count=len(stored),
@@ -104,7 +113,17 @@ def seal(
         drawn=key.index,
         previous=last["hash"] if last else GENESIS,
         hash="",
+        nonce=new_nonce(),
     )
+    header["play"] = play_after(past.play(), header, stored)
     header["hash"] = digest(written_form(header, stored))
     new_key = key.secret if key.number != key_before else None
-    return Sealed(header, stored, new_key, table.refolded, table.to_keep)
+    return Sealed(header, stored, new_key, table.refolded, table.to_keep, table.blanking)
+
+
+def _is_forgotten(table: Table) -> bool:
+    """Whether this very entry forgets its author, or one did while their command was on its way."""
+    member, past = table.actor.member, table.past
+    if table.blanking and member and table.blanking.member == member:
+        return True
+    return any(number > (table.seen or past.head) for number in past.docket.forgettings(member))

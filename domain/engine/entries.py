@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired
 
 import orjson
 from typing_extensions import TypedDict
 
 from domain.engine.events import Event
 
-FORMAT = 1
+FORMAT = 2
 GENESIS = "0" * 64
 
 How = Literal["creation", "step", "deal", "roll", "hit", "cause", "deed", "subject"]
@@ -53,6 +53,9 @@ class Header(TypedDict):
     drawn: int
     previous: str
     hash: str
+    # From format 2 on: the hash of all play so far, and a random number that an erasure replaces.
+    play: NotRequired[str]
+    nonce: NotRequired[str]
 
 
 class Entry(NamedTuple):

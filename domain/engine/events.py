@@ -16,8 +16,9 @@ from domain.model.values import Pool, Reason, Thrown, Value, typed_reasons
 EVENT_TYPES: dict[str, type[Event]] = {}
 
 Worded = Literal[
-    "text", "story", "citation", "title", "reason", "question", "date_in_game", "briefing"
-]
+    "text", "story", "citation", "title", "reason", "question", "date_in_game", "briefing",
+    "epilogue",
+]  # fmt: skip
 Words = tuple[Worded, ...]
 OccasionKind = Literal["mission", "engagement"]
 Heading = Literal["award", "deed", "key", "ceasefire"]

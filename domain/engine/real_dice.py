@@ -62,7 +62,7 @@ def so_far(
     faces: Sequence[int],
 ) -> DiceSoFar:
     """Nothing is recorded or drawn. A command that would be refused is refused here too."""
-    require_allowed(actor, order, command)
+    require_allowed(past.state, actor, order, command)
     table = trial(past, actor)
     table.require_real_dice()
     table.key, table.force = (key := _Faces(faces)), command.force

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import Field
 
-from domain.engine.entries import Entry, Follow, How
+from domain.engine.entries import Entry, Follow, Header, How, StoredEvents
+from domain.engine.erasures import WordsErased
 from domain.engine.events import Event, Worded, Words
 from domain.engine.secrets import is_secret_roll
 from domain.model.kept_tracks import EffectsKept, TrackKept, blows_of
@@ -136,6 +137,10 @@ class Docket:
         self.corrections: dict[int, dict[int, WordsCorrected]] = {}  # By subject, then by entry.
         self.subjects: dict[int, int] = {}  # The entry that each of those three kinds is about.
         self.revisions: dict[int, list[tuple[int, Revision]]] = {}
+        # An erasure reaches the past too, so these are read whatever the moment.
+        self.erasures: dict[int, WordsErased] = {}
+        self.last_erasure = 0
+        self._erased: dict[int, tuple[int, ...]] = {}  # By entry: the erasures that took words.
         self._about: dict[int, list[int]] = {}
         self._revising: list[int] = []  # The rulings that changed anything...
         self._reaches = _Minima()  # ...and the earliest entry that each changed.
@@ -148,6 +153,9 @@ class Docket:
             self._about.setdefault(event.entry, []).append(number)
         elif isinstance(event, WordsCorrected):  # Into a copy: a reader may be going through it.
             self.corrections[event.entry] = self.corrections.get(event.entry, {}) | {number: event}
+        elif isinstance(event, WordsErased) and number not in self.erasures:
+            self._erased |= {n: (*self.lost_words(n), number) for n in event.erased}
+            self.erasures, self.last_erasure = self.erasures | {number: event}, number
         elif isinstance(event, Ruled) and number not in self.rulings:
             self.rulings[number] = event
             for revision in event.revisions:
@@ -193,6 +201,14 @@ class Docket:
         """What they had made of its texts."""
         return {each.field: each.text for each in self.mendings(entry, at).values()}
 
+    def lost_words(self, entry: int) -> tuple[int, ...]:
+        """The erasures that have taken words or a secret from the entry, or from its versions."""
+        return self._erased.get(entry, ())
+
+    def forgettings(self, member: str | None) -> list[int]:
+        """The erasures that have taken the member's name."""
+        return [n for n, erased in self.erasures.items() if member and erased.member == member]
+
     def reach(self, after: int, at: int) -> int:
         """The earliest entry that a ruling later than `after`, up to `at`, changed."""
         first, last = bisect_right(self._revising, after), bisect_right(self._revising, at)
@@ -235,6 +251,15 @@ class Past(Protocol):
     def entries(self, first: int, last: int) -> Iterator[Entry]: ...
     def state_before(self, number: int) -> State:
         """The fold of the entries before `number` that stand at `head`."""
+
+    def as_written(self, numbers: Sequence[int]) -> Iterator[tuple[Header, StoredEvents]]:
+        """The entries of these rising numbers, with their events as the bytes that are stored."""
+
+    def containing(self, fragment: bytes, first: int) -> list[int]:
+        """The entries from `first` on that have these bytes in a stored row, in order."""
+
+    def play(self) -> str:
+        """The hash of play, up to `head`."""
 
     def is_taken(self, id: str) -> bool:
         """Whether the id was ever used, by a struck entry too."""

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from domain.base.refusals import Conflict
 from domain.engine.decoding import decoder
 from domain.engine.entries import Draw, WrittenEvent, canonical
+from domain.engine.erasable import BLANK
 from domain.engine.events import Event, Rolled
 
 Kind = Literal["note", "roll", "character", "unit", "vehicle"]
@@ -64,8 +65,9 @@ class SecretRevealed(Event):
     nonce: str
     content: str
 
-    def secret(self) -> Secret:
-        return Secret(bytes.fromhex(self.nonce), self.content)
+    def secret(self) -> Secret | None:
+        """None once it is erased."""
+        return None if self.nonce == BLANK else Secret(bytes.fromhex(self.nonce), self.content)
 
     def answers(self) -> int | None:
         return self.of

@@ -47,7 +47,7 @@ def correctable_words(events: Sequence[Event]) -> dict[Worded, str | None]:
     return {field: text for field, text in texts.items() if text or field not in _ONLY_IF_GIVEN}
 
 
-@order("correction", "player")
+@order("correction", "player", when_closed=True)
 def correct(table: Table, command: Correct, number: int) -> list[Event]:
     version, past = table.standing(number), table.past
     if not table.actor.may_correct(past.entry(number).header["member"]):

@@ -47,6 +47,6 @@ def reveal_key(table: Table, command: Command) -> list[Event]:
     return [*next_key(table, reveal=True)]
 
 
-@order("dice_key", "admin")
+@order("dice_key", "admin", when_closed=True)
 def abandon_key(table: Table, command: Command) -> list[Event]:
     return [*next_key(table, reveal=False)]

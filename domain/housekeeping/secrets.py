@@ -130,6 +130,13 @@ def _still_sealed(table: Table, number: int) -> Secret:
             number=number,
             other=earlier[0],
         )
+    if erasures := table.past.docket.lost_words(number):
+        raise Conflict(
+            "secret-missing",
+            "The secret of #{number} was erased in #{other}, and can never be revealed.",
+            number=number,
+            other=erasures[0],
+        )
     if (secret := table.kept(number)) is None:
         raise Conflict(
             "secret-missing",

@@ -34,6 +34,10 @@ class Actor(NamedTuple):
     def may_correct(self, author: str | None) -> bool:
         return self.is_gm or (self.role == "player" and self.member == author)
 
+    def may_erase(self, author: str | None) -> bool:
+        """Their own name and words stay theirs to erase, even if they now only read."""
+        return self.is_gm or (author is not None and self.member == author)
+
     def may_enter_dice(self, state: State) -> bool:
         return self.is_gm or state.table_dice == "everyone"
 

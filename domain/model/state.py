@@ -69,13 +69,14 @@ class State:
         default_factory=dict
     )  # By fighter, oldest first.
     night: int = 0  # The entry that started the latest game night.
+    closed: int = 0  # The entry that closed the campaign, while it is closed.
 
     def copy(self) -> "State":
         return State(
             self.name, self.edition, self.army, self.table_dice, self.engagement,
             self.characters.copy(), self.vehicles.copy(), self.units.copy(), self.missions.copy(),
             self.rolls.copy(), self.deeds.copy(), self.choices.copy(), self.turn_order,
-            self.attacks.copy(), self.night,
+            self.attacks.copy(), self.night, self.closed,
         )  # fmt: skip
 
     @property

@@ -11,6 +11,7 @@ ModifierKind = Literal[
     "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
     "stat", "help", "hinder", "pinned", "bond", "factor", "edge", "joker", "reroll", "weapon",
 ]  # fmt: skip
+TYPED_KINDS = ("own", "mission", "reroll")  # The modifiers whose reasons someone has typed.
 
 
 class Value(BaseModel):
@@ -80,9 +81,16 @@ def total_of(modifiers: Iterable[Modifier]) -> int:
 
 
 def other_modifiers(hero: str, was: Sequence[Modifier], now: Sequence[Modifier]) -> Reason | None:
-    return None if was == now else Reason("other_modifiers", hero, total_of(was), total_of(now))
+    if was == now or unworded(was) == unworded(now):
+        return None
+    return Reason("other_modifiers", hero, total_of(was), total_of(now))
+
+
+def unworded(modifiers: Iterable[Modifier]) -> list[Modifier]:
+    """The modifiers as a rule may compare them: without typed reasons, which can be erased."""
+    return [m.model_copy(update={"detail": ""}) if m.kind in TYPED_KINDS else m for m in modifiers]
 
 
 def typed_reasons(modifiers: Iterable[Modifier]) -> list[str]:
     """The reasons of those modifiers that someone typed, where the rules gave the others."""
-    return [each.detail for each in modifiers if each.kind in ("own", "mission", "reroll")]
+    return [each.detail for each in modifiers if each.kind in TYPED_KINDS]

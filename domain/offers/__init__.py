@@ -144,4 +144,4 @@ class Offers:
 
 def offers(state: State, viewer: Actor) -> Offers:
     """The steps of play that the viewer may take now. A GM is offered everyone's."""
-    return Offers(state, viewer)
+    return Offers(state, viewer._replace(role="viewer") if state.closed else viewer)

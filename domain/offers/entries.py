@@ -14,14 +14,15 @@ class EntryOffers(NamedTuple):
     rulings: tuple[Ruling, ...] = ()
     may_answer: bool = False  # With a dispute, or with a note of what came of it.
     corrections: Mapping[Worded, str | None] = {}  # The words that can be mended, with their texts.
+    may_erase: bool = False
 
 
-def offers_on(version: Version, author: str | None, viewer: Actor) -> EntryOffers:
-    """`author` is the member who made the entry."""
-    may_answer = version.stands and viewer.is_at_least("player")
-    mendable = may_answer and viewer.may_correct(author)
+def offers_on(version: Version, author: str | None, viewer: Actor, *, closed: bool) -> EntryOffers:
+    """`author` is the member who made the entry. A `closed` campaign's words can still change."""
+    plays = version.stands and viewer.is_at_least("player")
     return EntryOffers(
-        possible_rulings(version) if viewer.is_gm else (),
-        may_answer,
-        correctable_words(version.events) if mendable else {},
+        possible_rulings(version) if viewer.is_gm and not closed else (),
+        plays and not closed,
+        correctable_words(version.events) if plays and viewer.may_correct(author) else {},
+        viewer.may_erase(author),
     )

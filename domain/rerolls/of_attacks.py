@@ -12,7 +12,7 @@ from domain.engine.events import Event
 from domain.model.play import Attack, Shot
 from domain.model.sheets import Character
 from domain.model.state import State
-from domain.model.values import Modifier
+from domain.model.values import Modifier, unworded
 from domain.rerolls.rerollable import Rerollable, Rerolled, standing_of
 from domain.rolls.judging import OUTCOMES
 from domain.rolls.lateness import is_late
@@ -91,8 +91,8 @@ class AttackRerolled(Rerolled, Fired):
 
     def stale(self, state: State) -> bool:
         now = state.attacks[self.character][-1]
-        was = (self.target, self.first_modifiers, self.against, self.best)
-        return (now.target, now.modifiers, now.against, now.results) != was
+        was = (self.target, unworded(self.first_modifiers), self.against, self.best)
+        return (now.target, unworded(now.modifiers), now.against, now.results) != was
 
     def correctable(self) -> frozenset[str] | None:
         return frozenset({"dice", "modifiers"})

@@ -9,7 +9,7 @@ from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.play import OpenRoll, Outcome
 from domain.model.state import State
-from domain.model.values import Modifier
+from domain.model.values import Modifier, unworded
 from domain.rerolls.rerollable import Rerollable, Rerolled, standing_of
 from domain.rolls.judging import Result
 from domain.rolls.lateness import is_late
@@ -116,8 +116,8 @@ class TraitRerolled(Rerolled, TraitThrown):
 
     def stale(self, state: State) -> bool:
         attempt, outcome, total, *_ = state.rolls[self.character]
-        now = (attempt.trait, attempt.modifiers, attempt.against, attempt.target_number)
-        was = (self.trait, self.first_modifiers, self.against, self.target_number)
+        now = (attempt.trait, unworded(attempt.modifiers), attempt.against, attempt.target_number)
+        was = (self.trait, unworded(self.first_modifiers), self.against, self.target_number)
         return (*now, outcome, total) != (*was, self.best_outcome, self.best_total)
 
     def correctable(self) -> frozenset[str] | None:

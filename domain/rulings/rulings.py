@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 
 from domain.base.inputs import Command, Corrections, EntryNumber, Text
 from domain.base.refusals import Conflict, Invalid
-from domain.engine.context import Table, order
+from domain.engine.context import Table, order, require_in_play
 from domain.engine.dice import NeedsDice
 from domain.engine.events import Event
 from domain.engine.revisions import (
@@ -76,6 +76,7 @@ def dispute(table: Table, command: RaiseDispute, number: int) -> list[Event]:
 
 def preview(table: Table, command: Rule, number: int) -> Preview:
     table.actor.require("gm")
+    require_in_play(table.state)
     version = _subject(table, command, number)
     ruled = Ruled(entry=number, ruling=command.ruling, reason=command.reason)
     if command.ruling == "uphold":
@@ -199,7 +200,8 @@ def _impossible(version: Version) -> Conflict:
     if version.events[0].permanent:
         return Conflict(
             "only-upheld",
-            "The campaign's creation, its settings, dice keys and disputes can only be upheld.",
+            "The campaign's creation and closing, its settings, dice keys, disputes and erasures "
+            "can only be upheld.",
         )
     require_open_roll(version.events, version.number)
     return Conflict(

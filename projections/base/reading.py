@@ -26,6 +26,9 @@ class Reading(Past, Protocol):
     def written(self, first: int = 1) -> Iterator[tuple[Header, StoredEvents]]:
         """Each entry from `first` on, with its events as the bytes first written."""
 
+    def header_of_erasure(self, number: int) -> Header:
+        """The erasure may be later than `head`, since it has blanked the past too."""
+
     def pick(self, numbers: Iterable[int]) -> list[Entry]:
         """These entries as first written, in one fetch."""
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
 
-from domain.base.refusals import Damaged
+from domain.base.refusals import Damaged, Missing
 from domain.model.sheets import Character
 from projections import awards
 from projections.awards import Award
@@ -72,7 +72,7 @@ def across(
     items: list[Any] = []
     for place in range(start, campaigns):
         room = limit - len(items)
-        with suppress(Damaged):  # One campaign does not take the others down.
+        with suppress(Damaged, Missing):  # One campaign does not take the others down.
             if (r := open(place)) is None:
                 continue
             # A full page still looks for one more row, to know whether it is the last.

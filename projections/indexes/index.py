@@ -5,11 +5,14 @@ read as of any. It takes from an entry what its events say of themselves.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from unicodedata import unidata_version
 
 from domain.base.series import Shelf
 from domain.engine.entries import Entry
+from domain.engine.erasures import WordsErased
 from domain.model.state import State
+from projections.base.paging import batches
 from projections.base.reading import Reading
 from projections.indexes.dice_tally import Tally
 from projections.indexes.labels import Label, Labels
@@ -60,6 +63,16 @@ class LogIndex:
         for part in (self.times, self.members, self.rolls, self.disputes, self.dice, self.words):
             part.add(entry)
         self.mentions.add(entry)
+
+    def erase(self, erasure: WordsErased, r: Reading) -> None:
+        """Write again each row that had words or a name which the erasure has taken."""
+        self.members.forget(erasure.member)
+        stale = set(erasure.erased)
+        for entry in chain.from_iterable(map(r.pick, batches(erasure.erased))):
+            self.openings.retitle(entry)
+            stale.update(self.words.retitle(entry, r.head))
+        for entry in chain.from_iterable(map(r.pick, batches(sorted(stale)))):
+            self.words.refile(entry)
 
 
 def index_of(r: Reading) -> LogIndex:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from domain.base.series import Shelf
 from domain.engine.entries import Entry
+from domain.engine.erasable import BLANK
 
 THE_ADMIN = "admin"  # In place of a member's id.
 
@@ -28,6 +29,12 @@ class Signatures:
         if self._latest.get(member) != name:
             self._latest[member] = name
             self._signed.add(Signed(entry.number, member, name))
+
+    def forget(self, member: str | None) -> None:
+        for place in range(len(self._signed)):
+            if (signed := self._signed[place]).member == member:
+                self._signed.reword(place, signed._replace(name=BLANK))
+        self._latest = None
 
     def at(self, head: int) -> dict[str, str]:
         """The members who had made an entry by `head`, with the last name that each signed."""

@@ -28,6 +28,11 @@ class Openings:
             self.all.add(Opening(entry.number, id, lead.worded()["title"] or "", lead.opens))
             self._shelf.series(OpenedIn, id).add(OpenedIn(entry.number))
 
+    def retitle(self, entry: Entry) -> None:
+        for place in self.all.places(entry.number, entry.number - 1):
+            title = entry.events[0].worded()["title"] or ""
+            self.all.reword(place, self.all[place]._replace(title=title))
+
     def entry_of(self, id: str, head: int) -> int:
         """The entry that had opened it by `head`, or 0."""
         opened = self._shelf.series(OpenedIn, id).latest(head)

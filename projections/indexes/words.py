@@ -13,7 +13,7 @@ from domain.base.series import Series, Shelf
 from domain.engine.entries import Entry
 from domain.engine.revisions import Ruled, WordsCorrected, rewrites
 from projections.base.plain_letters import fold
-from projections.indexes.openings import Openings
+from projections.indexes.openings import Opening, Openings
 from projections.indexes.searchable import Searchable, searchable
 
 
@@ -73,19 +73,35 @@ class Words:
 
     def add(self, entry: Entry) -> None:
         number, _, events = entry
-        lead = events[0]
-        self._file(number, number, searchable(events))
-        if type(lead) is Ruled:
-            for rewritten, version in rewrites(events):
-                self._file(number, rewritten.entry, searchable(version))
-        elif type(lead) is WordsCorrected:
-            for corrected in self._corrected(number, lead):
-                self.later.add(Reworded(number, corrected, fold(lead.text), ""))
-        elif opened := self._openings.all.of(number) if lead.opens else None:
-            self._titles(opened.id).add(Titled(number, opened.title))
-        else:
+        filed = list(_searchable_in(entry))
+        for of, found in filed:
+            for id in found.titled:
+                self._series(TitleRepeated, id).add(TitleRepeated(number, of))
+            self._learn(number, found.terms)
+        written, later = self._rows(entry, filed)
+        self.written.add(written)
+        for row in later:
+            self.later.add(row)
+        if titling := self._titling(entry):
+            self._titles(titling.id).add(Titled(number, titling.title))
+        elif type(events[0]) is not Ruled:
             for id, name in filter(None, (event.christens() for event in events)):
                 self.names.add(Christened(number, id, name))
+
+    def retitle(self, entry: Entry, head: int) -> Iterable[int]:
+        """Take an erased title out. Gives the entries whose rows repeat it, to be filed again."""
+        if not (titling := self._titling(entry)):
+            return ()
+        titles = self._titles(titling.id)
+        titles.reword(titles.length_at(entry.number) - 1, Titled(entry.number, titling.title))
+        return self._series(TitleRepeated, titling.id).column(0, head)
+
+    def refile(self, entry: Entry) -> None:
+        """Replace an entry's rows, after an erasure. It has as many as it had."""
+        number, (written, later) = entry.number, self._rows(entry, _searchable_in(entry))
+        self.written.reword(number - 1, written)
+        for place, row in zip(self.later.places(number, number - 1), later, strict=True):
+            self.later.reword(place, row)
 
     def repeating(self, id: str, head: int) -> Iterator[int]:
         """The entries that hold the title of a mission or engagement, with rulings that do."""
@@ -94,19 +110,31 @@ class Words:
     def _titles(self, id: str) -> Series[Titled]:
         return self._series(Titled, id)
 
-    def _file(self, now: int, number: int, found: Searchable) -> None:
-        retitled = False
-        for id in found.titled:
-            self._series(TitleRepeated, id).add(TitleRepeated(now, number))
-            found.texts.extend(titles := list(self._titles(id).column(1, now)))
-            retitled |= len(titles) > 1
-        self._learn(now, found.terms)
-        text = "\n".join(map(fold, found.texts))
-        terms = intern("\n".join(sorted(set(found.terms))))
-        if now == number:
-            self.written.add(AsWritten(number, text, terms))
-        if now != number or retitled:
-            self.later.add(Reworded(now, number, text, terms))
+    def _titling(self, entry: Entry) -> Opening | None:
+        """The mission or engagement that the entry opens or gives a new title, with that title."""
+        lead, openings = entry.events[0], self._openings.all
+        if type(lead) is not WordsCorrected:
+            return openings.of(entry.number) if lead.opens else None
+        opened = openings.of(lead.entry) if lead.field == "title" else None
+        return opened and opened._replace(title=lead.text)
+
+    def _rows(
+        self, entry: Entry, filed: Iterable[tuple[int, Searchable]]
+    ) -> tuple[AsWritten, list[Reworded]]:
+        now, lead, later = entry.number, entry.events[0], []
+        for number, found in filed:
+            titles = [list(self._titles(id).column(1, now - 1)) for id in found.titled]
+            text = "\n".join(map(fold, chain(found.texts, *titles)))
+            terms = intern("\n".join(sorted(set(found.terms))))
+            if number == now:
+                written = AsWritten(number, text, terms)
+            if number != now or any(len(each) > 1 for each in titles):
+                later.append(Reworded(now, number, text, terms))
+        if type(lead) is WordsCorrected:
+            titling = self._titling(entry)
+            repeats = self._series(TitleRepeated, titling.id).column(1, now) if titling else ()
+            later += (Reworded(now, n, fold(lead.text), "") for n in (lead.entry, *repeats))
+        return written, later
 
     def _learn(self, now: int, terms: Iterable[str]) -> None:
         if self._terms is None:
@@ -116,9 +144,10 @@ class Words:
                 self._terms.add(term)
                 self.vocabulary.add(Term(now, term))
 
-    def _corrected(self, now: int, correction: WordsCorrected) -> Iterator[int]:
-        """The entry that is corrected and, for a title, those that repeat it."""
-        yield correction.entry
-        if correction.field == "title" and (opened := self._openings.all.of(correction.entry)):
-            self._titles(opened.id).add(Titled(now, correction.text))
-            yield from self._series(TitleRepeated, opened.id).column(1, now)
+
+def _searchable_in(entry: Entry) -> Iterator[tuple[int, Searchable]]:
+    """For the entry itself, and for each that it rewrites, with that one's number."""
+    yield entry.number, searchable(entry.events)
+    if type(entry.events[0]) is Ruled:
+        for rewritten, version in rewrites(entry.events):
+            yield rewritten.entry, searchable(version)

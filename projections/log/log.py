@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 from domain.combat.rounds import RoundDealt
 from domain.engine import revisions
 from domain.engine.entries import Draw, Entry, Follow
+from domain.engine.erasures import WordsErased
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, Ruling, Status, Version, WordsCorrected
 from domain.moves.choices import offered
@@ -18,6 +19,7 @@ from projections.base.wording import as_read
 from projections.indexes.scopes import basis_of, changed_sheets, scope_of
 from projections.log.corrections import Correction, corrections_of
 from projections.log.disputes import Dispute, dispute
+from projections.log.erasures import Gap, gaps_in
 from projections.log.weighing import Keeping, Redecided, Weighed, Weighing
 from projections.text import throws
 from projections.text.expressions import Remarks, remarks
@@ -84,7 +86,13 @@ class _Dealt(TypedDict, total=False):
     """A round's fighters, as they act."""
 
 
-class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping, _Dealt):
+class _Proof(TypedDict):
+    erasures: list[Gap]
+    play: str | None
+    """The hash of all play up to here, which no erasure changes. Null in format 1."""
+
+
+class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping, _Dealt, _Proof):
     pass  # The order of the fields is that of the CSV's columns, where new ones go last.
 
 
@@ -133,6 +141,8 @@ def shown(
         "disputes": [],
         "member": header["member"],
         "corrections": corrections_of(r, entry, other),
+        "erasures": gaps_in(r, header),
+        "play": header.get("play"),
     }
     view.update(cast(Any, remarks(version.events[0], translator)))
     if (choice := r.state.choices.get(number)) and not has_lapsed(r.state, choice):
@@ -142,8 +152,8 @@ def shown(
         view["versions"] = _earlier_versions(r, entry, translator)
     if type(lead := version.events[0]) is Ruled:
         _add_ruling(r, view, entry, lead, translator)
-    elif type(lead) is WordsCorrected:
-        view["about"] = lead.entry
+    elif type(lead) in (WordsCorrected, WordsErased) and (subject := lead.answers()):
+        view["about"] = subject
     elif type(lead) is RoundDealt:
         view["order"] = order_of(lead.hands)
     return view

@@ -22,7 +22,7 @@ from projections.text.summaries import Telling
 class SecretShown(TypedDict):
     entry: int
     kind: Kind | None
-    """Null, like its content, if the campaign was imported without this secret."""
+    """Null, like its content, if the campaign was imported without it, or it is erased."""
     content: dict[str, Any] | None
     """The body of the open command, as it was given."""
     revealed: bool
@@ -33,6 +33,7 @@ class SecretShown(TypedDict):
     summary: str | None
     story: str | None
     roll: NotRequired[throws.Roll]
+    erased: bool
 
 
 class Screen:
@@ -61,12 +62,14 @@ class Screen:
         return [weapon for event in armed for weapon in event.weapons]
 
     def _secret(self, number: int) -> Secret | None:
+        if self._r.docket.lost_words(number):
+            return None
         _, reveal = self._reveals.get(number, (None, None))
         return reveal.secret() if reveal else self._kept(number)
 
     def _waits(self, number: int) -> bool:
         struck = self._r.docket.status(number, self._r.head) == "struck"
-        return not struck and number not in self._reveals
+        return not (struck or number in self._reveals or self._r.docket.lost_words(number))
 
     def _shown(self, numbers: list[int]) -> Iterator[SecretShown]:
         for number, header, _ in self._r.pick(numbers):
@@ -81,6 +84,7 @@ class Screen:
                 time=header["time"],
                 summary=None,
                 story=None,
+                erased=bool(self._r.docket.lost_words(number)),
             )
             if secret := self._secret(number):
                 self._fill(shown, secret)

@@ -48,10 +48,30 @@ class Since:
     @cached_property
     def contested(self) -> set[int]:
         """The older entries that a dispute, ruling or correction has reached, however far round."""
-        docket, found = self.now.docket, set[int]()
-        latest_first = reversed(list(docket.subjects))
+        latest_first = reversed(list(self.now.docket.subjects))
         recent = takewhile(lambda number: number > self.entry, latest_first)
-        waiting = [number for number in recent if number <= self.now.head]
+        return self._reached_from([number for number in recent if number <= self.now.head])
+
+    @cached_property
+    def blanked(self) -> set[int]:
+        """The older entries that have shown words or a name which are erased since.
+
+        They read alike at both moments now, so no comparison can find them.
+        """
+        r, docket = self.now, self.now.docket
+        made = [each for n, each in docket.erasures.items() if self.entry < n <= r.head]
+        if not (self.then and made):
+            return set()
+        worded = {number for each in made for number in each.erased}
+        found = self._reached_from([*worded, *(int(n) for each in made for n in each.remains)])
+        found.update(*(docket.about(number, self.entry) for number in worded))
+        index = index_of(r)
+        for opening in filter(None, map(index.openings.all.of, worded)):
+            found.update(index.words.repeating(opening.id, self.entry))
+        return found
+
+    def _reached_from(self, waiting: list[int]) -> set[int]:
+        docket, found = self.now.docket, set[int]()
         while waiting:
             if (number := waiting.pop()) not in found:
                 found.add(number)
@@ -66,7 +86,9 @@ class Since:
         if not self.then:
             return set()
         choices = {*self.then.state.choices, *self.now.state.choices}
-        found = self.contested | {number for number in choices if number <= self.entry}
+        found = (
+            self.contested | self.blanked | {number for number in choices if number <= self.entry}
+        )
         for id in self._retitled(self.then):
             found.update(index_of(self.now).words.repeating(id, self.entry))
         return found.union(*map(self._naming, self.renamed | self.turned))
@@ -91,9 +113,13 @@ class Since:
 
     def missions(self) -> set[str]:
         """With every open one, whose next step depends on who can act."""
-        r, found = self.now, set(self.now.state.missions)
         older = sorted(self.touched.union(self._withdrawals()))
-        for batch in batches(chain(older, range(self.entry + 1, r.head + 1))):
+        newer = range(self.entry + 1, self.now.head + 1)
+        return self.missions_of(chain(older, newer)).union(self.now.state.missions)
+
+    def missions_of(self, numbers: Iterable[int]) -> set[str]:
+        r, found = self.now, set[str]()
+        for batch in batches(numbers):
             scopes = (scope_of(r.entry, e.events, e.header["follows"]) for e in r.pick(batch))
             found.update(scope.mission for scope in scopes if scope.mission)
         return found
@@ -121,7 +147,10 @@ class Since:
     ) -> Iterator[int]:
         for batch in batches(numbers, _COMPARED_AT_A_TIME):
             same = set()
-            if self.then and (old := [n for n in batch if n <= self.entry and n not in anyway]):
+            old = [
+                n for n in batch if n <= self.entry and n not in anyway and n not in self.blanked
+            ]
+            if self.then and old:
                 pairs = zip(old, rows(self.then, old), rows(self.now, old), strict=True)
                 for number, was, now in pairs:
                     if was == now:

@@ -126,8 +126,11 @@ def missions(
 
     after = position(cursor)
     if changed_since and changed_since.then:
-        stirred = (next(bearing(r, ("mission", id))) for id in changed_since.missions())
-        briefings = changed_since.differing(sorted(n for n in stirred if n > after), rows)
+        stirred, blanked = (
+            {next(bearing(r, ("mission", id))) for id in ids}
+            for ids in (changed_since.missions(), changed_since.missions_of(changed_since.blanked))
+        )
+        briefings = changed_since.differing(sorted(n for n in stirred if n > after), rows, blanked)
     else:
         briefings = unstruck(r, bearing(r, ("kind", "briefing"), after=after))
     return page(briefings, limit, lambda found: rows(r, found))

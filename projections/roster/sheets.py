@@ -72,6 +72,7 @@ class Campaign(TypedDict):
     missions: list[str]
     deeds: list[DeedToSettle]
     turn_order: TurnOrder
+    closed: bool
 
 
 class Decoration(TypedDict):
@@ -225,6 +226,7 @@ def campaign(r: Reading) -> Campaign:
             for turn, deed in state.party_deeds.items()
         ],
         "turn_order": state.turn_order,
+        "closed": bool(state.closed),
     }
 
 

@@ -81,6 +81,9 @@ def entries(
     if not (shifting or status):  # No entry leaves the other filters.
         return page(changed_since.changed(numbers, rows), limit, shown)
     joined, left = _crossings(changed_since, matching, last)
+    if q:  # A copy may hold an entry for words that are erased, and so match at neither moment.
+        blanked = {n for n in changed_since.blanked if after < n <= last}
+        left |= blanked and blanked.difference(matching(r, last))
     numbers = merge(numbers, sorted(left, reverse=newest_first), reverse=newest_first)
     found = page(changed_since.changed(numbers, rows, joined | left), limit, shown)
     return {**found, "left": [row["number"] for row in found["items"] if row["number"] in left]}

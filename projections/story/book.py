@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from domain.combat.recovery import is_bleeding
+from domain.housekeeping.closing import CampaignClosed
 from domain.model.sheets import Character
 from domain.model.state import State
 from projections.awards import Award, roll_of_honour
@@ -110,6 +111,14 @@ class Book(Author):
         for night in self._nights():
             chapters = self.outline.begun(night["first"], night["last"])
             yield self.part(night, map(self.section, chapters))
+
+    @cached_property
+    def epilogue(self) -> str | None:
+        """That of a closed campaign. If it was closed more than once, the last that was given."""
+        r = self.r
+        closings = r.landmarks(CampaignClosed)[::-1] if r.state.closed else ()
+        told = (r.docket.words(n, r.head).get("epilogue", each.epilogue) for n, each in closings)
+        return next(filter(None, told), None)
 
     @cached_property
     def _starts(self) -> list[int]:

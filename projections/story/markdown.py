@@ -28,10 +28,14 @@ def of_book(book: Book, address: Address) -> Iterator[str]:
     for part in book.contents():
         yield f"- {escaped(part.heading)}\n"
         yield from (f"  - {escaped(section.heading)}\n" for section in part.sections)
+    if book.epilogue:
+        yield f"- {escaped(say('Epilogue'))}\n"
     yield from (f"- {escaped(listing.heading)}\n" for listing in book.listings)
     yield "\n"
     for part in book.parts():
         yield from _part(part, "##", address)
+    if book.epilogue:
+        yield f"## {escaped(say('Epilogue'))}\n\n{_quoted(book.epilogue)}"
     for listing in book.listings:
         yield from _listing(listing, address)
         if not listing.groups:

@@ -169,6 +169,11 @@ class Narrator:
                 yield CrossReference(say("disputed in #{number}", number=other), other)
         if r.docket.mendings(number, r.head):
             yield CrossReference(say("words corrected"), number)
+        for erasure in r.docket.lost_words(number):
+            by = r.header_of_erasure(erasure)["actor"]
+            yield CrossReference(
+                say("erased by {name} in #{number}", name=by, number=erasure), erasure
+            )
 
     def _ruled(self, number: int, ruling: int, ruled: Ruled) -> Iterator[CrossReference]:
         r, translator = self._r, self._translator

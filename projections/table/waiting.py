@@ -61,6 +61,8 @@ _SHAKEN = Sentence("{name} is Shaken, and has the turn to recover in round {roun
 
 def waiting(r: Reading) -> list[AwaitedStep]:
     """The open missions' next steps, the fight's, the choices, then the party's deeds."""
+    if r.state.closed:
+        return []
     offered = offers(r.state, ADMIN)
     rows = [row for mission in r.state.missions.values() for row in _next_steps(offered, mission)]
     for kind, fighter, number in steps_of_the_fight(r, offered):
@@ -84,7 +86,7 @@ def waiting_for(r: Reading, actor: Actor) -> list[AwaitedStep]:
         for row in waiting(r)
         if (row["character"] in own if row["character"] in party else actor.is_gm)
     ]
-    disputes = open_disputes(r) if actor.is_gm and r.docket.disputes else ()
+    disputes = open_disputes(r) if actor.is_gm and r.docket.disputes and not r.state.closed else ()
     return rows + [
         AwaitedStep(kind="dispute", character=None, mission=None, entry=n) for n in disputes
     ]

@@ -17,6 +17,7 @@ from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEv
 from domain.base.refusals import Conflict, Unavailable
 from store.admin import links
 from store.admin.import_batches import BatchedImport, batched
+from store.admin.scrubbing import clear_leftovers
 from store.application import Diary
 from store.db import sqlite
 from store.db.connect import contents_of
@@ -24,6 +25,7 @@ from store.db.database import Contents
 from store.db.retries import unavailable
 from store.streams.ids import CAMPAIGNS, COPIES, import_stream, is_unfinished, secrets_stream
 from store.streams.mapper import DICE_KEY, IMPORT_STEP, SECRET
+from store.streams.rewrites import note_scrubbed, unscrubbed
 
 
 def back_up(url: str, path: Path) -> int:
@@ -42,10 +44,19 @@ def back_up(url: str, path: Path) -> int:
                         store.insert(batch)
             with _writing(path):
                 copy.events.put([links.next_mark(copy, settled=False)])
+                _scrub(copy)
             campaigns = len(contents.read(CAMPAIGNS))
         with _writing(path):
             sqlite.make_one_file(draft)
     return campaigns
+
+
+def _scrub(copy: Diary) -> None:
+    """Finish in the copy what the original is still to do after an erasure or a deletion."""
+    if queued := unscrubbed(copy.events):
+        clear_leftovers(copy, queued)
+        copy.database.compact()
+        note_scrubbed(copy.events, queued[-1])
 
 
 def restore(path: Path, url: str, *, keep_links: bool = False) -> None:
@@ -141,6 +152,6 @@ def _exists(path: Path) -> Conflict:
 def _not_empty() -> Conflict:
     return Conflict(
         "not-empty",
-        "This database holds campaigns, and a restore never overwrites any. Name a new, empty "
-        "one in WARDIARY_DATABASE_URL.",
+        "This database holds campaigns, or once did, and a restore never overwrites any. Name a "
+        "new, empty one in WARDIARY_DATABASE_URL.",
     )

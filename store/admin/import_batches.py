@@ -4,9 +4,8 @@ Each transaction also appends the next step to the campaign's import stream. The
 there until that stream is ended, and an import whose next step is taken knows that it has a rival.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from secrets import token_hex
 from time import monotonic, sleep
 from uuid import UUID
@@ -18,7 +17,7 @@ from domain.campaign import SPAN
 from domain.engine.decide import Sealed
 from store.application import Diary
 from store.cache.history import History
-from store.db.retries import PATIENCE, busy
+from store.db.retries import PATIENCE, busy, giving_way
 from store.streams.entries import PAGE, EntryLog, rows_of
 from store.streams.idempotency import Answer, IdempotentRequest
 from store.streams.ids import (
@@ -28,6 +27,7 @@ from store.streams.ids import (
     import_stream,
     is_unfinished,
     keys_stream,
+    members_stream,
     secrets_stream,
 )
 from store.streams.mapper import ImportStep, Record
@@ -83,16 +83,14 @@ class BatchedImport:
 
     def _copy_entries(self, source: EntryLog, head: int) -> None:
         """Make the stored log the same as `source`, keeping what is there and agrees with it."""
-        stored = EntryLog(self._diary.events, self._stream)
-
-        def differs(number: int) -> bool:
-            with suppress(Damaged):  # A rival is deleting it, as the next write will find.
-                return stored.header(number)["hash"] != source.header(number)["hash"]
-            return True
-
-        left = self._take_over()
-        # Each hash covers all the entries before it, so the two logs part only once.
-        shared = bisect_left(range(1, min(left, head) + 1), True, key=differs)
+        left, shared = self._take_over(), 0
+        stored = EntryLog(self._diary.events, self._stream).written(1, min(left, head))
+        # The rows are compared, since an erased entry has the hash that it had before.
+        with suppress(Damaged):  # A rival is deleting them, as the next write will find.
+            for ours, theirs in zip(stored, source.written(1, head), strict=False):
+                if ours != theirs:
+                    break
+                shared += 1
         self._delete(after=shared, last=left)
         batch: list[StoredEvent] = []
         size, most = 0, SMALLEST
@@ -111,10 +109,11 @@ class BatchedImport:
             self._write(batch)
 
     def _delete_secrets(self) -> None:
-        stream = secrets_stream(self._stream)
-        if self._database.tips(stream) != (-1,):
-            self._database.truncate(stream, 0, only_if=(self._steps, self._step))
-            self._write([])
+        """And any member, whom only a deleted campaign of the same id can have left."""
+        for stream in (secrets_stream(self._stream), members_stream(self._stream)):
+            if self._database.tips(stream) != (-1,):
+                self._database.truncate(stream, -1, only_if=(self._steps, self._step))
+                self._write([])
 
     def _last_steps(self) -> list[Record]:
         """The records that end the import, for the transaction that lists the campaign."""
@@ -124,7 +123,7 @@ class BatchedImport:
         """The latest first, and as far as can be: they only save time."""
         with suppress(Unavailable):
             while row := source.latest(head):
-                with suppress(IntegrityError), _giving_way():
+                with suppress(IntegrityError), giving_way():
                     self._diary.snapshots.insert([row])
                 head = row.originator_version // SPAN - 1
 
@@ -145,7 +144,7 @@ class BatchedImport:
         # A step always lies above these rows. If the newest rows were deleted, SQLite would give
         # their notification ids out again, and a follower would miss the rows that got them.
         for kept in reversed(range(after, last, PAGE)):
-            with _giving_way():
+            with giving_way():
                 still_mine = self._steps, self._step
                 self._database.truncate(self._stream, end_of(kept), only_if=still_mine)
             self._write([])
@@ -154,18 +153,10 @@ class BatchedImport:
         """Append the rows with the next step, and say how many seconds that took."""
         step = self._diary.mapper.to_stored_event(self._last_steps()[0])
         began = monotonic()
-        with _giving_way():
+        with giving_way():
             self._diary.events.insert([step, *rows])
             self._step += 1
             return monotonic() - began
-
-
-@contextmanager
-def _giving_way() -> Iterator[None]:
-    """Pause for as long as a write took. SQLite keeps no queue: writers only look in at times."""
-    began = monotonic()
-    yield
-    sleep(min(monotonic() - began, 0.2))
 
 
 def batched(rows: Iterable[StoredEvent]) -> Iterator[list[StoredEvent]]:

@@ -13,9 +13,10 @@ from domain.audit.export_format import KeptLine, Trailer, read_export
 from domain.audit.verify import verify
 from domain.base.inputs import Command
 from domain.base.refusals import Conflict, Damaged, Invalid, Missing, Unavailable
-from domain.engine.entries import FORMAT, canonical, written_form
+from domain.engine.entries import canonical, written_form
 from domain.housekeeping import dice_keys
 from domain.model.access import Actor
+from store.admin.deleting import purge
 from store.admin.export_files import lines_of, require_memory
 from store.admin.import_batches import BatchedImport, batched
 from store.admin.late_secrets import add_secrets, left_behind
@@ -39,6 +40,17 @@ def export(view: View, secrets: KeptSecrets | None = None) -> Iterator[bytes]:
 
     With `secrets`, each seal has its content on the line above it.
     """
+    if (erasure := view.docket.last_erasure) > view.head:
+        raise Conflict(
+            "erased-since",
+            "Words were erased in #{number}, and an export that ends before it could not be "
+            "checked. Export up to #{number} or later.",
+            number=erasure,
+        )
+    return _lines(view, secrets)
+
+
+def _lines(view: View, secrets: KeptSecrets | None) -> Iterator[bytes]:
     held = 0
     for header, events in view.written():
         if secrets and header["kind"] == "secret" and (kept := secrets.of(header["number"])):
@@ -46,7 +58,13 @@ def export(view: View, secrets: KeptSecrets | None = None) -> Iterator[bytes]:
             yield canonical(line) + b"\n"
             held += 1
         yield canonical(written_form(header, events)) + b"\n"
-    trailer = Trailer(campaign=view.id, entries=view.head, format=FORMAT, hash=view.header["hash"])
+    if view.generation.is_over():  # Only some of the lines may have their blanks.
+        raise Conflict(
+            "erased-since",
+            "Words were erased while this export was made. Export the campaign again.",
+        )
+    last = view.header
+    trailer = Trailer(campaign=view.id, entries=view.head, format=last["format"], hash=last["hash"])
     if held:
         trailer["secrets"] = held
     yield canonical(trailer) + b"\n"
@@ -70,6 +88,7 @@ def import_campaign(
     require_memory(file)
     report = verify(lambda: lines_of(file))
     stream, head = _stream(report.campaign), report.entries
+    purge(diary, stream)  # In case it was deleted here a moment ago.
     target = BatchedImport(diary, stream)
 
     def copy() -> Answer | None:
@@ -116,7 +135,7 @@ def _rehearse(scratch: Diary, stream: UUID, file: IO[bytes], head: int) -> Histo
 
 def _rows(scratch: Diary, stream: UUID, file: IO[bytes]) -> Iterator[StoredEvent]:
     secrets = KeptSecrets(scratch.events, stream)
-    for place, header, events, kept in read_export(lines_of(file)):
+    for place, header, events, kept, _ in read_export(lines_of(file)):
         yield from rows_of(stream, header, events)
         if kept:
             yield scratch.mapper.to_stored_event(secrets.record(place.entry, kept))

@@ -18,10 +18,14 @@ from store.streams.secrets import KeptSecrets
 
 
 def left_behind(diary: Diary, view: View) -> dict[int, str]:
-    """The seals that nobody here can open, by their entries."""
+    """The seals that nobody here can open, by their entries. An erased one is not wanted."""
     known = {*KeptSecrets(diary.events, UUID(view.id)).numbers(), *reveals(view)}
     seals = view.landmarks(SecretSealed)
-    return {number: sealed.seal for number, sealed in seals if number not in known}
+    return {
+        number: sealed.seal
+        for number, sealed in seals
+        if number not in known and not view.docket.lost_words(number)
+    }
 
 
 def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentRequest) -> int:
@@ -35,7 +39,7 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
         seals = left_behind(diary, view)
         found = [
             secrets.record(place.entry, kept)
-            for place, _, _, kept in (read_export(lines_of(file)) if seals else ())
+            for place, _, _, kept, _ in (read_export(lines_of(file)) if seals else ())
             if kept and kept.seal == seals.get(place.entry)
         ]
         with suppress(IntegrityError):  # A rival has added some of them.

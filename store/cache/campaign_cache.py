@@ -6,7 +6,7 @@ from uuid import UUID
 
 from store.cache.open_campaign import OpenCampaign
 from store.repository import CampaignRepository
-from store.streams.ids import head_at, members_stream, no_campaign
+from store.streams.ids import head_at, members_stream, no_campaign, rewrites_stream
 
 CAPACITY = 200 * 2**20  # bytes, by the campaigns' own estimates
 IDLE = 30 * 60  # seconds
@@ -28,19 +28,28 @@ class CampaignCache:
     def look_up(self, stream: UUID) -> tuple[OpenCampaign, int, int]:
         """A campaign, its stored head and its members' version: one round trip once it is open."""
         held = self._campaigns.get(stream)
-        known = held.head if held else 0
         members = held.members_stream if held else members_stream(stream)
-        tip, members_version = self._tips(stream, members)
+        rewrites = held.generation.stream if held else rewrites_stream(stream)
+        tip, members_version, generation = self._tips(stream, members, rewrites)
         head = head_at(tip)
-        if known and head < known:  # An older copy of the database was put in its place.
+        # A lower head means that an older copy of the database was put in its place.
+        if held and (held.generation.number != generation or head < held.head):
             self.forget(stream)
-        if not 0 < known <= head and not (head := self._repository.head(stream)):
-            raise no_campaign()
-        return self.get(stream), head, members_version
+            held = None
+        if not (held and held.head):
+            if not (head := self._repository.head(stream)):
+                raise no_campaign()
+            fresh = OpenCampaign(self._repository, stream, generation)
+            held = self._campaigns.setdefault(stream, fresh)
+            if held.generation.is_over():  # The head, or a rival's opening, is of another.
+                return self.look_up(stream)
+        return self._used(held), head, members_version
 
     def get(self, stream: UUID) -> OpenCampaign:
         held = self._campaigns.get(stream)
-        held = held or self._campaigns.setdefault(stream, OpenCampaign(self._repository, stream))
+        return self._used(held) if held else self.look_up(stream)[0]
+
+    def _used(self, held: OpenCampaign) -> OpenCampaign:
         held.used = now = monotonic()
         if now - self._tidied > TIDY_EVERY:
             self.tidy()

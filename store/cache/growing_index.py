@@ -11,6 +11,7 @@ from typing import Any, Protocol, Self
 from domain.base.refusals import Unavailable
 from domain.base.series import Name, Page, Series, Shelf
 from domain.engine.entries import Entry
+from domain.engine.erasures import WordsErased
 from domain.model.state import State
 from store.db.database import Database
 from store.streams.entries import EntryLog
@@ -49,7 +50,10 @@ class _View(Protocol):
 
 
 class Kind(Protocol):
-    """The class of an index. An instance has `add`, for each entry with the state after it."""
+    """The class of an index. An instance has `add`, for each entry with the state after it.
+
+    It also has `erase`, for each erasure with a view that holds it.
+    """
 
     @property
     def version(self) -> str: ...
@@ -158,9 +162,13 @@ class GrowingIndex:
 
     def _grow(self, opened: _Opened, view: _View, between: Callable[[], None] | None) -> None:
         saving = True  # Until it fails, or each try would make the pass wait for the database.
+        erased = False
         for entry, state in view.walk(opened.head + 1, view.head):
             try:
                 opened.index.add(entry, state)
+                if type(erasure := entry.events[0]) is WordsErased:
+                    opened.index.erase(erasure, view)
+                    erased = True
             except BaseException:
                 self._opened = None  # It may hold half of an entry.
                 raise
@@ -175,7 +183,7 @@ class GrowingIndex:
                 between()
         if not saving:
             opened.tried = opened.head
-        elif opened.head // SAVE_EVERY > opened.tried // SAVE_EVERY:
+        elif erased or opened.head // SAVE_EVERY > opened.tried // SAVE_EVERY:
             opened.save()
 
     def drop_if_unused_since(self, moment: float) -> None:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from uuid import UUID
 
 from domain.campaign import Campaign
-from domain.engine.entries import Entry
+from domain.engine.entries import GENESIS, Entry
+from domain.engine.erasable import play_after
 from domain.engine.revisions import Docket
 from domain.model.state import State
 from store.cache.growing_index import GrowingIndex
@@ -16,6 +17,7 @@ from store.streams.entries import EntryLog
 from store.streams.event_index import EventIndex, read_docket
 from store.streams.ids import end_of
 from store.streams.refolds import Refolds
+from store.streams.rewrites import Generation
 from store.streams.snapshots import SPACING, Snapshots
 from store.streams.stored_sweeps import StoredSweeps
 
@@ -43,27 +45,44 @@ class History:
     """It only grows, by one writer at a time; readers bound themselves by their own head."""
 
     def __init__(
-        self, repository: CampaignRepository, stream: UUID, head: int, docket: Docket | None = None
+        self,
+        repository: CampaignRepository,
+        stream: UUID,
+        head: int,
+        docket: Docket | None = None,
+        generation: Generation | None = None,
     ) -> None:
         assert repository.snapshot_store
+        database = repository.event_store.database
+        self.generation = generation = generation or Generation(database, stream)
         self.id, self.repository = str(stream), repository
         self.log = log = EntryLog(repository.event_store, stream)
-        self.snapshots = Snapshots(repository.snapshot_store, log)
+        self.snapshots = Snapshots(repository.snapshot_store, log, generation)
         self.without_snapshots = CampaignRepository(repository.event_store)
         self.docket = docket or read_docket(log, head)
-        self.refolds = Refolds(repository.snapshot_store, log, self.docket)
-        self.workings = KeptWorkings(StoredSweeps(repository.event_store.database, log))
+        self.refolds = Refolds(repository.snapshot_store, log, self.docket, generation)
+        self.workings = KeptWorkings(StoredSweeps(database, log, generation))
         self.event_index = EventIndex(log, head)
-        self.index = GrowingIndex(repository.event_store.database, log)
+        self.index = GrowingIndex(database, log)
         self.recent: dict[int, EntryAndState] = {}
         self.checkpoints: deque[Checkpoint] = deque(maxlen=CHECKPOINTS)
         self._ruling = lru_cache(RULINGS)(log.entry)
         self._recent_weight = 0
+        self.header = lru_cache(RULINGS)(log.header)
+        self._play = 0, GENESIS  # The hash of play up to an entry of format 1, which has none.
 
     def entry(self, number: int) -> Entry:
         if known := self.recent.get(number):
             return known.entry
         return self._ruling(number) if number in self.docket.rulings else self.log.entry(number)
+
+    def play_up_to(self, number: int) -> str:
+        """The hash of play, from the whole log. Only the first command after format 1 needs it."""
+        reached, play = self._play if self._play[0] <= number else (0, GENESIS)
+        for header, events in self.log.written(reached + 1, number):
+            play = play_after(play, header, events)
+        self._play = number, play
+        return play
 
     def remember(self, entry: Entry, state: State) -> None:
         self.recent[entry.number] = EntryAndState(entry, state)
@@ -101,6 +120,7 @@ class History:
         """About the bytes that it holds."""
         docket = 2500 * len(self.docket.rulings)
         docket += 1000 * len(self.docket.disputes) + 2000 * len(self.docket.corrections)
+        docket += sum(300 * len(each.remains) for each in self.docket.erasures.values())
         rulings = 10_000 * self._ruling.cache_info().currsize
         indexes = self.event_index.weight + self.index.weight + self.workings.weight
         return docket + rulings + self._recent_weight + indexes

@@ -13,15 +13,20 @@ from store.cache.view import View
 from store.repository import CampaignRepository
 from store.streams.ids import keys_stream, members_stream
 from store.streams.member_records import MemberList
+from store.streams.rewrites import Generation
 from store.streams.snapshots import changes_the_past
 
 
 class OpenCampaign:
-    """Making one reads nothing, so a campaign that is slow to open holds up no other."""
+    """Making one reads nothing, so a campaign that is slow to open holds up no other.
 
-    def __init__(self, repository: CampaignRepository, stream: UUID) -> None:
+    It serves one generation. After an erasure or a deletion the campaign is opened anew.
+    """
+
+    def __init__(self, repository: CampaignRepository, stream: UUID, generation: int) -> None:
         self._repository, self._events = repository, repository.event_store
         self.stream, self.members_stream = stream, members_stream(stream)
+        self.generation = Generation(self._events.database, stream, generation)
         self.used = monotonic()
         self._advancing = Lock()
         self._open: tuple[History, View] | None = None
@@ -79,7 +84,7 @@ class OpenCampaign:
 
     def _open_at(self, head: int) -> tuple[History, View]:
         campaign = self._repository.at(self.stream, head)
-        history = History(self._repository, self.stream, head, campaign.docket)
+        history = History(self._repository, self.stream, head, campaign.docket, self.generation)
         history.remember(history.entry(head), campaign.state)
         self._open = history, View(history, head)
         return self._open

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from domain.base.refusals import Invalid
@@ -16,6 +16,7 @@ from store.cache.growing_index import Kind
 from store.cache.history import Checkpoint, History
 from store.cache.retracing import retrace
 from store.repository import catch_up
+from store.streams.rewrites import Generation
 
 E = TypeVar("E", bound=Event)
 
@@ -52,7 +53,20 @@ class View:
 
     @property
     def etag(self) -> str:
-        return f'"{self.head}-{self.header["hash"][:16]}"'
+        """An earlier moment reads otherwise after each later erasure, so its tag names the last."""
+        erasure = self.docket.last_erasure
+        return f'"{self.head}-{self.header["hash"][:16]}{f"-{erasure}" * (erasure > self.head)}"'
+
+    @property
+    def generation(self) -> Generation:
+        return self._history.generation
+
+    def play(self) -> str:
+        return (self.head and self.header.get("play")) or self._history.play_up_to(self.head)
+
+    def header_of_erasure(self, number: int) -> Header:
+        """It may be later than this moment, whose entries it has blanked all the same."""
+        return self._history.header(number)
 
     @property
     def state(self) -> State:
@@ -108,6 +122,12 @@ class View:
         """Each entry from `first` on, with its events as the bytes first written."""
         return self._history.log.written(first, self.head)
 
+    def as_written(self, numbers: Sequence[int]) -> Iterator[tuple[Header, StoredEvents]]:
+        return self._history.log.as_written(numbers)
+
+    def containing(self, fragment: bytes, first: int) -> list[int]:
+        return self._history.log.containing(fragment, first, self.head)
+
     def is_taken(self, id: str) -> bool:
         return self._history.event_index.is_taken(id, self.head)
 
@@ -131,8 +151,10 @@ class View:
         return retrace(View(self._history, last), self._history, first)
 
     def index(self, kind: Kind, between: Callable[[], None] | None = None) -> Any:
-        """The campaign's one index, caught up to this head or further."""
-        return self._history.index.up_to(self, kind, between)
+        """The campaign's one index, caught up to this head and to the last erasure, or further."""
+        erasure = self.docket.last_erasure
+        view = View(self._history, erasure) if erasure > self.head else self
+        return self._history.index.up_to(view, kind, between)
 
     @property
     def has_its_index(self) -> bool:

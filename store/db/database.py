@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Any, ClassVar, Literal, NamedTuple
 from uuid import UUID
 
-from eventsourcing.persistence import InfrastructureFactory, StoredEvent
+from eventsourcing.persistence import InfrastructureFactory, IntegrityError, StoredEvent
 from eventsourcing.utils import Environment
 
 from domain.base.refusals import Unavailable
@@ -20,10 +20,13 @@ LAST_VERSION = 2**63 - 1  # the largest that both databases hold
 FEW = 16  # up to this many streams are spelled out in one statement
 
 COLUMNS = "originator_version, topic, state"
+SCANNED = 10_000  # rows that one query of a scan passes over
+_SPAN = "originator_id = ? AND originator_version BETWEEN ? AND ?"
 
 How = Literal["quick", "slow", "between appends"]  # Only on PostgreSQL do writes overlap.
 # Runs a statement once for each row of values. With just one, it gives the statement's rows.
 Run = Callable[[str, Sequence[Sequence[object]]], list[Any]]
+Statement = tuple[str, Sequence[Sequence[object]]]  # With the rows of values to run it for.
 
 
 class Contents(NamedTuple):
@@ -42,6 +45,8 @@ class Database(InfrastructureFactory[Any]):
     SNAPSHOTS: ClassVar[str]
     TIPS: ClassVar[str]  # From a JSON array of streams.
     RANGES: ClassVar[str]  # From a JSON array of `(gt, lte)` pairs, and a stream.
+    PLACE: ClassVar[str]  # The column of a row's place in the notification log.
+    HOLDS: ClassVar[str]  # Whether a row's state has the bytes that are given.
 
     def __init__(self, place: str, topics: Sequence[str]) -> None:
         # Not the process's environment, from which the library would take a cipher and more.
@@ -78,8 +83,23 @@ class Database(InfrastructureFactory[Any]):
         """Run a statement that writes."""
 
     @abstractmethod
-    def transaction(self) -> AbstractContextManager[Run]:
-        """Statements that write all or nothing, and take no place in the notification log."""
+    def transaction(self, *, how: How = "quick") -> AbstractContextManager[Run]:
+        """Statements that write all or nothing."""
+
+    def hold_appends(self, run: Run) -> None:
+        """Make all appends wait until the transaction ends, if they do not already."""
+
+    def flush(self) -> bool:
+        """Try to leave no old page in a journal, and say whether none is left."""
+        return True
+
+    @abstractmethod
+    def compact(self) -> None:
+        """Give up the room of deleted rows, and whatever of them still lies there."""
+
+    def lull_for_compacting(self) -> float:
+        """The seconds for which nobody should have written, before `compact` makes them wait."""
+        return 0
 
     @abstractmethod
     def lead(self) -> AbstractContextManager[Callable[[], bool]]:
@@ -105,6 +125,69 @@ class Database(InfrastructureFactory[Any]):
         statement = f"SELECT originator_version FROM {self.EVENTS} WHERE originator_id = ?"
         return [version for (version,) in self._query(f"{statement} ORDER BY 1", stream)]
 
+    def versions_containing(
+        self, stream: UUID, fragment: bytes, first: int, last: int
+    ) -> list[int]:
+        where = f"{_SPAN} AND {self.HOLDS}"
+        statement = f"SELECT originator_version FROM {self.EVENTS} WHERE {where} ORDER BY 1"
+        return [version for (version,) in self._query(statement, stream, first, last, fragment)]
+
+    def scan(self, topic: str, start: bytes) -> Iterator[list[StoredEvent]]:
+        """All the rows of a topic whose state starts so, by many short queries."""
+        statement = (
+            f"SELECT originator_id, {COLUMNS} FROM {self.EVENTS} WHERE {self.PLACE} > ?"
+            f" AND {self.PLACE} <= ? AND topic = ? AND state > ? AND state < ?"
+        )
+        [(end,)] = self._query(f"SELECT coalesce(max({self.PLACE}), 0) FROM {self.EVENTS}")
+        for place in range(0, end, SCANNED):
+            if rows := self._query(
+                statement, place, place + SCANNED, topic, start, start + b"\xff"
+            ):
+                yield [StoredEvent(UUID(str(stream)), *row) for stream, *row in rows]
+
+    def inserting(self, rows: Iterable[StoredEvent], table: str = "") -> Statement:
+        statement = f"INSERT INTO {table or self.EVENTS} (originator_id, {COLUMNS})"
+        return f"{statement} VALUES (?, ?, ?, ?)", list(map(values_of, rows))
+
+    def updating(self, rows: Sequence[Sequence[object]]) -> Statement:
+        """Each row is a new state, with the stream and version that it is for."""
+        where = "originator_id = ? AND originator_version = ?"
+        return f"UPDATE {self.EVENTS} SET state = ? WHERE {where}", rows
+
+    def deleting(self, spans: Iterable[tuple[UUID, int, int | None]], table: str = "") -> Statement:
+        """Each span is a stream, its first version to go, and its last or None for all the rest."""
+        rows = [(id, first, LAST_VERSION if last is None else last) for id, first, last in spans]
+        return f"DELETE FROM {table or self.EVENTS} WHERE {_SPAN}", rows
+
+    def change_if(self, tip: tuple[UUID, int], statements: Iterable[Statement]) -> bool:
+        """Run these in one transaction if a stream's tip is as given, and say whether it was."""
+        with self.transaction() as run:
+            self.hold_appends(run)
+            if holds := self._tip_within(run, tip[0]) == tip[1]:
+                for statement in statements:
+                    run(*statement)
+            return holds
+
+    def rewrite(
+        self, rows: Sequence[StoredEvent], updates: Statement, then: Iterable[Statement]
+    ) -> None:
+        """Change old rows and append new ones, all or nothing. A rival's row is an IntegrityError.
+
+        Deleting comes last, or SQLite could give a new row a deleted one's notification id.
+        """
+        with self.transaction(how="slow") as run:
+            run(*updates)  # On PostgreSQL other campaigns go on meanwhile.
+            self.hold_appends(run)
+            if any(
+                row.originator_version <= self._tip_within(run, row.originator_id) for row in rows
+            ):
+                raise IntegrityError("another writer was first")
+            for statement in (self.inserting(rows), *then):
+                run(*statement)
+
+    def _tip_within(self, run: Run, stream: UUID | str) -> int:
+        return int(run(tip_of(self.EVENTS, "?"), [(stream,)])[0][0])
+
     def read_ranges(self, stream: UUID, ranges: Sequence[tuple[int, int]]) -> list[StoredEvent]:
         """The rows in sorted, disjoint `(gt, lte)` ranges, in order and in one round trip."""
         bounded = json.dumps([(gt, min(lte, LAST_VERSION)) for gt, lte in ranges])
@@ -123,10 +206,8 @@ class Database(InfrastructureFactory[Any]):
 
     def drop_snapshots(self, stream: UUID, version: int | None = None) -> None:
         """Throw away the snapshot at a version, or all of the stream's."""
-        span = (0, LAST_VERSION) if version is None else (version, version)
-        where = "originator_id = ? AND originator_version BETWEEN ? AND ?"
-        statement = f"DELETE FROM {self.SNAPSHOTS} WHERE {where}"
-        retry_once(lambda: self.change(statement, (stream, *span)))
+        statement, [values] = self.deleting([(stream, version or 0, version)], self.SNAPSHOTS)
+        retry_once(lambda: self.change(statement, values))
 
     def drop_snapshots_by_remainder(self, stream: UUID, divisor: int, least: int) -> None:
         """Throw away the snapshots with `version % divisor >= least`, for a power of two."""

@@ -15,7 +15,7 @@ from eventsourcing.persistence import (
     StoredEvent,
 )
 
-from store.db.database import Database
+from store.db.database import Database, Statement
 from store.db.retries import ConnectionLost, retry_once, unavailable
 
 PAGE = 500  # rows read at a time; larger pages keep the garbage collector busy
@@ -59,6 +59,17 @@ class CheckedEventStore(EventStore[UUID]):
     def insert(self, rows: Sequence[StoredEvent]) -> None:
         """Like `put`, for rows that are copied as they are."""
         self._write(partial(self.recorder.insert_events, rows), rows)
+
+    def rewrite(
+        self,
+        domain_events: Sequence[Any],
+        *,
+        updates: Sequence[Sequence[object]] = (),
+        then: Sequence[Statement] = (),
+    ) -> None:
+        """Like `put`, with changes to other rows that the library has no call for."""
+        rows, database = list(map(self.mapper.to_stored_event, domain_events)), self.database
+        self._write(partial(database.rewrite, rows, database.updating(updates), then), rows)
 
     def select(self, stream: UUID, **bounds: Any) -> Sequence[StoredEvent]:
         """Like `get`, for rows as they are stored, all at once."""

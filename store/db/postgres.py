@@ -20,7 +20,7 @@ from store.db.database import COLUMNS, FORMAT, Contents, Database, How, Run, tip
 from store.db.index_table import CREATE_INDEX, INDEX
 from store.db.postgres_pool import PATIENCE, Datastore, connect_once
 from store.db.postgres_schema import EVENTS, enter_schema, keep_to
-from store.db.retries import unavailable
+from store.db.retries import retry_once, unavailable
 from store.db.webhook_table import CREATE_WEBHOOKS, WEBHOOKS, add_webhook_columns
 
 # Appends take turns, so that the notification log is in the order of commits. The library locks
@@ -28,6 +28,8 @@ from store.db.webhook_table import CREATE_WEBHOOKS, WEBHOOKS, add_webhook_column
 _APPEND_LOCK = "pg_advisory_xact_lock(x'7761726469617279'::bigint)"  # "wardiary"
 _LAYOUT_LOCK = "pg_advisory_xact_lock(x'7761727461626c65'::bigint)"  # "wartable"
 _LEAD = "SELECT pg_try_advisory_lock(x'6c656164'::int, hashtext(current_schema()))"  # "lead"
+
+SLOW = 30.0  # Seconds of silence that a transaction with much to change is allowed.
 
 _INSERT_FUNCTION = "wardiary_insert_events"
 _CREATE_INSERT_FUNCTION = f"""
@@ -61,6 +63,8 @@ class PostgresDatabase(Database, PostgresFactory):
         " AND originator_version > (span->0)::bigint AND originator_version <= (span->1)::bigint"
         " OFFSET 0) AS found ORDER BY 1"
     )
+
+    PLACE, HOLDS = "notification_id", "position(? IN state) > 0"
 
     datastore: Datastore
 
@@ -155,14 +159,21 @@ class PostgresDatabase(Database, PostgresFactory):
             connection.execute(statement.replace("?", "%s"), values)
 
     @contextmanager
-    def transaction(self) -> Iterator[Run]:
+    def transaction(self, *, how: How = "quick") -> Iterator[Run]:
         def run(statement: str, rows: Sequence[Sequence[object]]) -> list[Any]:
             cursor.executemany(statement.replace("?", "%s"), rows, returning=len(rows) == 1)
             return cursor.fetchall() if len(rows) == 1 and cursor.description else []
 
-        with self.datastore.get_connection() as connection, connection.transaction():
+        patience = SLOW if how == "slow" else PATIENCE
+        with self.datastore.get_connection(patience) as connection, connection.transaction():
             cursor = connection.cursor(row_factory=tuple_row)
             yield run
+
+    def hold_appends(self, run: Run) -> None:
+        run(f"SELECT {_APPEND_LOCK}", [()])
+
+    def compact(self) -> None:
+        retry_once(lambda: self.datastore.vacuum([self.EVENTS, self.SNAPSHOTS, INDEX, WEBHOOKS]))
 
     @contextmanager
     def lead(self) -> Iterator[Callable[[], bool]]:

@@ -1,5 +1,6 @@
 """How the library's pool of PostgreSQL connections is set up, and bounded in its waits."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -13,7 +14,7 @@ from eventsourcing.postgres import PostgresDatastore
 from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import DictRow, dict_row
-from psycopg.sql import Identifier
+from psycopg.sql import SQL, Identifier
 from psycopg.types.numeric import Int8BinaryDumper
 
 from domain.base.refusals import Invalid
@@ -102,6 +103,12 @@ class Datastore(PostgresDatastore):
             super().register_type_adapters()
         finally:
             self.schema = plain
+
+    def vacuum(self, tables: Sequence[str]) -> None:
+        """Free the dead rows of these tables. It holds up no reader or writer."""
+        with self.get_connection(math.inf) as connection:
+            names = SQL(", ").join(map(Identifier, tables))
+            connection.execute(SQL("VACUUM (TRUNCATE false) {}").format(names), prepare=False)
 
     @contextmanager
     def get_connection(self, patience: float = PATIENCE) -> Iterator[Connection]:

@@ -4,6 +4,7 @@ import logging
 import random
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from eventsourcing.persistence import OperationalError, PersistenceError
@@ -47,6 +48,14 @@ def tries() -> Iterator[int]:
             time.sleep(random.uniform(0, LONGEST_PAUSE))
         yield count
         count += 1
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Pause for as long as a write took. SQLite keeps no queue: writers only look in at times."""
+    began = time.monotonic()
+    yield
+    time.sleep(min(time.monotonic() - began, 0.2))
 
 
 def unavailable(error: Exception) -> Unavailable:

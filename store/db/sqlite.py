@@ -24,11 +24,13 @@ from store.db.database import (
     values_of,
 )
 from store.db.index_table import CREATE_INDEX, INDEX
+from store.db.retries import retry_once
 from store.db.sqlite_files import path_of, require_no_warning, uri_of
 from store.db.sqlite_pool import Datastore
 from store.db.webhook_table import CREATE_WEBHOOKS, WEBHOOKS, add_webhook_columns
 
 LITTLE_ROOM = 2**20  # bytes
+BYTES_A_SECOND_OF_LULL = 3 * 2**20  # The lull is some thirty times as long as the compacting.
 
 _uuid = lru_cache(256)(UUID)  # The library parses the stream's id again for every row.
 
@@ -42,6 +44,8 @@ class SQLiteDatabase(Database, SQLiteFactory):
         " AND originator_version > json_extract(value, '$[0]')"
         " AND originator_version <= json_extract(value, '$[1]') ORDER BY 1"
     )
+
+    PLACE, HOLDS = "rowid", "instr(state, ?) > 0"
 
     datastore: Datastore
 
@@ -122,15 +126,24 @@ class SQLiteDatabase(Database, SQLiteFactory):
             cursor.execute(statement, _bound(values))
 
     @contextmanager
-    def transaction(self) -> Iterator[Run]:
+    def transaction(self, *, how: How = "quick") -> Iterator[Run]:
         def run(statement: str, rows: Sequence[Sequence[object]]) -> list[Any]:
             if len(rows) == 1:
-                return cursor.execute(statement, rows[0]).fetchall()
-            return cursor.executemany(statement, rows).fetchall()
+                return cursor.execute(statement, _bound(rows[0])).fetchall()
+            return cursor.executemany(statement, map(_bound, rows)).fetchall()
 
         with self._writer() as cursor, cursor.connection:
             cursor.execute("BEGIN IMMEDIATE")
             yield run
+
+    def flush(self) -> bool:
+        return retry_once(self.datastore.empty_wal)
+
+    def compact(self) -> None:
+        retry_once(self.datastore.vacuum)
+
+    def lull_for_compacting(self) -> float:
+        return self._path.stat().st_size / BYTES_A_SECOND_OF_LULL
 
     @contextmanager
     def lead(self) -> Iterator[Callable[[], bool]]:

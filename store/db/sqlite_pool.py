@@ -1,5 +1,6 @@
 """How the library's pool of SQLite connections is set up, for the log and the reports alike."""
 
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ def _connect(uri: str, patience: float) -> sqlite3.Connection:
     connection.executescript(
         "PRAGMA synchronous = FULL;"
         "PRAGMA fullfsync = ON;"  # on macOS a plain fsync stops at the drive's cache
+        "PRAGMA secure_delete = ON;"  # what is erased or deleted is overwritten with zeros
         "PRAGMA cache_size = -2048;"
         "PRAGMA wal_autocheckpoint = 0;"  # see `_checkpoint`
         f"PRAGMA journal_size_limit = {LONGEST_WAL};"  # so it is longer only while one is due
@@ -115,6 +117,33 @@ class Datastore(SQLiteDatastore):
                 self._looking.release()
         return gone
 
+    def empty_wal(self) -> bool:
+        """Try to cut the write-ahead log down to one new page. An old reader can prevent that.
+
+        A truncating checkpoint would do this, but has the fault that `_checkpoint` tells of. So the
+        log is copied as there, and the next write starts it anew and cuts off the rest.
+        """
+        with (
+            self.get_connection(commit=True),
+            closing(_connect(self.pool.db_name, PATIENCE)) as own,
+        ):
+            self._copy_wal(PATIENCE)
+            own.executescript("PRAGMA journal_size_limit = 0; BEGIN IMMEDIATE")
+            [(version, page)] = own.execute("SELECT * FROM pragma_user_version, pragma_page_size")
+            own.execute(f"PRAGMA user_version = {version}")
+            own.execute("COMMIT")
+            return bool(self._wal.stat().st_size < 3 * page)
+
+    def vacuum(self) -> None:
+        """Write the database afresh, and so lose the scraps of rows that SQLite has moved about.
+
+        Rows keep their rowids, which are the notification log, since their table has an index.
+        """
+        if shutil.disk_usage(self.path).free < 3 * self.path.stat().st_size:
+            raise OperationalError(f"{self.path}: scrubbing it needs room for three times its size")
+        with self.get_connection(commit=True) as connection, connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+
     def close(self) -> None:
         if not self.pool.closed:
             self.missing_file()
@@ -153,10 +182,13 @@ class Datastore(SQLiteDatastore):
         """
         with suppress(sqlite3.Error, OSError):  # The write is safe in the log all the same.
             if self._wal.stat().st_size > LONGEST_WAL:
-                uri = self.pool.db_name
-                with closing(_connect(uri, 0)) as holder, closing(_connect(uri, 0)) as copier:
-                    holder.execute("BEGIN IMMEDIATE")
-                    copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+                self._copy_wal(0)
+
+    def _copy_wal(self, patience: float) -> None:
+        uri = self.pool.db_name
+        with closing(_connect(uri, patience)) as holder, closing(_connect(uri, 0)) as copier:
+            holder.execute("BEGIN IMMEDIATE")
+            copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def _rescue(self, gone: str) -> bool:
         """Empty the write-ahead log into the database, wherever each now is. No write follows.

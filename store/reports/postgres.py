@@ -11,7 +11,7 @@ from eventsourcing.postgres import PostgresTrackingRecorder
 from domain.base.refusals import Invalid
 from store.db.postgres_pool import Datastore, connect_once
 from store.db.postgres_schema import EVENTS, wrong_encoding
-from store.reports.tables import Kind, Reports, ReportTable, quoted
+from store.reports.tables import Kind, Reports, ReportTable, failing_plainly, quoted
 
 _PATIENCE = 30  # seconds of silence from the server
 _ONE_WRITER = "SELECT pg_advisory_xact_lock(x'72657073'::int, hashtext(current_schema()))"  # "reps"
@@ -61,6 +61,10 @@ class PostgresReports(Reports):
 
     def columns(self, cursor: Any, table: str) -> set[str]:
         return {name for (name,) in self.execute(cursor, _COLUMNS, [table])}
+
+    def compact(self) -> None:
+        with failing_plainly():
+            self._datastore.vacuum([self.PREFIX + table for table in self.tables])
 
     def close(self) -> None:
         self._datastore.close()

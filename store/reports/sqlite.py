@@ -11,7 +11,7 @@ from eventsourcing.sqlite import SQLiteTrackingRecorder
 
 from store.db.sqlite_files import path_of
 from store.db.sqlite_pool import Datastore
-from store.reports.tables import Kind, Reports, ReportTable, quoted
+from store.reports.tables import Kind, Reports, ReportTable, failing_plainly, quoted
 
 _OURS = 0x57645270  # The file's `application_id`.
 _FOR_EVER = 2**31 - 1  # milliseconds
@@ -70,6 +70,14 @@ class SQLiteReports(Reports):
     def columns(self, cursor: Any, table: str) -> set[str]:
         found = self.execute(cursor, "SELECT name FROM pragma_table_info(?)", [table])
         return {name for (name,) in found}
+
+    def compact(self) -> None:
+        with failing_plainly():
+            self._datastore.vacuum()
+
+    def flush(self) -> bool:
+        with failing_plainly():
+            return self._datastore.empty_wal()
 
     def close(self) -> None:
         self._datastore.close()

@@ -56,6 +56,14 @@ class Reports(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
+    def compact(self) -> None:
+        """Give up the room of deleted rows, and whatever of them still lies there."""
+
+    def flush(self) -> bool:
+        """Try to leave no old page in a journal, and say whether none is left."""
+        return True
+
     def is_there(self) -> bool:
         """False once a file has been deleted, which its open connections would never notice."""
         return True

@@ -1,6 +1,6 @@
 """One campaign's entries, to and from rows. The library allows gaps in a stream; this doesn't."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +14,7 @@ from store.streams.ids import end_of
 from store.streams.mapper import HEADER, Record
 
 PAGE = 200  # entries picked or copied at a time
+SEARCHED = 20_000  # entries searched by one query, which must not take seconds
 
 _END = Record(UUID(int=0), 2**63, None)  # past every version
 
@@ -38,11 +39,16 @@ class EntryLog:
 
     def pick(self, numbers: Sequence[int]) -> Iterator[Entry]:
         """The entries of these ascending numbers."""
+        return self._picked(numbers, self._decode)
+
+    def _picked(
+        self, numbers: Sequence[int], read: Callable[[StoredEvent], Any]
+    ) -> Iterator[Entry]:
         for start in range(0, len(numbers), PAGE):
             page = numbers[start : start + PAGE]
             ranges = [(end_of(number - 1), end_of(number)) for number in page]
             rows = self._events.database.read_ranges(self.stream, ranges)
-            yield from group(page, map(self._decode, rows))
+            yield from group(page, map(read, rows))
 
     def written(self, first: int, last: int) -> Iterator[tuple[Header, StoredEvents]]:
         """Entries with their events as the bytes first written, which need not be readable."""
@@ -51,6 +57,19 @@ class EntryLog:
             rows = self._events.select(self.stream, gt=end_of(start - 1), lte=end_of(page[-1]))
             for _, header, events in group(page, map(self._header_or_bytes, rows)):
                 yield header, events  # type: ignore[misc]
+
+    def as_written(self, numbers: Sequence[int]) -> Iterator[tuple[Header, StoredEvents]]:
+        """The same, for the entries of these ascending numbers."""
+        for _, header, events in self._picked(numbers, self._header_or_bytes):
+            yield header, events  # type: ignore[misc]
+
+    def containing(self, fragment: bytes, first: int, last: int) -> list[int]:
+        """The entries that have these bytes in a row. The database passes over all the rows."""
+        search, found = self._events.database.versions_containing, dict[int, None]()
+        for start in range(first, last + 1, SEARCHED):
+            span = start * SPAN, end_of(min(start + SEARCHED - 1, last))
+            found |= dict.fromkeys(v // SPAN for v in search(self.stream, fragment, *span))
+        return list(found)
 
     def by_topic(self, topics: Sequence[str], last: int) -> Iterator[tuple[int, Event]]:
         """The events of some indexed topics up to entry `last`, in order, by entry number."""

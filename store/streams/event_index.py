@@ -19,10 +19,11 @@ CREATIONS = (
     "MissionBriefed",
     "EngagementOpened",
 )
-DOCKETED = ("Ruled", "Disputed", "WordsCorrected")
+DOCKETED = ("Ruled", "Disputed", "WordsCorrected", "WordsErased")
 KEYS = ("KeyCommitted", "KeyRevealed", "KeyAbandoned")
 AWARDS = ("MedalAwarded", "Promoted", "RankSet")
-INDEXED = {*CREATIONS, *DOCKETED, *KEYS, *AWARDS, "SecretSealed", "SecretRevealed"}
+CLOSINGS = ("CampaignClosed", "CampaignReopened")
+INDEXED = {*CREATIONS, *DOCKETED, *KEYS, *AWARDS, "SecretSealed", "SecretRevealed", *CLOSINGS}
 
 
 def topics_of(*names: str) -> list[str]:

@@ -1,12 +1,14 @@
 """Proof that a request was carried out, written with it, so that a repeat does nothing twice."""
 
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, cast
 from uuid import UUID, uuid5
 
 from domain.base.refusals import Invalid
 from domain.model.access import Actor
+from store.db.database import Statement
 from store.db.event_store import CheckedEventStore
-from store.streams.mapper import ReceiptRecord, Record
+from store.streams.mapper import RECEIPT, ReceiptRecord, Record
 
 
 class Receipt(NamedTuple):
@@ -39,9 +41,22 @@ class IdempotentRequest:
         if self._stream is None or not (found := next(events.get(self._stream), None)):
             return None
         kept = found.body
-        if kept.digest != self._digest:
+        if kept.digest not in (self._digest, ""):
             raise Invalid(
                 "idempotency-mismatch",
                 "This Idempotency-Key was used for another request. Give each request its own.",
             )
         return Answer(kept.campaign, kept.entry)
+
+
+def receipts_of(events: CheckedEventStore, campaign: UUID) -> Iterator[list[Record]]:
+    """The campaign's receipts, some at a time. No index has them, so it passes over the table."""
+    for rows in events.database.scan(RECEIPT, b'{"campaign":"%s"' % str(campaign).encode()):
+        yield [cast(Record, events.mapper.to_domain_event(row)) for row in rows]
+
+
+def blanking_receipts(events: CheckedEventStore, receipts: Iterable[Record]) -> Statement:
+    """A blank receipt answers any request with its key."""
+    blank = (Record(each.originator_id, 0, each.body._replace(digest="")) for each in receipts)
+    rows = map(events.mapper.to_stored_event, blank)
+    return events.database.updating([(row.state, row.originator_id, 0) for row in rows])

@@ -9,6 +9,8 @@ from domain.campaign import SPAN
 CAMPAIGNS = uuid5(UUID(int=0), "wardiary/campaigns")  # the list of them
 READERS = uuid5(UUID(int=0), "wardiary/readers")  # the viewers of every campaign
 COPIES = uuid5(UUID(int=0), "wardiary/copies")  # whether this database is one, and is seen to
+TO_SCRUB = uuid5(UUID(int=0), "wardiary/to-scrub")  # the queue of erasures and deletions
+SCRUBBED = uuid5(UUID(int=0), "wardiary/scrubbed")  # how far that queue is seen to
 IMPORTED = 2**40  # the version that ends an import stream
 
 
@@ -37,6 +39,11 @@ def secrets_stream(campaign: UUID) -> UUID:
 def refolds_stream(campaign: UUID) -> UUID:
     """Among the snapshots, those of earlier states as later rulings left them."""
     return uuid5(campaign, "refolds")
+
+
+def rewrites_stream(campaign: UUID) -> UUID:
+    """A row for each erasure and deletion. It outlasts the campaign, whose id may come back."""
+    return uuid5(campaign, "rewrites")
 
 
 def import_stream(campaign: UUID) -> UUID:

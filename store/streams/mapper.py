@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 import orjson
@@ -19,6 +19,7 @@ from domain.registry import decoder
 HEADER = "Entry.v1"  # the topic of an entry's first row: what a follower selects
 DICE_KEY = "DiceKey.v1"
 SECRET = "Secret.v1"
+RECEIPT = "Receipt.v1"
 IMPORT_STEP = "ImportStep.v1"
 
 
@@ -51,7 +52,7 @@ class MemberRecord(NamedTuple):
 
 
 class ReceiptRecord(NamedTuple):
-    digest: str
+    digest: str  # Empty once the request's words are erased.
     campaign: str
     entry: int
 
@@ -62,6 +63,12 @@ class ImportStep(NamedTuple):
 
 class CopyMark(NamedTuple):
     settled: bool  # Whether this copy's links have been made to wait, or have been kept.
+
+
+class Rewrite(NamedTuple):
+    campaign: str
+    entry: int  # The erasure, or the last entry of a campaign that is deleted.
+    kind: Literal["erasure", "deletion", "purge"]  # After a purge, no row of a deletion is left.
 
 
 class _Codec(NamedTuple):
@@ -88,9 +95,10 @@ _BY_TYPE: dict[type, _Codec] = {
     DiceKey: _Codec(DICE_KEY, lambda key: key.secret, DiceKey),
     Secret: _Codec(SECRET, lambda it: it.nonce + it.text.encode(), _secret),
     MemberRecord: _json("Member.v1", MemberRecord),
-    ReceiptRecord: _json("Receipt.v1", ReceiptRecord),
+    ReceiptRecord: _json(RECEIPT, ReceiptRecord),
     ImportStep: _json(IMPORT_STEP, ImportStep),
     CopyMark: _json("CopyMark.v1", CopyMark),
+    Rewrite: _json("Rewrite.v1", Rewrite),
 }
 _BY_TOPIC = {codec.topic: codec for codec in _BY_TYPE.values()}
 

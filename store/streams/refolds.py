@@ -9,15 +9,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from eventsourcing.persistence import IntegrityError
-
 from domain.base.refusals import Unavailable
 from domain.engine.revisions import Docket
 from domain.model.state import State
 from store.db.event_store import CheckedEventStore
 from store.streams.entries import EntryLog
 from store.streams.ids import refolds_stream
-from store.streams.snapshots import UNREADABLE, Snapshot
+from store.streams.rewrites import Generation
+from store.streams.snapshots import UNREADABLE, Snapshot, storing
 
 _RULING = 2**31  # version = the ruling's number * this + the entry's
 
@@ -27,7 +26,10 @@ logger = logging.getLogger("wardiary.snapshots")
 class Refolds:
     """Each is filed under the last ruling that reaches back to its entry, with that one's hash."""
 
-    def __init__(self, store: CheckedEventStore, log: EntryLog, docket: Docket) -> None:
+    def __init__(
+        self, store: CheckedEventStore, log: EntryLog, docket: Docket, generation: Generation
+    ) -> None:
+        self._generation = generation
         self._store, self._log, self._docket = store, log, docket
         self._stream = refolds_stream(log.stream)
 
@@ -35,10 +37,8 @@ class Refolds:
         """Try to write these, by their entries. Failing is no reason to fail the work in hand."""
         try:
             hash, base = self._log.header(ruling)["hash"], ruling * _RULING
-            with suppress(IntegrityError):
-                self._store.put(
-                    [Snapshot(self._stream, base + n, hash, s) for n, s in states.items()]
-                )
+            snapshots = (Snapshot(self._stream, base + n, hash, s) for n, s in states.items())
+            self._generation.write(storing(self._store, snapshots))
         except (Unavailable, ValueError) as error:
             logger.warning("No snapshot was kept for ruling %d: %r", ruling, error)
 

@@ -2,13 +2,14 @@
 
 import logging
 import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
-from eventsourcing.persistence import IntegrityError, Mapper, StoredEvent
+from eventsourcing.persistence import Mapper, StoredEvent
 from pydantic import TypeAdapter
 
 from domain.base.refusals import Unavailable
@@ -16,8 +17,10 @@ from domain.campaign import SPAN, Campaign
 from domain.engine.entries import GENESIS, Entry, canonical
 from domain.engine.revisions import Docket, Ruled
 from domain.model.state import State
+from store.db.database import Statement
 from store.db.event_store import CheckedEventStore
 from store.streams.entries import EntryLog
+from store.streams.rewrites import Generation
 
 FOLD = 2  # Raise it when an event's `evolve` changes. A change to State's shape shows by itself.
 SPACING = 100
@@ -61,23 +64,39 @@ class SnapshotMapper(Mapper[UUID]):
         return Snapshot(stream, version, data[:cut].decode(), _STATE.validate_json(data[cut:]))
 
 
+def storing(store: CheckedEventStore, snapshots: Iterable[Snapshot]) -> Statement:
+    """In place of the library's `put`, which cannot be made to depend on a generation."""
+    rows = list(map(store.mapper.to_stored_event, snapshots))
+    statement, values = store.database.inserting(rows, store.database.SNAPSHOTS)
+    return f"{statement} ON CONFLICT DO NOTHING", values
+
+
+def latest_readable(
+    store: CheckedEventStore, stream: UUID, first: int, before: int, most: int
+) -> Iterator[Snapshot]:
+    """Of the snapshots from entry `first` on, and before entry `before`."""
+    bounds = {"gt": first * SPAN - 1, "lte": before * SPAN - 1}
+    for row in store.select(stream, **bounds, desc=True, limit=most):
+        with suppress(*UNREADABLE):
+            yield cast(Snapshot, store.mapper.to_domain_event(row))
+
+
 class Snapshots:
     """Those of one campaign."""
 
-    def __init__(self, store: CheckedEventStore, log: EntryLog) -> None:
+    def __init__(self, store: CheckedEventStore, log: EntryLog, generation: Generation) -> None:
         self._store, self._log, self._stream = store, log, log.stream
+        self._generation = generation
 
     def keep(self, entry: Entry, state: State) -> bool:
         """Try to write one. Whatever goes wrong is no reason to fail the work in hand."""
         snapshot = Snapshot(self._stream, entry.number * SPAN, entry.header["hash"], state)
         try:
             # If one is there it is the same, or will be dropped when it is next read.
-            with suppress(IntegrityError):
-                self._store.put([snapshot])
+            return self._generation.write(storing(self._store, [snapshot]))
         except (Unavailable, ValueError) as error:
             logger.warning("No snapshot was kept at entry %d: %r", entry.number, error)
             return False
-        return True
 
     def drop(self, number: int) -> None:
         with suppress(Unavailable):

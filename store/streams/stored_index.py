@@ -4,6 +4,8 @@ Each page of each series is a row, with the entry of its first row. One more row
 the entry up to which they are all written, that entry's hash, the number of pages and the version
 of the index. The same log always gives the same pages, and they only grow. So any worker may write
 them, and a reader of an earlier bookmark just leaves out the later rows.
+Whoever takes in an erasure writes the pages with its words again, and nobody who is further behind
+can then write.
 """
 
 import zlib

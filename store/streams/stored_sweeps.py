@@ -11,14 +11,16 @@ from contextlib import suppress
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
+from uuid import UUID
 
 import domain
 from domain.base.refusals import Damaged, Unavailable
 from domain.engine.sweeps import Sweep
-from store.db.database import Database
+from store.db.database import Database, Statement
 from store.db.index_table import INDEX, INSERT_PAGE
 from store.db.retries import retry_once
 from store.streams.entries import EntryLog
+from store.streams.rewrites import Generation
 from store.streams.stored_index import drop_index
 
 MOST_STORED = 16
@@ -40,10 +42,15 @@ def _rules() -> bytes:
     return sha256(b"".join(map(Path.read_bytes, sources))).hexdigest().encode()
 
 
+def dropping_sweeps(campaign: UUID) -> Statement:
+    return f"DELETE FROM {INDEX} WHERE campaign = ?", [(f"{campaign}/sweeps",)]
+
+
 class StoredSweeps:
     """A row has a sweep's aim, the entry that it had reached, and the head that it was made at."""
 
-    def __init__(self, database: Database, log: EntryLog) -> None:
+    def __init__(self, database: Database, log: EntryLog, generation: Generation) -> None:
+        self._generation = generation
         self._database, self._log, self._id = database, log, f"{log.stream}/sweeps"
 
     def keep(self, stages: Sequence[Sweep], head: int) -> None:
@@ -54,14 +61,11 @@ class StoredSweeps:
                 (self._id, each.aim, each.reached, head, seal + zlib.compress(each.saved(), 1))
                 for each in stages
             ]
-            retry_once(partial(self._write, stages[0].aim, rows))
+            self._generation.write(
+                (_MAKE_ROOM, [(self._id, stages[0].aim, self._id)]), (_WRITE, rows)
+            )
         except (Unavailable, ValueError) as trouble:
             logger.warning("A preview was not kept for the other workers: %r", trouble)
-
-    def _write(self, aim: str, rows: Sequence[Sequence[object]]) -> None:
-        with self._database.transaction() as run:
-            run(_MAKE_ROOM, [(self._id, aim, self._id)])
-            run(_WRITE, rows)
 
     def find(self, fresh: Sweep, head: int) -> tuple[list[Sweep], int] | None:
         """The kept stages of a sweep with this aim, and the head that they were made at."""

@@ -2,6 +2,7 @@
 
 from api.web.pages.combat import engagement
 from api.web.pages.dice import fairness, odds, pad
+from api.web.pages.erasures import previews
 from api.web.pages.honours import awards
 from api.web.pages.log import search
 from api.web.pages.missions import mission
@@ -23,6 +24,7 @@ ROUTERS = [
     sheets.router,
     search.router,
     entry.router,
+    previews.router,
     awards.router,
     fairness.router,
     diary.router,

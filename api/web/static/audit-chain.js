@@ -21,7 +21,7 @@ function joined(pieces) {
 }
 
 const Chain = (() => {
-  const FORMAT = 1;
+  const FORMAT = 2;
   const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,6})?(Z|\+00:00)$/;
   const decoder = new TextDecoder("utf-8", { fatal: true });
 
@@ -39,7 +39,7 @@ const Chain = (() => {
   const isClosing = shaped({ campaign: text, entries: whole, format: whole, hash: text });
   const areDraws = listOf(shaped({ key: whole, index: whole, salt: text, sides: whole, face: whole, pool: text }));
   const isEntry = shaped({
-    format: (format) => format === FORMAT,
+    format: (format) => format === 1 || format === FORMAT,
     number: whole,
     kind: text,
     time: (time) => text(time) && TIME.test(time),
@@ -84,6 +84,7 @@ const Chain = (() => {
   return class {
     static areDraws = areDraws;
     static canonical = canonical;
+    blanks = new Blanks();
     entries = 0;
     hash = "0".repeat(64);
     #campaign = null;
@@ -106,10 +107,12 @@ const Chain = (() => {
       if ("campaign" in form) {
         const agrees = form.campaign === this.#campaign && form.entries === this.entries && form.hash === this.hash;
         if (!(isClosing(form) && agrees)) throw fault("closing");
+        this.blanks.end();
         this.#closed = true;
         return null;
       }
-      if (!isEntry(form)) throw fault("malformed");
+      const { play = "", nonce = "", ...inEveryFormat } = form;
+      if (!(isEntry(inEveryFormat) && text(play) && text(nonce))) throw fault("malformed");
       if (form.number !== this.entries + 1) throw fault("order");
       let hash;
       try {
@@ -117,12 +120,20 @@ const Chain = (() => {
       } catch {
         throw fault("malformed"); // Nested more deeply than any event is.
       }
-      if (hash !== form.hash) throw fault("changed");
+      if (hash !== form.hash) this.blanks.admit(form, hash);
       if (form.previous !== this.hash) throw fault("replaced");
       if (!form.count || form.count !== form.events.length) throw fault("malformed");
       if (form.number === 1) this.#campaign = form.events[0].data.id;
-      [this.entries, this.hash] = [form.number, hash];
+      this.blanks.follow(form);
+      [this.entries, this.hash] = [form.number, form.hash];
       return form;
+    }
+
+    // For the entry just read: its hashes, and the entry up to which its own hash proves nothing.
+    proof({ number, hash, play }) {
+      const { blanked } = this.blanks;
+      const unproved = blanked.has(number) || !play ? ([...blanked.keys()].at(-1) ?? 0) : 0;
+      return { hash, play: this.blanks.play, unproved };
     }
 
     end() {

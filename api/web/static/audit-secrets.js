@@ -6,19 +6,21 @@ class Seals {
   wrongSecret = null; // The first.
   #sealed = new Map(); // By entry: its seal, and the key in force.
   #revealed = 0;
+  #erased = 0;
 
   get counts() {
-    return { sealed: this.#sealed.size, revealed: this.#revealed };
+    return { sealed: this.#sealed.size, revealed: this.#revealed, erasedSecrets: this.#erased };
   }
 
   // Gives the nonce and the draws of the secret that the entry reveals, if it does.
-  follow(entry) {
+  follow(entry, isBlanked) {
     try {
       const [first, last] = [entry.events[0], entry.events[entry.events.length - 1]];
       const stray = entry.events.slice(0, -1).some((each) => isEvent(each, "SecretSealed") || isEvent(each, "SecretRevealed"));
       const kind = isEvent(last, "SecretSealed") ? "secret" : isEvent(last, "SecretRevealed") ? "reveal" : null;
       if (stray || kind !== (["secret", "reveal"].includes(entry.kind) ? entry.kind : null)) throw new TypeError("Out of place.");
-      if (kind === "reveal") return this.#open(entry, last.data);
+      if (kind === "reveal") return last.data.nonce === Blanks.BLANK ? this.#lose(entry, last.data, isBlanked) : this.#open(entry, last.data);
+      for (const number of isEvent(first, "WordsErased") ? (first.data.erased ?? []) : []) this.#erased += this.#sealed.delete(number);
       if (kind === "secret") {
         if (first !== last || !isHash(last.data.seal)) throw new TypeError("It is no seal.");
         this.#sealed.set(entry.number, { seal: last.data.seal, key: entry.key });
@@ -27,6 +29,13 @@ class Seals {
       this.wrongSecret ??= error instanceof Fault ? error : new Fault("malformed", entry.number);
     }
     return null;
+  }
+
+  // An erased reveal's seal and dice can never be checked.
+  #lose({ draws }, { of, content }, isBlanked) {
+    if (!(isBlanked && content === Blanks.BLANK && !draws.length && this.#sealed.delete(of))) throw new TypeError("It is no reveal.");
+    this.#erased++;
+    return { erased: true, draws: [] };
   }
 
   #open({ number, events, draws: open }, { of, nonce, content }) {

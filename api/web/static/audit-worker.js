@@ -4,7 +4,7 @@
 // answers with { progress } now and then, and last with { report }, { fault } or { failure }.
 "use strict";
 
-importScripts(...["sha256", "audit-chain", "audit-dice", "audit-secrets"].map((name) => `${name}.js${location.search}`));
+importScripts(...["sha256", "audit-chain", "audit-erasures", "audit-dice", "audit-secrets"].map((name) => `${name}.js${location.search}`));
 
 const PATIENCE = 30000;
 const PROGRESS_EVERY = 100;
@@ -81,12 +81,12 @@ async function audit({ address, wanted }) {
     const entry = chain.read(bytes, ended);
     if (!entry) return;
     keys.follow(entry);
-    const secret = seals.follow(entry);
+    const secret = seals.follow(entry, chain.blanks.blanked.has(entry.number));
     if (secret) keys.followSecret(entry.number, secret);
-    const { number, hash, draws } = { ...entry, ...secret };
-    const typed = throws.match({ ...entry, draws });
+    const { number, draws } = { ...entry, ...secret };
+    const typed = secret?.erased ? 0 : throws.match({ ...entry, draws });
     all.add(draws, typed);
-    if (sought.has(number)) found.push([number, hash, new Tally().add(draws, typed)]);
+    if (sought.has(number)) found.push([number, chain.proof(entry), new Tally().add(draws, typed)]);
     if (performance.now() - told < PROGRESS_EVERY) return;
     told = performance.now();
     postMessage({ progress: number });
@@ -95,8 +95,9 @@ async function audit({ address, wanted }) {
   const faults = [seals.wrongSecret, keys.wrongFace, throws.wrongDice];
   const [first] = faults.filter(Boolean).sort((one, other) => one.entry - other.entry);
   if (first) throw first;
-  const each = Object.fromEntries(found.map(([number, hash, tally]) => [number, { hash, ...tally.under(keys) }]));
-  return { entries: chain.entries, hash: chain.hash, ...all.under(keys), ...seals.counts, each };
+  const each = Object.fromEntries(found.map(([number, proof, tally]) => [number, { ...proof, ...tally.under(keys) }]));
+  const { play, blanked } = chain.blanks;
+  return { entries: chain.entries, hash: chain.hash, play, blanked: [...blanked.keys()], ...all.under(keys), ...seals.counts, each };
 }
 
 onmessage = async ({ data }) => {

@@ -1,6 +1,6 @@
 // The last entry that this browser checked in a campaign, by which it sees a change to the past.
 //
-// What is kept is { entries, hash, time }. A log that parts from it adds `alarm`, and the head then
+// What is kept is { entries, hash, play, time }. A log that parts from it adds `alarm`, and the head then
 // stays as it is until the person accepts that log.
 //
 // Safari clears all that a script has stored after seven days without a visit, but not a cookie
@@ -52,13 +52,14 @@ function checkedHead(campaign, address) {
   }
 
   // Takes the report on a sound log. Gives the earlier head, if the log still holds it.
-  function advance({ entries, hash, each }) {
-    const [kept, head] = [read(), { entries, hash, time: Date.now() }];
+  function advance({ entries, hash, play, each }) {
+    const [kept, head] = [read(), { entries, hash, play, time: Date.now() }];
     if (!kept) return write(head);
-    const holds = each[kept.entries]?.hash === kept.hash;
+    const found = each[kept.entries];
+    const holds = found?.hash === kept.hash && (kept.play ?? found.play) === found.play;
     if (holds && !kept.alarm) {
       write(head);
-      return kept;
+      return { ...kept, unproved: kept.play ? 0 : found.unproved }; // No erasure weakens a hash of play.
     }
     // A log that has come right again does not unsay what was seen.
     const seen = holds ? kept.alarm : { code: entries < kept.entries ? "shorter" : "rewritten", last: entries };

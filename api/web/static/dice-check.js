@@ -44,11 +44,16 @@
     return list("award", items.length ? items : [item("", say("noDice"))]);
   }
 
+  const blankedChain = ({ blanked, entries }) => (blanked.length ? say("erasedChain") : count("chain", entries));
+
   function ofSoundLog({ report, earlier, evidence }) {
-    const proved = [item("checked", count("chain", report.entries)), ...dice(report, ["checked", "revealed"])];
-    const unproved = dice(report, [...UNPROVED, "sealed"]);
-    const unchanged = earlier && say("unchanged", { entry: earlier.entries, time: times.format(earlier.time) });
-    if (earlier?.spare) unproved.push(item("", unchanged, " ", say("spare")));
+    const proved = [item("checked", blankedChain(report)), ...dice(report, ["checked", "revealed"])];
+    const unproved = dice(report, [...UNPROVED, "sealed", "erasedSecrets"]);
+    const { blanked } = report;
+    if (blanked.length) unproved.push(item("", count("blanked", blanked.length), ...blanked.slice(0, 20).flatMap((n) => [" ", cite(n)]), blanked[20] ? " …" : ""));
+    const unchanged = earlier && say(blanked[0] <= earlier.entries ? "playUnchanged" : "unchanged", { entry: earlier.entries, time: times.format(earlier.time) });
+    if (earlier?.unproved) unproved.push(item("", say("olderHash", { entry: earlier.unproved, time: times.format(earlier.time) })));
+    else if (earlier?.spare) unproved.push(item("", unchanged, " ", say("spare")));
     else if (earlier) proved.push(item("checked", unchanged));
     const alarmed = memory.read()?.alarm;
     const kept = memory.lasts() ? say("remembered") : say("forgetful");

@@ -1,6 +1,7 @@
 """Clauses about the campaign itself: settings, dice keys, game nights and notes."""
 
 from domain.housekeeping.army_changes import ArmyEdited
+from domain.housekeeping.closing import CampaignClosed, CampaignReopened
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.housekeeping.notes import NoteWritten
@@ -9,6 +10,8 @@ from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, says, tells
 
 says(CampaignFounded, "The campaign “{name}” begins", alone=True)
+says(CampaignClosed, "The campaign is closed", alone=True)
+says(CampaignReopened, "The campaign is reopened")
 says(KeyRevealed, "Dice key {number} is revealed")
 says(KeyAbandoned, "Dice key {number} is given up unrevealed")
 says(NoteWritten, "A note on #{because}: “{text}”", "A note: “{text}”")

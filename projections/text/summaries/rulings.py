@@ -1,5 +1,6 @@
-"""Clauses about disputes, rulings and corrections."""
+"""Clauses about disputes, rulings, corrections and erasures."""
 
+from domain.engine.erasures import WordsErased
 from domain.engine.revisions import Disputed, EntryRewritten, Ruled, RulingWeighed, WordsCorrected
 from domain.rulings.kept_tracks import TracksKept
 from projections.base.translator import Sentence
@@ -45,3 +46,12 @@ def _weighed(event: RulingWeighed, telling: Telling) -> str:
     if not event.falls:
         return ""
     return telling.count("one later entry falls", "{n} later entries fall", len(event.falls))
+
+
+@tells(WordsErased)
+def _erased(event: WordsErased, telling: Telling) -> str:
+    if event.entry:
+        return telling.say("The words of #{entry} are erased", entry=event.entry)
+    if event.erased:
+        return telling.say("A member's name is erased, with all that they typed")
+    return telling.say("A member's name is erased")

@@ -20,6 +20,8 @@ from api.web.page import AtMoment, PageContext, page_router
 from api.web.rendering import render
 from domain.base.inputs import Form
 from domain.roster.awards import names_held
+from projections.indexes.index import index_of
+from projections.indexes.members import THE_ADMIN
 from projections.roster import sheets
 from store.members import Member
 from store.webhooks import Webhook, Webhooks
@@ -30,11 +32,16 @@ router = page_router()
 @router.get("/settings")
 def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
     p = PageContext(caller, query)
+    members = caller.diary.members.list(p.r.id)
+    present = {THE_ADMIN, *(member.id for member in members)}
+    # An import brings the names in the log, and no members.
+    named = index_of(p.r).members.at(p.r.head) | caller.diary.members.former(p.r.id)
     return p.render(
         "settings/settings.html",
         campaign=sheets.campaign(p.r),
         held=names_held(p.r),
-        members=caller.diary.members.list(p.r.id),
+        members=members,
+        former={id: name for id, name in named.items() if id not in present},
         waiting=caller.diary.members.waiting(p.r.id),
         address=lan_address(caller.request),
         hooks=[_watched(p, hook) for hook in Webhooks(caller.diary).of(p.r.id)],

@@ -1,0 +1,1 @@
+"""Erasing typed words, and forgetting a member."""

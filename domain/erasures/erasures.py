@@ -1,0 +1,154 @@
+"""The two erasures: of an entry's words, and of a member's name with their words if asked."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from pydantic import StrictBool
+
+from domain.base.inputs import Command
+from domain.base.refusals import Conflict, Forbidden, Missing
+from domain.engine.context import Table, order
+from domain.engine.entries import Header, StoredEvents, canonical
+from domain.engine.erasable import BLANK
+from domain.engine.erasures import Blanking, Row, Words, WordsErased, remains_of
+from domain.engine.events import Event
+from domain.engine.revisions import Past
+from domain.engine.secrets import SecretRevealed, SecretSealed
+from domain.erasures.copies import found_in, holders, typed_in, with_their_kin
+
+MOST_ENTRIES = 500_000  # An erasure that names more would not fit on a line of an export.
+
+
+class Forget(Command):
+    words: StrictBool = False
+    """Erase all that they typed too."""
+
+
+class Change(NamedTuple):
+    """An entry as it would be left, and which of its events differ."""
+
+    header: Header
+    events: StoredEvents
+    ordinals: set[int]
+
+
+class Plan(NamedTuple):
+    """What an erasure would do. Its preview tells this."""
+
+    typed: dict[Words, int]  # Each with the entry that it was typed in.
+    erased: list[int]  # The entries that lose words or a secret.
+    signed: Set[int]  # The entries that lose the member's name.
+    secrets: list[int]
+    changes: list[Change]
+
+
+def has_words(past: Past, number: int) -> bool:
+    """Whether erasing the entry would take anything, without the search for copies."""
+    if type(past.entry(number).events[0]) is SecretSealed:
+        return not past.docket.lost_words(number)
+    return bool(typed_in(past, with_their_kin(past, [number])))
+
+
+def plan_for_entry(table: Table, number: int) -> Plan:
+    table.version(number)
+    if not table.actor.may_erase(table.past.entry(number).header["member"]):
+        raise Forbidden(
+            "forbidden", "Only the GM, or whoever wrote an entry, erases its words. Ask the GM."
+        )
+    if not (plan := _plan(table.past, {number}, set())).erased:
+        raise Conflict(
+            "nothing-to-erase",
+            "Entry #{number} has no typed words left to erase. Names on sheets, ids and dice stay.",
+            number=number,
+        )
+    return plan
+
+
+def plan_for_member(table: Table, command: Forget, member: str) -> Plan:
+    if not table.actor.may_erase(member):
+        raise Forbidden("forbidden", "Only the GM has another member forgotten. Ask the GM.")
+    past, names = table.past, table.names_of(member)
+    likely = past.as_written(past.containing(b'"member":' + canonical(member), 1))
+    actors = {h["number"]: h["actor"] for h, _ in likely if h["member"] == member}
+    if not (names or actors):
+        raise Missing("not-found", "This campaign has no such member. Check the id.")
+    if len(actors) > MOST_ENTRIES:
+        raise Conflict(
+            "no-more-room",
+            "One erasure reaches at most {most} entries. Erase single entries, or delete the "
+            "campaign.",
+            most=MOST_ENTRIES,
+        )
+    signed = {number for number, actor in actors.items() if actor != BLANK}
+    plan = _plan(past, actors.keys() if command.words else set(), signed)
+    if not (plan.erased or signed or names - {BLANK}):
+        raise Conflict("nothing-to-erase", "This member is forgotten already.")
+    return plan
+
+
+def _plan(past: Past, subjects: Set[int], signed: Set[int]) -> Plan:
+    docket, subjects = past.docket, with_their_kin(past, subjects)
+    typed, changes = typed_in(past, subjects), []
+    erased = set(typed.values())
+    for header, events in past.as_written(sorted(holders(past, typed) | signed)):
+        left, ordinals, owners = _blanked(header, events, typed.keys())
+        erased |= owners
+        if header["number"] in signed:
+            changes.append(Change(header | {"actor": BLANK}, left, ordinals))
+        elif ordinals:
+            changes.append(Change(header, left, ordinals))
+    erased |= {n for n, made in docket.corrections.items() if not erased.isdisjoint(made)}
+    sealed = subjects | {each.of for n, each in past.landmarks(SecretRevealed) if n in erased}
+    seals = (number for number, _ in past.landmarks(SecretSealed) if number in sealed)
+    secrets = [number for number in seals if not docket.lost_words(number)]
+    return Plan(typed, sorted(erased.union(secrets)), signed, secrets, changes)
+
+
+def _blanked(
+    header: Header, events: StoredEvents, gone: Set[Words]
+) -> tuple[StoredEvents, set[int], set[int]]:
+    """The events without these words, the ordinals of those that had any, and whose they are."""
+    held = list(found_in(header, events)) if gone else []
+    if not (going := [found for found in held if found.words in gone]):
+        return events, set(), set()
+    going += (found for found in held if found.words.kind == "secret")  # It repeats the events.
+    for found in going:
+        found.slot.blank()
+    left = {found.ordinal: found.data for found in going}
+    events = [
+        (topic, canonical(left[ordinal]) if ordinal in left else stored)
+        for ordinal, (topic, stored) in enumerate(events, start=1)
+    ]
+    return events, set(left), {header["number"], *(found.owner for found in going)}
+
+
+@order("erasure", "viewer", when_closed=True)
+def erase_entry(table: Table, command: Command, number: int) -> list[Event]:
+    plan = plan_for_entry(table, number)
+    table.follow(number, "subject")
+    return [WordsErased(entry=number, erased=tuple(plan.erased), remains=_carry_out(table, plan))]
+
+
+@order("erasure", "viewer", when_closed=True)
+def forget_member(table: Table, command: Forget, member: str) -> list[Event]:
+    plan = plan_for_member(table, command, member)
+    remains = _carry_out(table, plan, member)
+    return [WordsErased(member=member, erased=tuple(plan.erased), remains=remains)]
+
+
+def _carry_out(table: Table, plan: Plan, member: str | None = None) -> dict[str, str]:
+    """Leave the new rows on the table, and give the digest of each changed entry.
+
+    An entry's nonce is replaced, so that no guess at its words can be checked against its hash, or
+    against the digest in an earlier erasure.
+    """
+    rows, remains = list[Row](), {}
+    for header, events, ordinals in plan.changes:
+        number = header["number"]
+        if "nonce" in header:
+            header = header | {"nonce": table.new_nonce()}  # noqa: PLW2901
+        rows.append(Row(number, 0, canonical(header)))
+        rows += (Row(number, ordinal, events[ordinal - 1][1]) for ordinal in sorted(ordinals))
+        remains[str(number)] = remains_of(header, events)
+    table.blanking = Blanking(rows, frozenset(plan.typed), plan.secrets, member)
+    return remains

@@ -1,0 +1,98 @@
+"""The gaps that erasures have left in an entry, and what an erasure would take and leave."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from typing_extensions import TypedDict
+
+from domain.engine.entries import Header
+from domain.engine.erasable import BLANK
+from domain.engine.erasures import WordsKind
+from domain.erasures.erasures import Plan
+from projections.base.reading import Reading
+from projections.base.translator import Translator
+
+MOST_SHOWN = 100
+
+
+class Gap(TypedDict):
+    entry: int
+    """The erasure."""
+    actor: str
+    time: str
+    words: bool
+    """Whether it took words or a secret from this entry."""
+    name: bool
+    """Whether it took the name of whoever made this entry."""
+
+
+class Going(TypedDict):
+    entry: int
+    field: WordsKind
+    text: str
+
+
+class ErasurePreview(TypedDict):
+    goes: list[Going]
+    """The first hundred texts, each with the entry that it was typed in."""
+    more: int
+    entries: list[int]
+    """All that lose words or a secret, copies included."""
+    signed: int
+    """How many entries lose the member's name."""
+    secrets: list[int]
+    """The seals whose secrets go whole."""
+    stays: list[str]
+    out_of_reach: list[str]
+    warning: str
+
+
+def gaps_in(r: Reading, header: Header) -> list[Gap]:
+    """They show at every moment, even at one before the erasure."""
+    docket, number = r.docket, header["number"]
+    if not docket.erasures:
+        return []
+    worded = docket.lost_words(number)
+    forgettings = docket.forgettings(header["member"]) if header["actor"] == BLANK else []
+    # An entry that was made since then never had the name.
+    named = [n for n in forgettings if n >= number][:1] or forgettings[-1:]
+    erasures = (r.header_of_erasure(n) for n in sorted({*worded, *named}))
+    return [
+        Gap(entry=n, actor=each["actor"], time=each["time"], words=n in worded, name=n in named)
+        for each in erasures
+        for n in [each["number"]]
+    ]
+
+
+def preview(plan: Plan, translator: Translator, *, of_a_member: bool) -> ErasurePreview:
+    say = translator.say
+    texts = [(words, entry) for words, entry in plan.typed.items() if words.kind != "secret"]
+    return {
+        "goes": [Going(entry=n, field=w.kind, text=w.text) for w, n in texts[:MOST_SHOWN]],
+        "more": len(texts[MOST_SHOWN:]),
+        "entries": plan.erased,
+        "signed": len(plan.signed),
+        "secrets": plan.secrets,
+        "stays": list(_staying(plan, translator, of_a_member=of_a_member)),
+        "out_of_reach": [
+            say("Backups and exports that were made before now."),
+            say("Messages that webhooks have sent, and whatever anyone has copied or printed."),
+        ],
+        "warning": say("This cannot be undone."),
+    }
+
+
+def _staying(plan: Plan, translator: Translator, *, of_a_member: bool) -> Iterator[str]:
+    say = translator.say
+    yield say("The dice, their salts, and all that came of them. Rulings can still be made.")
+    yield say("The names of heroes, units, weapons, injuries and the like.")
+    titled = (w.of for w in plan.typed if w.kind == "title" and isinstance(w.of, str))
+    if ids := list(islice(titled, 10)):
+        yield say("Ids, which may have been made from a title: {ids}.", ids=translator.listed(ids))
+    if plan.typed:
+        yield say("The same words, wherever someone has typed them again.")
+    if plan.secrets:
+        yield say("A secret's seal, which can then never be checked. Nor can its dice.")
+    if of_a_member:
+        yield say("Their name, wherever it is in words that are not erased.")
+        yield say("Their link, which works until the GM removes them.")
