@@ -13,7 +13,7 @@ from domain.combat import attacks, damage, fighters, recovery, rounds
 from domain.engine.context import Order
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
-from domain.model.access import ADMIN
+from domain.model.access import ADMIN, Actor
 from domain.model.state import State
 from domain.moves import choices, engagements, moves
 from domain.rerolls import rerolls
@@ -51,10 +51,17 @@ class Club:
     def _state(self) -> State:
         return self._view.state
 
+    @property
+    def actor(self) -> Actor:
+        """Who gives the next command."""
+        return ADMIN
+
     def give(self, order: Order[Any], *subject: str | int, **body: Any) -> int:
         """Record a command, with a receipt as a careful client would, and return its entry."""
         command, receipt = order.body.model_validate(body), Receipt(f"{self._view.head}", "play")
-        self._view = self._diary.submit(self._view, ADMIN, order, command, subject, receipt=receipt)
+        self._view = self._diary.submit(
+            self._view, self.actor, order, command, subject, receipt=receipt
+        )
         self.events += self._view.header["count"]
         return self._view.head
 

@@ -17,8 +17,10 @@ from pydantic import BaseModel
 from api.http.addresses import CAMPAIGN
 from api.http.csv_cells import columns_of
 from api.http.lists import item_of
+from domain.audit.verify import verify
 from domain.base.refusals import Damaged
 from domain.engine.entries import Follow
+from domain.engine.erasable import BLANK
 from domain.engine.events import Event
 from domain.engine.revisions import current
 from domain.missions import cards
@@ -194,6 +196,13 @@ def test_a_database_of_the_first_format_keeps_its_members_keys_and_receipts(data
         founding = {"name": "Siwa", "army": {"ranks": ["Private"]}}
         server.client.post("/api/v1/campaigns", json=founding, headers=headers)
         assert server.diary.campaigns() == [dana.id]
+
+        dana.post(f"/members/{again.json()['member']}/erasure", words=True)
+        export = dana.request("GET", "/export").content
+        assert b"Dana" not in export
+        assert verify(export.splitlines).entries == dana.head
+        again = dana.request("POST", "/rolls", json=roll, headers={"Idempotency-Key": "once"})
+        assert (again.json()["hash"], again.json()["actor"]) == (kept["roll"], BLANK)
 
 
 def test_a_second_event_of_one_name_fails_at_import():

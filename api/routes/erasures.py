@@ -11,7 +11,7 @@ from api.http.routing import new_router
 from api.http.writes import CONDITIONAL, Write
 from api.routes.commands import command, options_of, previewed, record
 from domain.base.inputs import Command
-from domain.base.refusals import Unidentified
+from domain.base.refusals import Forbidden
 from domain.erasures import erasures
 from projections.base.translator import Translator
 from projections.log.erasures import ErasurePreview, preview
@@ -43,9 +43,7 @@ def for_a_member(
 def _require_header(caller: Caller) -> None:
     """A viewer's token in an address is often shared, as in a dashboard, so it only reads."""
     if caller.credential.in_address:
-        raise Unidentified(
-            "token-in-address", "To erase, send the token in the Authorization header."
-        )
+        raise Forbidden("forbidden", "To erase, send the token in the Authorization header.")
 
 
 @router.post(OF_AN_ENTRY.path, **options_of(OF_AN_ENTRY), responses=_ANSWERS)

@@ -17,6 +17,7 @@ import psycopg
 import pytest
 
 from api.settings import Settings, admin_token, admin_token_file
+from tests.api.test_erased_is_gone import stored
 from tests.table import bearer
 
 WARDIARY = Path(sys.executable).with_name("wardiary")
@@ -100,6 +101,29 @@ def test_verify_names_a_changed_entry_or_a_missing_file(export, run):
     export.write_bytes(export.read_bytes().replace(b"Lucas", b"Lukas"))
     assert "#2" in run("verify", export).refusal
     assert "No such file" in run("verify", export.with_name("none")).refusal
+
+
+def test_verify_says_what_was_erased_and_what_a_kept_hash_still_proves(table, run, tmp_path):
+    dana = table.member("player", name="Dana")
+    first, second = (dana.post("/notes", text=text) for text in ("Jane", "Baker Street"))
+    table.post("/entries/3/erasure")
+    table.post(f"/members/{dana.member_id}/erasure", words=True)
+    file = tmp_path / "siwa.jsonl"
+    file.write_bytes(table.request("GET", "/export").content)
+    told = run("verify", file, "--includes", second["play"]).out
+    assert "Erased in #4: words in #3\nErased in #5: a member's name and words in #2\n" in told
+    assert "proves nothing" not in told
+    told = run("verify", file, "--includes", first["hash"]).out
+    assert "proves nothing up to entry #2" in told
+
+
+def test_a_closed_campaign_is_deleted_and_its_files_are_scrubbed(table, run, sqlite_url):
+    table.post("/notes", text="Zq1x")
+    assert "Close it first" in run("delete", "Siwa", database=sqlite_url).refusal
+    table.post("/closing")
+    assert run("delete", "Siwa", database=sqlite_url) == (0, f"Deleted Siwa ({table.id}).\n", "")
+    assert table.request("GET", "").status_code == 404
+    assert b"Zq1x" not in stored(sqlite_url)
 
 
 def test_an_export_can_come_down_a_pipe(table, export, monkeypatch):

@@ -1,6 +1,7 @@
 """The rulings of a random GM, on entries at any depth."""
 
 from domain.engine.revisions import Ruled
+from domain.erasures import erasures
 from domain.rulings import rulings
 from tests.domain.play import heroic_cards, target_for
 from tests.domain.random_fights import is_of_combat, some_cards
@@ -71,3 +72,17 @@ def _any_ruling(s):
     if kind == "uphold":
         return propose(rulings.rule, version.number, ruling=kind, reason=WHY)
     return undo(version.number)
+
+
+def any_erasure(s):
+    """Of any entry, struck or not, and as often of one whose words are in the state."""
+    if s.maybe(True, 0.12):
+        return propose(erasures.forget_member, "", words=s.maybe(True))
+    state = s.state
+    held = [mission.born for mission in state.missions.values()]
+    held += [roll.attempt.entry for roll in state.rolls.values()]
+    held += [attack.entry for attacks in state.attacks.values() for attack in attacks]
+    numbers = s.some(s.one([held, range(2, s.view.head + 1), range(2, s.view.head + 1)]), 20)
+    return propose(
+        erasures.erase_entry, s.one(n for n in numbers[:20] if erasures.has_words(s.view, n))
+    )

@@ -34,9 +34,11 @@ from domain.combat.damage import DamageRolled
 from domain.engine.decide import trial
 from domain.engine.revisions import current, own
 from domain.engine.secrets import is_secret_roll
+from domain.erasures.erasures import forget_member, has_words
+from domain.housekeeping import closing as closing_
 from domain.housekeeping import dice_keys, settings
 from domain.missions.turns import DeedDone
-from domain.model.access import ADMIN
+from domain.model.access import ADMIN, Actor
 from domain.model.state import State
 from domain.model.tracks import TRACKS, reading
 from domain.rerolls.of_traits import TraitRerolled
@@ -45,6 +47,7 @@ from domain.roster.awards import Awarded
 from domain.rulings import rulings
 from projections import awards
 from projections.base.translator import ENGLISH
+from projections.indexes.index import index_of
 from projections.log import disputes, log, weighing
 from projections.roster import track_history
 from projections.search import search
@@ -54,6 +57,7 @@ from tests.api.followers.copies import Copies
 from tests.domain.play import OPENING, PLAYS
 from tests.domain.random_fights import FIGHTS
 from tests.domain.random_rulings import (
+    any_erasure,
     any_ruling,
     ruling_on_combat,
     undo,
@@ -65,6 +69,7 @@ from tests.projections.recount import assert_totals_agree
 from tests.projections.recount_records import assert_records_agree
 from tests.projections.reread import assert_each_text_is_told_once
 from tests.projections.reweigh import assert_ruling_is_told_whole
+from tests.store.stored_indexes import assert_stored_as_built_afresh
 
 CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
 BATCH = 6  # campaigns from one seed
@@ -84,6 +89,7 @@ MUST_HAPPEN = {
     *("kept", "WentAbsent", "OccasionNamed", "BriefingWritten", "BiographyWritten"),
     *("StoryTold", "already-revealed", "a secret roll", "warnings"),
     *("recovery", "bleeding", "AttackRerolled", "ShakenOff", "Steadied", "SideTaken"),
+    *("WordsErased", "CampaignClosed", "domain.erasures.erasures.forget_member"),
     *("no_hit", "not_shaken", "not_bleeding", "HitForgone", "ExtrasFated"),
 }
 
@@ -93,6 +99,7 @@ class RandomTable(RuleBasedStateMachine):
         super().__init__()
         self.url, self.tally = url, tally
         self.view = None
+        self.members = 0  # So many have been forgotten. Another then makes every third entry.
         self.seen = {}  # What the table saw just after each entry.
 
     @initialize(seed=SEEDS, edition=st.sampled_from(["deluxe", "adventure"]))
@@ -133,6 +140,32 @@ class RandomTable(RuleBasedStateMachine):
             judge = self.luck.choice([self.judge, self.judge_and_think_again])
             self.attempt(ruling_on_combat, judge)
 
+    @rule(seed=SEEDS)
+    def erase_and_play_on(self, seed):
+        self.stir(seed)
+        closed = self.luck.random() < 0.3
+        if closed:
+            self.record(propose(closing_.close_campaign, epilogue=f"Epilogue {seed}"))
+        for _ in range(self.luck.randint(1, 4)):
+            self.attempt(any_erasure, self.erase)
+        if closed:
+            self.record(propose(closing_.reopen_campaign))
+        self.play(self.luck.randrange(6))
+        self.attempt(any_ruling, self.judge)
+
+    def erase(self, proposal):
+        """Only words change, and all that is derived is as if it were made from the erased log."""
+        before = self.view
+        index_of(before)
+        erasure = self.record(proposal).events[0]
+        view, self.seen = self.view, {}
+        assert view.state == view.replay()
+        assert view.at(before.head).play() == before.play()
+        assert erasure.member or not has_words(view, erasure.entry)
+        self.copies.assert_in_step(view)
+        assert_stored_as_built_afresh(self.diary, view.id)
+        self.members += bool(erasure.member)
+
     def stir(self, seed):
         # Hypothesis is fond of the same few numbers, which alone would repeat the same plays.
         self.luck.seed(seed + self.luck.getrandbits(32))
@@ -151,7 +184,10 @@ class RandomTable(RuleBasedStateMachine):
 
     def record(self, proposal):
         order, subject, body = proposal
-        self.view = view = self.diary.submit(self.view, ADMIN, order, proposal.command, subject)
+        actor = ADMIN if self.view.head % 3 else Actor("Dana", "admin", f"member-{self.members}")
+        if order is forget_member:
+            subject = (f"member-{self.members}",)
+        self.view = view = self.diary.submit(self.view, actor, order, proposal.command, subject)
         note(f"#{view.head} {order.decide.__name__}{subject} {body}")
         entry = view.entry(view.head)
         self.seen[view.head] = view.state, self.read(view, view.head)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from domain.engine.erasable import BLANK
 from projections.base.translator import ENGLISH
 from projections.indexes import nights
 from projections.search import search
@@ -29,7 +30,9 @@ def standing_texts(view):
             texts[lead["entry"], lead["field"]] = lead["text"]
         elif lead["field"] not in PROSE:
             anywhere_else.add(lead["text"])  # A title or a reason, which may well be repeated.
-    return {place: text for place, text in texts.items() if text}, anywhere_else
+    return {
+        place: text for place, text in texts.items() if text not in (None, "", BLANK)
+    }, anywhere_else
 
 
 def assert_each_text_is_told_once(view):
@@ -50,6 +53,7 @@ def assert_each_text_is_told_once(view):
     every = [p for part in parts for section in part.sections for p in section.passages]
     passages = [p.number for p in every if p.kind != "struck"]
     untold = {"campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night"}
+    untold |= {"erasure", "closing", "reopening"}
     entries = search.entries(view, ENGLISH, view.head, None)["items"]
     standing = {
         e["number"]: e["kind"]

@@ -10,6 +10,7 @@ import orjson
 
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.entries import GENESIS, canonical, digest
+from domain.engine.erasable import play_after
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, turns
 from domain.model.access import ADMIN
@@ -103,11 +104,30 @@ def forged(lines, change):
     """An export whose entries `change` has edited, with every hash made right again."""
     *forms, trailer = map(orjson.loads, lines)
     change({form["number"]: form for form in forms})
-    previous = GENESIS
+    previous = play = GENESIS
     for form in forms:
         form["previous"] = previous
+        play = play_after(play, {k: form[k] for k in form if k != "events"}, stored_events(form))
+        if "play" in form:
+            form["play"] = play
         form["hash"] = previous = digest(form)
     return [canonical(form) + b"\n" for form in (*forms, trailer | {"hash": previous})]
+
+
+def stored_events(form):
+    return [(event["type"], canonical(event["data"])) for event in form["events"]]
+
+
+def in_format_1(lines):
+    """The export as the first release would have written it."""
+
+    def change(log):
+        for form in log.values():
+            form["format"] = 1
+            del form["play"], form["nonce"]
+
+    *entries, trailer = forged(lines, change)
+    return [*entries, canonical(orjson.loads(trailer) | {"format": 1}) + b"\n"]
 
 
 def long_export(entries, text="Sand.", start=None):

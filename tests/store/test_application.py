@@ -141,7 +141,7 @@ ROW = "WHERE originator_id = ? AND originator_version"
         (f"UPDATE stored_events SET state = x'7b' {ROW} = ?", 2 * SPAN + 1, "damaged-log"),
         (f"UPDATE stored_events SET state = x'5b5d' {ROW} = ?", 2 * SPAN, "damaged-log"),
         (f"UPDATE stored_events SET topic = 'Ruled.v9' {ROW} = ?", 2 * SPAN + 1, "newer-format"),
-        (f"""UPDATE stored_events SET state = '{{"format":2}}' {ROW} = ?""", SPAN, "newer-format"),
+        (f"""UPDATE stored_events SET state = '{{"format":3}}' {ROW} = ?""", SPAN, "newer-format"),
         (
             f"UPDATE stored_events SET state = replace(state, 'ada', 'eve') {ROW} = ?",
             4 * SPAN + 2,

@@ -56,7 +56,8 @@ class Copies:
         for name, (key, read) in SYNCED.items():
             held, lists[name] = self._held[name], read(view)["items"]
             for number, rows in by_key(read(view, changed_since=since)["items"], key).items():
-                assert rows != held.get(number), f"{name} #{number} came, and had not changed"
+                changed = rows != held.get(number) or since.blanked
+                assert changed, f"{name} #{number} came, and had not changed"
                 held[number] = rows
                 if name == "missions" and rows[0]["status"] == "struck":
                     del held[number]

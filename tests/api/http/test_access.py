@@ -12,6 +12,9 @@ ROLES = ("viewer", "player", "gm", "admin")
 LEAST_ROLE = {
     "POST /api/v1/campaigns": "admin",
     "POST /api/v1/imports": "admin",
+    "DELETE ": "admin",
+    "POST /entries/{n}/erasure": "viewer",  # Only for what is their own, as other tests show.
+    "POST /members/{id}/erasure": "viewer",
     "GET /api/v1/readers": "admin",
     "POST /api/v1/readers": "admin",
     "GET /api/v1/readers/{id}": "admin",

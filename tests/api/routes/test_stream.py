@@ -102,6 +102,14 @@ def test_revoking_a_token_ends_its_stream_before_the_next_entry(live):
         assert list(heard) == []
 
 
+def test_deleting_a_campaign_ends_its_streams(live):
+    table, origin = live
+    table.post("/closing")
+    with listening(table.member("viewer"), origin) as viewer, listening(table, origin) as admin:
+        assert table.request("DELETE", "", params={"name": "Siwa"}).status_code == 204
+        assert (list(viewer), list(admin)) == ([], [])
+
+
 def test_a_stream_is_refused_before_it_begins(table):
     problem(table.client.get(f"{table.url}/stream"), 401)
     problem(table.request("GET", "/stream", headers={"Last-Event-ID": "soon"}), 422)

@@ -43,7 +43,7 @@ def test_the_mark_is_by_campaign_and_member_and_no_get_moves_it(table):
     assert listed(ada) == listed(ada) == list(range(4, 12))
     assert listed(ada, "/since?after=11") == [12, last]
     front = re.sub("[\u2068\u2069]", "", table.client.get("/").text)
-    assert re.findall(r"(\d+) new entr", front) == ["10", "1"]
+    assert re.findall(r"(\d+) new entr", front) == ["1", "10"]
     assert front.count("turn in “Patrol”") == 1
     sign_in(bo)
     assert listed(bo) == []

@@ -15,7 +15,7 @@ from domain.registry import EVENT_TYPES
 from domain.rolls import expressions
 from tests.api.web.checking import AUDIT, Phone, plain, short_game
 from tests.domain.audit.test_verify import data, hide_a_draw, revise, turn_die, turn_die_and_draw
-from tests.store.play import forged, long_export
+from tests.store.play import forged, in_format_1, long_export
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -25,8 +25,9 @@ def by_verify(lines):
         report = verify(lambda: lines)._asdict()
     except Invalid as refusal:
         return refusal.facts["entry"]
-    del report["campaign"]
-    return report
+    blanked = {int(number) for each in report["erasures"].values() for number in each.remains}
+    report |= {"blanked": sorted(blanked), "erasedSecrets": report.pop("erased_secrets")}
+    return {k: v for k, v in report.items() if k not in ("campaign", "erasures", "unproved")}
 
 
 def by_browser(answer):
@@ -44,7 +45,12 @@ def test_it_agrees_with_verify_on_sound_exports(room):
     game.play(150, seed=7)
     game.roll()
     played, phone = game.lines(), Phone(room, room.server.table(game.id))
-    assert {name for name, n in by_verify(played).items() if not n} == {"sealed", "revealed"}
+    assert {name for name, n in by_verify(played).items() if not n} == {
+        "sealed",
+        "revealed",
+        "blanked",
+        "erasedSecrets",
+    }
     assert by_browser(phone.page.evaluate(AUDIT)) == by_verify(played)
 
     exports = {file.name: file.read_bytes().splitlines(True) for file in FIXTURES.glob("*.jsonl")}
@@ -55,12 +61,13 @@ def test_it_agrees_with_verify_on_sound_exports(room):
     exports["with no last line feed"] = [*played[:-1], played[-1].strip()]
     exports["in many chunks"] = long_export(300, "🎲ж" * 1000)
     for name, lines in exports.items():
-        assert by_browser(phone.audit(lines)) == {**by_verify(lines)}, name
+        found = by_browser(phone.audit(lines))  # It keeps a hash of play for format 1 too.
+        assert found == by_verify(lines) | {"play": by_verify(lines)["play"] or found["play"]}, name
 
     # An event of a later release, with all that JavaScript would sort or write in its own way.
     odd = {"10": 1.0, "9": 2**63, "🎲": 1e-7, "\uff5e": "\0\x1f\x7f\b", "__proto__": {}, "hash": ""}
     unknown = [{"type": "FlareFired.v1", "data": odd}]
-    lines = forged(played, lambda log: log[2].update(events=unknown, count=1))
+    lines = forged(in_format_1(played), lambda log: log[2].update(events=unknown, count=1))
     assert phone.audit(lines)["report"]["hash"] == json.loads(lines[-1])["hash"]
 
 
@@ -86,7 +93,7 @@ def forgeries(lines):
         (4, lambda form: form.update(time="dusk"), "malformed"),
         (4, lambda form: form.update(events=[], count=0), "malformed"),
         (4, lambda form: form.update(extra=1), "malformed"),
-        (4, lambda form: form.update(format=2), "newer"),
+        (4, lambda form: form.update(format=3), "newer"),
         (4, lambda form: form.update(key=2), "skipped"),
         (5, lambda form: data(form, "TraitRolled")["pools"][0].pop("table"), "dice"),
         (7, lambda form: data(form, "CardsDealt")["cards"].reverse(), "dice"),

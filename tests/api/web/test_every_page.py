@@ -77,7 +77,9 @@ def crowd(table):
     revealed = post(f"/entries/{sealed}/reveal")["number"]
     post("/engagements", id="e", title=HOSTILE)
     post("/moves", move="strike", character="x", target="u", dice={"move": [4, 4]})
-    table.member("player", ["x"], name=HOSTILE)
+    member = table.member("player", ["x"], name=HOSTILE)
+    erased = member.post("/notes", text=UNBROKEN)["number"]
+    member.post(f"/entries/{erased}/erasure")
     return [
         *deal_into_a_fight(post),
         "", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
@@ -85,7 +87,8 @@ def crowd(table):
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
         "/roster", "/characters/x", "/characters/גלעד", "/vehicles/v", "/units/u", "/settings",
         "/characters/x/record", "/book", "/game-nights/5/recap", "/log?q=script",
-        "/secrets", f"/entries/{revealed}",
+        "/secrets", f"/entries/{revealed}", f"/entries/{erased}", f"/entries/{turn}/erasure",
+        f"/members/{member.member_id}/erasure",
     ]  # fmt: skip
 
 
@@ -152,7 +155,9 @@ def test_every_page_with_every_kind_of_token(table):
     stranger = table.another().member("gm")
     for route in PAGE_ROUTES:
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
-        for_gm = route.method == "POST" or route.path.endswith(("/settings", "/secrets"))
+        for_gm = route.method == "POST" or route.path.endswith(
+            ("/settings", "/secrets", "/erasure")
+        )
         for_gm &= not route.path.endswith(("/seen", "/checked"))  # They set only a cookie.
         for_players = route.path.endswith("/pad")
 

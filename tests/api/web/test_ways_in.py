@@ -34,7 +34,9 @@ def test_every_route_and_page_by_cookie_address_head_and_csv(table):
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
         within = table.id in url
         if url.startswith(PAGES):
-            for_viewer = route.method == "GET" and not url.endswith(("/settings", "/secrets"))
+            for_viewer = route.method == "GET" and not url.endswith(
+                ("/settings", "/secrets", "/erasure")
+            )
             for_viewer |= url.endswith(("/seen", "/checked"))  # They set only a cookie.
         else:
             name = f"{route.method} {route.path.removeprefix(CAMPAIGN)}"

@@ -165,7 +165,7 @@ def revise(**fields):
         (AMEND, revise(source=5), "bad-export"),
         (AMEND, lambda form: data(form, "Ruled").update(entry=AMEND), "bad-export"),
         (AMEND, lambda form: data(form, "EntryRewritten").update(events=0), "bad-export"),
-        (ROLL, lambda form: form.update(format=2), "newer-format"),
+        (ROLL, lambda form: form.update(format=3), "newer-format"),
         (ROLL, lambda form: form["events"][0].update(type="TraitRolled.v2"), "newer-format"),
     ],
 )

@@ -33,14 +33,14 @@ def test_every_seal_looks_alike_and_changes_nothing(gm):
     seal(gm, note={"text": "Long. " * 1000, "because": 2, "force": True})
     seals = [json.loads(line) for line in exported(gm)[2:-1]]
     assert len(seals) == 7
-    its_own = {"number", "time", "hash", "previous"}
+    its_own = {"number", "time", "hash", "previous", "play", "nonce"}
     for form in seals:
         [event] = form.pop("events")
         assert (event["type"], len(event["data"].pop("seal")), event["data"]) == (
             "SecretSealed.v1", 64, {},
         )  # fmt: skip
         assert {field: form[field] for field in form.keys() - its_own} == {
-            "format": 1, "kind": "secret", "actor": "Admin", "member": None, "forced": False,
+            "format": 2, "kind": "secret", "actor": "Admin", "member": None, "forced": False,
             "count": 1, "follows": [], "draws": [], "key": 1, "drawn": 0,
         }  # fmt: skip
     assert gm.server.diary.open(gm.id).state == before.state

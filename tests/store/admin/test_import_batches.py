@@ -14,7 +14,7 @@ from domain.base.refusals import Conflict, Missing, Unavailable
 from store.admin.backup import back_up, restore
 from store.admin.import_batches import BatchedImport
 from store.admin.keys import erase_keys, renew_keys
-from store.application import Diary, Receipt
+from store.application import GONE, Diary, Receipt
 from store.db.connect import contents_of
 from store.streams.ids import COPIES
 from tests.faults.test_damage import sql
@@ -59,7 +59,7 @@ def test_until_it_is_listed_a_campaign_is_not_there(cut_off, database_url, tmp_p
         with pytest.raises(Missing):
             ask(ID)
     assert UUID(ID) not in cut_off.repository
-    assert (cut_off.campaigns(), cut_off.heads([ID])) == ([], {ID: (0, -1)})
+    assert (cut_off.campaigns(), cut_off.heads([ID])) == ([], {ID: (0, GONE)})
     erase_keys(database_url)
     assert (renew_keys(cut_off), cut_off.renew_key(ID)) == (([], {}), False)
     assert back_up(database_url, tmp_path / "backup") == 0

@@ -33,7 +33,8 @@ CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
 
 
 def short_strides(diary, id):
-    return KeptWorkings(StoredSweeps(diary.database, EntryLog(diary.events, UUID(id))), STRIDE)
+    log, generation = EntryLog(diary.events, UUID(id)), diary.open(id).generation
+    return KeptWorkings(StoredSweeps(diary.database, log, generation), STRIDE)
 
 
 def outcome(attempt):
