@@ -69,7 +69,7 @@ def _one_round(bench: Bench) -> tuple[list[float], list[float]]:
 
 def _oldest_turn(served: Served) -> int:
     log = served.view.entries(1, served.view.head)
-    return next(entry.number for entry in log if entry.header["kind"] == "turn")
+    return next(entry.number for entry in log if getattr(entry.events[0], "story", None))
 
 
 def _await_scrubbing(diary: Diary) -> None:
