@@ -62,6 +62,13 @@ class Since:
         made = [each for n, each in docket.erasures.items() if self.entry < n <= r.head]
         if not (self.then and made):
             return set()
+        # An entry also names whoever erased from it, who may be forgotten since.
+        made += [
+            docket.erasures[n]
+            for each in made
+            for n in map(int, each.remains)
+            if n in docket.erasures
+        ]
         worded = {number for each in made for number in each.erased}
         found = self._reached_from([*worded, *(int(n) for each in made for n in each.remains)])
         found.update(*(docket.about(number, self.entry) for number in worded))

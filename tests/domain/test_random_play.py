@@ -155,7 +155,11 @@ class RandomTable(RuleBasedStateMachine):
 
     def erase(self, proposal):
         """Only words change, and all that is derived is as if it were made from the erased log."""
-        before = self.view
+        before, leaver = self.view, f"member-{self.members}"
+        if proposal.order is forget_member and leaver not in index_of(before).members.at(
+            before.head
+        ):
+            return
         index_of(before)
         erasure = self.record(proposal).events[0]
         view, self.seen = self.view, {}

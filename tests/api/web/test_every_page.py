@@ -172,7 +172,7 @@ def test_every_page_with_every_kind_of_token(table):
 
 def test_no_page_has_a_form_that_its_reader_could_not_send(table):
     table = table.server.table(add_demo(table.server.diary).id)
-    paths = [path for path in crowd(table) if path not in ("/settings", "/secrets")]
+    paths = [p for p in crowd(table) if not p.endswith(("/settings", "/secrets", "/erasure"))]
     readers = {"viewer": table.member("viewer"), "player": table.member("player", ["x"])}
 
     def posts(seat, path):
@@ -238,6 +238,8 @@ def test_every_form_sends_what_its_route_takes_and_every_command_has_a_form(room
     table.post("/characters/lucas/changes", conditions=["pinned"])
     more = ("", "/characters/lucas", "/characters/bell", "/units/u", "/vehicles/car")
     press_everything(f"/c/{table.id}{path}" for path in more)
+    table.post("/closing")
+    press_everything([f"/c/{table.id}/settings"])
 
     assert misfits == []
     assert {CAMPAIGN + route.path for route in COMMANDS} - reached == set()

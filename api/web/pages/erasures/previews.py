@@ -39,7 +39,12 @@ def of_a_member(caller: Viewer, id: Id, query: Annotated[WithWords, Query()]) ->
     names = index_of(p.r).members.at(p.head) | members.former(p.r.id)
     names |= {member.id: member.name for member in members.list(p.r.id)}
     return p.render(
-        "erasures/member.html", id=id, name=names[id], words=query.words, found=found, still=True
+        "erasures/member.html",
+        id=id,
+        name=names[id],
+        with_words=query.words,
+        found=found,
+        still=True,
     )
 
 
