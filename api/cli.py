@@ -3,7 +3,7 @@
 import logging
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -165,6 +165,8 @@ def verify(
         )
     for number, erasure in report.erasures.items():
         typer.echo(f"Erased in #{number}: {_what_went(erasure)}")
+    if report.erasures:
+        typer.echo("Any words or name left in those entries are proved only from the erasure on.")
     for hash in includes or ():
         typer.echo(f"Includes: {hash}")
         if erased := report.unproved.get(hash):
@@ -175,10 +177,15 @@ def verify(
 
 
 def _what_went(erasure: WordsErased) -> str:
-    named = ", ".join(f"#{number}" for number in erasure.erased[:MOST_NAMED])
-    more = len(erasure.erased[MOST_NAMED:])
-    words = f"words in {named}{f' and {more} more entries' if more else ''}"
-    return " and ".join(["a member's name"] * bool(erasure.member) + [words] * bool(named))
+    def listed(numbers: Sequence[int]) -> str:
+        named = ", ".join(f"#{number}" for number in numbers[:MOST_NAMED])
+        more = len(numbers[MOST_NAMED:])
+        return f"{named} and {more} more entries" if more else named
+
+    unsigned = sorted(set(map(int, erasure.remains)).difference(erasure.erased))
+    name = f"a member's name in {listed(unsigned)}" if unsigned else "a member's name"
+    words = f"words in {listed(erasure.erased)}"
+    return "; ".join([name] * bool(erasure.member) + [words] * bool(erasure.erased))
 
 
 @cli.command()

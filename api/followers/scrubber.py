@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from math import inf
 from threading import Event
 from time import monotonic
 
@@ -22,19 +23,22 @@ from store.streams.stored_index import bookmarks, drop_index
 
 logger = logging.getLogger("wardiary.scrubber")
 
+LONGEST_WAIT = 3600  # seconds
+
 
 class Scrubber:
     """Its queue is in the database, so whoever leads next finishes what a killed server began.
 
     The last step writes a SQLite file afresh, which makes all writers wait. So it is left until
-    nobody has written for a while, and the larger the file, the longer that while is.
+    nobody has written for a while, and the larger the file, the longer that while is. A server
+    that is never so quiet does it all the same after `LONGEST_WAIT`.
     """
 
     name = "scrubber"
 
     def __init__(self, diary: Diary, reports_url: str) -> None:
         self._diary, self._url = diary, reports_url
-        self._place, self._quiet_since = -1, 0.0
+        self._place, self._quiet_since, self._waiting_since = -1, 0.0, 0.0
         self._queued: Sequence[Record] = ()
         self._cleared = self._flushed = -1  # The places in the queue that have come so far.
 
@@ -44,16 +48,19 @@ class Scrubber:
 
     def follow(self, news: News, stop: Event) -> None:
         if news.place != self._place:
+            if not self._queued:
+                self._waiting_since = monotonic()
             self._queued = unscrubbed(self._diary.events)
             self._place, self._quiet_since = news.place, monotonic()
         if self._queued:
-            self._scrub(monotonic() - self._quiet_since, stop)
+            is_overdue = monotonic() - self._waiting_since >= LONGEST_WAIT
+            self._scrub(inf if is_overdue else monotonic() - self._quiet_since, stop)
 
     def scrub_now(self) -> None:
         """For a process that has the lead, and so has no server beside it to wait for."""
         if queued := unscrubbed(self._diary.events):
             self._queued = queued
-            self._scrub(float("inf"), Event())
+            self._scrub(inf, Event())
 
     def _scrub(self, quiet: float, stop: Event) -> None:
         database, last = self._diary.database, self._queued[-1]

@@ -2,14 +2,15 @@
 
 import re
 
-import orjson
+from pydantic import ValidationError
 
 from domain.audit.place import PlaceInFile
 from domain.engine.entries import GENESIS, Header, StoredEvents
-from domain.engine.erasable import has_a_blank, play_after
-from domain.engine.erasures import remains_of
+from domain.engine.erasable import BLANK, has_a_blank, play_after
+from domain.engine.erasures import WordsErased, remains_of
 
 _NONCE = re.compile("[0-9a-f]{32}")
+_NUMBER = re.compile("[1-9][0-9]{0,14}")
 
 
 class Blanks:
@@ -18,7 +19,9 @@ class Blanks:
     def __init__(self) -> None:
         self._play, self._format = GENESIS, 1
         self._blanked: dict[int, tuple[PlaceInFile, str]] = {}  # Each with the digest of it.
+        self._nameless: dict[int, str | None] = {}  # Of those, the unsigned, with their member.
         self._vouched: dict[str, tuple[PlaceInFile, object]] = {}  # As the last erasure has it.
+        self._sly: PlaceInFile | None = None  # An erasure that vouches for more than it lists.
         self._other_play: PlaceInFile | None = None
 
     def admit(self, header: Header, events: StoredEvents, place: PlaceInFile) -> None:
@@ -29,6 +32,8 @@ class Blanks:
                 "Line {line}: entry #{entry} does not match its hash, so it has been changed.",
             )
         self._blanked[place.entry] = place, remains_of(header, events)
+        if header["actor"] == BLANK:
+            self._nameless[place.entry] = header["member"]
 
     def follow(self, header: Header, events: StoredEvents, place: PlaceInFile) -> None:
         if header["format"] < self._format:
@@ -44,15 +49,24 @@ class Blanks:
             self._other_play = self._other_play or place
         topic, stored = events[0]
         if topic.startswith("WordsErased."):
-            remains = orjson.loads(stored).get("remains", {})
-            if not isinstance(remains, dict) or not all(
-                self._is_earlier(n, place) for n in remains
-            ):
+            try:
+                erasure = WordsErased.model_validate_json(stored)
+            except ValidationError:
+                raise place.malformed(topic) from None
+            if not all(_NUMBER.fullmatch(n) and int(n) < place.entry for n in erasure.remains):
                 raise place.malformed(topic)
-            self._vouched |= {number: (place, digest) for number, digest in remains.items()}
+            if not self._owns_up(erasure):
+                self._sly = self._sly or place
+            self._vouched |= {number: (place, left) for number, left in erasure.remains.items()}
 
-    def _is_earlier(self, number: str, place: PlaceInFile) -> bool:
-        return bool(re.fullmatch("[1-9][0-9]{0,14}", number)) and int(number) < place.entry
+    def _owns_up(self, erasure: WordsErased) -> bool:
+        """Whether it vouches only for entries that it is seen to have changed."""
+        unlisted = set(map(int, erasure.remains)).difference(erasure.erased)
+        return all(
+            erasure.member and self._nameless.get(number) == erasure.member
+            for number in unlisted
+            if number in self._blanked
+        )
 
     def end(self) -> None:
         for number, (place, digest) in self._blanked.items():
@@ -68,6 +82,8 @@ class Blanks:
                 "Line {line}: the erasure in entry #{entry} names an entry that is not erased. "
                 "Export the campaign again.",
             )
+        if self._sly:
+            raise self._sly.malformed("remains")
         if self._other_play:
             raise self._other_play.invalid(
                 "broken-chain",

@@ -12,7 +12,7 @@ import orjson
 from domain.engine.entries import Header, StoredEvents, canonical
 from domain.engine.erasable import BLANK, OF_A_SECRET, Slot, data_with_words, slots
 from domain.engine.erasures import Words, WordsKind
-from domain.engine.revisions import Past, revised
+from domain.engine.revisions import Past, WordsCorrected, revised
 from domain.engine.secrets import SecretRevealed
 from domain.model.values import typed_reasons
 
@@ -100,6 +100,34 @@ def _came_with_the_ruling(past: Past, number: int, found: Found) -> bool:
     )
     throw = was.events[0].throw()
     return words.text not in typed_reasons(throw.modifiers if throw else ())
+
+
+def biographies(past: Past, sheets: Set[int | str]) -> Iterator[tuple[Header, Words]]:
+    """Each biography that was typed for one of these sheets, with the header of its entry."""
+    for header, events in past.as_written(past.containing(b'"biography":', 1) if sheets else ()):
+        for found in found_in(header, events):
+            if found.words.kind == "biography" and found.words.of in sheets and not found.is_a_copy:
+                yield header, found.words
+
+
+def sources(past: Past, number: int) -> set[int]:
+    """The other entries in which the words that this one repeats or corrects were typed."""
+    lead = past.entry(number).events[0]
+    if isinstance(lead, WordsCorrected):
+        return set(typed_in(past, with_their_kin(past, [lead.entry])).values()) - {number}
+    [entry] = past.as_written([number])
+    copies = {
+        f.words: number for f in found_in(*entry) if f.is_a_copy or f.words.kind == "biography"
+    }
+    likely = holders(past, copies).union(
+        *(past.containing(_trace_of(words), 1) for words in copies if isinstance(words.of, str))
+    )
+    return {
+        found.owner
+        for entry in past.as_written(sorted(likely))
+        for found in found_in(*entry)
+        if found.words in copies and not found.is_a_copy
+    } - {number}
 
 
 def holders(past: Past, typed: dict[Words, int]) -> set[int]:

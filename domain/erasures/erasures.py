@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import StrictBool
 
 from domain.base.inputs import Command
-from domain.base.refusals import Conflict, Forbidden, Missing
+from domain.base.refusals import Conflict, Forbidden, Listed, Missing
 from domain.engine.context import Table, order
 from domain.engine.entries import Header, StoredEvents, canonical
 from domain.engine.erasable import BLANK
@@ -14,9 +14,10 @@ from domain.engine.erasures import Blanking, Row, Words, WordsErased, remains_of
 from domain.engine.events import Event
 from domain.engine.revisions import Past
 from domain.engine.secrets import SecretRevealed, SecretSealed
-from domain.erasures.copies import found_in, holders, typed_in, with_their_kin
+from domain.erasures.copies import biographies, found_in, holders, sources, typed_in, with_their_kin
 
 MOST_ENTRIES = 500_000  # An erasure that names more would not fit on a line of an export.
+MOST_POINTED_TO = 20
 
 
 class Forget(Command):
@@ -40,13 +41,15 @@ class Plan(NamedTuple):
     signed: Set[int]  # The entries that lose the member's name.
     secrets: list[int]
     changes: list[Change]
+    elsewhere: list[int]  # Entries whose words stay, though they may be taken for the same.
 
 
 def has_words(past: Past, number: int) -> bool:
-    """Whether erasing the entry would take anything, without the search for copies."""
+    """Whether the entry has any words left, of its own or repeated, without a search."""
     if type(past.entry(number).events[0]) is SecretSealed:
         return not past.docket.lost_words(number)
-    return bool(typed_in(past, with_their_kin(past, [number])))
+    [entry] = past.as_written([number])
+    return any(found_in(*entry)) or bool(typed_in(past, with_their_kin(past, [number])))
 
 
 def plan_for_entry(table: Table, number: int) -> Plan:
@@ -55,13 +58,23 @@ def plan_for_entry(table: Table, number: int) -> Plan:
         raise Forbidden(
             "forbidden", "Only the GM, or whoever wrote an entry, erases its words. Ask the GM."
         )
-    if not (plan := _plan(table.past, {number}, set())).erased:
+    plan = _plan(table, {number}, set())
+    repeated = sorted(sources(table.past, number).difference(plan.typed.values()))
+    if plan.erased:
+        return plan._replace(elsewhere=sorted({*repeated, *plan.elsewhere}))
+    if repeated:
         raise Conflict(
             "nothing-to-erase",
-            "Entry #{number} has no typed words left to erase. Names on sheets, ids and dice stay.",
+            "Entry #{number} repeats words that were typed in {entries}. The GM, or whoever "
+            "wrote them, can erase them there.",
             number=number,
+            entries=Listed(f"#{each}" for each in repeated[:MOST_POINTED_TO]),
         )
-    return plan
+    raise Conflict(
+        "nothing-to-erase",
+        "Entry #{number} has no typed words to erase. Names on sheets, ids and dice stay.",
+        number=number,
+    )
 
 
 def plan_for_member(table: Table, command: Forget, member: str) -> Plan:
@@ -80,15 +93,22 @@ def plan_for_member(table: Table, command: Forget, member: str) -> Plan:
             most=MOST_ENTRIES,
         )
     signed = {number for number, actor in actors.items() if actor != BLANK}
-    plan = _plan(past, actors.keys() if command.words else set(), signed)
+    plan = _plan(table, actors.keys() if command.words else set(), signed)
     if not (plan.erased or signed or names - {BLANK}):
         raise Conflict("nothing-to-erase", "This member is forgotten already.")
     return plan
 
 
-def _plan(past: Past, subjects: Set[int], signed: Set[int]) -> Plan:
-    docket, subjects = past.docket, with_their_kin(past, subjects)
+def _plan(table: Table, subjects: Set[int], signed: Set[int]) -> Plan:
+    past, docket = table.past, table.past.docket
+    subjects = with_their_kin(past, subjects)
     typed, changes = typed_in(past, subjects), []
+    # A sheet's equal biographies go together, so typing another's again must not give them away.
+    written = list(biographies(past, {words.of for words in typed if words.kind == "biography"}))
+    for header, words in written:
+        if not table.actor.may_erase(header["member"]):
+            typed.pop(words, None)
+    elsewhere = {header["number"] for header, words in written if words not in typed} - subjects
     erased = set(typed.values())
     for header, events in past.as_written(sorted(holders(past, typed) | signed)):
         left, ordinals, owners = _blanked(header, events, typed.keys())
@@ -97,11 +117,11 @@ def _plan(past: Past, subjects: Set[int], signed: Set[int]) -> Plan:
             changes.append(Change(header | {"actor": BLANK}, left, ordinals))
         elif ordinals:
             changes.append(Change(header, left, ordinals))
-    erased |= {n for n, made in docket.corrections.items() if not erased.isdisjoint(made)}
     sealed = subjects | {each.of for n, each in past.landmarks(SecretRevealed) if n in erased}
     seals = (number for number, _ in past.landmarks(SecretSealed) if number in sealed)
     secrets = [number for number in seals if not docket.lost_words(number)]
-    return Plan(typed, sorted(erased.union(secrets)), signed, secrets, changes)
+    erased |= {n for n, made in docket.corrections.items() if not erased.isdisjoint(made)}
+    return Plan(typed, sorted(erased.union(secrets)), signed, secrets, changes, sorted(elsewhere))
 
 
 def _blanked(

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from domain.engine.entries import Header
 from domain.engine.erasable import BLANK
 from domain.engine.erasures import WordsKind
-from domain.erasures.erasures import Plan
+from domain.erasures.erasures import MOST_POINTED_TO, Plan
 from projections.base.reading import Reading
 from projections.base.translator import Translator
 
@@ -42,6 +42,8 @@ class ErasurePreview(TypedDict):
     """How many entries lose the member's name."""
     secrets: list[int]
     """The seals whose secrets go whole."""
+    elsewhere: list[int]
+    """Entries whose words stay: another version of a biography, or what is repeated from them."""
     stays: list[str]
     out_of_reach: list[str]
     warning: str
@@ -54,8 +56,7 @@ def gaps_in(r: Reading, header: Header) -> list[Gap]:
         return []
     worded = docket.lost_words(number)
     forgettings = docket.forgettings(header["member"]) if header["actor"] == BLANK else []
-    # An entry that was made since then never had the name.
-    named = [n for n in forgettings if n >= number][:1] or forgettings[-1:]
+    named = [n for n in forgettings if n >= number][:1]  # A later entry never had the name.
     erasures = (r.header_of_erasure(n) for n in sorted({*worded, *named}))
     return [
         Gap(entry=n, actor=each["actor"], time=each["time"], words=n in worded, name=n in named)
@@ -73,6 +74,7 @@ def preview(plan: Plan, translator: Translator, *, of_a_member: bool) -> Erasure
         "entries": plan.erased,
         "signed": len(plan.signed),
         "secrets": plan.secrets,
+        "elsewhere": plan.elsewhere[-MOST_POINTED_TO:],
         "stays": list(_staying(plan, translator, of_a_member=of_a_member)),
         "out_of_reach": [
             say("Backups and exports that were made before now."),
@@ -89,10 +91,12 @@ def _staying(plan: Plan, translator: Translator, *, of_a_member: bool) -> Iterat
     titled = (w.of for w in plan.typed if w.kind == "title" and isinstance(w.of, str))
     if ids := list(islice(titled, 10)):
         yield say("Ids, which may have been made from a title: {ids}.", ids=translator.listed(ids))
-    if plan.typed:
+    if any(words.kind != "biography" for words in plan.typed):
         yield say("The same words, wherever someone has typed them again.")
     if plan.secrets:
         yield say("A secret's seal, which can then never be checked. Nor can its dice.")
     if of_a_member:
         yield say("Their name, wherever it is in words that are not erased.")
-        yield say("Their link, which works until the GM removes them.")
+        yield say(
+            "Their link, which works until the GM removes them. They go on as {blank}.", blank=BLANK
+        )

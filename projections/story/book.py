@@ -114,11 +114,7 @@ class Book(Author):
 
     @cached_property
     def epilogue(self) -> str | None:
-        """That of a closed campaign. If it was closed more than once, the last that was given."""
-        r = self.r
-        closings = r.landmarks(CampaignClosed)[::-1] if r.state.closed else ()
-        told = (r.docket.words(n, r.head).get("epilogue", each.epilogue) for n, each in closings)
-        return next(filter(None, told), None)
+        return last_epilogue(self.r) if self.r.state.closed else None
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -227,3 +223,10 @@ class Recap(Author):
                 yield Line(say("{name}: {status}", name=hero.name, status=term(hero.status)))
         for hero in (party[deed.character] for deed in state.party_deeds.values()):
             yield Line(say("{name} has earned a medal or a promotion", name=hero.name))
+
+
+def last_epilogue(r: Reading) -> str | None:
+    """That of the latest closing, even if the campaign has been reopened since."""
+    for number, closing in r.landmarks(CampaignClosed)[-1:]:
+        return r.docket.words(number, r.head).get("epilogue", closing.epilogue)
+    return None

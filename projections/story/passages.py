@@ -172,7 +172,7 @@ class Narrator:
         for erasure in r.docket.lost_words(number):
             by = r.header_of_erasure(erasure)["actor"]
             yield CrossReference(
-                say("erased by {name} in #{number}", name=by, number=erasure), erasure
+                say("words erased by {name} in #{number}", name=by, number=erasure), erasure
             )
 
     def _ruled(self, number: int, ruling: int, ruled: Ruled) -> Iterator[CrossReference]:

@@ -111,7 +111,7 @@ def test_verify_says_what_was_erased_and_what_a_kept_hash_still_proves(table, ru
     file = tmp_path / "siwa.jsonl"
     file.write_bytes(table.request("GET", "/export").content)
     told = run("verify", file, "--includes", second["play"]).out
-    assert "Erased in #4: words in #3\nErased in #5: a member's name and words in #2\n" in told
+    assert "Erased in #4: words in #3\nErased in #5: a member's name in #3; words in #2\n" in told
     assert "proves nothing" not in told
     told = run("verify", file, "--includes", first["hash"]).out
     assert "proves nothing up to entry #2" in told

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 from api.followers.scrubber import Scrubber
 from domain.engine.erasable import BLANK
@@ -12,6 +13,7 @@ from projections.indexes.index import index_of
 from store import notifications
 from store.application import Diary
 from store.reports.connect import beside
+from store.streams.rewrites import unscrubbed
 from tests.api.test_erased_is_gone import marks_in, packed, stored
 from tests.store.stored_indexes import assert_stored_as_built_afresh
 from tests.table import Server
@@ -62,6 +64,19 @@ def test_scraps_that_an_earlier_release_left_in_the_file_are_scrubbed(sqlite_url
         assert marks_in(stored(sqlite_url)) == {"zq1x"}
         Scrubber(diary, beside(sqlite_url)).scrub_now()
         assert marks_in(stored(sqlite_url)) == set()
+
+
+def test_a_file_that_is_never_quiet_is_scrubbed_in_the_end(table, sqlite_url, monkeypatch):
+    diary, stop = table.server.diary, Event()
+    scrubber = Scrubber(diary, beside(sqlite_url))
+    place = scrubber.take_over(stop)
+    table.post("/notes", text="Jane"), table.post("/entries/2/erasure")
+    monkeypatch.setattr(diary.database, "lull_for_compacting", lambda: 1e9)
+    scrubber.follow(notifications.news(diary, place), stop)
+    assert unscrubbed(diary.events)
+    monkeypatch.setattr("api.followers.scrubber.LONGEST_WAIT", 0)
+    scrubber.follow(notifications.news(diary, place), stop)
+    assert not unscrubbed(diary.events)
 
 
 def test_compacting_keeps_the_notification_ids(table):

@@ -35,15 +35,18 @@ const Blanks = (() => {
     static BLANK = BLANK;
     play = "0".repeat(64);
     blanked = new Map(); // By entry: the digest of what is left of it.
+    #nameless = new Map(); // Of those, the unsigned, with their member.
     #format = 1;
     #vouched = new Map(); // By entry: the last erasure that names it, and the digest there.
+    #sly = null; // An erasure that vouches for more than it lists.
     #otherPlay = null;
 
     // Takes note of an entry that does not match its hash.
-    admit({ number, actor, events }, digest) {
+    admit({ number, actor, member, events }, digest) {
       const isBlank = ([holder, field, before]) => holder[field] === before + BLANK;
       if (actor !== BLANK && !events.some(({ data }) => slots(data).some(isBlank))) throw new Fault("changed", number);
       this.blanked.set(number, digest.slice(0, 32));
+      if (actor === BLANK) this.#nameless.set(number, member);
     }
 
     follow({ actor, nonce, play, hash, ...form }) {
@@ -54,9 +57,12 @@ const Blanks = (() => {
       this.play = hex(sha256(utf8(this.play + Chain.canonical({ ...form, events: events.map(blanked) }))));
       if ((play ?? this.play) !== this.play) this.#otherPlay ??= new Fault("play", number);
       if (!isEvent(events[0], "WordsErased")) return;
-      const { remains = {} } = events[0].data;
+      const { remains = {}, erased = [], member } = events[0].data;
       const isEarlier = (named) => /^[1-9]\d{0,14}$/.test(named) && Number(named) < number;
       if (remains?.constructor !== Object || !Object.keys(remains).every(isEarlier)) throw new Fault("malformed", number);
+      const listed = new Set(Array.isArray(erased) ? erased : []);
+      const isOwnedUpTo = (n) => listed.has(n) || !this.blanked.has(n) || (member && this.#nameless.get(n) === member);
+      if (!Object.keys(remains).map(Number).every(isOwnedUpTo)) this.#sly ??= new Fault("malformed", number);
       for (const [named, digest] of Object.entries(remains)) this.#vouched.set(Number(named), [number, digest]);
     }
 
@@ -66,6 +72,7 @@ const Blanks = (() => {
         this.#vouched.delete(number);
       }
       for (const [erasure] of this.#vouched.values()) throw new Fault("unerased", erasure);
+      if (this.#sly) throw this.#sly;
       if (this.#otherPlay) throw this.#otherPlay;
     }
   };

@@ -89,6 +89,13 @@ def tamperings(before, lines):
     first_with_play = ROLL if "play" in json.loads(lines[0]) else 8
     yield vouched_for(lines, lambda log: lead(log[ROLL]).update(total=99)), first_with_play, "play"
 
+    def slip_a_note_in(log):
+        lead(log[NOTE]).update(text="Wind")
+        log[NOTE].update(actor=BLANK)
+        lead(log[ERASURE + 3])["remains"][str(NOTE)] = ""
+
+    yield vouched_for(lines, slip_a_note_in), ERASURE + 3, "malformed"
+
 
 @pytest.mark.parametrize("old", [False, True])
 def test_an_erased_log_is_sound_and_any_other_change_is_named(table, old):

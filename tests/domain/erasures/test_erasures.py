@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from domain.audit.verify import verify
 from domain.engine.erasable import BLANK
 from domain.erasures.copies import found_in
 from domain.housekeeping import notes
@@ -113,6 +114,46 @@ def test_a_new_reason_alone_does_not_decide_a_reroll_again(table):
     roll = table.post("/rolls", character="ada", trait="shooting", dice=MISS, modifiers=DUSK)
     table.post(f"/entries/{roll['number']}/reroll", dice=HIT)
     assert table.rule(roll["number"], "amend", modifiers=[{"value": -1}])["reworked"] == []
+
+
+def previewed(seat, entry):
+    return answered(seat.request("POST", f"/entries/{entry['number']}/erasure?preview=true"), 200)
+
+
+def test_an_entry_that_only_repeats_words_points_to_where_they_were_typed(table):
+    fall_in(table)
+    roll = table.post("/rolls", character="ada", trait="shooting", dice=MISS, modifiers=DUSK)
+    reroll = table.post(f"/entries/{roll['number']}/reroll", dice=HIT)
+    briefing = table.post("/missions", title="Meet Jane", heroes=["ada"])
+    ending = table.post("/missions/meet-jane/abort", reason="Rain")
+    refusal = table.refused(409, f"/entries/{reroll['number']}/erasure")
+    assert f"typed in #{roll['number']}." in refusal["detail"]
+    assert previewed(table, ending)["elsewhere"] == [briefing["number"]]
+    correction = table.post(f"/entries/{ending['number']}/corrections", field="reason", text="Fog")
+    assert previewed(table, correction)["elsewhere"] == [ending["number"]]
+
+
+def test_the_other_biographies_are_pointed_to_and_nobody_erases_anothers_by_typing_it(table):
+    def write(seat, biography):
+        return seat.post("/characters/ada/changes", biography=biography)
+
+    table.post("/characters", name="Ada", biography="A spy")
+    dana = table.member("player", ["ada"])
+    slip, retyped = write(dana, "12 Baker Street"), write(dana, "A spy")
+    assert previewed(dana, slip)["elsewhere"] == [2, retyped["number"]]
+    assert "typed in #2." in dana.refused(409, f"/entries/{retyped['number']}/erasure")["detail"]
+    dana.post(f"/members/{dana.member_id}/erasure", words=True)
+    assert "Baker" not in json.dumps(table.items("/entries"))
+    assert table.get("/characters/ada", at=2)["biography"] == "A spy"
+
+
+def test_erasing_a_correction_of_a_revealed_secret_leaves_the_secret(table):
+    table.post("/secrets", note={"text": "The guide is a spy"})
+    table.post("/entries/2/reveal")
+    erase(table, table.post("/entries/3/corrections", field="text", text="Jane is a spy"))
+    assert [shown["erased"] for shown in table.items("/secrets")] == [False]
+    report = verify(table.request("GET", "/export").content.splitlines)
+    assert (report.revealed, report.erased_secrets) == (1, 0)
 
 
 def test_erased_words_can_be_corrected_and_erased_again(table):

@@ -30,15 +30,16 @@ def test_it_takes_only_corrections_erasures_and_a_reopening(table):
     assert ada.get("/me")["waiting"]
 
 
-def test_the_book_ends_with_the_last_epilogue_while_it_is_closed(table):
+def test_the_book_has_the_epilogue_of_the_closing_that_holds(table):
     def epilogue():
         return re.findall(r"## Epilogue\n\n> (.*)", table.request("GET", "/book").text)
 
-    closing = table.post("/closing", epilogue="They went *home*.")["number"]
+    table.post("/closing", epilogue="They went *home*.")
     assert epilogue() == [r"They went \*home\*."]
     table.post("/reopening")
     assert epilogue() == []
-    table.post("/closing")
+    closing = table.post("/closing")["number"]
+    assert epilogue() == []
     table.post(f"/entries/{closing}/corrections", field="epilogue", text="Some went home.")
     assert epilogue() == ["Some went home."]
 

@@ -11,6 +11,7 @@ from api.http.dependencies import Viewer
 from api.http.queries import AsOf, NoQuery, Parameters
 from api.routes.erasures import for_a_member, for_an_entry
 from api.web.page import PageContext, page_router
+from api.web.wording import PageWording
 from domain.base.refusals import Conflict
 from domain.erasures.erasures import Forget
 from projections.indexes.index import index_of
@@ -26,7 +27,7 @@ class WithWords(Parameters):
 @router.get("/entries/{n}/erasure")
 def of_an_entry(caller: Viewer, n: EntryNumber, query: NoQuery) -> HTMLResponse:
     p = PageContext(caller, AsOf(lang=query.lang))
-    found = _unless_nothing(lambda: for_an_entry(caller, n, p.translator))
+    found = _unless_nothing(p, lambda: for_an_entry(caller, n, p.translator))
     return p.render("erasures/entry.html", e=p.entry(n), found=found, still=True)
 
 
@@ -34,7 +35,7 @@ def of_an_entry(caller: Viewer, n: EntryNumber, query: NoQuery) -> HTMLResponse:
 def of_a_member(caller: Viewer, id: Id, query: Annotated[WithWords, Query()]) -> HTMLResponse:
     p, members = PageContext(caller, AsOf(lang=query.lang)), caller.diary.members
     found = _unless_nothing(
-        lambda: for_a_member(caller, id, Forget(words=query.words), p.translator)
+        p, lambda: for_a_member(caller, id, Forget(words=query.words), p.translator)
     )
     names = index_of(p.r).members.at(p.head) | members.former(p.r.id)
     names |= {member.id: member.name for member in members.list(p.r.id)}
@@ -48,10 +49,11 @@ def of_a_member(caller: Viewer, id: Id, query: Annotated[WithWords, Query()]) ->
     )
 
 
-def _unless_nothing(preview: Callable[[], ErasurePreview]) -> ErasurePreview | None:
+def _unless_nothing(p: PageContext, preview: Callable[[], ErasurePreview]) -> ErasurePreview | str:
+    """The preview, or the sentence that says why there is nothing to erase."""
     try:
         return preview()
     except Conflict as refusal:
         if refusal.problem != "nothing-to-erase":
             raise
-        return None
+        return PageWording(p.translator, p.r)(refusal)

@@ -23,6 +23,7 @@ from domain.roster.awards import names_held
 from projections.indexes.index import index_of
 from projections.indexes.members import THE_ADMIN
 from projections.roster import sheets
+from projections.story.book import last_epilogue
 from store.members import Member
 from store.webhooks import Webhook, Webhooks
 
@@ -39,6 +40,7 @@ def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
     return p.render(
         "settings/settings.html",
         campaign=sheets.campaign(p.r),
+        epilogue=last_epilogue(p.r),
         held=names_held(p.r),
         members=members,
         former={id: name for id, name in named.items() if id not in present},
