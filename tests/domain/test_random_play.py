@@ -34,7 +34,8 @@ from domain.combat.damage import DamageRolled
 from domain.engine.decide import trial
 from domain.engine.revisions import current, own
 from domain.engine.secrets import is_secret_roll
-from domain.erasures.erasures import forget_member, has_words
+from domain.erasures.copies import typed_in, with_their_kin
+from domain.erasures.erasures import forget_member
 from domain.housekeeping import closing as closing_
 from domain.housekeeping import dice_keys, settings
 from domain.missions.turns import DeedDone
@@ -165,7 +166,7 @@ class RandomTable(RuleBasedStateMachine):
         view, self.seen = self.view, {}
         assert view.state == view.replay()
         assert view.at(before.head).play() == before.play()
-        assert erasure.member or not has_words(view, erasure.entry)
+        assert erasure.member or not typed_in(view, with_their_kin(view, [erasure.entry]))
         self.copies.assert_in_step(view)
         assert_stored_as_built_afresh(self.diary, view.id)
         self.members += bool(erasure.member)

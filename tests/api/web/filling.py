@@ -72,7 +72,10 @@ def roll(page, button, *faces, within="#action"):
 
 def press(scope, name):
     """By keyboard, so that no two presses can be taken for a double tap."""
-    scope.get_by_role("button", name=name).press("Enter")
+    button = scope.get_by_role("button", name=name)
+    button.wait_for()
+    button.page.wait_for_load_state()  # A page that has just come may lack some of its scripts.
+    button.press("Enter")
 
 
 def unfold_all(page):
