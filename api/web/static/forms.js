@@ -7,7 +7,7 @@
 //                 data-preview, if its answer is one
 //   on an option: data-confirm, which is asked while it is the one picked
 // An answer in HTML is shown in the slot. A form with a file sends that file as the body, and its
-// other fields in the address, as a DELETE does.
+// other fields in the address, as a form whose own method is DELETE does.
 "use strict";
 
 const forms = (() => {
@@ -48,7 +48,7 @@ const forms = (() => {
     }
     const { options } = unanswered.get(form);
     const target = new URL(address, location);
-    for (const [name, value] of file || method === "DELETE" ? Object.entries(body) : []) target.searchParams.set(name, value);
+    for (const [name, value] of file || form.dataset.method === "DELETE" ? Object.entries(body) : []) target.searchParams.set(name, value);
     const asksLanguage = new URLSearchParams(location.search).get("lang");
     if (asksLanguage) target.searchParams.set("lang", asksLanguage);
     const response = await fetch(target.pathname + target.search, { ...options, signal: AbortSignal.timeout(PATIENCE) });
