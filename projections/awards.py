@@ -15,6 +15,7 @@ from domain.model.play import Outcome
 from domain.model.sheets import Character, Side
 from domain.roster.awards import Awarded
 from domain.roster.characters import CharacterEnlisted
+from domain.roster.old_awards import OldAward
 from projections.base.paging import TWINS, Page, among_twins, batches, page_of, position
 from projections.base.reading import Reading, picked
 from projections.base.sides import OnSide, Sides, side_of
@@ -24,8 +25,9 @@ from projections.combat.fighting import put_down_by, resisted, throws_by
 from projections.indexes.firefights import Firefights
 from projections.indexes.index import bearing
 from projections.indexes.labels import AWARDS, DEEDS, Label
+from projections.log.chronology import Chronology
 from projections.log.log import LogEntry, numbered
-from projections.log.occasions import standing_with_id
+from projections.log.occasions import opening_of, standing_with_id
 from projections.log.since import Since
 from projections.missions.missions import entries_beside
 from projections.missions.turns import turns_in
@@ -39,7 +41,8 @@ class Award(TypedDict):
     character: str
     medal: str | None
     rank: str | None
-    basis: Literal["deed", "discretionary", "carried_over"]
+    basis: Literal["deed", "discretionary", "carried_over", "reported"]
+    """A medal that a hero came with is `carried_over`, until a report gives its history."""
     status: Status
     mission: str | None
     deed: int | None
@@ -50,6 +53,12 @@ class Award(TypedDict):
     """The mission or engagement that a discretionary award is for."""
     side: Side
     """The holder's, as it is now: a hero may have gone over since."""
+    reported: bool
+    """Whether it is from before the log. Only such an award has the two dates."""
+    played_on: str | None
+    date_in_game: str | None
+    part: int | None
+    """Its place among the awards of a past mission's entry, from 1."""
 
 
 class AuditedAward(Award):
@@ -103,19 +112,38 @@ def _keyed(
     r: Reading, after: int, at_a_time: int, character: str | None, since: Since | None = None
 ) -> Iterator[tuple[int, Award]]:
     labels: list[Label] = [AWARDS, ("sheet", character)] if character else [AWARDS]
-    numbers = bearing(
-        r, *labels, after=max(after // TWINS - 1, since.last_untouched if since else 0)
-    )
+    first, chronology = after // TWINS, Chronology(r)
+
+    def rows(at: Reading, some: list[int]) -> Iterator[list[Award]]:
+        told = chronology if at is r else Chronology(at)
+        return ([*awards_in(at, entry, told)] for entry in at.pick(some))
+
     if since:
-        numbers = since.changed(
-            numbers, lambda at, some: ([*awards_in(at, e)] for e in at.pick(some))
-        )
+        numbers = bearing(r, *labels, after=max(first - 1, since.last_untouched))
+        numbers = since.changed(numbers, rows)
+    else:
+        reports = set(bearing(r, *labels)) if chronology.places else ()
+        numbers = chronology.from_entry(first, reports, *labels)
     for batch in batches(numbers, at_a_time):
-        for entry in r.pick(batch):
-            for place, award in enumerate(awards_in(r, entry)):
+        for entry in map(picked(r, batch).__getitem__, batch):
+            held = list(awards_in(r, entry, chronology))
+            if not held and since and entry.number <= since.entry:  # A copy is to drop them.
+                held = [each | {"status": "struck"} for each in _all_carried_over(r, entry)]
+            for place, award in enumerate(held):
                 key = among_twins(entry.number, place)
-                if key > after and character in (None, award["character"]):
+                if (entry.number != first or key > after) and character in (
+                    None,
+                    award["character"],
+                ):
                     yield key, award
+
+
+def award_title(medal: str | None, rank: str | None, translator: Translator) -> str:
+    if medal:
+        return translator.term(medal)
+    if rank:
+        return translator.say("New rank: {rank}", rank=translator.term(rank))
+    return translator.say("A promotion")
 
 
 def roll_of_honour(r: Reading) -> tuple[list[Honoured], list[int]]:
@@ -138,7 +166,7 @@ def roll_of_honour(r: Reading) -> tuple[list[Honoured], list[int]]:
         Honoured(heroes[id], Counter(sorted(heroes[id].medals, key=army.precedence)), held)
         for id, held in holders.items()
     )
-    return sorted(roll, key=distinction), struck
+    return sorted(roll, key=distinction), list(dict.fromkeys(struck))
 
 
 def award(
@@ -148,8 +176,9 @@ def award(
     *,
     character: str | None = None,
     medal: str | None = None,
+    award: int | None = None,
 ) -> AuditedAward:
-    """Of medals carried over in one entry, the first that is this hero's and of this name."""
+    """Of several in one entry, the first that is this hero's and of this name, or at that place."""
     held = list(awards_in(r, r.entry(number)))
     if not held:
         raise Missing(
@@ -157,6 +186,7 @@ def award(
         )
     if medal and all(each["medal"] != medal for each in held):  # The army may have dropped it.
         medal = r.state.army.find_medal(medal)
+    held = held[award - 1 : award] if award else held
     theirs = (each for each in held if character in (None, each["character"]))
     found = next((each for each in theirs if medal in (None, each["medal"])), None)
     if found is None:
@@ -168,8 +198,10 @@ def award(
     fought = [] if found["deed"] else _part_in_the_fight(r, found)
     toll = _toll(r, found["character"], fought)
     grounds = _grounds(r, found["deed"]) if found["deed"] else [*fought, *toll.entries]
+    if found["reported"] and found["mission"]:
+        grounds.append(opening_of(r, found["mission"]))
     evidence = {*grounds, *_contested(r, [*grounds, number])}
-    if found["basis"] == "carried_over":
+    if found["basis"] in ("carried_over", "reported"):
         evidence.add(number)
     entries = numbered(r, evidence, translator)
     return {**found, "evidence": entries, "put_down": toll.put_down, "fatal": toll.fatal}
@@ -199,44 +231,66 @@ def deeds(r: Reading, limit: int, cursor: str | None, side: Sides = "all") -> Pa
     return page_of(keyed(), limit)
 
 
-def awards_in(r: Reading, entry: Entry) -> Iterator[Award]:
+def awards_in(r: Reading, entry: Entry, chronology: Chronology | None = None) -> Iterator[Award]:
+    """Whoever asks about many entries gives the `chronology`, so that it is made only once."""
     version = as_read(r, entry)
     if entry.number in r.docket.rulings:  # What it rewrites is listed at its own place.
         return
-    for event in version.events:
+    for place, event in enumerate(version.events):
         if isinstance(event, Awarded):
-            yield Award(
-                entry=entry.number,
-                character=event.character,
-                medal=event.given.medal,
-                rank=event.given.rank,
-                basis="deed" if event.deed else "discretionary",
-                status=version.status,
-                mission=event.mission,
-                deed=event.deed,
-                citation=event.citation,
-                time=entry.header["time"],
-                actor=entry.header["actor"],
-                occasion=version.events[-1].cites(),
-                side=side_of(r, event.character),
-            )
+            yield _award(r, entry, event.character, *event.given) | {
+                "basis": "deed" if event.deed else "discretionary",
+                "mission": event.mission,
+                "deed": event.deed,
+                "citation": event.citation,
+                "occasion": version.events[-1].cites(),
+            }
+        elif isinstance(event, OldAward):
+            played_on, date_in_game = (chronology := chronology or Chronology(r)).dates[
+                entry.number
+            ]
+            yield _award(r, entry, event.character, event.medal, event.rank) | {
+                "basis": "reported",
+                "mission": version.events[0].mission_id(),
+                "citation": event.citation,
+                "reported": True,
+                "played_on": played_on,
+                "date_in_game": date_in_game,
+                "part": place or None,
+            }
         elif isinstance(event, CharacterEnlisted):
-            for medal in event.medals:
-                yield Award(
-                    entry=entry.number,
-                    character=event.id,
-                    medal=medal,
-                    rank=None,
-                    basis="carried_over",
-                    status=version.status,
-                    mission=None,
-                    deed=None,
-                    citation=None,
-                    time=entry.header["time"],
-                    actor=entry.header["actor"],
-                    occasion=None,
-                    side=side_of(r, event.id),
-                )
+            medals = r.state.characters[event.id].untold if version.stands else event.medals
+            yield from (_award(r, entry, event.id, medal) for medal in medals)
+
+
+def _all_carried_over(r: Reading, entry: Entry) -> Iterator[Award]:
+    enlisted = (event for event in entry.events if isinstance(event, CharacterEnlisted))
+    return (_award(r, entry, hero.id, medal) for hero in enlisted for medal in hero.medals)
+
+
+def _award(
+    r: Reading, entry: Entry, hero: str, medal: str | None, rank: str | None = None
+) -> Award:
+    """As one that was carried over, of which nothing else is known."""
+    return Award(
+        entry=entry.number,
+        character=hero,
+        medal=medal,
+        rank=rank,
+        basis="carried_over",
+        status=r.docket.status(entry.number, r.head),
+        mission=None,
+        deed=None,
+        citation=None,
+        time=entry.header["time"],
+        actor=entry.header["actor"],
+        occasion=None,
+        side=side_of(r, hero),
+        reported=False,
+        played_on=None,
+        date_in_game=None,
+        part=None,
+    )
 
 
 def _grounds(r: Reading, turn: int) -> list[int]:

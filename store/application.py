@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import reduce
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -30,6 +31,7 @@ from domain.engine.decide import Sealed, seal, trial
 from domain.engine.entries import Entry
 from domain.engine.sweeps import Unfinished, Workings
 from domain.housekeeping import dice_keys, settings
+from domain.housekeeping.sequels import Inheritance, founding_a_sequel
 from domain.model.access import ADMIN, Actor
 from store.cache.campaign_cache import CampaignCache
 from store.cache.history import LONG_FOLD, History
@@ -37,7 +39,7 @@ from store.cache.open_campaign import OpenCampaign
 from store.cache.view import View, make_snapshots
 from store.db.connect import open_database
 from store.db.database import Database
-from store.db.event_store import CheckedEventStore
+from store.db.event_store import Alongside, CheckedEventStore
 from store.db.retries import busy, tries
 from store.erasing import Eraser
 from store.members import Members
@@ -56,6 +58,7 @@ from store.streams.ids import (
     members_stream,
     no_campaign,
     refolds_stream,
+    sequels_stream,
 )
 from store.streams.mapper import DiceKey, Listing, Record, RecordMapper
 from store.streams.member_records import campaign_of
@@ -174,25 +177,43 @@ class Diary(Application[UUID]):
         actor.require("gm")
         return KeptSecrets(self.events, log_stream(id))
 
-    def found(self, actor: Actor, command: Command, receipt: Receipt | None = None) -> View:
-        stream = uuid4()
+    def found(
+        self,
+        actor: Actor,
+        command: Command,
+        receipt: Receipt | None = None,
+        inherited: Inheritance | None = None,
+    ) -> View:
+        """With `inherited`, it is a sequel, and has the earlier campaign's members."""
+        stream, order = uuid4(), founding_a_sequel(inherited) if inherited else settings.found
         nothing_yet = View(History(self.repository, stream, 0), 0)
-        sealed = self.decide(nothing_yet, actor, settings.found, command, (str(stream),))
+        sealed = self.decide(nothing_yet, actor, order, command, (str(stream),))
         request = IdempotentRequest(CAMPAIGNS, actor, receipt)
-        return self.view_of(self.add_campaign(stream, sealed, request))
+        if not inherited:
+            return self.view_of(self.add_campaign(stream, sealed, request))
+        earlier, veterans = inherited.campaign, {hero.id for hero in inherited.veterans}
+        members = self.members.going_on(earlier, stream, veterans)
+        return self.view_of(self.add_campaign(stream, sealed, request, *members, sequel_of=earlier))
 
     def add_campaign(
-        self, stream: UUID, last: Sealed, request: IdempotentRequest, *also: Record
+        self,
+        stream: UUID,
+        last: Sealed,
+        request: IdempotentRequest,
+        *also: Record,
+        sequel_of: str | None = None,
     ) -> Answer:
-        """List a campaign, in one transaction with its latest entry and any other records."""
-        answer = Answer(str(stream), last.header["number"])
-        records = [*also, *self._read_back(stream, last)[1], *request.records(answer)]
+        """List a campaign, in one transaction with its latest entries and any other records."""
+        entries, written = self._read_back(stream, last)
+        answer = Answer(str(stream), entries[-1].number)
+        records = [*also, *written, *request.records(answer)]
+        lists = [CAMPAIGNS, *([sequels_stream(UUID(sequel_of))] if sequel_of else [])]
         for _ in tries():
             [listed] = self.database.tips(CAMPAIGNS)
             if first := request.answer(self.events):
                 return first
             try:
-                self.save(*records, Record(CAMPAIGNS, listed + 1, Listing(answer.campaign)))
+                self.save(*records, *(Record(at, listed + 1, Listing(str(stream))) for at in lists))
             except IntegrityError:
                 if self.database.tips(CAMPAIGNS) == (listed,):  # No rival took the listing's place.
                     raise
@@ -212,9 +233,11 @@ class Diary(Application[UUID]):
         receipt: Receipt | None = None,
         expected: Container[str] | None = None,
         workings: Workings | None = None,
+        alongside: Callable[[Entry], Alongside] | None = None,
     ) -> View:
-        """Decide a command on the newest head and record it. The answer's head is its entry.
+        """Decide a command on the newest head and record it. The answer's head is its last entry.
 
+        What `alongside` makes of the entry is written in the same transaction.
         With `expected`, it goes ahead only while the campaign's `etag` is among them.
         With `workings`, a deep ruling goes one stride, and raises `Unfinished` if it needs more.
         A receipt is looked for only when the command fails, which saves the usual one a query:
@@ -236,7 +259,7 @@ class Diary(Application[UUID]):
                     self._abandon_key(campaign, view)
                     continue
                 sealed = self.decide(view, actor, order, command, subject, secret, seen, workings)
-                return self._commit(campaign, view, sealed, request)
+                return self._commit(campaign, view, sealed, request, alongside)
             except Unavailable:
                 raise
             except (Refusal, IntegrityError, Unfinished) as failure:
@@ -337,43 +360,55 @@ class Diary(Application[UUID]):
         return head
 
     def _commit(
-        self, campaign: OpenCampaign, view: View, sealed: Sealed, request: IdempotentRequest
+        self,
+        campaign: OpenCampaign,
+        view: View,
+        sealed: Sealed,
+        request: IdempotentRequest,
+        alongside: Callable[[Entry], Alongside] | None = None,
     ) -> View:
         # Read back and folded first, so that what a replay could not take is never stored.
-        entry, records = self._read_back(campaign.stream, sealed)
-        answer = Answer(view.id, entry.number)
+        (entry, *further), records = self._read_back(campaign.stream, sealed)
+        answer = Answer(view.id, entry.number + len(further))
+        records += request.records(answer)
         if sealed.blanking:
-            records += request.records(answer)
             self._eraser.record(campaign.generation, records, entry, sealed.blanking, view.state)
             self._announce(answer, sealed.header["kind"])
             return self.view_of(answer)
         if sealed.refolded:
             campaign.expect(entry, sealed.refolded[entry.number])
         elif not changes_the_past(entry):
-            campaign.expect(entry, state_after(view.state, entry))
+            campaign.expect(entry, state := state_after(view.state, entry))
+            reduce(state_after, further, state)
         reaches_far = entry.number - min(sealed.refolded, default=entry.number) > LONG_FOLD
         if reaches_far:
             campaign.keep_snapshot_ahead(entry, sealed.refolded[entry.number])
-        self.save(*records, *request.records(answer))
-        recorded = campaign.publish(entry, sealed.refolded)
-        self._announce(answer, sealed.header["kind"])
-        if reaches_far:
-            campaign.keep_refolds(entry.number, sealed.refolded)
-        elif is_due(entry):
-            campaign.keep_snapshot(entry, recorded.state)
+        if alongside:
+            others, statements = alongside(entry)
+            self.events.rewrite([*records, *others], then=statements)
+        else:
+            self.save(*records)
+        for each in (entry, *further):
+            recorded = campaign.publish(each, sealed.refolded)
+            self._announce(Answer(view.id, each.number), each.header["kind"])
+            if reaches_far:
+                campaign.keep_refolds(each.number, sealed.refolded)
+            elif is_due(each):
+                campaign.keep_snapshot(each, recorded.state)
         return recorded
 
-    def _read_back(self, stream: UUID, sealed: Sealed) -> tuple[Entry, list[Any]]:
-        """A new entry as a replay will see it, and its records with any new dice key or secret."""
-        rows = rows_of(stream, sealed.header, sealed.events)
-        records: list[Any] = [self.mapper.to_domain_event(row) for row in rows]
-        [entry] = group([sealed.header["number"]], records)
+    def _read_back(self, stream: UUID, sealed: Sealed) -> tuple[list[Entry], list[Any]]:
+        """A command's entries as a replay will see them, and all the records to write."""
+        every, first = (sealed, *sealed.further), sealed.header["number"]
+        rows = (row for each in every for row in rows_of(stream, each.header, each.events))
+        records: list[Any] = list(map(self.mapper.to_domain_event, rows))
+        entries = list(group(range(first, first + len(every)), records))
         if sealed.secret is not None:
             key = Record(keys_stream(stream), sealed.header["key"], DiceKey(sealed.secret))
             records.append(key)
         if sealed.to_keep:
-            records.append(KeptSecrets(self.events, stream).record(entry.number, sealed.to_keep))
-        return entry, records
+            records.append(KeptSecrets(self.events, stream).record(first, sealed.to_keep))
+        return entries, records
 
     def _announce(self, written: Answer, kind: str) -> None:
         for listener in self.on_append:

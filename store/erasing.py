@@ -11,7 +11,8 @@ from domain.engine.erasures import Blanking
 from domain.erasures.states import can_be_in_a_state, without
 from domain.model.state import State
 from store.db.database import Statement
-from store.db.event_store import CheckedEventStore
+from store.db.event_store import Alongside, CheckedEventStore
+from store.streams.drafts import KeptDrafts
 from store.streams.ids import members_stream, refolds_stream, secrets_stream
 from store.streams.mapper import Record, Rewrite
 from store.streams.member_records import MemberList
@@ -41,15 +42,18 @@ class Eraser:
         for record in nameless:
             row = self._events.mapper.to_stored_event(record)
             rows.append((row.state, record.originator_id, record.originator_version))
+        drafted = self._without_their_drafts(stream, blanking)
         self._events.rewrite(
             [
                 *records,
                 *renamed,
+                *drafted.records,
                 *generation.ended_by(Rewrite(str(stream), entry.number, "erasure")),
             ],
             updates=rows,
             then=[
                 self._database.deleting([(secrets_stream(stream), n, n) for n in blanking.secrets]),
+                *drafted.statements,
                 dropping_sweeps(stream),
                 *self._for_the_snapshots(stream, entry, blanking, state),
             ],
@@ -65,6 +69,11 @@ class Eraser:
         ]
         stays = id in MemberList().after(records).members
         return own, [replace(own[-1], originator_version=len(records))] if stays else []
+
+    def _without_their_drafts(self, stream: UUID, blanking: Blanking) -> Alongside:
+        desk = KeptDrafts(self._events, stream)
+        theirs = desk.offered(blanking.member) if blanking.drafts else []
+        return desk.changing(gone=theirs) if theirs else Alongside()
 
     def _for_the_snapshots(
         self, stream: UUID, entry: Entry, blanking: Blanking, state: State

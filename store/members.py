@@ -1,7 +1,9 @@
 """Adding, changing and revoking a campaign's members. None of it is in the log."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
+from uuid import UUID
 
 from domain.base.refusals import Conflict, Invalid, Missing
 from domain.base.text import unknown
@@ -12,8 +14,8 @@ from store.cache.campaign_cache import CampaignCache
 from store.db.event_store import CheckedEventStore
 from store.streams.idempotency import IdempotentRequest, Receipt
 from store.streams.ids import log_stream, members_stream
-from store.streams.mapper import MemberRecord
-from store.streams.member_records import Member, MemberList, new_token, token_hash
+from store.streams.mapper import MemberRecord, Record
+from store.streams.member_records import Member, MemberList, new_token, no_token, token_hash
 from store.streams.member_writes import Change, write_member
 
 __all__ = ["Member", "Members"]
@@ -64,12 +66,50 @@ class Members:
 
         return self._write(id, changed)
 
+    def giving(self, id: str, member: str, heroes: Sequence[str]) -> Sequence[Record]:
+        """The record that gives a member these heroes too, unless they have been removed."""
+        current = self._current(id)
+        if member not in current.members:
+            return []
+        _, name, role, held = current.members[member]
+        kept = MemberRecord(member, name, role, [*held, *heroes], current.hashes[member])
+        return [Record(members_stream(log_stream(id)), current.version + 1, kept)]
+
+    def going_on(self, id: str, sequel: UUID, veterans: Container[str]) -> Sequence[Record]:
+        """The records that make them members of a sequel, in which they have no link yet."""
+        stream, kept = members_stream(sequel), []
+        for member, name, role, held in self.list(id):
+            heroes = [hero for hero in held if hero in veterans]
+            kept.append(MemberRecord(member, name, role, heroes, no_token(member)))
+        return [Record(stream, version, each) for version, each in enumerate(kept)]
+
+    def claim(self, id: str, member: str) -> str:
+        """Give the first token to a member who came over from an earlier campaign."""
+
+        def unclaimed(current: MemberList) -> Member:
+            if current.hashes.get(member) != no_token(member):
+                raise Conflict(
+                    "token-already-shown",
+                    "You have been given a link to the sequel already, or are not in it. Ask the "
+                    "GM for a new link.",
+                )
+            return current.members[member]
+
+        return self._issue(id, unclaimed, None, ADMIN)[1]
+
+    def unlinked(self, id: str) -> set[str]:
+        """The ids of those who came over from an earlier campaign, and have no link yet."""
+        return {m for m, hash in self._current(id).hashes.items() if hash == no_token(m)}
+
+    def _current(self, id: str) -> MemberList:
+        campaign, _, version = self._cache.look_up(log_stream(id))
+        return campaign.members(version)
+
     def revoke(self, id: str, member: str) -> None:
         self._write(id, lambda current: (_named(current, member), None))
 
     def list(self, id: str) -> list[Member]:
-        campaign, _, version = self._cache.look_up(log_stream(id))
-        return [*campaign.members(version).members.values()]
+        return [*self._current(id).members.values()]
 
     def names_of(self, id: str, member: str) -> set[str]:
         """All the names that are on record for a member, even one who was removed."""
@@ -85,8 +125,7 @@ class Members:
 
     def waiting(self, id: str) -> set[str]:
         """The ids of those whose links wait after a restore."""
-        campaign, _, version = self._cache.look_up(log_stream(id))
-        current = campaign.members(version)
+        current = self._current(id)
         return set(filter(current.waits, current.members))
 
     def was_answered(self, id: str, receipt: Receipt | None, by: Actor) -> bool:
@@ -103,12 +142,7 @@ class Members:
     def _write(
         self, id: str, change: Change, receipt: Receipt | None = None, by: Actor = ADMIN
     ) -> Member:
-        stream = log_stream(id)
-
-        def read() -> MemberList:
-            campaign, _, version = self._cache.look_up(stream)
-            return campaign.members(version)
-
+        stream, read = log_stream(id), partial(self._current, id)
         request = IdempotentRequest(stream, by, receipt)
         shown = Conflict(
             "token-already-shown",

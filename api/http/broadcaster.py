@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from api.http.queries import Language
 from domain.base.refusals import TooMany, Unavailable
 from store.application import Diary
+from store.desk import desk_versions
 from store.readers import is_reader
 
 LOOK_EVERY = 0.1  # Seconds. A write by this worker is announced at once.
@@ -23,6 +24,8 @@ class Channel:
     head: int = 0
     members: int | None = None  # Their version: when it moves, a token may have been revoked.
     readers: int | None = None  # The same, and kept up only while a reader listens.
+    desk: int | None = None  # The version of the drafts, kept up only while a GM's page listens.
+    at_the_desk: int = 0  # How many such pages.
     listeners: int = 0
     news: asyncio.Event = field(default_factory=asyncio.Event)
     # Listeners who have come equally far share one rendering of what follows.
@@ -89,6 +92,14 @@ class Broadcaster:
             if not channel.listeners:
                 del self._channels[campaign]
 
+    @contextmanager
+    def watching_the_desk(self, channel: Channel) -> Iterator[None]:
+        channel.at_the_desk += 1
+        try:
+            yield
+        finally:
+            channel.at_the_desk -= 1
+
     def _on_append(self, campaign: str, *_: object) -> None:
         if self._watching and campaign in self._channels:
             self._watching.get_loop().call_soon_threadsafe(self._written.set)
@@ -102,10 +113,20 @@ class Broadcaster:
                 # After the heads, so that no reader hears an entry made since they were revoked.
                 if any(map(is_reader, self._places)):
                     readers = await asyncio.to_thread(self._diary.readers.version)
-                for campaign, (head, members) in heads.items():
-                    channel, latest = self._channels.get(campaign), (head, members, readers)
-                    if channel and (channel.head, channel.members, channel.readers) != latest:
-                        channel.head, channel.members, channel.readers = latest
+                watched = [id for id, channel in self._channels.items() if channel.at_the_desk]
+                desks = (
+                    await asyncio.to_thread(desk_versions, self._diary, watched) if watched else {}
+                )
+                for id, (head, members) in heads.items():
+                    channel, latest = (
+                        self._channels.get(id),
+                        (head, members, readers, desks.get(id)),
+                    )
+                    if (
+                        channel
+                        and (channel.head, channel.members, channel.readers, channel.desk) != latest
+                    ):
+                        channel.head, channel.members, channel.readers, channel.desk = latest
                         channel.announce()
             with suppress(TimeoutError):
                 async with asyncio.timeout(LOOK_EVERY):

@@ -15,7 +15,7 @@ def sharing_with(origins: Sequence[str]) -> list[Middleware]:
         Middleware(
             CORSMiddleware,
             allow_origins=origins,
-            allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
+            allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
             allow_headers=sent,
             expose_headers=["ETag", "Location", "Retry-After", "Content-Disposition"],
         )

@@ -1,6 +1,6 @@
 """Who may call a route. Its first parameter says so: `caller: Gm`."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated, TypeVar, cast
 
@@ -155,11 +155,18 @@ async def _admit_to_club(caller: AnyRole) -> Caller:
 Reader = Annotated[Caller, Depends(_admit_to_club)]  # Or the admin.
 
 
-async def _admit_around_upload(
-    _: Gm, file: Upload, now: Annotated[Caller, Security(_admit_to, scopes=["gm"], use_cache=False)]
-) -> Caller:
+def _around_an_upload(role: Role) -> Callable[..., Awaitable[Caller]]:
     """An upload takes as long as its sender likes, and a token may be revoked meanwhile."""
-    return now
+
+    async def admit(
+        _: Annotated[Caller, Security(_admit_to, scopes=[role])],
+        file: Upload,
+        now: Annotated[Caller, Security(_admit_to, scopes=[role], use_cache=False)],
+    ) -> Caller:
+        return now
+
+    return admit
 
 
-Uploader = Annotated[Caller, Depends(_admit_around_upload)]
+Uploader = Annotated[Caller, Depends(_around_an_upload("gm"))]
+PlayerUploader = Annotated[Caller, Depends(_around_an_upload("player"))]

@@ -189,8 +189,10 @@ class RollListing(TimedListing, Syncing, BothSides, Filtered):
 
 class OneAward(AsOf):
     character: Name | None = None
-    """With `medal`, picks one of several medals that were carried over in one entry."""
+    """With `medal`, picks one of several awards in one entry."""
     medal: Name | None = None
+    award: Annotated[int, Field(ge=1, le=2**20)] | None = None
+    """Picks one by its place among the entry's awards, from 1."""
 
 
 class EntryListing(TimedListing, Syncing, Filtered):

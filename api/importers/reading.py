@@ -1,6 +1,6 @@
 """What every reader of a character file gives back."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,8 +8,6 @@ from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
 from domain.model.state import State
 from domain.roster.row_problems import RowProblems
-
-_LONGEST_STEM = 95  # Of a name that is given a number.
 
 
 class Found(NamedTuple):
@@ -30,6 +28,7 @@ class RosterFile:
     left_out: list[Found] = field(default_factory=list)  # With no more than a name and an id.
     encoding: str | None = None  # A workbook has none.
     maybe_enemies: set[int] = field(default_factory=set)  # Rows that hint at it, and do not say.
+    private_notes: dict[int, str] = field(default_factory=dict)  # For the GM alone, by row.
 
     def drop_bonds_with_those_left_out(self, state: State) -> None:
         """Drop bonds with heroes who are neither imported nor on the roster, so no row is lost."""
@@ -56,23 +55,6 @@ def require_rows(skip: Collection[int], last: int) -> None:
             row=stray,
             last=last,
         )
-
-
-def numbered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
-    """Namesakes told apart: Guard, Guard 2. A name that comes once is left as it is."""
-    used = set(map(normalise, taken))
-    reserved = used | set(map(normalise, names))
-    last: dict[str, int] = {}
-    found = []
-    for name in names:
-        key, new = normalise(name), name
-        while key in used and normalise(new) in reserved:
-            last[key] = last.get(key, 1) + 1
-            new = f"{name[:_LONGEST_STEM]} {last[key]}"
-        used.add(key)
-        reserved.add(normalise(new))
-        found.append(new)
-    return found
 
 
 def put_once(fields: dict[str, Any], key: str, value: object, written: str = "") -> None:

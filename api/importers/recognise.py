@@ -11,7 +11,7 @@ from api.importers import savaged, sides
 from api.importers.fields import arms, background
 from api.importers.files import workbook
 from api.importers.files.parts import Part
-from api.importers.files.text import decoded, encoding_of
+from api.importers.files.text import text_of
 from api.importers.foundry import actors, compendium
 from api.importers.reading import Found, RosterFile, put_once, require_rows
 from api.importers.spreadsheet import rosters
@@ -45,11 +45,9 @@ def read(
     if workbook.is_workbook(data):
         file = rosters.of_workbook(data, army, skip, side)
     else:
-        used = encoding or encoding_of(data)
-        file = _of_text(decoded(data, used), army, skip, side)
-        file.encoding = used.lower()
-        if not encoding and not file.encoding.startswith("utf"):
-            file.warnings.insert(0, _guessed(used))
+        text, used, doubts = text_of(data, encoding)
+        file = _of_text(text, army, skip, side)
+        file.encoding, file.warnings = used, [*doubts, *file.warnings]
     _require_few(len(file.characters) + len(file.vehicles))
     sides.take(file, side, units)
     for hero in file.characters:
@@ -58,15 +56,6 @@ def read(
     for vehicle in file.vehicles:
         arms.fit(vehicle.fields, file.warnings, vehicle=True)
     return file
-
-
-def _guessed(encoding: str) -> Invalid:
-    return Invalid(
-        "bad-roster",
-        "The file does not say how it is encoded, and is read as {encoding}. If a name looks "
-        "wrong, choose another encoding.",
-        encoding=encoding,
-    )
 
 
 def _of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from api.importers.reading import Found, RosterFile, numbered
+from api.importers.reading import Found, RosterFile
 from domain.base.refusals import Invalid, Listed
-from domain.base.text import excerpt, normalise
+from domain.base.text import excerpt, normalise, numbered
 from domain.model.sheets import Side, Unit
 
 
@@ -15,7 +15,6 @@ def take(file: RosterFile, side: Side | None, units: Iterable[Unit]) -> None:
             sheet.fields["side"] = side
         _tell_enemies_apart(sheets, file)
     _suspect_members_of_enemy_units(file, units)
-    _withhold_biographies(file)
 
 
 def _suspect_members_of_enemy_units(file: RosterFile, units: Iterable[Unit]) -> None:
@@ -27,21 +26,22 @@ def _suspect_members_of_enemy_units(file: RosterFile, units: Iterable[Unit]) -> 
     file.maybe_enemies |= {row for row, fields in members if normalise(fields["unit"]) in theirs}
 
 
-def _withhold_biographies(file: RosterFile) -> None:
-    """Leave out enemies' biographies: they hold the GM's secrets, and the log is for good."""
+def withhold_biographies(file: RosterFile) -> None:
+    """An enemy's biography holds the GM's secrets, and so goes to the GM's notes, not the log."""
     enemies: list[str] = []
     unsure: list[str] = []
     for row, fields in file.characters:
         side = fields.get("side")
         hidden = side == "enemy" or (not side and row in file.maybe_enemies)
-        if hidden and fields.pop("biography", "").strip():
+        if hidden and (biography := fields.pop("biography", "").strip()):
+            file.private_notes[row] = biography
             (enemies if side else unsure).append(excerpt(fields["name"]))
     if enemies:
         file.warnings.append(
             Invalid(
                 "bad-roster",
-                "Every player can read a sheet, so an enemy's biography is left out: {names}. "
-                "Keep the file if you need it.",
+                "Every player can read a sheet, so an enemy's biography goes to the GM's notes: "
+                "{names}.",
                 names=Listed(enemies),
             )
         )
@@ -49,8 +49,9 @@ def _withhold_biographies(file: RosterFile) -> None:
         file.warnings.append(
             Invalid(
                 "bad-roster",
-                "Every player can read a sheet, so the biography of anyone who may be an enemy is "
-                "left out: {names}. They would join the party. Choose the Side and preview again.",
+                "Every player can read a sheet, so the biography of anyone who may be an enemy "
+                "goes to the GM's notes: {names}. They would join the party. Choose the Side and "
+                "preview again.",
                 names=Listed(unsure),
             )
         )

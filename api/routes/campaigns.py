@@ -12,20 +12,31 @@ from typing_extensions import TypedDict
 from api.http import etags
 from api.http.addresses import CAMPAIGN, CAMPAIGNS
 from api.http.bodies import TAKES_A_FILE, Upload
-from api.http.dependencies import TOKEN_IN_ADDRESS, Admin, AdminOfOne, AnyRole, Caller, Player
+from api.http.dependencies import (
+    TOKEN_IN_ADDRESS,
+    Admin,
+    AdminOfOne,
+    AnyRole,
+    Caller,
+    Player,
+    Viewer,
+)
 from api.http.etags import CACHEABLE, Cache
-from api.http.lists import download, in_chunks, list_answer, read_returning
+from api.http.lists import download, in_chunks, list_answer, pages_of, read_returning
 from api.http.queries import AsOf, NoQuery, Paging, Parameters
 from api.http.routing import new_router
 from api.http.writes import CONDITIONAL, Write
+from api.http.zones import zone_of
 from domain.base.refusals import Conflict, Damaged, Missing
-from domain.housekeeping import settings
+from domain.housekeeping.sequels import FoundAnyCampaign
 from projections.base.paging import Page, page, position
 from projections.roster import sheets
+from projections.service_record.inheritance import inheritance
 from store.admin import import_export
 from store.admin.deleting import delete_campaign
 from store.application import Diary
 from store.cache.view import View
+from store.sequels import sequels_of
 
 LARGEST_IMPORT = 2**32
 JSON_LINES = "application/x-ndjson"
@@ -37,7 +48,7 @@ router = new_router(tags=["campaigns"])
 
 class Exporting(AsOf):
     secrets: bool = False
-    """GM only: with the content of the secrets, so that an import can still reveal them."""
+    """GM only: with the drafts and the content of the secrets, for a move to another server."""
 
 
 class Deleting(Parameters):
@@ -50,6 +61,10 @@ class ImportedCampaign(sheets.Campaign):
     """Sealed secrets whose content is not here. Import an export that has them to add them."""
 
 
+class Sequel(TypedDict):
+    id: str
+
+
 class Unreadable(TypedDict):
     """A damaged campaign. It is listed, and does not take the others down."""
 
@@ -58,16 +73,22 @@ class Unreadable(TypedDict):
 
 
 @router.post(
-    CAMPAIGNS, status_code=201, operation_id="found_a_campaign", summary="Found a campaign"
+    CAMPAIGNS,
+    status_code=201,
+    operation_id="found_a_campaign",
+    summary="Found a campaign, or a sequel",
 )
 def found(
     caller: Admin,
     query: NoQuery,
-    body: Annotated[settings.FoundCampaign, Body(examples=[_EXAMPLE])],
+    body: Annotated[FoundAnyCampaign, Body(examples=[_EXAMPLE])],
     write: Write,
 ) -> sheets.Campaign:
-    view = caller.diary.found(caller.actor, body, write.receipt(body))
-    return _created(caller, view)
+    inherited = None
+    if body.sequel_of:
+        earlier = caller.diary.open(body.sequel_of)
+        inherited = inheritance(earlier, body.characters, zone_of(caller.request))
+    return _created(caller, caller.diary.found(caller.actor, body, write.receipt(body), inherited))
 
 
 @router.post(
@@ -137,6 +158,21 @@ def as_listed(diary: Diary, id: str, head: int | None = None) -> sheets.Campaign
 
 
 @router.get(
+    CAMPAIGN + "/sequels",
+    operation_id="list_a_campaigns_sequels",
+    summary="List the campaign's sequels on this server",
+    dependencies=[TOKEN_IN_ADDRESS],
+    **read_returning(Page[Sequel]),
+)
+def sequels(
+    caller: Viewer, query: Annotated[Paging, Query()], cache: Cache
+) -> Page[Sequel] | Response:
+    found = [Sequel(id=id) for id in sequels_of(caller.diary, caller.view.id)]
+    tag = caller.view.etag, etags.fingerprint(found)
+    return list_answer(caller.request, query, cache, tag, pages_of(dict(enumerate(found, 1))))
+
+
+@router.get(
     CAMPAIGN + "/export",
     operation_id="export_the_whole_log_as_json_lines",
     summary="Export the whole log as JSON Lines",
@@ -151,7 +187,8 @@ def export(caller: Player, query: Annotated[Exporting, Query()], cache: Cache) -
     view = caller.view_at(query)
     secrets = caller.diary.secrets(view.id, caller.actor) if query.secrets else None
     variant = "-with-secrets" if secrets else ""
-    cache.tag(view.etag, f"export{variant}-{len(secrets.numbers())}" if secrets else "export")
+    held = f"-{len(secrets.numbers())}-{secrets.drafts().version}" if secrets else ""
+    cache.tag(view.etag, f"export{variant}{held}")
     disposition = f'attachment; filename="wardiary-{view.id}{variant}.jsonl"'
     chunks = in_chunks(_unless_overtaken(import_export.export(view, secrets)))
     return download(caller.request, cache, chunks, JSON_LINES, disposition)

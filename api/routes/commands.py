@@ -22,6 +22,7 @@ from domain.base.refusals import Missing
 from domain.combat import attacks, damage, recovery, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
+from domain.engine.entries import Entry
 from domain.engine.sweeps import Unfinished
 from domain.housekeeping import (
     army_changes,
@@ -33,13 +34,15 @@ from domain.housekeeping import (
     secrets,
     settings,
 )
-from domain.missions import briefings, casualties, conclusions, turns
+from domain.missions import briefings, casualties, conclusions, past, turns
 from domain.moves import choices, engagements, moves
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
 from domain.rulings import rulings
 from projections.log import log, weighing
+from store.cache.view import View
+from store.db.event_store import Alongside
 
 router = new_router(CAMPAIGN)
 
@@ -125,6 +128,9 @@ COMMANDS = (
             character="lucas", reason="Called to headquarters"),
     command("/missions/{id}/abort", conclusions.abort, "abort_a_mission",
             "Abort a mission", reason="A sandstorm"),
+    command("/past-missions", past.report_mission, "report_a_past_mission",
+            "Report a mission that was played elsewhere",
+            title="The Sollum raid", heroes=["lucas"], verdict="success", played_on="2025-03-14"),
 
     command("/settings", settings.change_settings, "change_the_campaigns_settings",
             "Change the campaign's settings", table_dice="everyone"),
@@ -195,6 +201,7 @@ async def record(
     body: Command,
     subject: Subject = (),
     sent: File | None = None,
+    alongside: Callable[[Entry], Alongside] | None = None,
 ) -> log.LogEntry:
     """The one way from a route to the log. `sent` is the file that the body was read from."""
     receipt, expected = write.receipt(sent or body, subject), write.expected
@@ -209,10 +216,9 @@ async def record(
             receipt=receipt,
             expected=expected,
             workings=caller.view.workings,
+            alongside=alongside,
         )
-        caller.created(view, f"/entries/{view.head}")
-        caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)
-        return log.entry(view, view.head, caller.translator)
+        return answered(caller, view)
 
     while True:
         with suppress(Unfinished):
@@ -220,6 +226,14 @@ async def record(
         # A deep ruling is worked out beside the line, and comes back to it to be recorded.
         stride = partial(caller.diary.rehearse, caller.view, caller.actor, order, body, subject)
         await until_finished(caller.request, partial(caller.reading, stride))
+
+
+def answered(caller: Caller, view: View) -> log.LogEntry:
+    """The entry of the command that has just brought the campaign to `view`."""
+    number = past.import_of(view.entry(view.head)) or view.head
+    caller.created(view, f"/entries/{number}")
+    caller.response.headers["ETag"] = etags.tag(view.etag, caller.language)
+    return log.entry(view, number, caller.translator)
 
 
 async def previewed(caller: Caller, write: WriteHeaders, preview: Callable[[], object]) -> Response:

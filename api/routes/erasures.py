@@ -16,6 +16,7 @@ from domain.erasures import erasures
 from projections.base.translator import Translator
 from projections.log.erasures import ErasurePreview, preview
 from projections.log.log import LogEntry
+from store.sequels import whole_saga
 
 # fmt: off
 OF_AN_ENTRY = command("/entries/{n}/erasure", erasures.erase_entry, "erase_the_words_of_an_entry",
@@ -30,14 +31,14 @@ router = new_router(CAMPAIGN)
 
 def for_an_entry(caller: Caller, number: int, translator: Translator) -> ErasurePreview:
     plan = erasures.plan_for_entry(caller.diary.trial(caller.view, caller.actor), number)
-    return preview(plan, translator, of_a_member=False)
+    return preview(plan, translator, whole_saga(caller.diary, caller.view), of_a_member=False)
 
 
 def for_a_member(
     caller: Caller, id: str, body: erasures.Forget, translator: Translator
 ) -> ErasurePreview:
     plan = erasures.plan_for_member(caller.diary.trial(caller.view, caller.actor), body, id)
-    return preview(plan, translator, of_a_member=True)
+    return preview(plan, translator, whole_saga(caller.diary, caller.view), of_a_member=True)
 
 
 def _require_header(caller: Caller) -> None:

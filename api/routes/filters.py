@@ -14,7 +14,9 @@ from projections.indexes import nights
 from projections.indexes.index import bearing, index_of
 from projections.indexes.members import THE_ADMIN
 
-KINDS = sorted({"campaign", "roster", "erasure", *(each.order.kind for each in COMMANDS)})
+KINDS = sorted(
+    {"campaign", "roster", "erasure", "past_import", *(each.order.kind for each in COMMANDS)}
+)
 _MOST_COMPARED = 300  # with a slip, for the nearest
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Annotated
 
 import orjson
@@ -35,6 +35,8 @@ class Resuming(Parameters):
     """Begin after this entry, not with the next to be recorded. `Last-Event-ID` overrides it."""
     me: bool = False
     """Also send an event `me` with the caller's name, role and heroes, now and as they change."""
+    desk: bool = False
+    """For a GM: also send an event `desk` with a number that changes with the drafts."""
 
 
 async def _listening(caller: Viewer) -> AsyncIterator[tuple[Caller, Channel]]:
@@ -62,16 +64,20 @@ async def stream(
         raise Invalid("invalid", "Give the number of an entry as the Last-Event-ID.")
     sent = caller.view.head if after is None else min(after, caller.view.head)
     # Returned and not yielded, since the listeners share frames that are rendered once.
-    events = () if is_head(caller.request) else _events(caller, channel, sent, me=query.me)
+    events = () if is_head(caller.request) else _events(caller, channel, sent, query)
     return EventSourceResponse(events, headers=_HEADERS)
 
 
-async def _events(caller: Caller, channel: Channel, sent: int, *, me: bool) -> AsyncIterator[bytes]:
+async def _events(
+    caller: Caller, channel: Channel, sent: int, query: Resuming
+) -> AsyncIterator[bytes]:
     broadcaster: Broadcaster = caller.request.app.state.broadcaster
     authenticator: Authenticator = caller.request.app.state.authenticator
     vouched: tuple[int | None, int | None] = (None, None)
+    is_gm, desk = False, None
+    watching = broadcaster.watching_the_desk(channel) if query.desk else nullcontext()
     # Once the answer has begun, a refusal can only end it. The client's retry is told why.
-    with suppress(Refusal):
+    with suppress(Refusal), watching:
         # With an id and no data it is no event, but a client that drops now resumes from here.
         yield format_sse_event(comment="listening", id=str(sent))
         while not broadcaster.closed:
@@ -80,9 +86,11 @@ async def _events(caller: Caller, channel: Channel, sent: int, *, me: bool) -> A
                     actor, _ = await asyncio.to_thread(
                         authenticator.admit, caller.credential, caller.view.id
                     )
-                    vouched = versions
-                    if me:
+                    vouched, is_gm = versions, actor.is_gm
+                    if query.me:
                         yield format_sse_event(event="me", data_str=seat_of(actor))
+                elif query.desk and is_gm and channel.desk not in (None, desk):
+                    yield format_sse_event(event="desk", data_str=str(desk := channel.desk))
                 elif sent < channel.head:
                     last = min(channel.head, sent + BATCH)
                     yield await _shared_frames(caller, channel, sent, last)

@@ -16,11 +16,13 @@ from api.http.language import translator_for
 from api.http.queries import AsOf, Cursor
 from api.http.routing import new_router
 from api.http.zones import zone_of
+from api.routes.drafts import desk_of
 from api.routes.stream import seat_of
 from api.web.beaten import beaten
 from api.web.rendering import render
 from domain.engine.revisions import Ruling
 from domain.erasures.erasures import has_words
+from domain.housekeeping.drafts import Draft
 from domain.housekeeping.secrets import reveals
 from domain.model.access import ADMIN, Actor, Role
 from domain.model.sheets import Character, Sheet
@@ -33,6 +35,8 @@ from projections.log import log, occasions
 from projections.log.log import LogEntry
 from projections.roster.namesakes import namesakes
 from projections.table.waiting import waiting_for
+from store.desk import Desk
+from store.sequels import Kin, kin_of
 
 MOST_UNFOLDED = 200
 REAL_DICE_COOKIE = "wardiary_real_dice"  # `pad.js` sets it.
@@ -57,6 +61,7 @@ class PageContext:
     """What every template is given, as `p`."""
 
     def __init__(self, caller: Caller, query: AsOf) -> None:
+        self._caller = caller
         self.actor, self.language, self.query = caller.actor, caller.language, query
         self.r = caller.view_at(query)
         self.state = self.r.state
@@ -87,6 +92,18 @@ class PageContext:
     def plays(self, id: str) -> bool:
         """Whether the viewer acts for the character, unit or vehicle."""
         return self.may("player") and self.actor.acts_for(self.state.sheet(id))
+
+    @cached_property
+    def desk(self) -> Desk:
+        """Only a player or a GM has one."""
+        return desk_of(self._caller)
+
+    def private_notes(self, id: str) -> list[Draft]:
+        return self.desk.notes_about(id) if self.attends("gm") else []
+
+    @cached_property
+    def kin(self) -> Kin:
+        return kin_of(self._caller.diary, self._caller.view)
 
     def entry(self, number: int) -> LogEntry:
         return log.entry(self.r, number, self.translator)

@@ -23,7 +23,8 @@ from domain.model.conditions import held_as
 from domain.model.tracks import reading
 from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
 from domain.roster.adjustments import tracks_of
-from projections.base.days import day_of
+from projections.awards import award_title
+from projections.base.days import day_of, reported_day
 from projections.combat.marks import marks
 from store.readers import is_reader
 
@@ -101,6 +102,8 @@ def _made_for(language: Language) -> Environment:
         "direction": direction,
         "language_names": LANGUAGE_NAMES,
         "assets": _assets(),
+        **dict.fromkeys(("prefill", "drafting", "editing", "sealing")),  # See layout/forms.html.
+        "award_title": partial(award_title, translator=translator),
         "cards": cards,
         "held_as": held_as,
         "is_reader": is_reader,
@@ -115,6 +118,7 @@ def _made_for(language: Language) -> Environment:
         "signed": lambda value: f"{value:+}".replace("-", "−") if value else "0",
         "percent": _percent,
         "day": pass_context(lambda page, time: day_of(time, page["zone"], language)),
+        "reported_day": partial(reported_day, language=language),
         # A code such as `critical_failure`, as a word of the game that can open a line.
         "word": lambda code: _capital(translator.term(code.replace("_", " "))),
         "term": translator.term,

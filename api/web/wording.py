@@ -62,6 +62,9 @@ FOR_PLAYERS = {
     "This campaign has no {id} of that kind. Check the id.": Sentence(
         "This campaign has no such thing. It may have been undone."
     ),
+    "give exactly one of `medal`, `promotion: true` and `rank`": Sentence(
+        "choose either a medal or a rank"
+    ),
     "There is no mission {id}. Check the id.": _GONE,
     "This campaign has no such member. Check the id.": _GONE,
 }

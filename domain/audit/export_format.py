@@ -10,6 +10,7 @@ import orjson
 from pydantic import ConfigDict, FailFast, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
+from domain.audit.drafts import draft_in
 from domain.audit.erasures import Blanks
 from domain.audit.place import PlaceInFile
 from domain.audit.weight import roughly, weight
@@ -45,6 +46,7 @@ class Trailer(TypedDict):
     format: int
     hash: str
     secrets: NotRequired[int]  # How many came with it, if the GM asked for them.
+    drafts: NotRequired[int]
 
 
 @with_config(_EXACT)
@@ -81,7 +83,7 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
     """
     place, previous, campaign, closed = PlaceInFile(0, 1), GENESIS, "", False
     heaviest, most_events = _HEAVIEST, _MOST_UNRULED_EVENTS
-    kept, secrets, blanks = None, 0, Blanks()
+    kept, secrets, blanks, drafts = None, 0, Blanks(), set[str]()
     for number, line in enumerate(lines, start=1):
         if len(line) <= LONGEST_LINE and (not line or line.isspace()):
             continue
@@ -93,11 +95,16 @@ def read_export(lines: Iterable[bytes]) -> Iterator[Written]:
             due = Trailer(campaign=campaign, entries=place.entry - 1, format=FORMAT, hash=previous)
             if secrets or "secrets" in form:
                 due["secrets"] = secrets
+            if drafts or "drafts" in form:
+                due["drafts"] = len(drafts)
             _check_trailer(form, due, place)
             blanks.end()
             closed = True
             if kept:
                 raise place.malformed("secret")
+            continue
+        if "draft" in form:
+            drafts.add(draft_in(form, drafts, place).draft)
             continue
         if "secret" in form and not kept:
             kept, secrets = _kept(form, place), secrets + 1

@@ -21,6 +21,7 @@ from domain.housekeeping.closing import CampaignReopened
 from domain.housekeeping.dice_keys import KeyAbandoned
 from domain.housekeeping.settings import CampaignFounded, TurnOrderSet
 from domain.missions.briefings import BriefingWritten, MissionBriefed
+from domain.missions.past import MissionReported
 from domain.moves.engagements import EngagementClosed, EngagementOpened
 from domain.registry import EVENT_TYPES
 from domain.roster.adjustments import HitDealt, TrackAdjusted
@@ -43,6 +44,7 @@ class Structure:
         self._leads: list[type[Event]] = []
         self._gone: tuple[str, ...] | None = ()  # From the action deck. A ruling may hide which.
         self._closed = False
+        self._parts: dict[int, dict[int, type[Event]]] = {}  # By entry and place.
 
     def fault(self, entry: Entry) -> str | None:
         """The name of the first part of the entry that no command could have recorded."""
@@ -72,13 +74,18 @@ class Structure:
             subject = self._leads[first.entry - 1]
             fields = (*subject.words, *BriefingWritten.words * (subject is MissionBriefed))
             fields += StoryTold.words * takes_story_told(subject)
+            if first.part:
+                parts = self._parts.get(first.entry, {})
+                fields = parts[first.part].words if first.part in parts else ()
             if first.field not in fields or len(entry.events) > 1:
                 return f"{first.topic()}.field"
         if isinstance(first, Ruled):
             return self._fault_of_ruling(entry, first)
         if not self._follows_the_deck(first):
             return f"{first.topic()}.gone"
-        for event in entry.events:
+        for place, event in enumerate(entry.events):
+            if event.is_a_part:
+                self._parts.setdefault(entry.number, {})[place] = type(event)
             if id := event.creates():
                 if id in self._made:
                     return f"{event.topic()}.id"
@@ -108,8 +115,11 @@ class Structure:
                 return event.topic()
             if type(event) is StoryTold and not (event.story and takes_story_told(type(events[0]))):
                 return event.topic()
-            mission = event.mission_id()
-            if mission and self._made.get(mission) is not MissionBriefed:
+            mission, opening = (
+                event.mission_id(),
+                MissionReported if event.reported else MissionBriefed,
+            )
+            if mission and self._made.get(mission) is not opening:
                 return f"{event.topic()}.mission"
             if type(event) is OccasionNamed and not self._made.get(event.occasion, Event).opens:
                 return f"{event.topic()}.occasion"

@@ -10,7 +10,7 @@ from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import Any, get_args
 
-from domain.base.inputs import EXTRAS, MAX_ENTRY, PoolName
+from domain.base.inputs import EXTRAS, MAX_ENTRY, PoolName, is_day
 from domain.base.refusals import Invalid
 from domain.combat.attacks import AttackMade, Fired
 from domain.combat.damage import DamageRolled
@@ -85,6 +85,7 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("stats morale", _from(-3, 3)),
     **_each("value bonus to held", _from(-9999, 9999)),
     **_each("defences ap pierced target_number", _from(0, 200)),
+    "part": _from(0, 2**20),
     "shots": _from(1, 20),
     "shot": _from(0, 19),
     "round": _from(1, MAX_ENTRY),
@@ -99,6 +100,7 @@ _TEXTS: dict[str, Test] = {
     **_each("card cards hands discards drawn gone", frozenset(DECK).__contains__),
     **_each("traits vigor", lambda text: _is_name(text) and _is_die(text)),
     "id": _is_id,
+    "played_on": is_day,
     "content": bool,  # A secret's: it is of any length, and is checked against its seal.
     "stat": frozenset(STATS.names).__contains__,
     "track": {track for tracks in TRACKS.values() for track in tracks}.__contains__,

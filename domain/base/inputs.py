@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, StringConstraints
@@ -36,6 +37,20 @@ def _usable_id(text: str) -> str:
     return text
 
 
+def is_day(text: str) -> bool:
+    """Whether it is a date, written as 2025-03-14."""
+    try:
+        return date.fromisoformat(text).isoformat() == text
+    except ValueError:
+        return False
+
+
+def _day(text: str) -> str:
+    if not is_day(text):
+        raise ValueError("give a date as year, month and day, such as 2025-03-14")
+    return text
+
+
 def _length(most: int, least: int = 1) -> StringConstraints:
     return StringConstraints(strip_whitespace=True, min_length=least, max_length=most)
 
@@ -49,6 +64,7 @@ TextOrNone = Annotated[
 ]
 NewId = Annotated[str, _length(64), AfterValidator(_one_line), AfterValidator(_usable_id)]
 Salt = Annotated[str, StringConstraints(max_length=200), AfterValidator(_prose)]
+Day = Annotated[str, AfterValidator(_day), Field(json_schema_extra={"format": "date"})]
 Names = Annotated[list[Name], Field(max_length=200)]
 
 Amount = Annotated[int, Field(strict=True, ge=0, le=MAX_AMOUNT)]

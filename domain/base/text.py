@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ LONGEST_SLUG = 48
 _LONGEST_NAME = 200  # Longer text is nobody's name: it is neither cached nor matched loosely.
 _LONGEST_QUOTE = 60
 _MOST_LISTED = 20
+_LONGEST_STEM = 95  # Of a name that is given a number.
 
 _UNSEEN = re.compile(
     "["
@@ -147,3 +148,20 @@ def slug(name: str) -> str:
         elif words[-1]:
             words.append("")
     return unicodedata.normalize("NFC", "-".join(words))[:LONGEST_SLUG].rstrip("-")
+
+
+def numbered(names: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """Namesakes told apart: Guard, Guard 2. A name that comes once is left as it is."""
+    used = set(map(normalise, taken))
+    reserved = used | set(map(normalise, names))
+    last: dict[str, int] = {}
+    found = []
+    for name in names:
+        key, new = normalise(name), name
+        while key in used and normalise(new) in reserved:
+            last[key] = last.get(key, 1) + 1
+            new = f"{name[:_LONGEST_STEM]} {last[key]}"
+        used.add(key)
+        reserved.add(normalise(new))
+        found.append(new)
+    return found

@@ -1,9 +1,9 @@
 """All that a decision may consult, and the list of the commands that make decisions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Any, Generic, Protocol, TypeVar, cast, get_type_hints
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast, get_type_hints
 
 from domain.base.inputs import EXTRAS, Command, Corrections, Throwing
 from domain.base.refusals import Conflict, Forbidden, Missing, Refusal
@@ -12,7 +12,7 @@ from domain.engine.dice import Cup, Key, Shape
 from domain.engine.entries import Follow, How
 from domain.engine.erasures import Blanking
 from domain.engine.events import Event
-from domain.engine.revisions import Past, Version, current
+from domain.engine.revisions import Past, Version, current, fold
 from domain.engine.secrets import Secret
 from domain.engine.stories import story_of, with_story
 from domain.engine.sweeps import Sweep, Workings
@@ -26,6 +26,14 @@ from domain.model.values import Thrown
 S = TypeVar("S")
 W = TypeVar("W", bound=Sweep)
 C = TypeVar("C", bound=Command)
+
+
+class Further(NamedTuple):
+    """Another entry that a command records, after its own and in the same transaction."""
+
+    kind: str
+    table: "Table"
+    events: Sequence[Event]
 
 
 @dataclass(slots=True)
@@ -49,6 +57,17 @@ class Table:
     new_nonce: Callable[[], str] = str
     names_of: Callable[[str], set[str]] = lambda _: set()  # Those on record for a member's id.
     blanking: Blanking | None = None  # What this one erases.
+    further: list[Further] = field(default_factory=list)
+
+    def after(self, events: Sequence[Event]) -> "Table":
+        """The table for a further entry, if this one has these events. It can draw nothing."""
+        fold(tuple(events), state := self.state.copy(), self.number)
+        return replace(self, state=state, number=self.number + 1, key=None, follows=[])
+
+    def record(self, kind: str, events: Sequence[Event]) -> "Table":
+        """Make these the events of this further entry, and give the table for the next."""
+        self.further.append(Further(kind, self, events))
+        return self.after(events)
 
     def hero(self, id: str) -> Character:
         return _named(self.state.characters, id, "unknown-character")

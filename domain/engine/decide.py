@@ -1,12 +1,12 @@
 """From a command to a sealed entry: the same steps for every order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from domain.base.inputs import Command, Narrated
 from domain.base.refusals import Forbidden
-from domain.engine.context import Order, Table, require_in_play
+from domain.engine.context import Further, Order, Table, require_in_play
 from domain.engine.dice import Key
 from domain.engine.entries import (
     FORMAT,
@@ -37,6 +37,7 @@ class Sealed(NamedTuple):
     refolded: dict[int, State]
     to_keep: Secret | None  # The content of the GM's secret, if the entry seals one.
     blanking: Blanking | None  # What changes in earlier entries, if this one is an erasure.
+    further: Sequence["Sealed"] = ()  # The other entries of the same command.
 
 
 def timestamp(time: datetime) -> str:
@@ -97,28 +98,41 @@ def seal(
         names_of=names_of,
     )
     events = decided(table, order, command, *subject)
+    header, stored = _chained(Further(order.kind, table, events), key, time, last, past.play())
+    further, before = [], header
+    for entry in table.further:
+        before, rows = _chained(entry, key, time, before, before["play"])
+        further.append(Sealed(before, rows, None, {}, None, None))
+    new_key = key.secret if key.number != key_before else None
+    return Sealed(header, stored, new_key, table.refolded, table.to_keep, table.blanking, further)
+
+
+def _chained(
+    entry: Further, key: Key, time: datetime, last: Header | None, play: str
+) -> tuple[Header, StoredEvents]:
+    """`last` and `play` are the header and the hash of play that the entry follows."""
+    kind, table, events = entry
     stored = encode(events)
     header = Header(
         format=FORMAT,
         number=table.number,
-        kind=order.kind,
+        kind=kind,
         time=timestamp(time),
-        actor=BLANK if _is_forgotten(table) else actor.name,
-        member=actor.member,
+        actor=BLANK if _is_forgotten(table) else table.actor.name,
+        member=table.actor.member,
         forced=table.forced,
         count=len(stored),
         follows=table.follows + ([] if isinstance(events[0], Ruled) else table.creations(events)),
-        draws=key.draws,
+        draws=key.draws if table.key else [],
         key=key.number,
         drawn=key.index,
         previous=last["hash"] if last else GENESIS,
         hash="",
-        nonce=new_nonce(),
+        nonce=table.new_nonce(),
     )
-    header["play"] = play_after(past.play(), header, stored)
+    header["play"] = play_after(play, header, stored)
     header["hash"] = digest(written_form(header, stored))
-    new_key = key.secret if key.number != key_before else None
-    return Sealed(header, stored, new_key, table.refolded, table.to_keep, table.blanking)
+    return header, stored
 
 
 def _is_forgotten(table: Table) -> bool:

@@ -59,3 +59,4 @@ class Blanking(NamedTuple):
     gone: frozenset[Words]
     secrets: list[int]  # The seals whose content goes.
     member: str | None  # Whose name goes from the list of members.
+    drafts: bool = False  # Whether the heroes that they have drafted go too.

@@ -48,6 +48,8 @@ class Event(Value):
     told: ClassVar[bool] = True  # Whether the story tells an entry that starts with it.
     resets_all: ClassVar[bool] = False  # It can set the tracks of sheets that it does not name.
     afield: ClassVar[bool] = True  # Whether it can befall a party while a mission is in play.
+    reported: ClassVar[bool] = False  # It tells of what was played elsewhere.
+    is_a_part: ClassVar[bool] = False  # An entry may have several, each with words of its own.
 
     def __init_subclass__(cls, *, abstract: bool = False) -> None:
         super().__init_subclass__()

@@ -101,6 +101,7 @@ class WordsCorrected(Event):
     entry: int
     field: Worded
     text: str
+    part: int = 0  # The place in its entry of the event that has the words, if that `is_a_part`.
 
     def answers(self) -> int | None:
         return self.entry
@@ -197,9 +198,10 @@ class Docket:
         made = self.corrections.get(entry, {}).items()
         return {n: each for n, each in made if n <= at and self.status(n, at) != "struck"}
 
-    def words(self, entry: int, at: int) -> dict[Worded, str]:
-        """What they had made of its texts."""
-        return {each.field: each.text for each in self.mendings(entry, at).values()}
+    def words(self, entry: int, at: int, part: int = 0) -> dict[Worded, str]:
+        """What they had made of its texts, or of those of one of its parts."""
+        made = self.mendings(entry, at).values()
+        return {each.field: each.text for each in made if each.part == part}
 
     def lost_words(self, entry: int) -> tuple[int, ...]:
         """The erasures that have taken words or a secret from the entry, or from its versions."""

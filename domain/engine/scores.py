@@ -7,10 +7,10 @@ class Score(NamedTuple):
     """An entry's score has the `role` and `heroes` of its first event, and the sums of them all.
 
     A "result" takes the place of any earlier throw of the same roll, and a "soak" lessens the hit
-    that it answers. The other roles are those of a mission's steps.
+    that it answers. A "report" is a whole past mission. The others are a mission's steps.
     """
 
-    role: Literal["result", "soak", "joining", "leaving", "losses", "closing"] = "result"
+    role: Literal["result", "soak", "joining", "leaving", "losses", "closing", "report"] = "result"
     heroes: tuple[str, ...] = ()
     figures: tuple[tuple[str, int], ...] = ()  # By name, such as `turns` or `medals`.
     wounds: tuple[tuple[str, int], ...] = ()  # By sheet: those taken, or for a soak cancelled.

@@ -152,11 +152,13 @@ def erase_entry(table: Table, command: Command, number: int) -> list[Event]:
 @order("erasure", "viewer", when_closed=True)
 def forget_member(table: Table, command: Forget, member: str) -> list[Event]:
     plan = plan_for_member(table, command, member)
-    remains = _carry_out(table, plan, member)
+    remains = _carry_out(table, plan, member, drafts=command.words)
     return [WordsErased(member=member, erased=tuple(plan.erased), remains=remains)]
 
 
-def _carry_out(table: Table, plan: Plan, member: str | None = None) -> dict[str, str]:
+def _carry_out(
+    table: Table, plan: Plan, member: str | None = None, *, drafts: bool = False
+) -> dict[str, str]:
     """Leave the new rows on the table, and give the digest of each changed entry.
 
     An entry's nonce is replaced, so that no guess at its words can be checked against its hash, or
@@ -170,5 +172,5 @@ def _carry_out(table: Table, plan: Plan, member: str | None = None) -> dict[str,
         rows.append(Row(number, 0, canonical(header)))
         rows += (Row(number, ordinal, events[ordinal - 1][1]) for ordinal in sorted(ordinals))
         remains[str(number)] = remains_of(header, events)
-    table.blanking = Blanking(rows, frozenset(plan.typed), plan.secrets, member)
+    table.blanking = Blanking(rows, frozenset(plan.typed), plan.secrets, member, drafts)
     return remains

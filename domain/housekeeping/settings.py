@@ -97,20 +97,26 @@ def require_all_held(table: Table, army: Army) -> None:
         )
 
 
-def _turn_order(command: ChangeSettings) -> list[Event]:
-    return [TurnOrderSet(turn_order=command.turn_order)] if command.turn_order else []
+def _turn_order(given: TurnOrder | None) -> list[Event]:
+    return [TurnOrderSet(turn_order=given)] if given else []
 
 
 @order("campaign", "admin")
 def found(table: Table, command: FoundCampaign, id: str) -> list[Event]:
+    return founding(table, command, id, State(army=PRESETS["british-ww1"]))
+
+
+def founding(table: Table, command: FoundCampaign, id: str, usual: State) -> list[Event]:
+    """`usual` has the settings that hold where the command gives none."""
     founded = CampaignFounded(
         id=id,
         name=command.name,
-        edition=command.edition or "deluxe",
-        army=_army(command.army or "british-ww1"),
-        table_dice=command.table_dice or "gm",
+        edition=command.edition or usual.edition,
+        army=_army(command.army) if command.army else usual.army,
+        table_dice=command.table_dice or usual.table_dice,
     )
-    return [founded, *_turn_order(command), *next_key(table, reveal=False)]
+    turns = command.turn_order or ("free" if usual.turn_order == "free" else None)
+    return [founded, *_turn_order(turns), *next_key(table, reveal=False)]
 
 
 @order("settings", "gm")
@@ -123,4 +129,4 @@ def change_settings(table: Table, command: ChangeSettings) -> list[Event]:
     )
     if changed == SettingsChanged() and not command.turn_order:
         raise no_change()
-    return [changed, *_turn_order(command)]
+    return [changed, *_turn_order(command.turn_order)]

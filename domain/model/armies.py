@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from domain.base.text import Vocabulary, known, normalise
+from domain.base.text import Vocabulary, normalise, unknown
 from domain.model.values import Value
 
 
@@ -32,11 +32,11 @@ class Army(Value):
 
     def find_rank(self, text: str) -> str:
         """The name of the rank, given in any language or by an abbreviation."""
-        return known("unknown-rank", text, vocabulary(self.ranks))
+        return _listed("unknown-rank", text, self.ranks)
 
     def find_medal(self, text: str) -> str:
         """The name of the medal, given in any language or by an abbreviation."""
-        return known("unknown-medal", text, vocabulary(self.medals))
+        return _listed("unknown-medal", text, self.medals)
 
     def seniority(self, rank: str) -> int:
         """The rank's place on the ladder, from 0; -1 if it is not on it."""
@@ -64,6 +64,13 @@ class Army(Value):
         lowest = self.seniority(span.lowest) if span.lowest else 0
         highest = self.seniority(span.highest) if span.highest else len(self.ranks)
         return lowest <= self.seniority(rank) <= highest
+
+
+def _listed(problem: str, text: str, entries: tuple[Named, ...]) -> str:
+    """The refusal has the name as a fact, so that a preview can offer to add it."""
+    if (name := vocabulary(entries).find(text)) is None:
+        raise unknown(problem, text, vocabulary(entries)).adding(name=text[:100])
+    return name
 
 
 # Cached by value, outside the model, so that a copy with other ranks cannot inherit a stale one.

@@ -18,6 +18,10 @@ MOST_CHOICES = 50
 MOST_AID = 100
 MOST_NAMED_EXTRAS = 5000
 MOST_WEAPONS = 50
+MOST_PAST_MISSIONS = 10_000
+MOST_DRAFTS = 2000
+MOST_OFFERED_HEROES = 10  # By one player.
+LARGEST_DRAFT = 64_000  # Bytes of JSON.
 
 
 def _require_room(held: int, most: int, template: str, **values: object) -> None:
@@ -43,6 +47,28 @@ def require_room_for_mission(open_missions: int) -> None:
         open_missions,
         MOST_OPEN_MISSIONS,
         "At most {most} missions are open at once. Conclude or abort one first.",
+    )
+
+
+def require_room_for_past_mission(reported: int) -> None:
+    _require_room(
+        reported,
+        MOST_PAST_MISSIONS,
+        "A campaign has at most {most} past missions. Tell several of them as one.",
+    )
+
+
+def require_room_for_draft(drafts: int) -> None:
+    _require_room(
+        drafts, MOST_DRAFTS, "A desk holds at most {most} drafts and notes. Throw some away first."
+    )
+
+
+def require_room_for_offer(offered: int) -> None:
+    _require_room(
+        offered,
+        MOST_OFFERED_HEROES,
+        "A player can have at most {most} heroes waiting for the GM. Withdraw one first.",
     )
 
 

@@ -85,6 +85,7 @@ class Character(NamedTuple):
     fixed_parry: int | None = None  # Given outright, where it would follow from the traits.
     fixed_toughness: int | None = None
     weapons: tuple[Weapon, ...] = ()
+    untold: tuple[str, ...] = ()  # Those of the medals that they came with, and no report explains.
 
     @property
     def absent(self) -> bool:

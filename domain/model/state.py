@@ -70,13 +70,14 @@ class State:
     )  # By fighter, oldest first.
     night: int = 0  # The entry that started the latest game night.
     closed: int = 0  # The entry that closed the campaign, while it is closed.
+    sequel_of: str | None = None  # The id of the campaign that this one goes on from.
 
     def copy(self) -> "State":
         return State(
             self.name, self.edition, self.army, self.table_dice, self.engagement,
             self.characters.copy(), self.vehicles.copy(), self.units.copy(), self.missions.copy(),
             self.rolls.copy(), self.deeds.copy(), self.choices.copy(), self.turn_order,
-            self.attacks.copy(), self.night, self.closed,
+            self.attacks.copy(), self.night, self.closed, self.sequel_of,
         )  # fmt: skip
 
     @property

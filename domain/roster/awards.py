@@ -1,11 +1,11 @@
 """Medals and promotions, for a deed or at the GM's discretion."""
 
 from collections.abc import Iterable
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self, cast
 
 from pydantic import StrictBool, model_validator
 
-from domain.base.inputs import Command, Corrections, Name, Text
+from domain.base.inputs import Command, Corrections, Day, Name, Text
 from domain.base.refusals import Conflict, Invalid
 from domain.base.text import unknown
 from domain.engine.context import Table, order
@@ -19,6 +19,7 @@ from domain.model.values import Reason
 from domain.roster.arms import as_enemy, require_ally
 from domain.roster.changes import no_change
 from domain.roster.characters import CharacterEnlisted
+from domain.roster.old_awards import AwardReported, GivenOldAward, OldAward, old_award
 
 
 class Given(NamedTuple):
@@ -163,6 +164,11 @@ class GiveAward(Command):
     citation: Text | None = None
     occasion: Name | None = None
     """The mission or engagement that an award with no deed is for."""
+    played_on: Day | None = None
+    """With this, `date_in_game` or a past mission, it is an award from before the log."""
+    date_in_game: Name | None = None
+    reported: StrictBool = False
+    """It is an award from before the log, though none of those three is known."""
 
     @model_validator(mode="after")
     def _one_reward(self) -> Self:
@@ -175,7 +181,10 @@ class GiveAward(Command):
 
 def names_held(past: Past) -> set[str]:
     """Every rank and medal that anyone has held, even in an entry that is struck for now."""
+    in_reports = cast(type[OldAward], EVENT_TYPES["AwardInReport"])  # Its folder comes later.
+    old = [*past.landmarks(AwardReported), *past.landmarks(in_reports)]
     return {
+        *(name for _, award in old if (name := award.medal or award.rank)),
         *(n for _, hero in past.landmarks(CharacterEnlisted) for n in (hero.rank, *hero.medals)),
         *(award.medal for _, award in past.landmarks(MedalAwarded)),
         *(award.rank for _, award in past.landmarks(Promoted)),
@@ -213,8 +222,32 @@ def _occasion(table: Table, id: str) -> Event:
     return OccasionNamed(occasion=id)
 
 
+def _past_mission(table: Table, id: str | None) -> int | None:
+    """The entry that reports it, if it is one."""
+    reports = table.past.landmarks(EVENT_TYPES["MissionReported"]) if id else ()
+    return next((number for number, report in reports if report.creates() == id), None)
+
+
+def _from_before_the_log(table: Table, command: GiveAward, report: int | None) -> Event:
+    mission = command.mission or command.occasion
+    if report:
+        table.follow(table.standing(report).number, "step")
+    elif mission:
+        raise Invalid(
+            "unknown-mission",
+            "An award from before the log can only be for a past mission, and {id} is none.",
+            id=mission,
+        ).about("occasion")
+    given = GivenOldAward(**command.model_dump(include=set(GivenOldAward.model_fields)))
+    dates = command.model_dump(include={"played_on", "date_in_game"})
+    return AwardReported.model_validate(old_award(table, given) | dates | {"mission": mission})
+
+
 @order("award", "gm")
 def award(table: Table, command: GiveAward) -> list[Event]:
+    report = _past_mission(table, command.mission or command.occasion)
+    if report or command.reported or command.played_on or command.date_in_game:
+        return [_from_before_the_log(table, command, report)]
     given = _given(table, command)
     if command.occasion and not command.mission:
         return [given, _occasion(table, command.occasion)]

@@ -13,7 +13,7 @@ from domain.engine.context import Table, order
 from domain.engine.events import Event
 from domain.model.sheets import Sheet
 from domain.roster.changes import once
-from domain.roster.characters import CharacterEnlisted, Enlist, enlisted, particulars
+from domain.roster.characters import CharacterEnlisted, Enlist, enlist, enlisted, particulars
 from domain.roster.row_problems import RowProblems
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
@@ -117,6 +117,17 @@ def take_in(table: Table, command: ImportRoster, problems: RowProblems) -> list[
     for vehicle in vehicles:
         with at(vehicle):
             events += add_vehicle.decide(table, vehicle)
+    return events
+
+
+def take_in_apart(table: Table, command: ImportRoster, problems: RowProblems) -> list[Event]:
+    """The same, for drafts: each sheet is decided by its own command, and may have a namesake."""
+    events: list[Event] = []
+    listed: list[ListedHero | ListedVehicle] = [*command.characters, *command.vehicles]
+    for sheet in listed:
+        with problems.at(sheet.row, None if command.format in SPREADSHEETS else sheet.name):
+            opening = enlist if isinstance(sheet, ListedHero) else add_vehicle
+            events += opening.decide(table, sheet.model_copy(update={"id": None}))
     return events
 
 

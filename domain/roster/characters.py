@@ -72,7 +72,7 @@ class CharacterEnlisted(Event):
     def evolve(self, state: State, entry: int) -> None:
         injuries = tuple(Injury(name, "lasting", entry) for name in self.injuries)
         fields: dict[str, Any] = vars(self) | {"born": entry, "injuries": injuries}
-        state.characters[self.id] = Character(**fields)
+        state.characters[self.id] = Character(**fields, untold=self.medals)
 
     def creates(self) -> str | None:
         return self.id

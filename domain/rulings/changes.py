@@ -9,6 +9,7 @@ from domain.engine.revisions import SheetChange, Version
 from domain.missions.conclusions import MissionAborted, MissionConcluded
 from domain.model.state import State
 from domain.roster.awards import Awarded
+from domain.roster.old_awards import OldAward
 from domain.roster.sheet_diff import differences
 from domain.rulings.cascade import Refold
 
@@ -37,7 +38,8 @@ def _facts(state: State, versions: Iterable[Version]) -> Facts:
     facts |= {(id, "mission_status", 0): "open" for id in state.missions}
     for version in versions:
         if version.stands:
-            facts.update(_told_by(version.events[0], version.number))
+            for event in version.events if version.events[0].reported else version.events[:1]:
+                facts.update(_told_by(event, version.number))
     return facts
 
 
@@ -49,4 +51,7 @@ def _told_by(lead: Event, entry: int) -> Iterator[tuple[tuple[str, str, int], An
         yield (lead.mission, "mission_status", 0), "aborted"
     elif isinstance(lead, Awarded):
         given = {"entry": entry, "medal": lead.given.medal, "rank": lead.given.rank}
+        yield (lead.character, "award", entry), given
+    elif isinstance(lead, OldAward) and (lead.medal or lead.rank):
+        given = {"entry": entry, "medal": lead.medal, "rank": lead.rank}
         yield (lead.character, "award", entry), given

@@ -11,6 +11,7 @@ from domain.engine.events import Event, Worded
 from domain.engine.revisions import Ruled, Version, current, title_of
 from domain.engine.stories import StoryTold, story_of, takes_story_told
 from domain.missions.briefings import MissionBriefed
+from domain.missions.past import MissionReported
 from domain.moves.engagements import EngagementOpened
 from projections.base.reading import Reading
 
@@ -26,10 +27,13 @@ def corrected(r: Reading, version: Version) -> Version:
     if lead.closes:
         opening = next((f["entry"] for f in version.follows if f["how"] == "step"), 0)
         lead = lead.model_copy(update={"title": title_of(r, opening, vars(lead)["title"])})
-    elif not words:
+    elif version.number not in r.docket.corrections:
         return version
     if type(lead) is not Ruled:  # Its other events are those of other entries.
-        rest = [_reworded(event, words) for event in rest]
+        rest = [
+            _reworded(e, r.docket.words(version.number, r.head, place) if e.is_a_part else words)
+            for place, e in enumerate(rest, start=1)
+        ]
     if "story" in words and takes_story_told(type(lead)) and not story_of(version.events):
         rest.insert(0, StoryTold(story=words["story"]))
     return version._replace(events=(_reworded(lead, words), *rest))
@@ -40,7 +44,8 @@ def title_by_id(r: Reading, id: str) -> str:
 
     A command is answered with its sentence and must not wait for the index, so this does without.
     """
-    openings: list[tuple[int, MissionBriefed | EngagementOpened]] = [
+    openings: list[tuple[int, MissionBriefed | MissionReported | EngagementOpened]] = [
+        *r.landmarks(MissionReported),
         *r.landmarks(MissionBriefed),
         *r.landmarks(EngagementOpened),
     ]

@@ -11,7 +11,7 @@ from domain.base.refusals import Damaged, Missing
 from domain.model.sheets import Character
 from projections import awards
 from projections.awards import Award
-from projections.base.paging import Page, among_twins, position
+from projections.base.paging import Page, position
 from projections.base.reading import Reading, name_of, unstruck
 from projections.base.translator import Translator
 from projections.indexes.index import bearing
@@ -86,7 +86,7 @@ def across(
 
 
 def digest(r: Reading, translator: Translator, most: int) -> Digest:
-    honours = list(islice(_latest_awards(r, most), most))
+    honours = list(islice(_latest_awards(r), most))
     fallen = [hero for hero in r.state.party.values() if hero.fate == "dead"]
     return Digest(
         r.id,
@@ -101,12 +101,13 @@ def digest(r: Reading, translator: Translator, most: int) -> Digest:
 
 def _latest_missions(r: Reading, translator: Translator, most: int) -> list[MissionHistory]:
     briefings = list(islice(unstruck(r, bearing(r, ("kind", "briefing"), falling=True)), most))
-    if not briefings:
-        return []
-    return missions.missions(r, translator, most, str(briefings[-1] - 1))["items"][::-1]
+    return list(
+        missions.histories(r, [missions.entries_beside(r, n) for n in briefings], translator)
+    )
 
 
-def _latest_awards(r: Reading, most: int) -> Iterator[Award]:
-    for number in unstruck(r, bearing(r, AWARDS, falling=True)):
-        from_here = awards.awards(r, most, str(among_twins(number, 0) - 1), side="allied")
-        yield from (award for award in from_here["items"] if award["entry"] == number)
+def _latest_awards(r: Reading) -> Iterator[Award]:
+    """What is reported from before the log is no news."""
+    for entry in map(r.entry, unstruck(r, bearing(r, AWARDS, falling=True))):
+        if not entry.events[0].reported:
+            yield from (each for each in awards.awards_in(r, entry) if each["side"] == "allied")

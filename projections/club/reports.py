@@ -13,6 +13,7 @@ from projections.dice.rolls import RollMade, roll_made
 from projections.indexes.index import bearing, index_of
 from projections.indexes.roll_book import is_roll
 from projections.log import occasions
+from projections.log.chronology import Chronology
 from projections.log.since import Since
 from projections.missions import missions
 from projections.missions.missions import MissionHistory, TurnTaken
@@ -77,9 +78,10 @@ def edits(r: Reading, reflected: int) -> Iterator[Edit]:
     yield Remove("campaigns", {})
     yield Add("campaigns", sheets.campaign(r))
     yield from _roster(since)
-    yield from _older_entries(since)
+    chronology = Chronology(r)
+    yield from _older_entries(since, chronology)
     for entry in r.entries(reflected + 1, r.head):
-        yield from _rows_of(r, entry)
+        yield from _rows_of(r, entry, chronology)
     for places in batches(index_of(r).tracks.all.places(r.head, reflected)):
         yield from (Add("changes", change) for change in track_history.rows(r, places))
     if not reflected:
@@ -100,7 +102,7 @@ def _roster(since: Since) -> Iterator[Edit]:
         yield from (Add(table, row) for id, row in now.items() if was.get(id) != row)
 
 
-def _older_entries(since: Since) -> Iterator[Edit]:
+def _older_entries(since: Since, chronology: Chronology) -> Iterator[Edit]:
     r = since.now
     for id in since.renamed:
         yield Update("changes", {"target_name": name_of(r, id)}, {"target": id})
@@ -110,21 +112,28 @@ def _older_entries(since: Since) -> Iterator[Edit]:
         yield Update("changes", {"status": r.docket.status(number, r.head)}, {"entry": number})
     for batch in batches(sorted(since.touched)):
         for entry in r.pick(batch):
-            rows = list(_rows_of(r, entry))
-            yield from (Remove(table, {"entry": entry.number}) for table in {a.table for a in rows})
-            yield from rows
+            if table := _table_of(entry):
+                yield Remove(table, {"entry": entry.number})
+                yield from _rows_of(r, entry, chronology)
 
 
-def _rows_of(r: Reading, entry: Entry) -> Iterator[Add]:
+def _table_of(entry: Entry) -> str | None:
     if is_roll(entry):
+        return "rolls"
+    return "awards" if any(event.filed_under() == "award" for event in entry.events) else None
+
+
+def _rows_of(r: Reading, entry: Entry, chronology: Chronology) -> Iterator[Add]:
+    if (table := _table_of(entry)) == "rolls":
         yield Add("rolls", roll_made(r, entry))
-    elif any(event.filed_under() == "award" for event in entry.events):
-        yield from (Add("awards", award) for award in awards_in(r, entry))
+    elif table:
+        yield from (Add("awards", award) for award in awards_in(r, entry, chronology))
 
 
 def _missions(r: Reading, ids: Iterable[str]) -> Iterator[Add]:
     entries = (list(bearing(r, ("mission", id))) for id in ids)
-    standing = (numbers for numbers in entries if not is_struck(r, numbers[0]))
+    fights = missions.fights_reported(r)
+    standing = (each for each in entries if not (is_struck(r, each[0]) or each[0] in fights))
     for batch in batches(standing, _MISSIONS_AT_A_TIME):
         for history in missions.histories(r, batch, ENGLISH):
             yield Add("missions", history)

@@ -178,6 +178,8 @@ def _counted(
         match part.role:
             case "joining":
                 party = list(part.heroes)
+            case "report":
+                party, result = list(part.heroes), Score(figures=part.figures)
             case "leaving":
                 party = [hero for hero in party if hero not in part.heroes]
             case "losses":

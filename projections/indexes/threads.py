@@ -102,7 +102,9 @@ class Threads:
         told, named = _is_told(events), bool(scope.sheets)
         self._entries.add(Threaded(number, root, beat, mission, meanwhile, told, named))
         if mission or meanwhile:
-            self._in_mission.add(InMission(number, mission or meanwhile, lead.closes == "mission"))
+            self._in_mission.add(
+                InMission(number, mission or meanwhile, lead.closes == "mission" or _is_over(lead))
+            )
         if basis and not mission:
             self._answers.add(Answering(number, root))
         if first := lead.rethrows():
@@ -128,7 +130,7 @@ class Threads:
             for rewritten, version in rewrites(events):
                 self._note_hurts(version, rewritten.entry, number)
             return
-        if mission and header["kind"] != "award":  # A step of a mission finds it open.
+        if mission and header["kind"] != "award" and not lead.reported:  # A step finds it open.
             playing = self._playing(number)
             others = [briefing for briefing in playing if briefing != mission]
             self._play(playing, others if lead.closes else [*others, mission], number)
@@ -164,6 +166,11 @@ class Threads:
             if kept or self._docket.source(number, at) == (0 if noted == number else noted):
                 last = max(last, number)
         return last
+
+
+def _is_over(lead: Event) -> bool:
+    """A past mission's one entry both opens and closes it."""
+    return lead.reported and bool(lead.opens)
 
 
 def _is_told(events: Sequence[Event]) -> bool:

@@ -1,11 +1,11 @@
 """The gaps that erasures have left in an entry, and what an erasure would take and leave."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from typing_extensions import TypedDict
 
-from domain.engine.entries import Header
+from domain.engine.entries import Header, canonical
 from domain.engine.erasable import BLANK
 from domain.engine.erasures import WordsKind
 from domain.erasures.erasures import MOST_POINTED_TO, Plan
@@ -13,6 +13,8 @@ from projections.base.reading import Reading
 from projections.base.translator import Translator
 
 MOST_SHOWN = 100
+_MOST_SOUGHT = 10  # Each search passes over a whole log.
+_INHERITED = ("title", "story", "briefing", "citation", "date_in_game", "biography", "text")
 
 
 class Gap(TypedDict):
@@ -65,7 +67,10 @@ def gaps_in(r: Reading, header: Header) -> list[Gap]:
     ]
 
 
-def preview(plan: Plan, translator: Translator, *, of_a_member: bool) -> ErasurePreview:
+def preview(
+    plan: Plan, translator: Translator, kin: Iterable[Reading], *, of_a_member: bool
+) -> ErasurePreview:
+    """`kin` are the campaign's sequels, and those that it is a sequel of."""
     say = translator.say
     texts = [(words, entry) for words, entry in plan.typed.items() if words.kind != "secret"]
     return {
@@ -79,9 +84,29 @@ def preview(plan: Plan, translator: Translator, *, of_a_member: bool) -> Erasure
         "out_of_reach": [
             say("Backups and exports that were made before now."),
             say("Messages that webhooks have sent, and whatever anyone has copied or printed."),
+            *filter(None, (_copies_in(r, plan, translator, of_a_member=of_a_member) for r in kin)),
         ],
         "warning": say("This cannot be undone."),
     }
+
+
+def _copies_in(other: Reading, plan: Plan, translator: Translator, *, of_a_member: bool) -> str:
+    """A sequel has copies of its veterans' biographies, missions and citations, and the members."""
+    say, name = translator.say, other.state.name
+    texts = [words.text for words in plan.typed if words.kind in _INHERITED]
+    if of_a_member or len(texts) > _MOST_SOUGHT:
+        return say(
+            "Any copies in the linked campaign “{name}”, such as its list of members.", name=name
+        )
+    found = {n for text in texts for n in other.containing(canonical(text)[1:-1], 1)}
+    if not found:
+        return ""
+    entries = translator.listed(say("#{number}", number=n) for n in sorted(found)[:MOST_POINTED_TO])
+    return say(
+        "The copies in the linked campaign “{name}”: {entries}. Erase them there.",
+        name=name,
+        entries=entries,
+    )
 
 
 def _staying(plan: Plan, translator: Translator, *, of_a_member: bool) -> Iterator[str]:
@@ -93,6 +118,7 @@ def _staying(plan: Plan, translator: Translator, *, of_a_member: bool) -> Iterat
         yield say("Ids, which may have been made from a title: {ids}.", ids=translator.listed(ids))
     if any(words.kind != "biography" for words in plan.typed):
         yield say("The same words, wherever someone has typed them again.")
+    yield say("Drafts, and the GM's private notes. They can be thrown away on the desk.")
     if plan.secrets:
         yield say("A secret's seal, which can then never be checked. Nor can its dice.")
     if of_a_member:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from domain.engine.revisions import title_of
+from domain.missions.past import MissionReported
 from projections.base.reading import Reading, is_struck
 from projections.indexes.index import index_of
 from projections.indexes.openings import Opening
@@ -48,5 +49,6 @@ def standing_with_id(r: Reading, id: str) -> Opening | None:
 
 
 def latest(r: Reading, limit: int) -> list[Opening]:
-    """The newest comes first."""
-    return list(islice(standing(r, falling=True), limit))
+    """Those that were played here. The newest comes first."""
+    reports = dict(r.landmarks(MissionReported))
+    return list(islice((o for o in standing(r, falling=True) if o.entry not in reports), limit))

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import chain, takewhile
 from typing import Any, TypeVar
 
+from domain.missions.past import MissionReported
+from domain.roster.old_awards import AwardReported
 from projections.base.paging import batches
 from projections.base.reading import Reading, name_of, picked
 from projections.base.sides import side_of
@@ -98,7 +100,17 @@ class Since:
         )
         for id in self._retitled(self.then):
             found.update(index_of(self.now).words.repeating(id, self.entry))
+        found.update(self._stirred_by_reports(self.then))
         return found.union(*map(self._naming, self.renamed | self.turned))
+
+    def _stirred_by_reports(self, then: Reading) -> Iterator[int]:
+        """A report explains a medal that a hero came with, and dates the awards that name it."""
+        for hero in self.now.state.characters.values():
+            if (was := then.state.characters.get(hero.id)) and was.untold != hero.untold:
+                yield hero.born
+        if self.contested and (awards := then.landmarks(AwardReported)):
+            ids = {each.id for n, each in then.landmarks(MissionReported) if n in self.contested}
+            yield from (number for number, award in awards if award.mission in ids)
 
     def _retitled(self, then: Reading) -> Iterator[str]:
         words = self.now.docket.words

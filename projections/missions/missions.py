@@ -13,6 +13,7 @@ from domain.missions import cards
 from domain.missions.briefings import BriefingWritten, HeroWithdrawn, MissionBriefed
 from domain.missions.casualties import CasualtiesTaken
 from domain.missions.conclusions import MissionAborted, MissionConcluded, Verdict
+from domain.missions.past import MissionReported
 from domain.missions.steps import NextStep, next_step
 from domain.missions.turns import CardsAssigned, CardsDealt, up_next, waiting
 from domain.model.play import Outcome
@@ -22,6 +23,7 @@ from projections.base.reading import Reading, is_struck, picked, unstruck
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
 from projections.indexes.index import bearing, index_of
+from projections.log.chronology import Chronology
 from projections.log.since import Since
 from projections.missions.turns import PlayedTurn, turns_in
 from projections.text import throws
@@ -86,7 +88,8 @@ class MissionHistory(TypedDict):
     entry: int
     time: str
     heroes: list[str]
-    commander: str
+    commander: str | None
+    """Null in a past mission."""
     extras: list[Escort]
     modifiers: list[throws.ShownModifier]
     seats: dict[str, Berth]
@@ -102,6 +105,12 @@ class MissionHistory(TypedDict):
     casualties: list[Casualty]
     entries: list[int]
     briefing: str | None
+    reported: bool
+    """Whether it is a past mission, played elsewhere. Only such a one has the next four."""
+    played_on: str | None
+    date_in_game: str | None
+    story: str | None
+    fallen: list[str]
 
 
 def mission(r: Reading, id: str, translator: Translator = ENGLISH) -> MissionHistory:
@@ -130,10 +139,16 @@ def missions(
             {next(bearing(r, ("mission", id))) for id in ids}
             for ids in (changed_since.missions(), changed_since.missions_of(changed_since.blanked))
         )
-        briefings = changed_since.differing(sorted(n for n in stirred if n > after), rows, blanked)
+        later = sorted(n for n in stirred - fights_reported(r) if n > after)
+        briefings = changed_since.differing(later, rows, blanked)
     else:
-        briefings = unstruck(r, bearing(r, ("kind", "briefing"), after=after))
+        briefings = Chronology(r).all_missions(after)
     return page(briefings, limit, lambda found: rows(r, found))
+
+
+def fights_reported(r: Reading) -> set[int]:
+    """The entries of the engagements that veterans have brought. No list of missions has them."""
+    return {number for number, report in r.landmarks(MissionReported) if report.fight}
 
 
 def _last_stood(r: Reading, briefing: int, translator: Translator) -> MissionHistory:
@@ -155,7 +170,46 @@ def histories(
     entries = picked(r, unstruck(r, chain(*missions)))
     for numbers in missions:
         standing = [as_read(r, entries[number]) for number in numbers if number in entries]
-        yield _history(r, standing, numbers, entries[numbers[0]].header["time"], translator)
+        time = entries[numbers[0]].header["time"]
+        if type(report := standing[0].events[0]) is MissionReported:
+            yield _as_reported(report, numbers, time)
+        else:
+            yield _history(r, standing, numbers, time, translator)
+
+
+def _as_reported(report: MissionReported, numbers: list[int], time: str) -> MissionHistory:
+    return {
+        "id": report.id,
+        "title": report.title,
+        "status": "concluded",
+        "verdict": report.verdict,
+        "overruled": False,
+        "reason": None,
+        "entry": numbers[0],
+        "time": time,
+        "heroes": list(report.heroes),
+        "commander": None,
+        "extras": [],
+        "modifiers": [],
+        "seats": {},
+        "medic": True,
+        "cards": [],
+        "assignment": {},
+        "discard": None,
+        "step": None,
+        "turn": None,
+        "turns": [],
+        "waiting": [],
+        "withdrawals": [],
+        "casualties": [],
+        "entries": numbers,
+        "briefing": None,
+        "reported": True,
+        "played_on": report.played_on,
+        "date_in_game": report.date_in_game,
+        "story": report.story,
+        "fallen": list(report.fallen),
+    }
 
 
 def _all(standing: Sequence[Version], kind: type[E]) -> list[tuple[int, E]]:
@@ -216,6 +270,11 @@ def _history(
         ],
         "entries": numbers,
         "briefing": next((e.briefing for e in events[born] if type(e) is BriefingWritten), None),
+        "reported": False,
+        "played_on": None,
+        "date_in_game": None,
+        "story": None,
+        "fallen": [],
     }
 
 

@@ -73,6 +73,8 @@ class Campaign(TypedDict):
     deeds: list[DeedToSettle]
     turn_order: TurnOrder
     closed: bool
+    sequel_of: str | None
+    """The id of the campaign that this one goes on from."""
 
 
 class Decoration(TypedDict):
@@ -227,6 +229,7 @@ def campaign(r: Reading) -> Campaign:
         ],
         "turn_order": state.turn_order,
         "closed": bool(state.closed),
+        "sequel_of": state.sequel_of,
     }
 
 

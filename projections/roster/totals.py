@@ -7,13 +7,15 @@ from typing_extensions import TypedDict
 
 from domain.missions.briefings import MissionBriefed
 from domain.missions.conclusions import MissionConcluded, Verdict
+from domain.missions.past import MissionReported
 from domain.model.sheets import Character
 from domain.model.state import State
 from projections.base.paging import Page, page, position
-from projections.base.reading import Reading, picked, unstruck
+from projections.base.reading import Reading, picked
 from projections.base.sides import side_of
 from projections.base.wording import as_read
-from projections.indexes.index import bearing, index_of
+from projections.indexes.index import index_of
+from projections.log.chronology import Chronology
 from projections.roster.sheets import listed
 
 
@@ -59,6 +61,9 @@ class MissionTotals(TypedDict):
     medals: int
     casualties: int
     killed: int
+    reported: bool
+    played_on: str | None
+    date_in_game: str | None
 
 
 def characters(r: Reading, limit: int, cursor: str | None) -> Page[HeroTotals]:
@@ -88,18 +93,22 @@ def characters(r: Reading, limit: int, cursor: str | None) -> Page[HeroTotals]:
 
 
 def missions(r: Reading, limit: int, cursor: str | None) -> Page[MissionTotals]:
-    briefings = bearing(r, ("kind", "briefing"), after=position(cursor))
-    return page(unstruck(r, briefings), limit, lambda found: _missions(r, found))
+    return page(
+        Chronology(r).all_missions(position(cursor)), limit, lambda found: _missions(r, found)
+    )
 
 
 def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
-    accounts, briefings = index_of(r).totals, r.pick(numbers)
-    briefed = [cast(MissionBriefed, as_read(r, entry).events[0]) for entry in briefings]
+    accounts, briefings = index_of(r).totals, [*map(picked(r, numbers).__getitem__, numbers)]
+    briefed = [
+        cast(MissionBriefed | MissionReported, as_read(r, entry).events[0]) for entry in briefings
+    ]
     totals = [accounts.of(("mission", mission.id), r.head) for mission in briefed]
     ends = picked(r, (figures.closed_by for figures in totals if figures.closed_by))
     for entry, mission, figures in zip(briefings, briefed, totals, strict=True):
         end = as_read(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
-        concluded = end if type(end) is MissionConcluded else None
+        report = mission if type(mission) is MissionReported else None
+        concluded = end if type(end) is MissionConcluded else report
         others = (
             id for id in accounts.bystanders(entry.number, r.head) if side_of(r, id) == "allied"
         )
@@ -121,4 +130,7 @@ def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
             "medals": figures.medals,
             "casualties": figures.casualties,
             "killed": figures.killed,
+            "reported": bool(report),
+            "played_on": report.played_on if report else None,
+            "date_in_game": report.date_in_game if report else None,
         }

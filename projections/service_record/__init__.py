@@ -16,7 +16,10 @@ def service_record(r: Reading, id: str) -> ServiceRecord:
         "rank": hero.rank if hero.side == "allied" else None,
         "status": hero.status,
         "joined": dossier.dated(hero.born),
-        "missions": sorted([*dossier.missions(), *dossier.fights()], key=lambda row: row["entry"]),
+        "missions": sorted(
+            [*dossier.missions(), *dossier.fights()],
+            key=lambda row: dossier.chronology.place(row["entry"]),
+        ),
         "wounds": list(dossier.wounds(career)),
         "deeds": list(dossier.deeds()),
         "awards": list(dossier.awards()),

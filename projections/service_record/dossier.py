@@ -9,6 +9,7 @@ from domain.combat.rounds import RoundDealt
 from domain.engine.revisions import Version, own
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
 from domain.missions.conclusions import MissionConcluded
+from domain.missions.past import MissionReported
 from domain.moves.moves import MoveMade
 from domain.roster.postings import Crewed, posting_in
 from projections.awards import awards
@@ -50,6 +51,7 @@ def _inflicted(damage: DamageRolled | None) -> Inflicted:
 class Dossier:
     def __init__(self, r: Reading, id: str) -> None:
         self._r, self._id, self._outline = r, id, Outline(r)
+        self.chronology = self._outline.chronology
         self._times: dict[int, str] = {}
         self._numbers = list(bearing(r, ("sheet", id)))
         self._own = self._standing(self._numbers)
@@ -61,12 +63,15 @@ class Dossier:
         return {number: as_read(self._r, entry) for number, entry in entries.items()}
 
     def dated(self, number: int) -> Dated:
-        night = night_of(self._r, number)
+        report = self.chronology.dates.get(number)
+        dated = report or night_of(self._r, number)
         time = self._times.get(number) or self._r.entry(number).header["time"]
         return {
             "entry": number,
             "time": time,
-            "date_in_game": night.date_in_game if night else None,
+            "date_in_game": dated.date_in_game if dated else None,
+            "reported": bool(report),
+            "played_on": report.played_on if report else None,
         }
 
     def _occasion(self, number: int) -> str | None:
@@ -118,6 +123,12 @@ class Dossier:
             row["verdict"] = concluded.verdict if concluded else None
             row["withdrawal"] = withdrawals.get(briefed.id)
             yield row
+        for number, report in leads.items():
+            if type(report) is MissionReported:
+                row = self._served(Opening(number, report.id, report.title, "mission"), None)
+                row["kind"] = "engagement" if report.fight else "mission"
+                row["status"], row["verdict"] = "concluded", report.verdict
+                yield row
 
     def fights(self) -> Iterator[MissionServed]:
         parts: dict[int, list[Version]] = {}
@@ -182,6 +193,10 @@ class Dossier:
 
     def fate(self, career: Career) -> Iterator[FateOnRecord]:
         for number, fate in career.turnings:
+            if fate == "dead" and (fall := self._reported_fall(number)):
+                mission = self.chronology.missions[fall].id
+                yield {**self.dated(fall), "fate": fate, "occasion": mission, **_inflicted(None)}
+                continue
             hit = fatal_hit(self._r, self._id, number) if fate == "dead" else None
             yield {
                 **self.dated(number),
@@ -189,6 +204,10 @@ class Dossier:
                 "occasion": self._occasion(hit.entry if hit else number),
                 **_inflicted(hit.damage if hit else None),
             }
+
+    def _reported_fall(self, death: int) -> int | None:
+        """The past mission that explains a death which play does not."""
+        return None if self._outline.home(death) else self.chronology.falls().get(self._id)
 
     def put_down(self) -> Iterator[PutDown]:
         for number, damage in put_down_by(self._r, self._id, self._own.values()):

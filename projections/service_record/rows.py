@@ -16,7 +16,10 @@ class Dated(TypedDict):
     entry: int
     time: str
     date_in_game: str | None
-    """That of the game night on which the entry was made."""
+    """That of the game night on which the entry was made, or the one that is reported."""
+    reported: bool
+    played_on: str | None
+    """Of what is reported from before the log."""
 
 
 class MissionServed(Dated):
@@ -81,7 +84,7 @@ class DeedOnRecord(Dated):
 
 
 class AwardOnRecord(Award):
-    date_in_game: str | None
+    """One that was given in play has the `date_in_game` of its game night."""
 
 
 class Posting(Dated):

@@ -13,8 +13,8 @@ from domain.combat.recovery import is_bleeding
 from domain.housekeeping.closing import CampaignClosed
 from domain.model.sheets import Character
 from domain.model.state import State
-from projections.awards import Award, roll_of_honour
-from projections.base.days import day_of
+from projections.awards import Award, award_title, roll_of_honour
+from projections.base.days import day_of, reported_day
 from projections.base.reading import Reading, is_struck
 from projections.base.translator import Plural, Translator
 from projections.base.wording import as_read
@@ -22,6 +22,7 @@ from projections.indexes import nights
 from projections.indexes.index import bearing
 from projections.indexes.openings import Opening
 from projections.log import occasions
+from projections.log.chronology import Dates
 from projections.roster.fates import fatal_hit, fate_entry
 from projections.story import game_nights
 from projections.story.chapters import Chapter, Outline
@@ -38,15 +39,21 @@ class Section(NamedTuple):
     id: str | None  # That of its mission or firefight.
     heading: str
     passages: Iterable[Passage]
+    dateline: str = ""  # Only what is reported has one.
 
 
 class NightOfTheBook(NamedTuple):
-    """A game night."""
+    """A game night, or what was played elsewhere before one."""
 
     night: int
     heading: str
     dateline: str
     sections: Iterable[Section]
+    reported: bool = False
+
+    @property
+    def anchor(self) -> str:
+        return f"{'before' if self.reported else 'night'}-{self.night}"
 
 
 class Line(NamedTuple):
@@ -80,9 +87,20 @@ class Author:
 
     def section(self, chapter: Chapter) -> Section:
         kind, opening, passages = chapter.kind, chapter.opening, self._narrator.passages(chapter)
+        say, dates = self.translator.say, self.outline.chronology.dates.get(opening)
+        dateline = reported_dateline(dates, self.translator) if dates else ""
         if kind == "between":
-            return Section(kind, opening, None, self.translator.say("Between missions"), passages)
-        return Section(kind, opening, self._opened(opening).id, self.title(opening), passages)
+            heading = say("An award") if dates else say("Between missions")
+            return Section(kind, opening, None, heading, passages, dateline)
+        opened = self._opened(opening)
+        return Section(kind, opening, opened.id, opened.title, passages, dateline)
+
+    def elsewhere(self, night: int, sections: Iterable[Section]) -> NightOfTheBook:
+        """The part for what is reported, before that night."""
+        say = self.translator.say
+        heading = say("Played elsewhere") if night else say("Before the log")
+        dateline = say("As it was reported. No dice stand behind it.")
+        return NightOfTheBook(night, heading, dateline, sections, reported=True)
 
     def part(self, night: GameNight, sections: Iterable[Section]) -> NightOfTheBook:
         say = self.translator.say
@@ -103,14 +121,29 @@ class Book(Author):
     """A mission or firefight is told whole on the night that it began."""
 
     def contents(self) -> Iterator[NightOfTheBook]:
-        for night in self._nights():
-            begun = occasions.standing(self.r, after=night["first"] - 1, last=night["last"])
-            yield self.part(night, [Section("", o.entry, None, o.title, ()) for o in begun])
+        def headings(openings: Iterable[int]) -> list[Section]:
+            return [Section("", number, None, self.title(number), ()) for number in openings]
+
+        reports = self.outline.chronology.missions
+        for night, number, elsewhere in self._nights():
+            if night:
+                begun = occasions.standing(self.r, after=night["first"] - 1, last=night["last"])
+                played = [
+                    Section("", o.entry, None, o.title, ()) for o in begun if o.entry not in reports
+                ]
+                yield self.part(night, played)
+            else:
+                yield self.elsewhere(
+                    number, headings(c.opening for c in elsewhere if c.opening in reports)
+                )
 
     def parts(self) -> Iterator[NightOfTheBook]:
-        for night in self._nights():
-            chapters = self.outline.begun(night["first"], night["last"])
-            yield self.part(night, map(self.section, chapters))
+        for night, number, elsewhere in self._nights():
+            if night:
+                chapters = self.outline.begun(night["first"], night["last"])
+                yield self.part(night, map(self.section, chapters))
+            else:
+                yield self.elsewhere(number, map(self.section, elsewhere))
 
     @cached_property
     def epilogue(self) -> str | None:
@@ -120,10 +153,15 @@ class Book(Author):
     def _starts(self) -> list[int]:
         return nights.starts(self.r)
 
-    def _nights(self) -> Iterator[GameNight]:
+    def _nights(self) -> Iterator[tuple[GameNight | None, int, list[Chapter]]]:
+        """Each night that has anything to tell; or with None, what is reported between two."""
+        if before := self.outline.reported(0, 0):
+            yield None, 0, before
         for night in game_nights.described(self.r, self._starts, range(len(self._starts))):
             if night["night"] or any(self.outline.begun(night["first"], night["last"])):
-                yield night
+                yield night, night["night"], []
+            if since := self.outline.reported(night["first"], night["last"]):
+                yield None, night["night"] + 1, since
 
     @cached_property
     def listings(self) -> list[Appendix]:
@@ -140,15 +178,17 @@ class Book(Author):
 
     def _award(self, award: Award) -> Line:
         """The citation stands in the story, with the deed."""
-        say, term = self.translator.say, self.translator.term
-        medal, rank = award["medal"], award["rank"] or ""
-        text = term(medal) if medal else say("New rank: {rank}", rank=term(rank))
+        say = self.translator.say
+        text = award_title(award["medal"], award["rank"], self.translator)
         if award["basis"] == "carried_over":
             text = say("{award}, from before the log", award=text)
         return self._placed(text, award["entry"])
 
     def _fate(self, hero: Character, text: str) -> Line:
-        if not (number := fate_entry(self.r, hero.id)):
+        number = fate_entry(self.r, hero.id)
+        if hero.fate == "dead" and not (number and self.outline.home(number)):
+            number = self._falls.get(hero.id, number)
+        if not number:
             return Line(text)
         if hero.fate != "dead" or not (hit := fatal_hit(self.r, hero.id, number)):
             return self._placed(text, number)
@@ -156,12 +196,18 @@ class Book(Author):
         text = self.translator.say("{name}, killed by {killer} ({weapon})", name=text, **gaps)
         return self._placed(text, number, cause=hit.entry)
 
+    @cached_property
+    def _falls(self) -> dict[str, int]:
+        return self.outline.chronology.falls()
+
     def _placed(self, text: str, number: int, cause: int | None = None) -> Line:
         """With where in the book to read of it."""
         say = self.translator.say
         if home := self.outline.home(cause or number):
             text = say("{what}, in “{title}”", what=text, title=self.title(home))
-        if night := bisect_right(self._starts, number) - 1:
+        if number in self.outline.chronology.places:
+            text = say("{what}, as reported", what=text)
+        elif night := bisect_right(self._starts, number) - 1:
             text = say("{what}, game night {night}", what=text, night=night)
         return Line(text, [CrossReference(say("#{number}", number=number), number)])
 
@@ -230,3 +276,13 @@ def last_epilogue(r: Reading) -> str | None:
     for number, closing in r.landmarks(CampaignClosed)[-1:]:
         return r.docket.words(number, r.head).get("epilogue", closing.epilogue)
     return None
+
+
+def reported_dateline(dates: Dates, translator: Translator) -> str:
+    say, (played_on, date) = translator.say, dates
+    day = played_on and reported_day(played_on, translator.code)
+    if day and date:
+        return say("Reported · {date} · played on {day}", date=date, day=day)
+    if day:
+        return say("Reported · played on {day}", day=day)
+    return say("Reported · {date}", date=date) if date else say("Reported")

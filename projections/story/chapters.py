@@ -1,12 +1,14 @@
 """Where each entry is told: in a mission, in a firefight, or between them. Each has one place."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from projections.base.reading import Reading, is_struck
+from projections.base.reading import Reading, is_struck, unstruck
 from projections.indexes.firefights import Firefights
 from projections.indexes.index import index_of
+from projections.log.chronology import Chronology
 
 
 class Chapter(NamedTuple):
@@ -21,6 +23,10 @@ class Outline:
     def __init__(self, r: Reading) -> None:
         self.r, self.threads = r, index_of(r).threads
         self.firefights = Firefights(r)
+
+    @cached_property
+    def chronology(self) -> Chronology:
+        return Chronology(self.r)
 
     def home(self, number: int) -> int:
         """The opening of the mission or firefight that an entry is told in; 0 if in neither."""
@@ -64,6 +70,17 @@ class Outline:
                 self.action(home, first, last) if home else Chapter("between", numbers[0], numbers)
             )
 
+    def reported(self, first: int, last: int) -> list[Chapter]:
+        """What was played elsewhere, after any of these entries and before the next."""
+        places, chapters = self.chronology.places, list[Chapter]()
+        within = (number for number, place in places.items() if first <= place.after <= last)
+        for number in unstruck(self.r, within):
+            if (home := self.home(number)) == number:
+                chapters.append(self.action(number))
+            elif home not in places:
+                chapters.append(Chapter("between", number, [number]))
+        return chapters
+
     def _runs(
         self, first: int, last: int, *, only_openings: bool
     ) -> Iterator[tuple[int, list[int]]]:
@@ -71,7 +88,9 @@ class Outline:
         met: set[int] = set()
         between: list[int] = []
         for number in filter(self._told, range(first, last + 1)):
-            if not (home := self.home(number)):
+            if ((home := self.home(number)) or number) in self.chronology.places:
+                continue  # It is told where its date puts it.
+            if not home:
                 between.append(number)
             elif home not in met and (home == number or not only_openings):
                 if between:

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 from domain.engine.context import absent
 from domain.housekeeping.game_nights import GameNightStarted
+from domain.missions.past import MissionReported
 from projections.base.paging import Page, between, last_before, page, position
 from projections.base.reading import Reading, unstruck
 from projections.base.translator import Translator
@@ -73,7 +74,8 @@ def latest(
 ) -> Page[Night]:
     """So many nights, missions and firefights, with what came between. The newest comes first."""
     firsts, last = starts(r), last_before(cursor, r.head)
-    openings = (each.entry for each in standing(r, last=last, falling=True))
+    reports = dict(r.landmarks(MissionReported))
+    openings = (o.entry for o in standing(r, last=last, falling=True) if o.entry not in reports)
     breaks = (between(firsts, 0, last, falling=True), openings)
     first = min(islice(merge(*breaks, reverse=True), headings), default=1)
     wanted = range(bisect_right(firsts, last) - 1, bisect_right(firsts, first) - 2, -1)
@@ -84,6 +86,16 @@ def latest(
         if excerpts or night["night"]:
             found.append(Night(author.part(night, ()), excerpts[::-1]))
     return {"items": found, "next": str(first) if first > 1 else None}
+
+
+def reported(r: Reading, translator: Translator, limit: int, cursor: str | None) -> Page[Section]:
+    """The past missions and old awards, oldest first. The cursor is the last one's entry."""
+    author, after = Author(r, translator), position(cursor)
+    outline = author.outline
+    start = outline.chronology.places.get(after)
+    chapters = {c.opening: c for c in outline.reported(0, r.head)}
+    later = (n for n in chapters if not start or outline.chronology.places[n] > start)
+    return page(later, limit, lambda found: (author.section(chapters[n]) for n in found))
 
 
 def action(r: Reading, id: str, translator: Translator, cursor: str | None) -> Excerpt:

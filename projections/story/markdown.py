@@ -53,6 +53,8 @@ def _part(part: NightOfTheBook, level: str, address: Address) -> Iterator[str]:
     yield f"{level} {escaped(part.heading)}\n\n*{escaped(part.dateline)}*\n\n"
     for section in part.sections:
         yield f"{level}# {escaped(section.heading)}\n\n"
+        if section.dateline:
+            yield f"*{escaped(section.dateline)}*\n\n"
         for paragraph in _paragraphs(section.passages):
             told = ("".join(_passage(passage, address)).rstrip("\n") for passage in paragraph)
             yield " ".join(told) + "\n\n"

@@ -14,6 +14,7 @@ from domain.moves.moves import MoveMade
 from domain.roster.adjustments import HitDealt, TrackAdjusted
 from domain.roster.awards import Awarded
 from domain.roster.fates import FateMet
+from domain.roster.old_awards import OldAward
 from domain.roster.tracks import ExtrasMoved
 from domain.rulings.kept_tracks import TracksKept
 from projections.base.paging import batches
@@ -56,6 +57,7 @@ class Passage(NamedTuple):
     card: str | None
     roll: throws.Roll | None
     ending: str | None  # How the mission or firefight ended, if here.
+    part: int = 0  # Its event's place in the entry, if it tells only a part.
 
 
 class _Unabridged(Telling):
@@ -100,6 +102,28 @@ class Narrator:
                     roll=throws.roll(self._r, lead, self._translator),
                     ending=lead.ending(),
                 )
+                yield from self._parts(version, header["actor"])
+
+    def _parts(self, version: Version, actor: str) -> Iterator[Passage]:
+        """Each award of a past mission, with its citation."""
+        for place, event in enumerate(version.events):
+            if event.is_a_part:
+                uncited = [event.model_copy(update={"citation": None})]
+                told = _Unabridged(self._r, uncited, self._translator).told() + "."
+                yield Passage(
+                    version.number,
+                    "award",
+                    actor,
+                    True,
+                    None,
+                    told,
+                    _prose([event]),
+                    [],
+                    None,
+                    None,
+                    None,
+                    place,
+                )
 
     def _gap(self, number: int, actor: str, answers: bool, ruling: int) -> Passage:
         told = self._translator.say("Something was struck from the record here.")
@@ -112,7 +136,9 @@ class Narrator:
             return
         if isinstance(lead, Awarded):  # The citation follows whole, and the deed is just above.
             events = [lead.model_copy(update={"citation": None, "deed": None})]
-        elif len(events) > 1 and self._bettered(version, at_hand):
+        elif isinstance(lead, OldAward):
+            events = [lead.model_copy(update={"citation": None, "mission": None})]
+        elif lead.reported or (len(events) > 1 and self._bettered(version, at_hand)):
             events = [lead]
         elif type(lead) is MoveMade:  # What was picked is told next.
             events = [lead.model_copy(update={"picks": 0}), *events[1:]]
@@ -158,7 +184,11 @@ class Narrator:
             yield CrossReference(say("follows from #{number}", number=cause), cause)
         if type(version.events[0]) is NoteWritten and (reveal := reveal_in(version.events)):
             yield CrossReference(say("sealed in #{number}", number=reveal.of), reveal.of)
-        for opening in self._outline.firefights_in(number) if lead.opens == "mission" else ():
+        for opening in (
+            self._outline.firefights_in(number)
+            if lead.opens == "mission" and not lead.reported
+            else ()
+        ):
             fight = as_read(r, r.entry(opening)).events[0]
             text = say("with the firefight “{title}”", title=fight.worded()["title"])
             yield CrossReference(text, opening, engagement=fight.creates())
@@ -191,7 +221,7 @@ class Narrator:
 def _prose(events: Sequence[Event]) -> str | None:
     if type(lead := events[0]) is MissionConcluded:
         return None if lead.overruled else lead.reason  # Otherwise the sentence has it.
-    fields = ("text", "citation", "briefing")
+    fields, whole = ("text", "citation", "briefing"), events[:1] if lead.reported else events
     return next(
-        (text for e in events for field, text in e.worded().items() if field in fields), None
+        (text for e in whole for field, text in e.worded().items() if field in fields), None
     )

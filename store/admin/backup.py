@@ -23,8 +23,8 @@ from store.db import sqlite
 from store.db.connect import contents_of
 from store.db.database import Contents
 from store.db.retries import unavailable
-from store.streams.ids import CAMPAIGNS, COPIES, import_stream, is_unfinished, secrets_stream
-from store.streams.mapper import DICE_KEY, IMPORT_STEP, SECRET
+from store.streams.ids import CAMPAIGNS, COPIES, import_stream, is_unfinished, private_streams
+from store.streams.mapper import DICE_KEY, DRAFT, IMPORT_STEP, SECRET
 from store.streams.rewrites import note_scrubbed, unscrubbed
 
 
@@ -90,13 +90,15 @@ def _listed(contents: Contents) -> list[UUID]:
 
 def _kept(contents: Contents) -> Iterator[StoredEvent]:
     """The rows that a copy holds: no dice key, earlier copy's mark, or unfinished import."""
-    screens = set(map(secrets_stream, _listed(contents)))
+    private = {stream for id in _listed(contents) for stream in private_streams(id)}
     for id, rows in groupby(contents.events, lambda row: row.originator_id):
         stream = UUID(str(id))
         steps = contents.read(import_stream(stream)) if stream.version == 4 else ()
         if stream != COPIES and not (steps and is_unfinished(steps[-1].originator_version)):
             for row in rows:
-                if row.topic != IMPORT_STEP and (row.topic != SECRET or stream in screens):
+                if row.topic != IMPORT_STEP and (
+                    row.topic not in (SECRET, DRAFT) or stream in private
+                ):
                     yield replace(row, state=b"") if row.topic == DICE_KEY else row
 
 

@@ -59,12 +59,14 @@ def _end(diary: Diary, view: View) -> None:
     stream, database = UUID(view.id), diary.database
     deletion, steps = Rewrite(view.id, view.head, "deletion"), ids.import_stream(stream)
     listed = [place - 1 for place, id in diary.listings().items() if id == view.id]
+    earlier = view.state.sequel_of
+    lists = [ids.CAMPAIGNS, *([ids.sequels_stream(UUID(earlier))] if earlier else [])]
     unfinished = diary.mapper.to_stored_event(Record(steps, 0, ImportStep("deletion")))
     diary.events.rewrite(
         # The first takes the next entry's place from any command that is on its way.
         [Record(stream, (view.head + 1) * SPAN, deletion), *view.generation.ended_by(deletion)],
         then=[
-            database.deleting([(steps, 0, None), *((ids.CAMPAIGNS, n, n) for n in listed)]),
+            database.deleting([(steps, 0, None), *((at, n, n) for at in lists for n in listed)]),
             database.inserting([unfinished]),
             *_beside_the_log(database, stream),
         ],
@@ -72,8 +74,9 @@ def _end(diary: Diary, view: View) -> None:
 
 
 def _beside_the_log(database: Database, stream: UUID) -> Iterator[Statement]:
-    streams = ids.members_stream(stream), ids.keys_stream(stream), ids.secrets_stream(stream)
-    yield database.deleting([(each, 0, None) for each in streams])
+    yield database.deleting(
+        [(each, 0, None) for each in (ids.keys_stream(stream), *ids.private_streams(stream))]
+    )
     yield f"DELETE FROM {WEBHOOKS} WHERE campaign = ?", [(str(stream),)]
 
 

@@ -4,7 +4,7 @@ Each transaction also appends the next step to the campaign's import stream. The
 there until that stream is ended, and an import whose next step is taken knows that it has a rival.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from secrets import token_hex
 from time import monotonic, sleep
@@ -27,11 +27,9 @@ from store.streams.ids import (
     import_stream,
     is_unfinished,
     keys_stream,
-    members_stream,
-    secrets_stream,
+    private_streams,
 )
 from store.streams.mapper import ImportStep, Record
-from store.streams.secrets import KeptSecrets
 from store.streams.snapshots import Snapshots
 
 ATTEMPTS = 3
@@ -54,17 +52,27 @@ class BatchedImport:
         return max(tip, key, self._step) >= 0 and not is_unfinished(self._step)
 
     def run(
-        self, source: History, secrets: KeptSecrets, last: Sealed, request: IdempotentRequest
+        self,
+        source: History,
+        private: Callable[[], Iterable[Record]],
+        last: Sealed,
+        request: IdempotentRequest,
+        sequel_of: str | None = None,
     ) -> Answer | None:
-        """Copy the entries before `last`, and list the campaign with it. None if a rival did."""
+        """Copy the entries before `last`, and list the campaign with it. None if a rival did.
+
+        `private` gives the records of its secrets and drafts.
+        """
         head = last.header["number"] - 1
         for _ in range(ATTEMPTS):
             if self.campaign_exists():
                 return None
             try:
                 self._copy_entries(source.log, head)
-                self._copy_secrets(secrets)
-                answer = self._diary.add_campaign(self._stream, last, request, *self._last_steps())
+                self._copy_secrets(private())
+                answer = self._diary.add_campaign(
+                    self._stream, last, request, *self._last_steps(), sequel_of=sequel_of
+                )
             except IntegrityError:
                 self._wait_for_rival()
             else:
@@ -102,15 +110,15 @@ class BatchedImport:
                 most = min(most * 5 // 4, LARGEST) if quick else max(most // 2, SMALLEST)
                 batch, size = [], 0
 
-    def _copy_secrets(self, source: KeptSecrets) -> None:
+    def _copy_secrets(self, source: Iterable[Record]) -> None:
         """An earlier attempt's may be of another file, so none of them is kept."""
         self._delete_secrets()
-        for batch in batched(map(self._diary.mapper.to_stored_event, source.records())):
+        for batch in batched(map(self._diary.mapper.to_stored_event, source)):
             self._write(batch)
 
     def _delete_secrets(self) -> None:
-        """And any member, whom only a deleted campaign of the same id can have left."""
-        for stream in (secrets_stream(self._stream), members_stream(self._stream)):
+        """And any drafts, or members whom a deleted campaign of the same id has left."""
+        for stream in private_streams(self._stream):
             if self._database.tips(stream) != (-1,):
                 self._database.truncate(stream, -1, only_if=(self._steps, self._step))
                 self._write([])

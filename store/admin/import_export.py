@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
@@ -9,6 +10,7 @@ from uuid import UUID
 
 from eventsourcing.persistence import StoredEvent
 
+from domain.audit.drafts import drafts_of
 from domain.audit.export_format import KeptLine, Trailer, read_export
 from domain.audit.verify import verify
 from domain.base.inputs import Command
@@ -38,7 +40,7 @@ class Imported(NamedTuple):
 def export(view: View, secrets: KeptSecrets | None = None) -> Iterator[bytes]:
     """A line for each entry, and one that closes the file. No token or open key is in the log.
 
-    With `secrets`, each seal has its content on the line above it.
+    With `secrets`, each seal has its content on the line above it, and the drafts come last.
     """
     if (erasure := view.docket.last_erasure) > view.head:
         raise Conflict(
@@ -58,6 +60,10 @@ def _lines(view: View, secrets: KeptSecrets | None) -> Iterator[bytes]:
             yield canonical(line) + b"\n"
             held += 1
         yield canonical(written_form(header, events)) + b"\n"
+    drafts = 0
+    for _, draft in secrets.drafts().listed() if secrets else ():
+        yield canonical(draft._asdict()) + b"\n"
+        drafts += 1
     if view.generation.is_over():  # Only some of the lines may have their blanks.
         raise Conflict(
             "erased-since",
@@ -67,6 +73,8 @@ def _lines(view: View, secrets: KeptSecrets | None) -> Iterator[bytes]:
     trailer = Trailer(campaign=view.id, entries=view.head, format=last["format"], hash=last["hash"])
     if held:
         trailer["secrets"] = held
+    if drafts:
+        trailer["drafts"] = drafts
     yield canonical(trailer) + b"\n"
 
 
@@ -75,7 +83,7 @@ def import_campaign(
 ) -> Imported:
     """Add an export's campaign, whole or not at all, with one more entry: a new dice key.
 
-    A campaign that is here already gains only the secrets that it lacks.
+    A campaign that is here already gains only the secrets and drafts that it lacks.
     """
 
     def imported(view: View, secrets_added: int = 0) -> Imported:
@@ -95,8 +103,14 @@ def import_campaign(
         """What the rehearsal holds is let go before the campaign is opened."""
         with _scratch() as scratch:
             source = _rehearse(scratch, stream, file, head)
-            last = diary.decide(View(source, head), actor, dice_keys.abandon_key, Command())
-            return target.run(source, scratch.secrets(str(stream), actor), last, request)
+            view, secrets = View(source, head), scratch.secrets(str(stream), actor)
+            last = diary.decide(view, actor, dice_keys.abandon_key, Command())
+            drafts = list(drafts_of(lines_of(file)))
+            desk = secrets.drafts().changing(drafts).records if drafts else ()
+            earlier = view.state.sequel_of
+            return target.run(
+                source, lambda: chain(secrets.records(), desk), last, request, earlier
+            )
 
     if not target.campaign_exists() and (answer := copy()):
         return imported(diary.view_of(answer))

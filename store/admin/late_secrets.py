@@ -6,6 +6,7 @@ from uuid import UUID
 
 from eventsourcing.persistence import IntegrityError
 
+from domain.audit.drafts import drafts_of
 from domain.audit.export_format import read_export
 from domain.engine.secrets import SecretSealed
 from domain.housekeeping.secrets import reveals
@@ -32,6 +33,7 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
     """Take those that were left behind from a verified export, all at once, and count them.
 
     Each must match the seal in the log here, so it does no harm if either log has gone on since.
+    The export's drafts that are not on the desk are added too.
     """
     secrets = KeptSecrets(diary.events, UUID(id))
     for _ in tries():
@@ -42,8 +44,17 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
             for place, _, _, kept, _ in (read_export(lines_of(file)) if seals else ())
             if kept and kept.seal == seals.get(place.entry)
         ]
+        desk = secrets.drafts()
+        here = {draft.draft for _, draft in desk.listed()}
+        drafts = [
+            draft
+            for draft in drafts_of(lines_of(file))
+            if draft.draft not in here and not view.docket.forgettings(draft.player)
+        ]
+        records, statements = desk.changing(drafts) if drafts else ([], [])
         with suppress(IntegrityError):  # A rival has added some of them.
-            if found:
-                diary.events.put([*found, *request.records(Answer(id, view.head))])
-            return len(found)
+            if found or drafts:
+                receipt = request.records(Answer(id, view.head))
+                diary.events.rewrite([*found, *records, *receipt], then=statements)
+            return len(found) + len(drafts)
     raise busy()

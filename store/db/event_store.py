@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from eventsourcing.persistence import (
@@ -19,6 +19,13 @@ from store.db.database import Database, Statement
 from store.db.retries import ConnectionLost, retry_once, unavailable
 
 PAGE = 500  # rows read at a time; larger pages keep the garbage collector busy
+
+
+class Alongside(NamedTuple):
+    """What is to be written in one transaction with something else."""
+
+    records: Sequence[Any] = ()
+    statements: Sequence[Statement] = ()
 
 
 class CheckedEventStore(EventStore[UUID]):

@@ -17,11 +17,12 @@ CREATIONS = (
     "VehicleAdded",
     "UnitFormed",
     "MissionBriefed",
+    "MissionReported",
     "EngagementOpened",
 )
 DOCKETED = ("Ruled", "Disputed", "WordsCorrected", "WordsErased")
 KEYS = ("KeyCommitted", "KeyRevealed", "KeyAbandoned")
-AWARDS = ("MedalAwarded", "Promoted", "RankSet")
+AWARDS = ("MedalAwarded", "Promoted", "RankSet", "AwardReported", "AwardInReport")
 CLOSINGS = ("CampaignClosed", "CampaignReopened")
 INDEXED = {*CREATIONS, *DOCKETED, *KEYS, *AWARDS, "SecretSealed", "SecretRevealed", *CLOSINGS}
 

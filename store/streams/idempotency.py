@@ -36,6 +36,10 @@ class IdempotentRequest:
             return []
         return [Record(self._stream, 0, ReceiptRecord(self._digest, *answer))]
 
+    def derived_id(self, place: int) -> str | None:
+        """An id for something that the request makes, which a repeat would give it too."""
+        return uuid5(self._stream, str(place)).hex[:16] if self._stream else None
+
     def answer(self, events: CheckedEventStore) -> Answer | None:
         """What came of the same request before, if it was ever carried out."""
         if self._stream is None or not (found := next(events.get(self._stream), None)):

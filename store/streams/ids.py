@@ -36,6 +36,26 @@ def secrets_stream(campaign: UUID) -> UUID:
     return uuid5(campaign, "secrets")
 
 
+def drafts_stream(campaign: UUID) -> UUID:
+    """The drafts as they are now, each at the version of the desk at which it was made."""
+    return uuid5(campaign, "drafts")
+
+
+def desk_stream(campaign: UUID) -> UUID:
+    """Its version rises with each change to the drafts. Only the latest change has rows."""
+    return uuid5(campaign, "desk")
+
+
+def private_streams(campaign: UUID) -> list[UUID]:
+    """Those with what people have typed beside the log."""
+    return [of(campaign) for of in (members_stream, secrets_stream, drafts_stream, desk_stream)]
+
+
+def sequels_stream(campaign: UUID) -> UUID:
+    """The campaign's sequels, each at its version in the list of campaigns."""
+    return uuid5(campaign, "sequels")
+
+
 def refolds_stream(campaign: UUID) -> UUID:
     """Among the snapshots, those of earlier states as later rulings left them."""
     return uuid5(campaign, "refolds")

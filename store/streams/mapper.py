@@ -13,12 +13,14 @@ from domain.campaign import SPAN, unreadable
 from domain.engine.entries import FORMAT, Header, canonical, encode
 from domain.engine.events import Event
 from domain.engine.secrets import NONCE, Secret
+from domain.housekeeping.drafts import Draft
 from domain.model.access import Role
 from domain.registry import decoder
 
 HEADER = "Entry.v1"  # the topic of an entry's first row: what a follower selects
 DICE_KEY = "DiceKey.v1"
 SECRET = "Secret.v1"
+DRAFT = "Draft.v1"
 RECEIPT = "Receipt.v1"
 IMPORT_STEP = "ImportStep.v1"
 
@@ -55,6 +57,10 @@ class ReceiptRecord(NamedTuple):
     digest: str  # Empty once the request's words are erased.
     campaign: str
     entry: int
+
+
+class DeskChanged(NamedTuple):
+    nonce: str  # Random, so that no writer takes a rival's row for its own.
 
 
 class ImportStep(NamedTuple):
@@ -96,6 +102,8 @@ _BY_TYPE: dict[type, _Codec] = {
     Secret: _Codec(SECRET, lambda it: it.nonce + it.text.encode(), _secret),
     MemberRecord: _json("Member.v1", MemberRecord),
     ReceiptRecord: _json(RECEIPT, ReceiptRecord),
+    Draft: _json(DRAFT, Draft),
+    DeskChanged: _json("DeskChanged.v1", DeskChanged),
     ImportStep: _json(IMPORT_STEP, ImportStep),
     CopyMark: _json("CopyMark.v1", CopyMark),
     Rewrite: _json("Rewrite.v1", Rewrite),

@@ -42,6 +42,11 @@ def token_hash(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
+def no_token(member: str) -> str:
+    """In place of the hash, for a member of a sequel who has not been given a link."""
+    return f"none:{member}"
+
+
 def link_waits() -> Unidentified:
     return Unidentified(
         "link-waits",

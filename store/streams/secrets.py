@@ -5,6 +5,7 @@ from uuid import UUID
 
 from domain.engine.secrets import Secret, SecretSealed
 from store.db.event_store import CheckedEventStore
+from store.streams.drafts import KeptDrafts
 from store.streams.entries import EntryLog
 from store.streams.ids import secrets_stream
 from store.streams.mapper import Record
@@ -13,6 +14,7 @@ from store.streams.mapper import Record
 class KeptSecrets:
     def __init__(self, events: CheckedEventStore, campaign: UUID) -> None:
         self._events, self._log = events, EntryLog(events, campaign)
+        self._campaign = campaign
         self.stream = secrets_stream(campaign)
 
     def record(self, number: int, secret: Secret) -> Record:
@@ -28,6 +30,10 @@ class KeptSecrets:
     def numbers(self) -> list[int]:
         """The entries whose secrets are here. An import may add to them with no new entry."""
         return self._events.database.versions(self.stream)
+
+    def drafts(self) -> KeptDrafts:
+        """They go wherever the secrets go."""
+        return KeptDrafts(self._events, self._campaign)
 
     def records(self) -> Iterator[Record]:
         return self._events.get(self.stream)

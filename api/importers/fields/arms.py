@@ -7,10 +7,9 @@ import re
 from typing import Any, NamedTuple
 
 from api.importers.fields import background, cells
-from api.importers.reading import numbered
 from domain.base.inputs import MAX_SHOTS
 from domain.base.refusals import Invalid
-from domain.base.text import excerpt, normalise
+from domain.base.text import excerpt, normalise, numbered
 from domain.model.limits import MOST_WEAPONS
 from domain.model.sheets import Unit
 from domain.model.traits import find_trait

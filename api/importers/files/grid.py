@@ -1,4 +1,4 @@
-"""Rows of cells, whatever kind of file they came from, and how many of them a roster may have."""
+"""Rows of cells, whatever kind of file they came from, and how many of them a table may have."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from domain.base.refusals import Invalid, Refusal, TooLarge
 
 MOST_ROWS = 2000
 MOST_COLUMNS = 200
+MOST_TITLE_ROWS = 30  # Above the header.
 LONGEST_CELL = 10_000
 
 # A cell that holds no usable text is a refusal in waiting: it matters only if its column is read.
@@ -44,13 +45,13 @@ def in_row(row: int, cause: Refusal) -> Invalid:
 def in_cell(row: int, column: str, cause: Refusal) -> Invalid:
     return Invalid(
         cause.problem, "Row {row}, column {column}: {cause}", row=row, column=column, cause=cause
-    ).adding(row=row, column=column)
+    ).adding(**cause.facts, row=row, column=column)
 
 
 def out_of_bounds(row: int, place: int) -> TooLarge:
     return TooLarge(
         "too-large",
-        "Cell {cell} is filled, but a roster has at most {rows} rows and {columns} columns. "
+        "Cell {cell} is filled, but a table has at most {rows} rows and {columns} columns. "
         "Clear what lies beyond them.",
         cell=f"{letters(place)}{row}",
         rows=MOST_ROWS,

@@ -18,6 +18,19 @@ _FENCE = re.compile(
 )
 
 
+def text_of(data: bytes, encoding: str | None) -> tuple[str, str, list[Invalid]]:
+    """The text, its encoding, and a warning if that was only a guess."""
+    used = encoding or encoding_of(data)
+    guess = Invalid(
+        "bad-roster",
+        "The file does not say how it is encoded, and is read as {encoding}. If a name looks "
+        "wrong, choose another encoding.",
+        encoding=used,
+    )
+    is_sure = encoding or used.lower().startswith("utf")
+    return decoded(data, used), used.lower(), [] if is_sure else [guess]
+
+
 def encoding_of(data: bytes) -> str:
     import chardet  # Only now: a server that imports no roster is spared the memory.
 

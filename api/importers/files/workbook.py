@@ -1,5 +1,6 @@
 """The sheets of an XLSX workbook, as rows of text."""
 
+from datetime import date
 from typing import NamedTuple
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -22,8 +23,8 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND))
 
 
-def sheets_of(data: bytes) -> list[Worksheet]:
-    """The sheets that hold anything."""
+def sheets_of(data: bytes, *, with_dates: bool = False) -> list[Worksheet]:
+    """The sheets that hold anything. Unless dates are expected, one is a spreadsheet's mistake."""
     if data.startswith(_COMPOUND):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise Invalid("bad-roster", "The workbook has a password. Save a copy without one.")
@@ -35,7 +36,7 @@ def sheets_of(data: bytes) -> list[Worksheet]:
                 Worksheet(
                     sheet.name,
                     sheet.visible != SheetVisibleEnum.Visible,
-                    _rows(book.get_sheet_by_name(sheet.name), parts[sheet.name]),
+                    _rows(book.get_sheet_by_name(sheet.name), parts[sheet.name], with_dates),
                 )
                 for sheet in book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
@@ -47,10 +48,10 @@ def sheets_of(data: bytes) -> list[Worksheet]:
     return [sheet for sheet in sheets if sheet.rows]
 
 
-def _rows(sheet: CalamineSheet, part: XmlPart) -> list[Row]:
+def _rows(sheet: CalamineSheet, part: XmlPart, with_dates: bool) -> list[Row]:
     grid: list[list[Cell]] = [[""] * part.width for _ in range(part.height)]
     for line, values in enumerate(sheet.to_python(skip_empty_area=False)):
-        grid[line][: len(values)] = map(_cell, values)
+        grid[line][: len(values)] = (_cell(value, with_dates) for value in values)
     uncomputed = Invalid(
         "bad-roster",
         "The formula has no saved result. Open the workbook in a spreadsheet and save it again.",
@@ -79,7 +80,9 @@ def _spread_merged(sheet: CalamineSheet, rows: dict[int, Row], part: XmlPart) ->
                     rows[line].cells[place] = cell
 
 
-def _cell(value: object) -> Cell:
+def _cell(value: object, with_dates: bool) -> Cell:
+    if with_dates and isinstance(value, date):
+        return value.isoformat()[:10]
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, str | int | float):

@@ -9,11 +9,10 @@ from functools import cache
 from typing import NamedTuple
 
 from api.importers.fields.words import LABELS, in_every_language, names_of
-from api.importers.files.grid import Row
+from api.importers.files.grid import MOST_TITLE_ROWS, Row
 from domain.base.text import Vocabulary, normalise, plain
 from domain.model.traits import ATTRIBUTES, STATS, TRAITS
 
-MOST_TITLE_ROWS = 30
 _LONGEST_HEADING = 100
 
 # Other people's words. The pages' own are in the catalogues, and win over these.

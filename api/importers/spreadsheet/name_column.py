@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from api.importers.files.grid import Row, in_row, letters
+from api.importers.files.grid import MOST_TITLE_ROWS, Row, in_row, letters
 from api.importers.spreadsheet.columns import (
-    MOST_TITLE_ROWS,
     find_header,
     meaning,
     recognised,

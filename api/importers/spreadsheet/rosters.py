@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from api.importers.fields import cells
-from api.importers.files import workbook
+from api.importers.files import delimited, workbook
 from api.importers.files.grid import Row
+from api.importers.past.columns import of_past_missions, unmistakable_header
 from api.importers.reading import RosterFile, require_rows
-from api.importers.spreadsheet import delimited
-from api.importers.spreadsheet.columns import find_header
+from api.importers.spreadsheet.columns import find_header, meaning, recognised
 from api.importers.spreadsheet.heroes import HeroTable, quoted
 from api.importers.spreadsheet.name_column import with_name_heading
 from domain.base.refusals import Invalid, Listed
@@ -15,9 +15,23 @@ from domain.base.text import excerpt
 from domain.model.armies import Army
 from domain.model.sheets import Side
 
+_OF_MISSIONS_TOO = {"id", "name", "medals", "rank", "status", "unit", "biography"}
+
 
 def of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
-    return _table("csv", delimited.rows_of(text), army, skip, side)
+    return _table("csv", delimited.rows_of(text, _worth), army, skip, side)
+
+
+def _worth(top: list[Row]) -> tuple[int, ...]:
+    try:
+        named = with_name_heading(top)
+    except Invalid:  # Two headings could be the name's, which is still a header.
+        return 1, False, 2
+    if (place := find_header(named)) is None:
+        return ()
+    width = len(named[place].cells)
+    # Under a wrong separator, any piece of the header may happen to end in "name".
+    return recognised(named[place]), named == top and width > 1, width
 
 
 def of_workbook(data: bytes, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
@@ -29,6 +43,9 @@ def of_workbook(data: bytes, army: Army, skip: Collection[int], side: Side | Non
 
 
 def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
+    sheets = [sheet for sheet in sheets if not _is_of_missions(sheet.rows)] or sheets[:1]
+    if sheets and _is_of_missions(sheets[0].rows):
+        raise of_past_missions()
     rosters = [sheet for sheet in sheets if find_header(sheet.rows) is not None]
     # Beside a plain roster, a sheet headed "Item Name" is none.
     rosters = rosters or [s for s in sheets if find_header(with_name_heading(s.rows)) is not None]
@@ -52,6 +69,8 @@ def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
 def _table(
     format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None
 ) -> RosterFile:
+    if _is_of_missions(whole):
+        raise of_past_missions()
     whole = with_name_heading(whole)
     if (first := find_header(whole)) is not None and whole[first].number in skip:
         raise Invalid(
@@ -70,6 +89,13 @@ def _table(
     left_out = roster.problems.rows.union(skip)
     roster.left_out = [table.identified(row) for row in whole if row.number in left_out]
     return roster
+
+
+def _is_of_missions(rows: Sequence[Row]) -> bool:
+    """A roster may have a column for a hero's title or mission too, among its ranks and traits."""
+    header = unmistakable_header(rows)
+    meanings = map(meaning, header.texts().values()) if header else None
+    return meanings is not None and all(each.field in _OF_MISSIONS_TOO for each in meanings if each)
 
 
 def _no_header(rows: Sequence[Row]) -> Invalid:

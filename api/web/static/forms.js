@@ -4,7 +4,7 @@
 //                 {a.path} filled from the answer; data-method; data-if-match; data-edits, for one that overwrites:
 //                 the page is brought up to date first, and the command is for that moment only
 //   on a button:  its own name and value; formaction; data-go; data-method; data-confirm;
-//                 data-preview, if its answer is one
+//                 data-preview, if its answer is one; data-adds, see below
 //   on an option: data-confirm, which is asked while it is the one picked
 // An answer in HTML is shown in the slot. A form with a file sends that file as the body, and its
 // other fields in the address, as a form whose own method is DELETE does.
@@ -161,6 +161,18 @@ const forms = (() => {
     const question = button?.dataset.confirm || form.querySelector("option[data-confirm]:checked")?.dataset.confirm;
     if (notices.lacks(form) || (question && !confirm(direction.forDialog(question)))) return;
     send(form, { ...requestOf(form, button), real: "rolls" in form.dataset && pad.isOn() });
+  });
+
+  // A file's preview offers to add a rank or medal that the army lacks, and is then asked for again.
+  document.addEventListener("click", async ({ target }) => {
+    const [offer, form] = [target.closest("button[data-adds]"), target.closest("form")];
+    const place = offer?.parentElement.querySelector("select");
+    if (!offer || (place && !place.value)) return place?.focus();
+    const body = { name: offer.value, ...(place && { after: JSON.parse(place.value) }) };
+    const response = await live.post(offer.dataset.adds, body).catch(() => null);
+    if (!response?.ok) return notices.toast((await response?.json())?.detail ?? say("unreachable"));
+    for (const box of form.querySelectorAll("[data-at-fault]")) box.checked = false;
+    send(form, requestOf(form, form.querySelector("[data-preview]")));
   });
 
   // A preview, or an offer to force, is about the form as it was sent.

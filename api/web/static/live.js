@@ -73,9 +73,10 @@ const live = (() => {
     hangUp();
     if (!dataset.stream || document.hidden) return; // A browser has only six connections to give.
     const language = document.documentElement.lang;
-    stream = new EventSource(`${dataset.stream}?after=${dataset.head}&lang=${language}&me=true`);
+    stream = new EventSource(`${dataset.stream}?after=${dataset.head}&lang=${language}&me=true${dataset.desk ? "&desk=true" : ""}`);
     stream.onerror = lost;
     stream.addEventListener("me", ({ data }) => data === dataset.seat || refresh());
+    stream.addEventListener("desk", ({ data }) => data === dataset.desk || refresh());
     stream.onmessage = ({ data, lastEventId }) => {
       document.getElementById("news").textContent = JSON.parse(data).summary;
       const catchUp = () => Number(lastEventId) > Number(dataset.head) && refresh();

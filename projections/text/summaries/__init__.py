@@ -11,6 +11,7 @@ from projections.text.summaries import (
     housekeeping,
     missions,
     moves,
+    past,
     rolls,
     roster,
     rulings,
@@ -22,7 +23,7 @@ from projections.text.summaries.telling import CLAUSES, Telling
 __all__ = ["Telling", "owed", "summary"]
 
 # They register clauses.
-SUBJECTS = (combat, housekeeping, missions, moves, rolls, roster, rulings, secrets, tracks)
+SUBJECTS = (combat, housekeeping, missions, moves, past, rolls, roster, rulings, secrets, tracks)
 
 if _untold := [name for name, kind in EVENT_TYPES.items() if kind not in CLAUSES]:
     raise TypeError(

@@ -1,6 +1,7 @@
 """Clauses about who and what is on the roster."""
 
 from domain.engine.events import Event
+from domain.housekeeping.sequels import FROM_A_CAMPAIGN
 from domain.roster.arms import DefencesSet, SideTaken, WeaponsChanged
 from domain.roster.backgrounds import BiographyWritten, GearChanged, HindrancesChanged
 from domain.roster.bulk_import import RosterImported
@@ -106,12 +107,14 @@ def _trained(event: UnitTraitsChanged, telling: Telling) -> str:
 
 
 @tells(RosterImported, alone=True)
-def _imported(_: RosterImported, telling: Telling) -> str:
+def _imported(event: RosterImported, telling: Telling) -> str:
     joining = (e.christens() for kind in _CREATIONS for e in telling.events if type(e) is kind)
     names = [name for _, name in filter(None, joining)]
     if len(names) > _MOST_NAMED:
         others = telling.count("{n} other", "{n} others", len(names) - _MOST_NAMED + 1)
         names[_MOST_NAMED - 1 :] = [others]
+    if event.format == FROM_A_CAMPAIGN:
+        return telling.say("The veterans join the roster: {names}", names=telling.series(names))
     return telling.say("The roster takes in {names} from a file", names=telling.series(names))
 
 
@@ -132,6 +135,8 @@ def _changed(event: CharacterChanged, telling: Telling) -> str:
 
 @tells(WildCardSet)
 def _kind(event: WildCardSet, telling: Telling) -> str:
+    if _is_new(event.target, telling) and sum(bool(e.creates()) for e in telling.events) > 1:
+        return ""
     if event.wild_card:
         return telling.say("{name} is now a Wild Card", name=telling.name(event.target))
     return telling.say("{name} is no Wild Card", name=telling.name(event.target))

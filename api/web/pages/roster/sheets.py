@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from api.http.addresses import Id
 from api.http.bodies import Upload
-from api.http.dependencies import Uploader, Viewer
+from api.http.dependencies import PlayerUploader, Viewer
 from api.http.queries import AsOf, Cursor
 from api.routes import roster
 from api.web import charts
@@ -16,8 +16,11 @@ from api.web.page import AtMoment, AtPage, PageContext, page_router
 from api.web.pages.table.dock import Fighters
 from api.web.ribbons import ribbon
 from api.web.wording import PageWording
+from domain.missions.past import PAST_MISSION
 from domain.model.sheets import Side
 from domain.roster.bulk_import import ListedHero, ListedVehicle
+from projections.base.reading import unstruck
+from projections.indexes.index import bearing
 from projections.log import occasions
 from projections.roster import sheets, track_history
 from projections.search import search
@@ -68,15 +71,16 @@ def _sheets(p: PageContext, ids: set[str]) -> sheets.Newcomers:
 
 @router.post("/roster/preview", max_body_size=roster.LARGEST_ROSTER)
 def roster_preview(
-    caller: Uploader, file: Upload, query: Annotated[roster.FileOptions, Query()]
+    caller: PlayerUploader, file: Upload, query: Annotated[roster.FileOptions, Query()]
 ) -> HTMLResponse:
     """With the rows that are sound, and beside them the problems of the others."""
     p = PageContext(caller, AsOf())
     command, read = roster.read(caller, file, query)
-    found = roster.tried(caller, command, read)
+    found = roster.tried(caller, command, read, drafts=query.drafts)
     names = {id: sheet.name for id, sheet in p.state.sheets().items()}
     names |= {hero["id"]: hero["name"] for hero in found["characters"]}
     names |= {unit["id"]: unit["name"] for unit in found["units"]}
+    left_out = {row: fields["name"] for row, fields in read.left_out}
     listed: list[ListedHero | ListedVehicle] = [*command.characters, *command.vehicles]
     return p.render(
         "roster/roster_preview.html",
@@ -84,7 +88,8 @@ def roster_preview(
         file=read,
         names=names,
         rows=[sheet.row for sheet in listed if sheet.row not in read.problems.rows],
-        skipped=sorted(query.rows()),
+        skipped={row: left_out.get(row, "") for row in sorted(query.rows())},
+        drafting=query.drafts,
         worded=PageWording(p.translator, p.r),
     )
 
@@ -98,8 +103,15 @@ def hero(caller: Viewer, id: Id, query: Annotated[SheetPaging, Query()]) -> HTML
         sheet=sheet,
         ribbon=ribbon,
         occasions=occasions.latest(p.r, OCCASIONS_OFFERED) if p.may("gm") else [],
+        reports=partial(_past_missions_of, p, id),
         **_record(p, id, query),
     )
+
+
+def _past_missions_of(p: PageContext, hero: str) -> list[tuple[str, str]]:
+    reports = unstruck(p.r, bearing(p.r, ("sheet", hero), ("kind", PAST_MISSION)))
+    found = filter(None, (occasions.occasion(p.r, number) for number in reports))
+    return [(each.id, each.title) for each in found]
 
 
 @router.get("/characters/{id}/record")

@@ -45,6 +45,7 @@ def settings(caller: Gm, query: AtMoment) -> HTMLResponse:
         members=members,
         former={id: name for id, name in named.items() if id not in present},
         waiting=caller.diary.members.waiting(p.r.id),
+        unlinked=caller.diary.members.unlinked(p.r.id),
         address=lan_address(caller.request),
         hooks=[_watched(p, hook) for hook in Webhooks(caller.diary).of(p.r.id)],
         hosts=caller.request.app.state.settings.webhook_hosts,

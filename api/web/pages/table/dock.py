@@ -15,6 +15,7 @@ from api.web.pages.task import Task
 from domain.combat.damage import may_spread
 from domain.combat.parry import parry_in
 from domain.combat.usual_modifiers import TO_HIT, carried_over, to_damage
+from domain.housekeeping.drafts import Draft
 from domain.model.access import Actor
 from domain.model.sheets import Sheet
 from domain.model.weapons import UNARMED, toughness_of
@@ -23,7 +24,8 @@ from projections.log.rulings import waiting_disputes
 from projections.missions.mission_board import MissionBoard
 from projections.table.waiting import loose_ends
 
-MOST_DISPUTES = 3
+MOST_DISPUTES = MOST_OFFERED = 3
+DRAFTS_IN_REACH = 15
 
 
 class Fighters:
@@ -103,6 +105,9 @@ class Dock(Fighters):
         for _, e in waiting_disputes(p.r, p.translator, MOST_DISPUTES)[0] if disputes else ():
             label = say("#{number} is disputed", number=e["number"])
             yield Task("dispute", e["number"], label, e, pressing=False)
+        for draft in p.desk.offered()[:MOST_OFFERED] if p.may("gm") else ():
+            label = say("A player brings {name}", name=draft.body["name"])
+            yield Task("offered_hero", draft.draft, label, draft, pressing=False)
 
     @cached_property
     def now(self) -> Task | None:
@@ -146,6 +151,8 @@ class Dock(Fighters):
             yield Task("deal_in", None, say("Deal a round"))
         if p.state.engagement and p.may("gm"):
             yield Task("disengage", None, say("Close the engagement"))
+        if p.may("gm") and p.desk.version > 0:
+            yield Task("drafts", None, say("Play a draft"), partial(_drafts_to_play, p))
         if p.offers.get("briefing"):
             yield Task("briefing", None, say("Brief a mission"))
         if p.may("gm"):
@@ -156,3 +163,9 @@ class Dock(Fighters):
         yield Task("note", None, say("Write a note"))
         if p.may("gm"):
             yield from (missions.calling_off(p, board) for board in self._boards)
+
+
+def _drafts_to_play(p: PageContext) -> list[Draft]:
+    """The newest missions and notes, and then the newest sheets."""
+    drafts = [draft for _, draft in p.desk.listed() if not (draft.about or draft.player)]
+    return sorted(reversed(drafts), key=lambda draft: draft.is_kept)[:DRAFTS_IN_REACH]

@@ -3,19 +3,19 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from api.importers.files.grid import (
     MOST_COLUMNS,
     MOST_ROWS,
+    MOST_TITLE_ROWS,
     Row,
     out_of_bounds,
     overlong,
     trimmed,
 )
-from api.importers.spreadsheet.columns import MOST_TITLE_ROWS, find_header, recognised
-from api.importers.spreadsheet.name_column import with_name_heading
 from domain.base.refusals import Invalid, TooLarge
 
 _SEPARATORS = ",;\t|"
@@ -26,32 +26,24 @@ _DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECAS
 csv.field_size_limit(2**31 - 1)  # `_rows` has a limit of its own, with a refusal that says so.
 
 
-def rows_of(text: str) -> list[Row]:
-    """The rows that hold anything. Like Excel, it does not count a `sep=` line."""
+def rows_of(text: str, worth: Callable[[list[Row]], tuple[int, ...]]) -> list[Row]:
+    """The rows that hold anything. Like Excel, it does not count a `sep=` line.
+
+    `worth` says how good a header the first rows have, since cells are too full of commas to count
+    those. It is empty if they have none.
+    """
     if declared := _DECLARED.match(text):
         return list(_rows(text[declared.end() :], declared[1]))
     opening = text[:_OPENING]
-    return list(_rows(text, max(_SEPARATORS, key=lambda separator: _fit(opening, separator))))
 
+    def fit(separator: str) -> tuple[int, ...]:
+        top: list[Row] = []
+        with suppress(Invalid, TooLarge):  # The real reading will say so, if it meets the same.
+            for row in islice(_rows(opening, separator), MOST_TITLE_ROWS + 1):
+                top.append(row)  # noqa: PERF402 - a list made at once would lose them all.
+        return worth(top) or (0, opening.count(separator))
 
-def _fit(text: str, separator: str) -> tuple[int, bool, int]:
-    """How good a header the separator makes: cells are too full of commas to count those."""
-    top: list[Row] = []
-    with suppress(Invalid, TooLarge):  # The real reading will say so, if it meets the same.
-        for row in _rows(text, separator):
-            top.append(row)
-            if len(top) > MOST_TITLE_ROWS:
-                break
-    try:
-        named = with_name_heading(top)
-    except Invalid:  # Two headings could be the name's, which is still a header.
-        return 1, False, 2
-    place = find_header(named)
-    if place is None:
-        return 0, False, text.count(separator)
-    width = len(named[place].cells)
-    # Under a wrong separator, any piece of the header may happen to end in "name".
-    return recognised(named[place]), named == top and width > 1, width
+    return list(_rows(text, max(_SEPARATORS, key=fit)))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

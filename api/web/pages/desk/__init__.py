@@ -1,0 +1,1 @@
+"""The GM's desk, and the heroes that players bring."""

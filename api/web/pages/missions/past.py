@@ -1,0 +1,60 @@
+"""Past missions: as they were reported, with the GM's form and the preview of a file."""
+
+from typing import Annotated
+
+from fastapi import Query
+from fastapi.responses import HTMLResponse
+
+from api.http.addresses import EntryNumber
+from api.http.bodies import Upload
+from api.http.dependencies import Gm, Uploader, Viewer
+from api.http.queries import AsOf, NoQuery
+from api.routes import past_missions
+from api.routes.roster import LARGEST_ROSTER
+from api.web.page import AtCursor, PageContext, page_router
+from api.web.prefill import Prefill
+from api.web.wording import PageWording
+from domain.engine.context import absent
+from domain.missions.past import MissionReported
+from projections.base.wording import as_read
+from projections.story import diary
+
+REPORTS_A_PAGE = 60
+
+router = page_router()
+
+
+@router.get("/past-missions")
+def listing(caller: Viewer, query: AtCursor) -> HTMLResponse:
+    p = PageContext(caller, query)
+    found = diary.reported(p.r, p.translator, REPORTS_A_PAGE, query.cursor)
+    return p.render("missions/past.html", found=found)
+
+
+@router.get("/past-missions/{n}")
+def anew(caller: Gm, n: EntryNumber, query: NoQuery) -> HTMLResponse:
+    """The form with what a report said, to put right more than its words."""
+    p = PageContext(caller, AsOf(lang=query.lang))
+    version = as_read(p.r, p.r.entry(n))
+    report, *awards = version.events
+    if type(report) is not MissionReported:
+        raise absent(str(n))
+    body = report.model_dump(mode="json") | {"awards": [each.model_dump() for each in awards]}
+    return p.render("missions/past_anew.html", e=p.entry(n), prefill=Prefill(body))
+
+
+@router.post("/past-missions/preview", max_body_size=LARGEST_ROSTER)
+def preview(
+    caller: Uploader, file: Upload, query: Annotated[past_missions.PastOptions, Query()]
+) -> HTMLResponse:
+    """With the rows that are sound, and beside them the problems of the others."""
+    p = PageContext(caller, AsOf())
+    command, read = past_missions.read(caller, file, query)
+    return p.render(
+        "missions/past_preview.html",
+        found=past_missions.tried(caller, command, read),
+        file=read,
+        chosen=query.dates,
+        skipped=dict.fromkeys(sorted(query.rows()), ""),
+        worded=PageWording(p.translator, p.r),
+    )
