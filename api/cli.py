@@ -122,7 +122,7 @@ def import_(file: Export) -> None:
     with _seekable(file) as source, closing(open_diary(read_settings())) as diary:
         view, left_behind, added = import_export.import_campaign(diary, source, ADMIN)
         if added:
-            typer.echo(f"Secrets and drafts added to {view.state.name} ({view.id}): {added}")
+            typer.echo(f"Secrets added to {view.state.name} ({view.id}): {added}")
         else:
             typer.echo(f"Imported {view.state.name} as {view.id}, with {view.head} entries.")
     if left_behind:

@@ -21,7 +21,7 @@ STAYING = {
     "id", "ids", "character", "characters", "commander", "crew", "fighters", "heroes", "mission",
     "occasion", "payer", "seats", "spent", "target", "unit", "vehicle", "destroyed", "bonds",
     "after", "was", "lowest", "highest", "army", "choices", "factors", "move", "stat", "stats",
-    "track", "trait", "weapon", "cards",
+    "fallen", "about", "sequel_of", "played_on", "track", "trait", "weapon", "cards",
     # The game's names, which the rules compare.
     "name", "names", "abbreviations", "conditions", "edges", "extras", "fates", "gear",
     "hindrances", "injuries", "injury", "medal", "medals", "rank", "tag", "tags", "traits",
@@ -70,6 +70,8 @@ class Marker:
         name, *rest = field
         if name == "modifiers":
             body[name] = [{"value": 0, "reason": self.word()}, *body.get(name, ())]
+        elif name == "awards":
+            return self._fill(body[name][0], rest)
         elif rest:
             return name in body and self._fill(body[name], rest)
         elif name != "expression":
@@ -103,7 +105,12 @@ def play_marked(seat):
     give("/missions/m/casualties", count=0)
     give("/missions/m/rolls", character="bo", trait="shooting", dice={"trait": [8, 7], "wild": [1]})
     give("/missions/m/conclusion", verdict="partial")
-    give("/awards", character="bo", medal="MM", mission="m")
+    give("/awards", character="bo", medal="MM", mission="m", leave=["date_in_game"])
+    old = give(
+        "/past-missions", id="old", heroes=["bo"], awards=[{"character": "bo", "medal": "MM"}]
+    )
+    give(f"/entries/{old}/corrections", field="citation")
+    give("/awards", character="bo", medal="MM", occasion="old")
     give(f"/entries/{turn}/rulings", ruling="amend", modifiers=[{"value": -1}], cascade=True)
     give("/missions", id="n", heroes=["cy"])
     give("/missions/n/abort")

@@ -20,14 +20,22 @@ BODIES = {
     },
     "vehicle": {"name": "The Juggernautilus", "wrecked_at": 6, "side": "enemy", "toughness": 14},
 }
+DRAFTS = (
+    {"character": {"name": "Orc", "side": "enemy", "biography": "Fears Pyrewick."}},
+    {"note": {"text": "Ada is of Hollowmere."}, "about": "ada"},
+    {"mission": {"title": "To Dunmarrow", "heroes": ["ada"]}},
+    {"unit": {"name": "The Ashgrovian Foot"}},
+    {"vehicle": {"name": "The Ironquill"}},
+)
+ON_THE_DESK = ("pyrewick", "hollowmere", "dunmarrow", "ashgrovian", "ironquill", "lanthornby")
 MARKED = (
     *("quillfeather", "zanzibarite", "marrowgate", "vexholm"),
     *("ombersley", "thrupwich", "yusupha", "juggernautilus", "wolverhythe"),
 )
 
 
-def marked_in(text):
-    return {word for word in MARKED if word in text.lower()}
+def marked_in(text, words=MARKED):
+    return {word for word in words if word in text.lower()}
 
 
 def seal(gm, **secret):

@@ -28,7 +28,7 @@ from api.http.routing import new_router
 from api.http.writes import CONDITIONAL, Write
 from api.http.zones import zone_of
 from domain.base.refusals import Conflict, Damaged, Missing
-from domain.housekeeping.sequels import FoundAnyCampaign
+from domain.housekeeping.settings import FoundCampaign
 from projections.base.paging import Page, page, position
 from projections.roster import sheets
 from projections.service_record.inheritance import inheritance
@@ -81,7 +81,7 @@ class Unreadable(TypedDict):
 def found(
     caller: Admin,
     query: NoQuery,
-    body: Annotated[FoundAnyCampaign, Body(examples=[_EXAMPLE])],
+    body: Annotated[FoundCampaign, Body(examples=[_EXAMPLE])],
     write: Write,
 ) -> sheets.Campaign:
     inherited = None

@@ -64,7 +64,9 @@ TextOrNone = Annotated[
 ]
 NewId = Annotated[str, _length(64), AfterValidator(_one_line), AfterValidator(_usable_id)]
 Salt = Annotated[str, StringConstraints(max_length=200), AfterValidator(_prose)]
-Day = Annotated[str, AfterValidator(_day), Field(json_schema_extra={"format": "date"})]
+Day = Annotated[
+    str, _length(100), AfterValidator(_day), Field(json_schema_extra={"format": "date"})
+]
 Names = Annotated[list[Name], Field(max_length=200)]
 
 Amount = Annotated[int, Field(strict=True, ge=0, le=MAX_AMOUNT)]

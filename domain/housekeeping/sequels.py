@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
-from pydantic import Field, model_validator
-
-from domain.base.inputs import Name
 from domain.base.text import unknown
 from domain.engine.context import Order, Table
 from domain.engine.erasable import BLANK
 from domain.engine.events import Event
 from domain.housekeeping.settings import CampaignFounded, FoundCampaign, founding
 from domain.missions.past import PAST_MISSION, ReportMission, report
-from domain.model.limits import MOST_SHEETS, require_room_for_past_mission
+from domain.model.limits import require_room_for_past_mission
 from domain.model.sheets import Character
 from domain.model.state import State
 from domain.roster.arms import WeaponsChanged, require_ally
@@ -41,19 +38,6 @@ class SequelBegun(Event):
     def unsound(self, state: State) -> Iterable[str]:
         if not _CAMPAIGN_ID.fullmatch(self.campaign):
             yield "campaign"
-
-
-class FoundAnyCampaign(FoundCampaign):
-    sequel_of: Name | None = None
-    """The id of the campaign whose settings, members and veterans this one starts with."""
-    characters: Annotated[list[Name], Field(max_length=MOST_SHEETS)] | None = None
-    """The heroes who go on. Left out, all who are alive."""
-
-    @model_validator(mode="after")
-    def _veterans_of_a_campaign(self) -> Self:
-        if self.characters is not None and not self.sequel_of:
-            raise ValueError("give `sequel_of` too, or leave `characters` out")
-        return self
 
 
 class LoneAward(NamedTuple):
@@ -84,8 +68,8 @@ def veterans_of(state: State, chosen: Sequence[str] | None) -> list[Character]:
     return [require_ally(hero) for hero in state.characters.values() if hero.id in wanted]
 
 
-def founding_a_sequel(inherited: Inheritance) -> Order[FoundAnyCampaign]:
-    def decide(table: Table, command: FoundAnyCampaign, id: str) -> list[Event]:
+def founding_a_sequel(inherited: Inheritance) -> Order[FoundCampaign]:
+    def decide(table: Table, command: FoundCampaign, id: str) -> list[Event]:
         require_room_for_past_mission(len(inherited.missions) - 1)
         events = founding(table, command, id, inherited.state)
         events.append(SequelBegun(campaign=inherited.campaign))
@@ -93,7 +77,7 @@ def founding_a_sequel(inherited: Inheritance) -> Order[FoundAnyCampaign]:
             _bring_in(table.after(events), inherited)
         return events
 
-    return Order("campaign", "admin", FoundAnyCampaign, decide)
+    return Order("campaign", "admin", FoundCampaign, decide)
 
 
 def _bring_in(table: Table, inherited: Inheritance) -> None:

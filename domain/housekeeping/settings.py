@@ -1,9 +1,9 @@
 """Founding a campaign, and changing its settings."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import field_validator
+from pydantic import Field, field_validator, model_validator
 
 from domain.base.inputs import Command, Name
 from domain.base.refusals import Conflict, Listed
@@ -13,6 +13,7 @@ from domain.engine.events import Event
 from domain.housekeeping.dice_keys import next_key
 from domain.model.armies import Army
 from domain.model.army_inputs import GivenArmy
+from domain.model.limits import MOST_SHEETS
 from domain.model.presets import PRESETS
 from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.roster.awards import names_held
@@ -77,6 +78,16 @@ class ChangeSettings(Command):
 
 class FoundCampaign(ChangeSettings):
     name: Name
+    sequel_of: Name | None = None
+    """The id of the campaign whose settings, members and veterans this one starts with."""
+    characters: Annotated[list[Name], Field(max_length=MOST_SHEETS)] | None = None
+    """The heroes who go on. Left out, all who are alive."""
+
+    @model_validator(mode="after")
+    def _veterans_of_a_campaign(self) -> Self:
+        if self.characters is not None and not self.sequel_of:
+            raise ValueError("give `sequel_of` too, or leave `characters` out")
+        return self
 
 
 def _army(given: str | GivenArmy) -> Army:

@@ -14,6 +14,7 @@ from store.admin.export_files import lines_of
 from store.application import Diary
 from store.cache.view import View
 from store.db.retries import busy, tries
+from store.streams.drafts import KeptDrafts
 from store.streams.idempotency import Answer, IdempotentRequest
 from store.streams.secrets import KeptSecrets
 
@@ -35,7 +36,7 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
     Each must match the seal in the log here, so it does no harm if either log has gone on since.
     The export's drafts that are not on the desk are added too.
     """
-    secrets = KeptSecrets(diary.events, UUID(id))
+    secrets, drafts = KeptSecrets(diary.events, UUID(id)), 0
     for _ in tries():
         view = diary.open(id)
         seals = left_behind(diary, view)
@@ -44,17 +45,23 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
             for place, _, _, kept, _ in (read_export(lines_of(file)) if seals else ())
             if kept and kept.seal == seals.get(place.entry)
         ]
-        desk = secrets.drafts()
-        here = {draft.draft for _, draft in desk.listed()}
-        drafts = [
-            draft
-            for draft in drafts_of(lines_of(file))
-            if draft.draft not in here and not view.docket.forgettings(draft.player)
-        ]
-        records, statements = desk.changing(drafts) if drafts else ([], [])
         with suppress(IntegrityError):  # A rival has added some of them.
+            drafts += _add_drafts(diary, view, file)
             if found or drafts:
-                receipt = request.records(Answer(id, view.head))
-                diary.events.rewrite([*found, *records, *receipt], then=statements)
-            return len(found) + len(drafts)
+                diary.events.put([*found, *request.records(Answer(id, view.head))])
+            return len(found) + drafts
     raise busy()
+
+
+def _add_drafts(diary: Diary, view: View, file: IO[bytes]) -> int:
+    desk = KeptDrafts(diary.events, UUID(view.id))
+    here = {draft.draft for _, draft in desk.listed()}
+    drafts = [
+        draft
+        for draft in drafts_of(lines_of(file))
+        if draft.draft not in here and not view.docket.forgettings(draft.player)
+    ]
+    if drafts:
+        records, statements = desk.changing(drafts)
+        diary.events.rewrite(records, then=statements)
+    return len(drafts)

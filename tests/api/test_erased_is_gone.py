@@ -103,7 +103,8 @@ def test_no_marked_word_is_left_anywhere_once_it_is_erased(served, database_url,
     with Receiver(usual=500) as unsent:
         hook = admin.post("/webhooks", url=unsent.url)["id"]
         give = play_marked(gm)
-        wanted = {(route.path, f) for route in ROUTES if route.body for f in erasable_fields(route)}
+        logged = (route for route in ROUTES if route.body and "/drafts" not in route.path)
+        wanted = {(route.path, field) for route in logged for field in erasable_fields(route)}
         assert give.filled == wanted
         admin.post("/reopening")
         while admin.head < 101:  # So that there is a snapshot, and the index is stored.

@@ -1,4 +1,4 @@
-"""Nothing of a secret reaches anyone but the GM, by any way out of a real server."""
+"""Nothing of a secret or a draft reaches anyone but the GM, by any way out of a real server."""
 
 import json
 from itertools import product
@@ -10,15 +10,15 @@ from tests.api.followers.receivers import Receiver
 from tests.api.followers.tables import reported, reported_head
 from tests.api.route_list import CLUB_PAGES, PAGE_ROUTES, ROUTES, STREAM
 from tests.api.watched import eventually, serving
-from tests.secret_play import BODIES, MARKED, marked_in, reveal, seal_each
+from tests.secret_play import BODIES, DRAFTS, MARKED, ON_THE_DESK, marked_in, reveal, seal_each
 from tests.table import ADMIN_TOKEN, Table, answered, bearer
 
 # Near enough to the secrets' own that a refusal would suggest those, if it knew them.
-IDS = ("ada", "major-vexhol", "the-thrupwic-guard", "the-juggernautilu")
+IDS = ("ada", "graf", "major-vexhol", "the-thrupwic-guard", "the-juggernautilu")
 SOUGHT = ("guide", "door", "major", "guard", "sabre")
 
 
-def requests_of(campaign, entries):
+def requests_of(campaign, entries, drafts):
     """Every route and page, for each entry and id that its path can name."""
     for route in (r for r in (*ROUTES, *PAGE_ROUTES, *CLUB_PAGES) if r is not STREAM):
         fields = route.query.model_fields
@@ -28,7 +28,7 @@ def requests_of(campaign, entries):
         queries += [{"character": id} for id in IDS if "character" in fields]
         paths = {
             route.path.format(campaign=campaign, id=id, n=n, night=0)
-            for id, n in product(IDS, entries)
+            for id, n in product((*IDS, *drafts), entries)
         }
         for path, query in product(sorted(paths), queries):
             yield route.method, path, query, route.example
@@ -67,7 +67,7 @@ def test_no_marked_word_gets_out_until_it_is_revealed(tmp_path, sqlite_url):
                 headers = bearer(others[role]["token"])
                 answers = (
                     client.request(method, path, params=query, json=body or None, headers=headers)
-                    for method, path, query, body in requests_of(gm.id, entries)
+                    for method, path, query, body in requests_of(gm.id, entries, drafted[:2])
                 )
                 said[role] = ""
                 for answer in answers:
@@ -80,9 +80,13 @@ def test_no_marked_word_gets_out_until_it_is_revealed(tmp_path, sqlite_url):
             said["reports"] = str(reported(beside(sqlite_url), gm.id))
             said["metrics"] = client.get("/metrics").text
             said["log"] = server.err.read_text() + server.out.read_text()
-            return {way: marked_in(text) for way, text in said.items()}
+            return {way: marked_in(text, MARKED + ON_THE_DESK) for way, text in said.items()}
 
         numbers = seal_each(gm).values()
+        drafted = [gm.post("/drafts", **body)["id"] for body in DRAFTS]
+        gm.post(f"/drafts/{drafted[0]}/play", count=2)
+        gm.request("POST", "/roster?side=enemy", content="Name,Biography\nGraf,Of Lanthornby")
+        assert marked_in(str(gm.items("/drafts")), ON_THE_DESK) == set(ON_THE_DESK)
         assert gm.request("POST", "/secrets", json={"unit": BODIES["character"]}).status_code == 422
         assert marked_in(str(gm.items("/secrets"))) == set(MARKED)
         found = ways_out(numbers, others)

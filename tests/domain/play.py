@@ -13,6 +13,7 @@ from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
 from domain.rulings import rulings
 from tests.domain.random_fights import FIGHTS
+from tests.domain.random_reports import REPORTS
 from tests.domain.random_scene import SKILLS, WHY, Pass, Plays, propose
 from tests.domain.random_secrets import SECRETS
 
@@ -334,6 +335,11 @@ def fight(s):
 @often(7)
 def behind_the_screen(s):
     return SECRETS.pick(s)
+
+
+@often(2)
+def report_the_past(s):
+    return REPORTS.pick(s)
 
 
 @often(4)

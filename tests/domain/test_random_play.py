@@ -91,6 +91,7 @@ MUST_HAPPEN = {
     *("StoryTold", "already-revealed", "a secret roll", "warnings"),
     *("recovery", "bleeding", "AttackRerolled", "ShakenOff", "Steadied", "SideTaken"),
     *("WordsErased", "CampaignClosed", "domain.erasures.erasures.forget_member"),
+    *("AwardInReport", "AwardReported", "PastImported"),
     *("no_hit", "not_shaken", "not_bleeding", "HitForgone", "ExtrasFated"),
 }
 

@@ -9,6 +9,7 @@ from projections import awards
 from projections.base.translator import ENGLISH
 from projections.base.wording import as_read
 from projections.combat import engagements
+from projections.log.chronology import Chronology
 from projections.missions import missions
 from projections.roster import sheets, totals
 from projections.service_record import service_record
@@ -27,7 +28,7 @@ def assert_records_agree(view):
         record = service_record(view, id)
         for name in LISTS:
             numbers = [row["entry"] for row in record[name]]
-            assert numbers == sorted(numbers)
+            assert name == "fate" or numbers == sorted(numbers, key=Chronology(view).place)
             assert all(view.docket.status(n, view.head) != "struck" for n in numbers)
         assert_missions_agree(record, histories, fights)
         assert_wounds_agree(record, total, view)

@@ -9,6 +9,7 @@ from projections.indexes import nights
 from projections.search import search
 from projections.story import markdown
 from projections.story.book import Book, Recap
+from projections.story.chapters import Outline
 
 TEXT = re.compile(r"Text\d+x\d+x")
 PROSE = ("text", "story", "citation", "briefing")
@@ -22,12 +23,15 @@ def standing_texts(view):
         if view.docket.status(number, view.head) == "struck" or header["kind"] == "ruling":
             continue
         if header["kind"] != "correction":
-            own = {field: vars(e)[field] for e in events for field in PROSE if field in vars(e)}
-            texts.update({(number, field): text for field, text in own.items()})
-        elif (lead["entry"], lead["field"]) in texts or (
+            for place, event in enumerate(events):
+                own = vars(event).keys() & PROSE
+                texts |= {
+                    (number, field, place * event.is_a_part): vars(event)[field] for field in own
+                }
+        elif (corrected := (lead["entry"], lead["field"], lead["part"])) in texts or (
             lead["field"] == "story" and view.docket.status(lead["entry"], view.head) != "struck"
         ):
-            texts[lead["entry"], lead["field"]] = lead["text"]
+            texts[corrected] = lead["text"]
         elif lead["field"] not in PROSE:
             anywhere_else.add(lead["text"])  # A title or a reason, which may well be repeated.
     return {
@@ -42,18 +46,21 @@ def assert_each_text_is_told_once(view):
         return Counter(text for text in TEXT.findall("".join(pieces)) if text not in others)
 
     assert told(markdown.of_book(Book(view, ENGLISH), str)) == Counter(texts.values())
+    outline = Outline(view)
+    reports = outline.chronology.places  # A recap tells only what was played that night.
     for night in range(len(nights.starts(view))):
         first, last = nights.span(view, night)
-        own = Counter(text for (number, _), text in texts.items() if first <= number <= last)
+        played = (n for n in range(first, last + 1) if (outline.home(n) or n) not in reports)
+        own = Counter(text for n in played for (of, *_), text in texts.items() if of == n)
         recap = Recap(view, ENGLISH, night)
         recap.listings = []  # A late ruling quotes whatever it was about.
         assert told(markdown.of_recap(recap, str)) == own
 
     parts = Book(view, ENGLISH).parts()
     every = [p for part in parts for section in part.sections for p in section.passages]
-    passages = [p.number for p in every if p.kind != "struck"]
+    passages = [p.number for p in every if p.kind != "struck" and not p.part]
     untold = {"campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night"}
-    untold |= {"erasure", "closing", "reopening"}
+    untold |= {"past_import", "erasure", "closing", "reopening"}
     entries = search.entries(view, ENGLISH, view.head, None)["items"]
     standing = {
         e["number"]: e["kind"]

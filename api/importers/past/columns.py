@@ -12,11 +12,12 @@ from domain.base.text import Vocabulary
 _LONGEST_HEADING = 100
 _DECORATED = re.compile(r"\s*(?:#?\d{1,2}|\(.*\))?[\s?:*]*$")  # "Hero 2", "Date (d/m/y)", "Who?"
 
-# A `caption` is the title if no other column is. A `date` is whichever of the two its cells show.
+# A `caption` is the title if the `mission` column only numbers the rows, or is not there.
+# A `date` is whichever of the two dates its cells show.
 _WORDS = {
     "id": (),
-    "title": (
-        *("mission", "missions", "mission name", "mission title", "operation", "op", "scenario"),
+    "mission": (
+        *("missions", "mission name", "mission title", "operation", "op", "scenario"),
         *("adventure", "battle", "action", "миссия", "задание", "операция", "вылазка", "бой"),
         *("название миссии", "название задания", "название операции", "משימה", "מבצע", "קרב"),
         *("שם המשימה", "שם משימה", "שם המבצע"),
@@ -75,7 +76,7 @@ _WORDS = {
     ),
 }
 _ON_THE_PAGES = {
-    "title": ("Mission", "Missions"),
+    "mission": ("Mission", "Missions"),
     "caption": ("Title", "The goal"),
     "played_on": ("Played on",),
     "date_in_game": ("Date in the war", "The date in the war"),
@@ -110,7 +111,7 @@ def meanings(row: Row) -> set[str]:
 def find_header(rows: Sequence[Row]) -> Row | None:
     """Of the first rows that head a title and something else, the one that heads the most."""
     headed = [(meanings(row), row) for row in rows[: MOST_TITLE_ROWS + 1]]
-    titled = [(len(found), row) for found, row in headed if found & {"title", "caption"}]
+    titled = [(len(found), row) for found, row in headed if found & {"mission", "caption"}]
     count, row = max(titled, key=lambda each: each[0], default=(0, None))
     return row if count > 1 else None
 
@@ -126,8 +127,8 @@ def unmistakable_header(rows: Sequence[Row]) -> Row | None:
     parties = [n for n, text in header.texts().items() if meaning(text) == "heroes"]
     several = any(";" in row.texts().get(n, "") for row in rows for n in parties)
     telling = {"verdict", "played_on", "date_in_game"}
-    telling |= {"date", "story", "fallen"} if "title" in found else set()
-    return header if found & telling or (several and "title" in found) else None
+    telling |= {"date", "story", "fallen"} if "mission" in found else set()
+    return header if found & telling or (several and "mission" in found) else None
 
 
 def of_past_missions() -> Invalid:

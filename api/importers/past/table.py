@@ -106,29 +106,30 @@ class _Table:
     def _meanings(self, rows: Sequence[Row], today: date) -> dict[str, list[int]]:
         meant = {place: columns.meaning(text) for place, text in self._headings.items()}
         taken, places = set(meant.values()), dict[str, list[int]]()
+        titles = self._titles(meant, rows)
         for place in meant:
             name, values = meant[place], _values(rows, place)
-            numbers = bool(values) and all(map(cells.is_number, values))
-            if name == "caption":
-                name = None if "title" in places or self._has_titles(meant, rows) else "title"
+            if name in ("mission", "caption"):
+                name = "title" if place in titles else None
             elif name == "date":
                 likely = _DATES[not are_days_of_play(values, today)]
                 name = next(
                     (each for each in (likely, *_DATES) if each not in {*taken, *places}), None
                 )
-            elif numbers and name not in _DATES and (name != "title" or "caption" in taken):
-                name = None  # It numbers the rows, or counts the dead.
             elif name is None and (hero := self._ticked(place, values)):
                 self._ticks[place] = hero
+            elif name not in _DATES and _are_numbers(values):
+                name = None  # It numbers the rows, or counts the dead.
             if name in places and name not in columns.LISTS:
                 raise self._twice(places[name][0], place)
             if name:
                 places.setdefault(name, []).append(place)
         return places
 
-    def _has_titles(self, meant: dict[int, str | None], rows: Sequence[Row]) -> bool:
-        own = (place for place, name in meant.items() if name == "title")
-        return any(not cells.is_number(text) for place in own for text in _values(rows, place))
+    def _titles(self, meant: dict[int, str | None], rows: Sequence[Row]) -> list[int]:
+        own = [place for place, name in meant.items() if name == "mission"]
+        worded = [place for place in own if not _are_numbers(_values(rows, place))]
+        return worded or [place for place, name in meant.items() if name == "caption"][:1] or own
 
     def _ticked(self, place: int, values: Sequence[str]) -> str | None:
         heroes = self._party.fitting(self._headings[place])
@@ -277,6 +278,10 @@ def _text(row: Row, place: int) -> str:
 
 def _values(rows: Sequence[Row], place: int) -> list[str]:
     return [text for row in rows if not cells.says_nothing(text := str(row.at(place)))]
+
+
+def _are_numbers(values: Sequence[str]) -> bool:
+    return bool(values) and all(map(cells.is_number, values))
 
 
 def _quoted(row: Row) -> str:

@@ -61,6 +61,10 @@ class Copies:
                 held[number] = rows
                 if name == "missions" and rows[0]["status"] == "struck":
                     del held[number]
+                elif name == "awards" and rows[0]["status"] != view.docket.status(
+                    number, view.head
+                ):
+                    del held[number]  # Each medal that it carried over has been given its history.
             assert held == by_key(lists[name], key), name
         if view.head >= self._filtered_head + FILTERED_EVERY:
             self._assert_filtered_in_step(view)

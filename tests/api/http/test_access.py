@@ -32,6 +32,8 @@ LEAST_ROLE = {
     "GET /webhooks/{id}": "gm",
     "GET /export": "player",
     "POST /notes": "player",
+    **{f"{method} /drafts": "player" for method in ("GET", "POST")},
+    **{f"{method} /drafts/{{id}}": "player" for method in ("GET", "PUT", "DELETE")},
     "POST /characters/{id}/changes": "player",
     "GET /metrics": "admin",
     "POST /adjustments": "player",

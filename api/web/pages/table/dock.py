@@ -168,4 +168,5 @@ class Dock(Fighters):
 def _drafts_to_play(p: PageContext) -> list[Draft]:
     """The newest missions and notes, and then the newest sheets."""
     drafts = [draft for _, draft in p.desk.listed() if not (draft.about or draft.player)]
-    return sorted(reversed(drafts), key=lambda draft: draft.is_kept)[:DRAFTS_IN_REACH]
+    drafts.reverse()
+    return sorted(drafts, key=lambda draft: draft.is_kept)[:DRAFTS_IN_REACH]
