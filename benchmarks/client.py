@@ -53,6 +53,9 @@ class Client:
         ]
         return self._ask("POST", path, headers, body)
 
+    def upload(self, path: str, file: bytes) -> Answer:
+        return self._ask("POST", path, [f"Content-Length: {len(file)}"], file)
+
     def request(self, method: str, path: str, headers: Sequence[str] = ()) -> bytes:
         lines = [
             f"{method} {self._prefix}{path} HTTP/1.1",

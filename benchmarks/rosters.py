@@ -18,7 +18,7 @@ PAGES = (
 DICE = ("d4", "d6", "d8", "d10", "d12")
 
 
-def _empty(bench: Bench, campaigns: int) -> list[Served]:
+def empty(bench: Bench, campaigns: int) -> list[Served]:
     url = bench.holding()
     with Diary(url) as diary:
         for _ in range(campaigns):
@@ -26,7 +26,7 @@ def _empty(bench: Bench, campaigns: int) -> list[Served]:
     return bench.serve(url, heroes=())
 
 
-def _enlist(served: Served, heroes: int) -> list[str]:
+def enlist(served: Served, heroes: int) -> list[str]:
     """No two neighbours have the same dice."""
     skills, dice = cycle(SKILLS), cycle(DICE)
     for n in range(heroes):
@@ -50,8 +50,8 @@ def _after_an_entry(served: Served, path: str) -> Timed:
 
 
 def dealt_table(bench: Bench) -> Iterator[Ratio]:
-    for served, (heroes, target) in zip(_empty(bench, 2), ((12, 3), (52, 15)), strict=True):
-        _deal(served, "dealt", _enlist(served, heroes))
+    for served, (heroes, target) in zip(empty(bench, 2), ((12, 3), (52, 15)), strict=True):
+        _deal(served, "dealt", enlist(served, heroes))
         reads = _after_an_entry(served, ""), _after_an_entry(served, "/log")
         times = medians(*reads, max(1, bench.rounds // 10))
         yield Ratio(f"The Play page, dealt to {heroes} heroes / log page", *times, target)
@@ -59,7 +59,7 @@ def dealt_table(bench: Bench) -> Iterator[Ratio]:
 
 def _muster(served: Served, scale: int) -> None:
     """30 heroes a scale, with all else that a page lists in proportion."""
-    post, heroes = served.gm.post, _enlist(served, 30 * scale)
+    post, heroes = served.gm.post, enlist(served, 30 * scale)
     for n in range(3 * scale):
         post("/vehicles", id=f"v{n}", name=f"Car {n}", crew={heroes[n]: "driver"})
         names = [f"Extra {each}" for each in range(200 * scale if n == 0 else 5)]
@@ -77,7 +77,7 @@ def _muster(served: Served, scale: int) -> None:
 
 
 def growth(bench: Bench) -> Iterator[Ratio]:
-    small, large = _empty(bench, 2)
+    small, large = empty(bench, 2)
     _muster(small, 1)
     _muster(large, 10)
     times, sizes = [], []

@@ -216,7 +216,7 @@ def test_every_move_and_option_is_documented():
 def problem_types():
     """The codes that the source gives to a refusal, or to a function that makes one."""
     places = {name: 0 for name, kind in vars(refusals).items() if isinstance(kind, type)}
-    places |= {"unknown": 0, "known": 0, "invalid": 0, "_require": 0, "_named": 2}
+    places |= {"unknown": 0, "known": 0, "invalid": 0, "_require": 0, "_named": 2, "_listed": 0}
     for file in (file for package in PACKAGES for file in (ROOT / package).rglob("*.py")):
         for node in ast.walk(ast.parse(read(file))):
             if isinstance(node, ast.Call):

@@ -11,7 +11,9 @@ from domain.engine.context import Order
 from domain.registry import EVENT_TYPES
 
 ROOT = Path(__file__).parents[1]
-GIVEN_ELSEWHERE = {"found", "abandon_key", "import_roster", "erase_entry", "forget_member"}
+GIVEN_ELSEWHERE = {
+    "found", "abandon_key", "import_roster", "import_past", "erase_entry", "forget_member",
+}  # fmt: skip
 
 
 def modules():

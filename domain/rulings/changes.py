@@ -15,7 +15,7 @@ from domain.rulings.cascade import Refold
 
 OF_A_MISSION = ("mission_status", "verdict")  # The fields whose target is no sheet.
 
-Facts = dict[tuple[str, str, int], Any]  # By target, field, and the entry that tells two apart.
+Facts = dict[tuple[str, str, int, int], Any]  # By target and field, then by entry and event.
 
 
 def changes(table: Table, refold: Refold) -> tuple[SheetChange, ...]:
@@ -24,7 +24,7 @@ def changes(table: Table, refold: Refold) -> tuple[SheetChange, ...]:
     after = _facts(refold.state, refold.changed.values())
     others = (
         SheetChange(target=key[0], field=key[1], before=before.get(key), after=after.get(key))
-        for key in sorted(before | after, key=lambda key: (key[2], key))
+        for key in sorted(before | after, key=lambda key: (key[2:], key))
         if before.get(key) != after.get(key)
     )
     return (*differences(table.state, refold.state), *others)
@@ -32,14 +32,15 @@ def changes(table: Table, refold: Refold) -> tuple[SheetChange, ...]:
 
 def _facts(state: State, versions: Iterable[Version]) -> Facts:
     facts: Facts = {
-        (deed.character, "deed", turn): {"entry": turn, "mission": deed.mission}
+        (deed.character, "deed", turn, 0): {"entry": turn, "mission": deed.mission}
         for turn, deed in state.deeds.items()
     }
-    facts |= {(id, "mission_status", 0): "open" for id in state.missions}
+    facts |= {(id, "mission_status", 0, 0): "open" for id in state.missions}
     for version in versions:
         if version.stands:
-            for event in version.events if version.events[0].reported else version.events[:1]:
-                facts.update(_told_by(event, version.number))
+            telling = version.events if version.events[0].reported else version.events[:1]
+            for part, event in enumerate(telling):
+                facts |= {(*key, part): fact for key, fact in _told_by(event, version.number)}
     return facts
 
 
@@ -52,6 +53,6 @@ def _told_by(lead: Event, entry: int) -> Iterator[tuple[tuple[str, str, int], An
     elif isinstance(lead, Awarded):
         given = {"entry": entry, "medal": lead.given.medal, "rank": lead.given.rank}
         yield (lead.character, "award", entry), given
-    elif isinstance(lead, OldAward) and (lead.medal or lead.rank):
+    elif isinstance(lead, OldAward):
         given = {"entry": entry, "medal": lead.medal, "rank": lead.rank}
         yield (lead.character, "award", entry), given

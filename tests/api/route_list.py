@@ -44,3 +44,14 @@ PAGE_ROUTES = [route for route in _GUARDED if route.path.startswith(PAGES + "/")
 
 def route_at(method, path):
     return next(r for r in _GUARDED if r.method == method and r.pattern.match(path))
+
+
+def least_role(page):
+    """Who may open one of a campaign's pages, or post to it."""
+    if page.path.endswith(("/pad", "/desk", "/desk/{id}", "/roster/preview")):
+        return "player"
+    if page.path.endswith(("/settings", "/secrets", "/erasure", "/past-missions/{n}")):
+        return "gm"
+    if page.method == "GET" or page.path.endswith(("/seen", "/checked")):  # They set a cookie.
+        return "viewer"
+    return "player" if page.path.endswith("/sequels/{id}") else "gm"

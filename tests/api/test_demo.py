@@ -29,6 +29,7 @@ def wounds(table):
 
 
 UNREADABLE = {"/members", "/webhooks", "/export", "/odds", "/stream", "/metrics", "/book"}
+UNREADABLE |= {"/drafts", "/sequels"}  # These are not in the log.
 
 
 def everything(table, **params):

@@ -13,8 +13,9 @@ ALL = 100_000
 def facts(view):
     found = {}
     for mission in missions.missions(view, ENGLISH, ALL, None)["items"]:
-        found[mission["id"], "verdict", None] = mission["verdict"]
-        found[mission["id"], "mission_status", None] = mission["status"]
+        if not mission["reported"]:  # Such a one is only its entry, which falls or stands.
+            found[mission["id"], "verdict", None] = mission["verdict"]
+            found[mission["id"], "mission_status", None] = mission["status"]
     for deed in awards.deeds(view, ALL, None)["items"]:
         if not deed["award"]:
             waiting = {"entry": deed["entry"], "mission": deed["mission"]}
@@ -22,7 +23,7 @@ def facts(view):
     for award in awards.awards(view, ALL, None)["items"]:
         if award["status"] != "struck" and award["basis"] != "carried_over":
             given = {field: award[field] for field in ("entry", "medal", "rank")}
-            found[award["character"], "award", award["entry"]] = given
+            found[award["character"], "award", award["entry"], award["part"]] = given
     return found
 
 

@@ -62,6 +62,9 @@ def played(table):
     table.post("/engagements", title="The wells")
     table.post("/moves", move="act", character="lucas", stat="smart", dice={"move": [6, 6]})
     table.post("/secrets", roll={"character": "lucas", "trait": "notice"})
+    table.post("/past-missions", title="Long ago", heroes=["lucas"], played_on="2024-05-01")
+    table.post("/drafts", character={"name": "Raider", "side": "enemy"})
+    table.another(sequel_of=table.id)
     table.member("viewer"), table.member("gm"), table.another(), table.another()
     for name in ("Clubhouse", "Newsletter", "Stream"):
         table.server.diary.readers.add(name)

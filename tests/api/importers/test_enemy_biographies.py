@@ -54,7 +54,7 @@ def test_no_prose_of_an_enemy_reaches_the_log_and_the_preview_says_so(table, fil
     found = answered(send(table, file, f"?preview=true&{query}"), 200)
     assert found["characters"][0]["biography"] is None
     assert "biography" in found["warnings"][-1]
-    assert "is left out: Kurt." in found["warnings"][-1]
+    assert "the GM's notes: Kurt." in found["warnings"][-1]
     answered(send(table, file, f"?{query}"), 201)
     export = table.member("player").request("GET", "/export").text
     assert ("Kurt" in export, "brother" in export) == (True, False)
@@ -66,12 +66,12 @@ def test_one_whom_the_gm_calls_allied_keeps_it(table, file):
     assert (SECRET in found["characters"][0]["biography"], found["warnings"]) == (True, [])
 
 
-def test_only_the_enemies_who_have_one_lose_it(table):
+def test_only_the_enemies_who_have_one_are_named(table):
     file = "Name,Side,Bio\nAda,,A nurse.\nKurt,enemy,A spy.\nGuard,enemy,\n"
     found = answered(send(table, file, "?preview=true"), 200)
     assert [hero["biography"] for hero in found["characters"]] == ["A nurse.", None, None]
     [warning] = found["warnings"]
-    assert "is left out: Kurt." in warning
+    assert "the GM's notes: Kurt." in warning
 
 
 @pytest.mark.parametrize(("side", "kept"), [("", None), ("allied", SECRET)])
@@ -83,4 +83,4 @@ def test_an_enemy_unit_hints_at_an_enemy(table, unit, side, kept):
     )
     found = answered(send(table, file, "?preview=true"), 200)
     assert [hero["biography"] for hero in found["characters"]] == [None, kept, "A nurse."]
-    assert any("is left out: Kurt." in each for each in found["warnings"]) == (kept is None)
+    assert any("the GM's notes: Kurt." in each for each in found["warnings"]) == (kept is None)

@@ -73,6 +73,7 @@ def real_words(table):
         "awards": [award["entry"] for award in table.items("/awards")],
         "readers": [table.server.diary.readers.add("Club")[0].id],
         "waiting-links": ["none"],
+        "drafts": [table.post("/drafts", character={"name": "Raider", "side": "enemy"})["id"]],
         "target": heroes + words["vehicles"] + words["units"],
         **dict.fromkeys(("game-nights", "night"), (0, 1)),
         "occasion": words["missions"] + words["engagements"],

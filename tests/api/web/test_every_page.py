@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from api.demo import add_demo
 from api.http.addresses import CAMPAIGN
 from api.routes.commands import COMMANDS
-from tests.api.route_list import PAGE_ROUTES, route_at
+from tests.api.route_list import PAGE_ROUTES, least_role, route_at
 from tests.api.web.conftest import PHONE
 from tests.api.web.filling import note_posts, unfold_all
 from tests.api.web.reading import laid_open
@@ -50,6 +50,32 @@ def deal_into_a_fight(post):
     return [f"/entries/{number}?ruling=amend" for number in (dealt["number"], damage)]
 
 
+def report_and_draft(table, player):
+    """Gives the pages of what was played before the log, and of what is not played yet."""
+    post, words = table.post, {"story": HOSTILE + UNBROKEN, "date_in_game": HOSTILE}
+    awards = [{"character": "x", "medal": "MM", "citation": HOSTILE}]
+    told = post("/past-missions", id="old", title=HOSTILE, heroes=["x"], awards=awards, **words)
+    gone = post("/past-missions", title=HOSTILE, heroes=["x"], fallen=["x"], awards=awards)
+    table.rule(gone["number"])
+    post("/awards", character="x", rank="Corporal", played_on="2024-05-01", citation=HOSTILE)
+    gun = {"name": HOSTILE, "trait": "shooting", "damage": "2d6"}
+    bodies = {
+        "character": {"name": HOSTILE, "side": "enemy", "biography": UNBROKEN, "weapons": [gun]},
+        "mission": {"title": HOSTILE, "heroes": ["x"], "briefing": UNBROKEN},
+        "unit": {"name": UNBROKEN},
+        "vehicle": {"name": HOSTILE},
+        "note": {"text": HOSTILE},
+    }
+    drafts = [post("/drafts", **{kind: body})["id"] for kind, body in bodies.items()]
+    drafts.append(player.post("/drafts", character={"name": HOSTILE, "gear": [UNBROKEN]})["id"])
+    post("/drafts", note={"text": HOSTILE + UNBROKEN}, about="x")
+    return [
+        "/past-missions", "/missions/old", f"/awards/{told['number']}?award=1", "/desk",
+        *(f"/past-missions/{entry['number']}" for entry in (told, gone)),
+        *(f"/desk/{id}" for id in drafts), f"/sequels/{table.another(sequel_of=table.id).id}",
+    ]  # fmt: skip
+
+
 def crowd(table):
     """Put something of each kind in mid-play, under awkward names. Gives every page's path."""
     post = table.post
@@ -81,7 +107,7 @@ def crowd(table):
     erased = member.post("/notes", text=UNBROKEN)["number"]
     member.post(f"/entries/{erased}/erasure")
     return [
-        *deal_into_a_fight(post),
+        *deal_into_a_fight(post), *report_and_draft(table, member),
         "", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
         "/missions/played", "/missions/patrol", "/log", f"/entries/{turn}",
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
@@ -155,24 +181,20 @@ def test_every_page_with_every_kind_of_token(table):
     stranger = table.another().member("gm")
     for route in PAGE_ROUTES:
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
-        for_gm = route.method == "POST" or route.path.endswith(
-            ("/settings", "/secrets", "/erasure")
-        )
-        for_gm &= not route.path.endswith(("/seen", "/checked"))  # They set only a cookie.
-        for_players = route.path.endswith("/pad")
 
         def status(headers, method=route.method, url=url):
             return table.client.request(method, url, headers=headers, content=b"{").status_code
 
         assert [status(h) for h in ({}, bearer("wrong"), stranger.headers)] == [401, 401, 404], url
-        for role, seat in seats.items():
-            allowed = role in ("gm", "admin") or not for_gm or (for_players and role == "player")
+        for rank, (role, seat) in enumerate(seats.items()):
+            allowed = rank >= list(seats).index(least_role(route))
             assert status(seat.headers) in ((200, 404, 422) if allowed else (403,)), (url, role)
 
 
 def test_no_page_has_a_form_that_its_reader_could_not_send(table):
     table = table.server.table(add_demo(table.server.diary).id)
-    paths = [p for p in crowd(table) if not p.endswith(("/settings", "/secrets", "/erasure"))]
+    not_for_all = re.compile("/(settings|secrets|erasure|desk|past-missions/|sequels)")
+    paths = [path for path in crowd(table) if not not_for_all.search(path)]
     readers = {"viewer": table.member("viewer"), "player": table.member("player", ["x"])}
 
     def posts(seat, path):

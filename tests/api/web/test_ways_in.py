@@ -5,7 +5,7 @@ from fastapi.routing import iter_route_contexts
 from api.http.addresses import CAMPAIGN, PAGES
 from api.http.lists import item_of
 from tests.api.http.test_access import LEAST_ROLE
-from tests.api.route_list import CLUB_PAGES, PAGE_ROUTES, ROUTES, STREAM
+from tests.api.route_list import CLUB_PAGES, PAGE_ROUTES, ROUTES, STREAM, least_role
 
 OWN_PAGE = {"X-Wardiary-Page": "1"}
 SECRET = "Operation Crusader"
@@ -34,10 +34,7 @@ def test_every_route_and_page_by_cookie_address_head_and_csv(table):
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
         within = table.id in url
         if url.startswith(PAGES):
-            for_viewer = route.method == "GET" and not url.endswith(
-                ("/settings", "/secrets", "/erasure")
-            )
-            for_viewer |= url.endswith(("/seen", "/checked"))  # They set only a cookie.
+            for_viewer = least_role(route) == "viewer"
         else:
             name = f"{route.method} {route.path.removeprefix(CAMPAIGN)}"
             for_viewer = route.method == "GET" and name not in LEAST_ROLE

@@ -36,7 +36,7 @@ def test_a_citation_is_mended_and_nothing_else_changes(raid):
     assert now["corrections"] == [
         {
             "entry": made["number"], "field": "citation", "before": "Very brav.",
-            "text": "Very brave.", "actor": "Admin", "time": made["time"],
+            "text": "Very brave.", "actor": "Admin", "time": made["time"], "award": None,
         }
     ]  # fmt: skip
     assert now | {"events": before["events"], "corrections": []} == before
