@@ -6,9 +6,8 @@ from datetime import date, timedelta
 from benchmarks.bench import Bench
 from benchmarks.ratios import Ratio
 from benchmarks.rosters import empty, enlist
-from domain.model.limits import MOST_PAST_MISSIONS
 
-HEROES = 12
+HEROES, MISSIONS = 12, 1900  # A file has at most 2,000 rows.
 PAGES = ("/past-missions", "/honours", "/characters/h0/record", "/book")
 
 
@@ -39,7 +38,7 @@ def _costs(bench: Bench, missions: int) -> tuple[float, float, float]:
 
 
 def growth(bench: Bench) -> Iterator[Ratio]:
-    most = min(MOST_PAST_MISSIONS, bench.large // 10)
+    most = min(MISSIONS, bench.large // 10)
     time, memory, pages = zip(_costs(bench, most), _costs(bench, most // 10), strict=True)
     yield Ratio(f"Import {most:,} past missions / a tenth", *time, 12)
     yield Ratio("The memory that it takes / a tenth's", memory[0], max(memory[1], 1e6), 12, "MB")
