@@ -70,7 +70,9 @@ def canonical(value: object) -> bytes:
 
 
 def encode(events: Iterable[Event]) -> StoredEvents:
-    return [(e.topic(), canonical(e.model_dump(exclude_defaults=True))) for e in events]
+    """Each is copied to its true size, since orjson's bytes keep kilobytes of spare room."""
+    dumped = ((e.topic(), canonical(e.model_dump(exclude_defaults=True))) for e in events)
+    return [(topic, memoryview(data).tobytes()) for topic, data in dumped]
 
 
 def written_events(events: StoredEvents) -> list[Any]:

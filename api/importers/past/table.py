@@ -24,6 +24,7 @@ from domain.roster.row_problems import RowProblems
 from projections.base.dates import DateOrder
 
 _DATES = ("played_on", "date_in_game")
+_READ_FIRST = ("recipient", "heroes", "fallen", "awards")  # Whatever the order of the columns.
 
 
 class Wishes(NamedTuple):
@@ -175,7 +176,7 @@ class _Table:
         """None if any of its cells has a problem."""
         fields: dict[str, Any] = {"heroes": [], "fallen": [], "awards": [], "story": []}
         given: dict[str, list[str]] = {"recipient": [], "citation": []}
-        for name in ("recipient", *(each for each in self._places if each != "recipient")):
+        for name in dict.fromkeys((*_READ_FIRST, *self._places)):
             for place in self._places.get(name, ()):
                 with self._reading(row, place):
                     if text := _text(row, place):

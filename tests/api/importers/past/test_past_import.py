@@ -243,3 +243,14 @@ def test_a_roster_is_not_taken_for_one(table, text):
 @pytest.mark.parametrize("text", ["", "Name,Rank\nAda,Major", "Mission,Heroes\n", "%PDF-1.4"])
 def test_a_file_with_no_missions_is_refused(squad, text):
     assert send(squad, text, 422)["type"].endswith("bad-roster")
+
+
+def test_the_order_of_the_columns_changes_nothing(squad):
+    cells = {"Mission": "Carentan", "Heroes": "Doyle", "Fallen": "Russo"}
+    cells |= {"Awards": "Malone: Silver Star", "Promotions": "Doyle"}
+    backwards = dict(reversed(cells.items()))
+    [one_way], [other_way] = (
+        previewed(squad, each, each.values())["missions"] for each in (cells, backwards)
+    )
+    assert one_way == other_way
+    assert one_way["heroes"] == ["doyle", "russo", "malone"]
