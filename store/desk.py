@@ -17,9 +17,11 @@ from domain.housekeeping.drafts import (
     RewriteDraft,
     WriteDraft,
     notes_after_play,
+    notes_left_behind,
     playing,
     require_revision,
 )
+from domain.missions.past import former_ids
 from domain.model.access import Actor
 from domain.model.limits import require_room_for_offer
 from domain.roster.characters import CharacterEnlisted
@@ -63,7 +65,10 @@ class Desk:
         return self._kept().offered(None if self._actor.is_gm else self._actor.member)
 
     def notes_about(self, id: str) -> list[Draft]:
-        return self._kept().about(id) if self._actor.is_gm else []
+        if not self._actor.is_gm:
+            return []
+        kept = self._kept()
+        return [note for each in (*former_ids(self._view, id), id) for note in kept.about(each)]
 
     def read(self, id: str) -> Draft:
         return self._named(self._kept(), id)
@@ -101,16 +106,22 @@ class Desk:
                 self._require_subject(kept, draft.about)
             draft = draft._replace(
                 beside=() if is_moved else was.beside,
-                player=was.player if draft.kind == "character" else None,
+                player=was.player if draft.is_a_hero else None,
                 revision=was.revision + 1,
             )
-            return kept.changing([draft])
+            return kept.changing([draft, *notes_left_behind(was, draft, kept.about(id))])
 
         self._write(rewritten)
         return draft
 
     def throw_away(self, id: str) -> None:
-        self._write(lambda kept: kept.changing(gone=[self._named(kept, id)]))
+        """The notes that are about this draft alone go with it."""
+
+        def thrown(kept: KeptDrafts) -> Alongside:
+            notes = (note for note in kept.about(id) if note.about == id)
+            return kept.changing(gone=[self._named(kept, id), *notes])
+
+        self._write(thrown)
 
     def play(
         self,

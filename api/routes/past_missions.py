@@ -20,9 +20,10 @@ from api.importers.past.table import PastFile
 from api.routes.commands import previewed, record
 from api.routes.roster import LARGEST_ROSTER, TableOptions
 from domain.base.refusals import Invalid
-from domain.engine.context import Further
+from domain.engine.context import Decided
 from domain.engine.decide import trial
 from domain.missions.past import ImportPast, ListedMission, import_past, take_in
+from domain.model.state import State
 from domain.roster.old_awards import OldAward
 from projections.base.dates import DateOrder
 from projections.log.log import LogEntry
@@ -108,13 +109,17 @@ def tried(caller: Caller, command: ImportPast, past: PastFile) -> list[dict[str,
     """The missions of the rows that are sound. What the others lack joins the file's problems."""
     take_in(at := trial(caller.view, caller.actor), command, past.problems)
     rows = (each.row for each in command.missions if each.row not in past.problems.rows)
-    return [_shown(entry) | {"row": row} for row, entry in zip(rows, at.further, strict=True)]
+    state, found = at.state.copy(), zip(rows, at.further, strict=True)
+    return [_shown(entry, state) | {"row": row} for row, entry in found]
 
 
-def _shown(entry: Further) -> dict[str, Any]:
-    (report, *awards), state, shown = entry.events, entry.table.state.copy(), []
+def _shown(entry: Decided, state: State) -> dict[str, Any]:
+    """It leaves `state` as the entry would."""
+    (report, *awards), shown = entry.events, []
     for award in awards:
         assert isinstance(award, OldAward)
         shown.append(award.model_dump() | {"new": award.is_new(state)})
-        award.evolve(state, entry.table.number)
-    return report.model_dump(mode="json", exclude={"fight"}) | {"awards": shown}
+        award.evolve(state, entry.number)
+    return report.model_dump(mode="json", exclude={"fight", "aborted", "instead_of"}) | {
+        "awards": shown
+    }

@@ -21,7 +21,7 @@ from api.routes.stream import seat_of
 from api.web.beaten import beaten
 from api.web.rendering import render
 from domain.engine.revisions import Ruling
-from domain.erasures.erasures import has_words
+from domain.erasures.erasures import has_words, writer_of
 from domain.housekeeping.drafts import Draft
 from domain.housekeeping.secrets import reveals
 from domain.model.access import ADMIN, Actor, Role
@@ -111,7 +111,7 @@ class PageContext:
     def offers_on(self, number: int) -> EntryOffers:
         """What the viewer may do about an entry."""
         entry = self.r.entry(number)
-        author, closed = entry.header["member"], bool(self.state.closed)
+        author, closed = writer_of(self.r, number), bool(self.state.closed)
         return offers_on(as_read(self.r, entry), author, self._viewer, closed=closed)
 
     def may_erase(self, number: int) -> bool:

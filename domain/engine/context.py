@@ -1,6 +1,6 @@
 """All that a decision may consult, and the list of the commands that make decisions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast, get_type_hints
@@ -12,7 +12,7 @@ from domain.engine.dice import Cup, Key, Shape
 from domain.engine.entries import Follow, How
 from domain.engine.erasures import Blanking
 from domain.engine.events import Event
-from domain.engine.revisions import Past, Version, current, fold
+from domain.engine.revisions import Past, Ruled, Version, current, fold
 from domain.engine.secrets import Secret
 from domain.engine.stories import story_of, with_story
 from domain.engine.sweeps import Sweep, Workings
@@ -28,11 +28,12 @@ W = TypeVar("W", bound=Sweep)
 C = TypeVar("C", bound=Command)
 
 
-class Further(NamedTuple):
-    """Another entry that a command records, after its own and in the same transaction."""
+class Decided(NamedTuple):
+    """An entry that is ready to be sealed."""
 
+    number: int
     kind: str
-    table: "Table"
+    follows: list[Follow]
     events: Sequence[Event]
 
 
@@ -57,17 +58,24 @@ class Table:
     new_nonce: Callable[[], str] = str
     names_of: Callable[[str], set[str]] = lambda _: set()  # Those on record for a member's id.
     blanking: Blanking | None = None  # What this one erases.
-    further: list[Further] = field(default_factory=list)
+    # The entries that the command records after its own, in the same transaction.
+    further: list[Decided] = field(default_factory=list)
+    suffixes: dict[str, Iterator[int]] = field(default_factory=dict)  # Not yet tried on each id.
 
     def after(self, events: Sequence[Event]) -> "Table":
-        """The table for a further entry, if this one has these events. It can draw nothing."""
+        """The table for further entries, if this one has these events. It can draw nothing."""
         fold(tuple(events), state := self.state.copy(), self.number)
         return replace(self, state=state, number=self.number + 1, key=None, follows=[])
 
-    def record(self, kind: str, events: Sequence[Event]) -> "Table":
-        """Make these the events of this further entry, and give the table for the next."""
-        self.further.append(Further(kind, self, events))
-        return self.after(events)
+    def record(self, kind: str, events: Sequence[Event]) -> None:
+        """At a table from `after`, make a further entry of these events, and go on to the next."""
+        self.further.append(self.decided(kind, events))
+        fold(tuple(events), self.state, self.number)
+        self.number, self.follows = self.number + 1, []
+
+    def decided(self, kind: str, events: Sequence[Event]) -> Decided:
+        creations = [] if isinstance(events[0], Ruled) else self.creations(events)
+        return Decided(self.number, kind, self.follows + creations, events)
 
     def hero(self, id: str) -> Character:
         return _named(self.state.characters, id, "unknown-character")
@@ -148,7 +156,7 @@ class Table:
                 id=wanted,
             )
         id = base = wanted or slug(name) or fallback
-        suffixes = count(2)
+        suffixes = self.suffixes.setdefault(base, count(2))
         while not free(id):
             id = f"{base}-{next(suffixes)}"
         self.claimed.add(id)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from domain.base.inputs import Command, Narrated
 from domain.base.refusals import Forbidden
-from domain.engine.context import Further, Order, Table, require_in_play
+from domain.engine.context import Decided, Order, Table, require_in_play
 from domain.engine.dice import Key
 from domain.engine.entries import (
     FORMAT,
@@ -20,7 +20,7 @@ from domain.engine.entries import (
 from domain.engine.erasable import BLANK, play_after
 from domain.engine.erasures import Blanking
 from domain.engine.events import Event
-from domain.engine.revisions import Past, Ruled
+from domain.engine.revisions import Past
 from domain.engine.secrets import Secret
 from domain.engine.stories import with_story
 from domain.engine.sweeps import Workings
@@ -98,32 +98,32 @@ def seal(
         names_of=names_of,
     )
     events = decided(table, order, command, *subject)
-    header, stored = _chained(Further(order.kind, table, events), key, time, last, past.play())
+    own = table.decided(order.kind, events)
+    header, stored = _chained(table, own, key, time, last, past.play())
     further, before = [], header
     for entry in table.further:
-        before, rows = _chained(entry, key, time, before, before["play"])
+        before, rows = _chained(table, entry, key, time, before, before["play"])
         further.append(Sealed(before, rows, None, {}, None, None))
     new_key = key.secret if key.number != key_before else None
     return Sealed(header, stored, new_key, table.refolded, table.to_keep, table.blanking, further)
 
 
 def _chained(
-    entry: Further, key: Key, time: datetime, last: Header | None, play: str
+    table: Table, entry: Decided, key: Key, time: datetime, last: Header | None, play: str
 ) -> tuple[Header, StoredEvents]:
     """`last` and `play` are the header and the hash of play that the entry follows."""
-    kind, table, events = entry
-    stored = encode(events)
+    stored = encode(entry.events)
     header = Header(
         format=FORMAT,
-        number=table.number,
-        kind=kind,
+        number=entry.number,
+        kind=entry.kind,
         time=timestamp(time),
         actor=BLANK if _is_forgotten(table) else table.actor.name,
         member=table.actor.member,
         forced=table.forced,
         count=len(stored),
-        follows=table.follows + ([] if isinstance(events[0], Ruled) else table.creations(events)),
-        draws=key.draws if table.key else [],
+        follows=entry.follows,
+        draws=key.draws if entry.number == table.number else [],
         key=key.number,
         drawn=key.index,
         previous=last["hash"] if last else GENESIS,

@@ -15,6 +15,7 @@ from domain.engine.events import Event
 from domain.engine.revisions import Past
 from domain.engine.secrets import SecretRevealed, SecretSealed
 from domain.erasures.copies import biographies, found_in, holders, sources, typed_in, with_their_kin
+from domain.roster.characters import HeroBrought, enlist
 
 MOST_ENTRIES = 500_000  # An erasure that names more would not fit on a line of an export.
 MOST_POINTED_TO = 20
@@ -42,6 +43,13 @@ class Plan(NamedTuple):
     secrets: list[int]
     changes: list[Change]
     elsewhere: list[int]  # Entries whose words stay, though they may be taken for the same.
+    drafts: bool = False  # Whether the heroes that the member offers are thrown away.
+
+
+def writer_of(past: Past, number: int) -> str | None:
+    """The member who typed an entry's words: whoever made it, or the player whose hero it is."""
+    entry = past.entry(number)
+    return last.member if type(last := entry.events[-1]) is HeroBrought else entry.header["member"]
 
 
 def has_words(past: Past, number: int) -> bool:
@@ -54,7 +62,7 @@ def has_words(past: Past, number: int) -> bool:
 
 def plan_for_entry(table: Table, number: int) -> Plan:
     table.version(number)
-    if not table.actor.may_erase(table.past.entry(number).header["member"]):
+    if not table.actor.may_erase(writer_of(table.past, number)):
         raise Forbidden(
             "forbidden", "Only the GM, or whoever wrote an entry, erases its words. Ask the GM."
         )
@@ -82,8 +90,14 @@ def plan_for_member(table: Table, command: Forget, member: str) -> Plan:
         raise Forbidden("forbidden", "Only the GM has another member forgotten. Ask the GM.")
     past, names = table.past, table.names_of(member)
     likely = past.as_written(past.containing(b'"member":' + canonical(member), 1))
-    actors = {h["number"]: h["actor"] for h, _ in likely if h["member"] == member}
-    if not (names or actors):
+    actors, written = dict[int, str](), set[int]()
+    for header, _ in likely:
+        number, writer = header["number"], header["member"]
+        if writer == member:
+            actors[number] = header["actor"]
+        if (writer_of(past, number) if header["kind"] == enlist.kind else writer) == member:
+            written.add(number)
+    if not (names or actors or written):
         raise Missing("not-found", "This campaign has no such member. Check the id.")
     if len(actors) > MOST_ENTRIES:
         raise Conflict(
@@ -93,10 +107,10 @@ def plan_for_member(table: Table, command: Forget, member: str) -> Plan:
             most=MOST_ENTRIES,
         )
     signed = {number for number, actor in actors.items() if actor != BLANK}
-    plan = _plan(table, actors.keys() if command.words else set(), signed)
+    plan = _plan(table, written if command.words else set(), signed)
     if not (plan.erased or signed or names - {BLANK}):
         raise Conflict("nothing-to-erase", "This member is forgotten already.")
-    return plan
+    return plan._replace(drafts=command.words)
 
 
 def _plan(table: Table, subjects: Set[int], signed: Set[int]) -> Plan:
@@ -106,7 +120,7 @@ def _plan(table: Table, subjects: Set[int], signed: Set[int]) -> Plan:
     # A sheet's equal biographies go together, so typing another's again must not give them away.
     written = list(biographies(past, {words.of for words in typed if words.kind == "biography"}))
     for header, words in written:
-        if not table.actor.may_erase(header["member"]):
+        if not table.actor.may_erase(writer_of(past, header["number"])):
             typed.pop(words, None)
     elsewhere = {header["number"] for header, words in written if words not in typed} - subjects
     erased = set(typed.values())
@@ -152,13 +166,11 @@ def erase_entry(table: Table, command: Command, number: int) -> list[Event]:
 @order("erasure", "viewer", when_closed=True)
 def forget_member(table: Table, command: Forget, member: str) -> list[Event]:
     plan = plan_for_member(table, command, member)
-    remains = _carry_out(table, plan, member, drafts=command.words)
+    remains = _carry_out(table, plan, member)
     return [WordsErased(member=member, erased=tuple(plan.erased), remains=remains)]
 
 
-def _carry_out(
-    table: Table, plan: Plan, member: str | None = None, *, drafts: bool = False
-) -> dict[str, str]:
+def _carry_out(table: Table, plan: Plan, member: str | None = None) -> dict[str, str]:
     """Leave the new rows on the table, and give the digest of each changed entry.
 
     An entry's nonce is replaced, so that no guess at its words can be checked against its hash, or
@@ -172,5 +184,5 @@ def _carry_out(
         rows.append(Row(number, 0, canonical(header)))
         rows += (Row(number, ordinal, events[ordinal - 1][1]) for ordinal in sorted(ordinals))
         remains[str(number)] = remains_of(header, events)
-    table.blanking = Blanking(rows, frozenset(plan.typed), plan.secrets, member, drafts)
+    table.blanking = Blanking(rows, frozenset(plan.typed), plan.secrets, member, plan.drafts)
     return remains

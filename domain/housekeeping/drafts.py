@@ -16,7 +16,7 @@ from domain.housekeeping.notes import WriteNote, write_note
 from domain.missions.briefings import Brief, brief
 from domain.model.access import Actor
 from domain.model.limits import LARGEST_DRAFT
-from domain.roster.characters import Enlist, enlist
+from domain.roster.characters import Enlist, HeroBrought, enlist
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
 
@@ -47,6 +47,10 @@ class Draft(NamedTuple):
     def is_kept(self) -> bool:
         """Whether it stays on the desk once it is played."""
         return self.kind in SHEETS and not self.player
+
+    @property
+    def is_a_hero(self) -> bool:
+        return self.kind == "character" and self.body.get("side") != "enemy"
 
     @property
     def secret_biography(self) -> str | None:
@@ -84,7 +88,8 @@ class WriteDraft(Form):
     def as_draft(self, id: str, actor: Actor) -> Draft:
         [(kind, command)] = self._given().items()
         body = command.model_dump(mode="json", exclude_unset=True)
-        if not actor.is_gm and (kind != "character" or body.get("side") == "enemy"):
+        draft = Draft(id, kind, body, self.about, player=None if actor.is_gm else actor.member)
+        if not (actor.is_gm or draft.is_a_hero):
             raise Forbidden("forbidden", "A player can only draft a hero of their own.")
         if len(canonical(body)) > LARGEST_DRAFT:
             raise TooLarge(
@@ -92,7 +97,7 @@ class WriteDraft(Form):
                 "A draft holds at most {most} kB. Shorten it.",
                 most=LARGEST_DRAFT // 1000,
             )
-        return Draft(id, kind, body, self.about, player=None if actor.is_gm else actor.member)
+        return draft
 
 
 class RewriteDraft(WriteDraft):
@@ -128,7 +133,8 @@ def playing(draft: Draft) -> Order[PlayDraft]:
             raise Invalid("invalid", "Only a sheet can be played several times.").about("count")
         table.force |= bool(draft.body.get("force")) and not draft.player
         commands = map(opening.body.model_validate, bodies)
-        return [event for each in commands for event in opening.decide(table, each)]
+        events = [event for each in commands for event in opening.decide(table, each)]
+        return [*events, HeroBrought(member=draft.player)] if draft.player else events
 
     return Order(opening.kind, "gm", PlayDraft, decide)
 
@@ -167,4 +173,14 @@ def notes_after_play(
             revision=note.revision + 1,
         )
         for note in moved
+    ]
+
+
+def notes_left_behind(was: Draft, draft: Draft, notes: Sequence[Draft]) -> list[Draft]:
+    """Once an enemy's biography is rewritten, the old one stays only with the sheets it was for."""
+    old = was.secret_biography
+    return [
+        note._replace(beside=[id for id in note.beside if id != draft.draft])
+        for note in notes
+        if old != draft.secret_biography and old and note.body.get("text") == old
     ]

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from domain.base.inputs import Command, Day, Line, Name, Names, NewId, Text
-from domain.base.refusals import Conflict, Invalid, Listed
+from domain.base.refusals import Conflict, Invalid
 from domain.base.text import excerpt, normalise
 from domain.engine.context import Table, order
 from domain.engine.entries import Entry
@@ -19,7 +19,7 @@ from domain.model.limits import require_room_for_past_mission
 from domain.model.sheets import Character
 from domain.model.state import State
 from domain.roster.arms import require_ally
-from domain.roster.old_awards import GivenOldAward, OldAward, old_award
+from domain.roster.old_awards import GivenOldAward, OldAward, old_award, require_among
 from domain.roster.row_problems import RowProblems
 
 PAST_MISSION = "past_mission"  # The kind of entry.
@@ -41,6 +41,12 @@ class MissionReported(Event):
     story: str | None = None
     fallen: tuple[str, ...] = ()
     fight: bool = False  # An engagement that veterans bring to a sequel. It counts as no mission.
+    aborted: bool = False  # A mission that they bring, and that was never concluded.
+    instead_of: str | None = None  # The id of the struck report that this one puts right.
+
+    @property
+    def status(self) -> Literal["concluded", "aborted"]:
+        return "aborted" if self.aborted else "concluded"
 
     def touches(self) -> Iterable[str | None]:
         return self.heroes
@@ -52,7 +58,7 @@ class MissionReported(Event):
         return self.id
 
     def ending(self) -> str | None:
-        return self.verdict or "concluded"
+        return self.verdict or self.status
 
     def happenings(self) -> Iterable[str | None]:
         return ("dead",) if self.fallen else ()
@@ -95,6 +101,8 @@ class ReportMission(Command):
     fallen: Names = Field(default_factory=list)
     """Those of the heroes who died there. Their sheets stay as they are."""
     awards: Annotated[list[GivenOldAward], Field(max_length=200)] = Field(default_factory=list)
+    instead_of: Name | None = None
+    """The id of an undone report. This one takes its place in the order, and its private notes."""
 
 
 class ListedMission(ReportMission):
@@ -106,24 +114,23 @@ class ImportPast(Command):
     missions: list[ListedMission]
 
 
-def report(table: Table, command: ReportMission, *, fight: bool = False) -> list[Event]:
+def report(
+    table: Table, command: ReportMission, *, fight: bool = False, aborted: bool = False
+) -> list[Event]:
     heroes = [require_ally(table.hero(id)).id for id in command.heroes]
     if twice := [id for id, times in Counter(heroes).items() if times > 1]:
         raise Invalid("invalid", "{id} is listed twice. List each once.", id=twice[0])
     awards = [AwardInReport.model_validate(old_award(table, given)) for given in command.awards]
     for id in (*command.fallen, *(award.character for award in awards)):
-        if table.hero(id).id not in heroes:
-            raise Invalid(
-                "invalid",
-                "{id} is not among the heroes who went. Add them.",
-                id=Listed([id], "character"),
-            ).about("heroes")
+        require_among(table.hero(id), heroes, "heroes")
     reported = MissionReported(
         **command.model_dump(include={"title", "verdict", "played_on", "date_in_game", "story"}),
         id=table.new_id(command.id, command.title, "mission"),
         heroes=tuple(heroes),
         fallen=tuple(dict.fromkeys(command.fallen)),
         fight=fight,
+        aborted=aborted,
+        instead_of=command.instead_of,
     )
     return [reported, *awards]
 
@@ -131,6 +138,12 @@ def report(table: Table, command: ReportMission, *, fight: bool = False) -> list
 @order(PAST_MISSION, "gm")
 def report_mission(table: Table, command: ReportMission) -> list[Event]:
     require_room_for_past_mission(len(table.past.landmarks(MissionReported)))
+    if command.instead_of and command.instead_of not in _struck(table.past):
+        raise Invalid(
+            "unknown-mission",
+            "{id} is no past mission that has been undone. Undo its report first.",
+            id=command.instead_of,
+        ).about("instead_of")
     return report(table, command)
 
 
@@ -160,7 +173,7 @@ def take_in(table: Table, command: ImportPast, problems: RowProblems) -> list[Ev
                 )
             events = report(following, mission)
             following.follow(table.number, "step")
-            following = following.record(PAST_MISSION, events)
+            following.record(PAST_MISSION, events)
     return imported
 
 
@@ -168,6 +181,19 @@ def import_of(entry: Entry) -> int | None:
     """The entry of the import that brought this one in, if any did."""
     follows = entry.header["follows"] if entry.header["kind"] == PAST_MISSION else ()
     return next((each["entry"] for each in follows if each["how"] == "step"), None)
+
+
+def former_ids(past: Past, id: str) -> Iterator[str]:
+    """Those under which a past mission was reported before it was put right."""
+    for _, reported in reversed(past.landmarks(MissionReported)):
+        if reported.id == id and reported.instead_of:
+            yield (id := reported.instead_of)
+
+
+def _struck(past: Past) -> Iterator[str]:
+    for number, reported in past.landmarks(MissionReported):
+        if past.docket.status(number, past.head) == "struck":
+            yield reported.id
 
 
 def _standing(past: Past) -> Iterator[object]:

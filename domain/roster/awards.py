@@ -19,7 +19,13 @@ from domain.model.values import Reason
 from domain.roster.arms import as_enemy, require_ally
 from domain.roster.changes import no_change
 from domain.roster.characters import CharacterEnlisted
-from domain.roster.old_awards import AwardReported, GivenOldAward, OldAward, old_award
+from domain.roster.old_awards import (
+    AwardReported,
+    GivenOldAward,
+    OldAward,
+    old_award,
+    require_among,
+)
 
 
 class Given(NamedTuple):
@@ -231,7 +237,9 @@ def _past_mission(table: Table, id: str | None) -> int | None:
 def _from_before_the_log(table: Table, command: GiveAward, report: int | None) -> Event:
     mission = command.mission or command.occasion
     if report:
-        table.follow(table.standing(report).number, "step")
+        went = set(table.standing(report).events[0].touches())
+        require_among(table.hero(command.character), went, "character")
+        table.follow(report, "step")
     elif mission:
         raise Invalid(
             "unknown-mission",

@@ -93,6 +93,14 @@ class CharacterEnlisted(Event):
             yield "medals"
 
 
+class HeroBrought(Event):
+    """The GM has accepted a player's hero. The entry's words are the player's, who typed them."""
+
+    comes_after: ClassVar[type[Event] | None] = CharacterEnlisted
+    afield: ClassVar[bool] = False
+    member: str
+
+
 class CharacterChanged(Targeted):
     """Only what changed: a trait of None or a bond of 0 is removed."""
 

@@ -1,15 +1,17 @@
 """Medals and promotions from before the log. They explain a sheet, and move no rank."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import ClassVar, Self
 
 from pydantic import StrictBool, model_validator
 
 from domain.base.inputs import Form, Name, Text
+from domain.base.refusals import Invalid, Listed
 from domain.engine.context import Table
 from domain.engine.events import Event, Heading, Words
 from domain.engine.scores import Score
 from domain.model.limits import require_room_for_medal
+from domain.model.sheets import Character
 from domain.model.state import State
 from domain.roster.arms import require_ally
 
@@ -102,3 +104,13 @@ def old_award(table: Table, given: GivenOldAward) -> dict[str, str | None]:
         require_room_for_medal(hero)
     rank = army.find_rank(given.rank) if given.rank else None
     return {"character": hero.id, "medal": medal, "rank": rank, "citation": given.citation}
+
+
+def require_among(hero: Character, went: Collection[str | None], field: str) -> None:
+    """Nobody falls or is decorated on a past mission that they were not on."""
+    if hero.id not in went:
+        raise Invalid(
+            "invalid",
+            "{id} is not among the heroes who went. Add them.",
+            id=Listed([hero.id], "character"),
+        ).about(field)

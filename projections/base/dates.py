@@ -23,6 +23,12 @@ class TypedDate(NamedTuple):
     month: int = 0
     day: int = 0
 
+    def near(self, year: int) -> "TypedDate":
+        """A year of two digits is given the century that puts it nearest to this one."""
+        if self.year >= 100:
+            return self
+        return self._replace(year=self.year + 100 * round((year - self.year) / 100))
+
     def as_date(self) -> date:
         """The first day that it could mean."""
         year = self.year

@@ -1,6 +1,6 @@
 """Where reported missions and awards stand among the entries: by their dates, not their numbers."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from heapq import merge
 from operator import itemgetter
@@ -40,21 +40,21 @@ class Chronology:
         self._r = r
         self.missions = dict(r.landmarks(MissionReported))  # By entry, struck or not.
         self.dates: dict[int, Dates] = {}  # The same, for the awards that are entries too.
-        keys: dict[int, tuple[str, TypedDate]] = {}
         by_id = {mission.id: number for number, mission in self.missions.items()}
-        played, in_game = "", _UNDATED
+        beside: dict[int, int] = {}  # An award's mission, or the report that another puts right.
         reports = merge(self.missions.items(), r.landmarks(AwardReported), key=itemgetter(0))
         for number, report in reports:
             assert isinstance(report, MissionReported | AwardReported)
             corrected = r.docket.words(number, r.head).get("date_in_game", report.date_in_game)
             dates = Dates(report.played_on, corrected)
-            if (of := by_id.get(report.mission_id() or "", number)) != number:
-                own = zip(dates, self.dates[of], strict=True)
-                dates = Dates(*(mine or its for mine, its in own))
-                played, in_game = keys[of]
-            played = dates.played_on or played
-            in_game = next(iter(readings(dates.date_in_game or "").values()), in_game)
-            self.dates[number], keys[number] = dates, (played, in_game)
+            other = report.instead_of if isinstance(report, MissionReported) else report.mission
+            if (of := by_id.get(other or "", number)) < number:
+                beside[number] = of
+                if isinstance(report, AwardReported):
+                    own = zip(dates, self.dates[of], strict=True)
+                    dates = Dates(*(mine or its for mine, its in own))
+            self.dates[number] = dates
+        keys = _keys(self.dates, beside)
         ranked = enumerate(sorted(keys, key=keys.__getitem__), start=1)
         began = r.entry(1).header["time"][:10] if keys else ""
         self.places = {
@@ -87,3 +87,26 @@ class Chronology:
         """By hero: the report of the mission on which they last fell."""
         standing = unstruck(self._r, filter(self.missions.__contains__, self.places))
         return {hero: number for number in standing for hero in self.missions[number].fallen}
+
+
+def _keys(
+    reports: Mapping[int, Dates], beside: Mapping[int, int]
+) -> dict[int, tuple[str, TypedDate, int]]:
+    """What each report is sorted by. A year of two digits is in the century of its neighbours."""
+    typed = {
+        number: next(iter(readings(dates.date_in_game or "").values()), None)
+        for number, dates in reports.items()
+    }
+    near = next((each.year for each in typed.values() if each and each.year >= 100), None)
+    keys: dict[int, tuple[str, TypedDate, int]] = {}
+    played, in_game = "", _UNDATED
+    for number, dates in reports.items():
+        entered = number
+        if number in beside:
+            played, in_game, entered = keys[beside[number]]
+        played = dates.played_on or played
+        if day := typed[number]:
+            in_game = day.near(near) if near else day
+            near = near and in_game.year
+        keys[number] = played, in_game, entered
+    return keys

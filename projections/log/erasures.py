@@ -73,6 +73,7 @@ def preview(
     """`kin` are the campaign's sequels, and those that it is a sequel of."""
     say = translator.say
     texts = [(words, entry) for words, entry in plan.typed.items() if words.kind != "secret"]
+    offered = [say("Any heroes of theirs who wait for the GM are thrown away.")] * plan.drafts
     return {
         "goes": [Going(entry=n, field=w.kind, text=w.text) for w, n in texts[:MOST_SHOWN]],
         "more": len(texts[MOST_SHOWN:]),
@@ -86,7 +87,7 @@ def preview(
             say("Messages that webhooks have sent, and whatever anyone has copied or printed."),
             *filter(None, (_copies_in(r, plan, translator, of_a_member=of_a_member) for r in kin)),
         ],
-        "warning": say("This cannot be undone."),
+        "warning": " ".join([*offered, say("This cannot be undone.")]),
     }
 
 
@@ -118,7 +119,7 @@ def _staying(plan: Plan, translator: Translator, *, of_a_member: bool) -> Iterat
         yield say("Ids, which may have been made from a title: {ids}.", ids=translator.listed(ids))
     if any(words.kind != "biography" for words in plan.typed):
         yield say("The same words, wherever someone has typed them again.")
-    yield say("Drafts, and the GM's private notes. They can be thrown away on the desk.")
+    yield say("The GM's drafts and private notes. They can be thrown away on the desk.")
     if plan.secrets:
         yield say("A secret's seal, which can then never be checked. Nor can its dice.")
     if of_a_member:

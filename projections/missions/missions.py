@@ -181,7 +181,7 @@ def _as_reported(report: MissionReported, numbers: list[int], time: str) -> Miss
     return {
         "id": report.id,
         "title": report.title,
-        "status": "concluded",
+        "status": report.status,
         "verdict": report.verdict,
         "overruled": False,
         "reason": None,

@@ -109,6 +109,7 @@ def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
         end = as_read(r, ends[figures.closed_by]).events[0] if figures.closed_by else None
         report = mission if type(mission) is MissionReported else None
         concluded = end if type(end) is MissionConcluded else report
+        aborted = report.aborted if report else bool(end) and not concluded
         others = (
             id for id in accounts.bystanders(entry.number, r.head) if side_of(r, id) == "allied"
         )
@@ -120,7 +121,7 @@ def _missions(r: Reading, numbers: list[int]) -> Iterator[MissionTotals]:
             "title": mission.title,
             "entry": entry.number,
             "time": entry.header["time"],
-            "status": "concluded" if concluded else "aborted" if end else "open",
+            "status": "aborted" if aborted else "concluded" if concluded else "open",
             "verdict": concluded.verdict if concluded else None,
             "heroes": figures.heroes,
             "turns": figures.turns,

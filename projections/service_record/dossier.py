@@ -127,7 +127,7 @@ class Dossier:
             if type(report) is MissionReported:
                 row = self._served(Opening(number, report.id, report.title, "mission"), None)
                 row["kind"] = "engagement" if report.fight else "mission"
-                row["status"], row["verdict"] = "concluded", report.verdict
+                row["status"], row["verdict"] = report.status, report.verdict
                 yield row
 
     def fights(self) -> Iterator[MissionServed]:

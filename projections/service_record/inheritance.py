@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from domain.engine.erasable import BLANK
-from domain.housekeeping.sequels import Inheritance, LoneAward, veterans_of
+from domain.housekeeping.sequels import Inheritance, LoneAward, Served, veterans_of
 from domain.missions.past import ReportMission
 from domain.roster.old_awards import GivenOldAward
 from projections.base.days import date_of
@@ -24,6 +24,7 @@ def inheritance(r: Reading, chosen: Sequence[str] | None, zone: tzinfo) -> Inher
     veterans = veterans_of(r.state, chosen)
     served: dict[int, MissionServed] = {}
     went: dict[str, list[str]] = {}
+    deaths: set[tuple[str, str | None]] = set()  # Each hero with where they fell.
     awards: list[AwardOnRecord] = []
     for hero in veterans:
         dossier = Dossier(r, hero.id)
@@ -31,6 +32,9 @@ def inheritance(r: Reading, chosen: Sequence[str] | None, zone: tzinfo) -> Inher
             if not row["withdrawal"]:
                 served[row["entry"]] = row
                 went.setdefault(row["id"], []).append(hero.id)
+        if hero.fate == "dead":
+            fates = dossier.fate(dossier.career())
+            deaths |= {(hero.id, each["occasion"]) for each in fates if each["fate"] == "dead"}
         awards += (each for each in dossier.awards() if each["basis"] != "carried_over")
 
     def day(row: MissionServed | AwardOnRecord) -> str | None:
@@ -49,6 +53,7 @@ def inheritance(r: Reading, chosen: Sequence[str] | None, zone: tzinfo) -> Inher
     missions = []
     for row in rows:
         heroes, history = went[row["id"]], told.get(row["id"])
+        reported = history["fallen"] if history else ()
         report = ReportMission.model_construct(  # Play may have gone past an input's limits.
             id=row["id"],
             title=row["title"],
@@ -57,10 +62,11 @@ def inheritance(r: Reading, chosen: Sequence[str] | None, zone: tzinfo) -> Inher
             played_on=day(row),
             date_in_game=_kept(row["date_in_game"]),
             story=_story(history, heroes) if history else None,
-            fallen=[hero for hero in history["fallen"] if hero in heroes] if history else [],
+            fallen=[hero for hero in heroes if hero in reported or (hero, row["id"]) in deaths],
             awards=given.get(row["id"], []),
         )
-        missions.append((report, row["kind"] == "engagement"))
+        fight = row["kind"] == "engagement"
+        missions.append(Served(report, fight, not fight and row["status"] != "concluded"))
     return Inheritance(r.id, r.state, veterans, missions, lone)
 
 

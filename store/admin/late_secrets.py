@@ -34,7 +34,7 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
     """Take those that were left behind from a verified export, all at once, and count them.
 
     Each must match the seal in the log here, so it does no harm if either log has gone on since.
-    The export's drafts that are not on the desk are added too.
+    The export's drafts are added too, if the desk has never been used.
     """
     secrets, drafts = KeptSecrets(diary.events, UUID(id)), 0
     for _ in tries():
@@ -55,12 +55,9 @@ def add_secrets(diary: Diary, id: str, file: IO[bytes], request: IdempotentReque
 
 def _add_drafts(diary: Diary, view: View, file: IO[bytes]) -> int:
     desk = KeptDrafts(diary.events, UUID(view.id))
-    here = {draft.draft for _, draft in desk.listed()}
-    drafts = [
-        draft
-        for draft in drafts_of(lines_of(file))
-        if draft.draft not in here and not view.docket.forgettings(draft.player)
-    ]
+    if desk.version >= 0:  # Any that it lacks may have been played, thrown away or erased here.
+        return 0
+    drafts = [d for d in drafts_of(lines_of(file)) if not view.docket.forgettings(d.player)]
     if drafts:
         records, statements = desk.changing(drafts)
         diary.events.rewrite(records, then=statements)

@@ -34,7 +34,9 @@ def _mission(s):
 
 @often(0.6)
 def report_mission(s):
-    return propose(past.report_mission, **_mission(s))
+    reports = [report.id for _, report in s.view.landmarks(past.MissionReported)]
+    instead_of = s.maybe(s.maybe(s.one(reports))) if reports else None
+    return propose(past.report_mission, **_mission(s), instead_of=instead_of)
 
 
 @often(0.2)

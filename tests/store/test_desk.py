@@ -122,6 +122,50 @@ def test_a_forgotten_players_heroes_go_with_their_words(table):
     assert table.items("/drafts") == []
 
 
+@pytest.mark.parametrize("how", ["forgotten", "erased"])
+def test_an_accepted_heros_biography_is_the_players_to_erase(table, how):
+    dana, eli = table.member("player"), table.member("player")
+    number = play(table, draft(dana, character={"name": "Ada", "biography": "Baker St"}))["number"]
+    eli.refused(403, f"/entries/{number}/erasure")
+    if how == "forgotten":
+        dana.post(f"/members/{dana.member_id}/erasure", words=True)
+    else:
+        dana.post(f"/entries/{number}/erasure")
+    export = table.request("GET", "/export").content
+    assert (b"Baker" in export, verify(export.splitlines).entries) == (False, 3)
+    assert table.get(f"/entries/{number}")["actor"] == "Admin"
+
+
+def test_a_hero_whom_the_gm_turns_into_an_enemy_is_no_longer_the_players(table):
+    dana = table.member("player")
+    ada = draft(dana, character={"name": "Ada"})
+    answered(table.request("PUT", f"/drafts/{ada}", json={"character": ORC}), 200)
+    play(table, ada)
+    assert (dana.items("/drafts"), dana.get("/me")["characters"]) == ([], [])
+
+
+def test_each_enemy_has_the_biography_that_it_was_brought_in_with(table):
+    play(table, orc := draft(table, character=ORC))
+    table.request("PUT", f"/drafts/{orc}", json={"character": ORC | {"biography": "Fears salt."}})
+    play(table, orc)
+    pages = [page(table, f"/characters/{id}") for id in ("orc", "orc-2")]
+    assert [("fire." in each, "salt." in each) for each in pages] == [(True, False), (False, True)]
+
+
+def test_the_notes_about_a_draft_that_was_never_played_are_thrown_away_with_it(table):
+    draft(table, note={"text": "A trap."}, about=(orc := draft(table, character=ORC)))
+    table.request("DELETE", f"/drafts/{orc}")
+    assert table.items("/drafts") == []
+
+
+def test_an_export_does_not_bring_back_what_has_left_the_desk(table):
+    note = draft(table, note={"text": "Hi"})
+    export = table.request("GET", "/export?secrets=true").content
+    play(table, note)
+    problem(table.client.post("/api/v1/imports", content=export, headers=table.headers), 409)
+    assert table.items("/drafts") == []
+
+
 def test_a_file_goes_to_the_desk_and_an_enemys_biography_to_the_notes(any_table):
     table, file = any_table, "Name,Side,Unit,Biography\nGraf,Enemy,Guard,Fears silver\nAda,,,Leeds"
     sent = {"content": file, "params": {"drafts": "true"}, "headers": {"Idempotency-Key": "k"}}
@@ -135,6 +179,7 @@ def test_a_file_goes_to_the_desk_and_an_enemys_biography_to_the_notes(any_table)
         "weapons": [],
     }
     assert "Guard is not on the roster" in first["warnings"][0]
+    assert "shows their biographies to the table: Ada." in first["warnings"][1]
 
     answered(table.request("POST", "/roster", content=file), 201)
     assert notes(table) == [("graf", "Fears silver")]

@@ -17,6 +17,7 @@ from api.followers.webhooks.discord_api import Objection
 from api.followers.webhooks.posting import Outcome, Poster
 from api.settings import Settings
 from domain.base.refusals import Unavailable
+from domain.missions.past import import_of
 from store.application import Diary
 from store.webhooks import PassedOver, Webhook, Webhooks
 
@@ -125,17 +126,20 @@ class Couriers:
         except Exception:
             logger.exception("Webhook %s cannot tell entry %d.", hook.id, number)
             return Outcome("unreadable")
-        if not message:
-            return None
+        if not isinstance(message, messages.Message):
+            return message
         outcome = await self._poster.post(hook, message)
         if outcome.has_moved(hook):
             await self._write(self._hooks.move, hook, outcome.thread)
         return outcome
 
-    def _message(self, hook: Webhook, number: int) -> messages.Message | None:
+    def _message(self, hook: Webhook, number: int) -> messages.Message | Outcome | None:
+        """An outcome, if the entry is as good as sent."""
         view = self._diary.open(hook.campaign)
         if number > view.head:
             return None
+        if hook.format == "discord" and import_of(view.entry(number)):
+            return Outcome(None)  # The import's own entry has told the channel how many there are.
         return messages.of_entry(hook, view.at(number), self._settings.public_url)
 
     def _pass_over(self, hook: Webhook, number: int, objection: Objection) -> None:

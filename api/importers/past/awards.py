@@ -5,7 +5,7 @@ are all read. Whatever follows the hero and the honour is the citation.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from api.importers.fields.cells import line, says_nothing
@@ -17,6 +17,8 @@ from domain.model.armies import Army, vocabulary
 Award = dict[str, Any]  # As `POST /past-missions` takes one.
 
 _ITEM = re.compile(r"""(?:\([^()]*+\)|«[^«»]*+»|“[^“”]*+”|(?<!\w)"[^"]*+"|[^;\r\n])++""")
+_SAME_LINE = re.compile(r";[ \t]*+(?![\r\n])")
+_CLOSED = re.compile(r'[)"”»]\.?$')
 _TOKEN = re.compile(r"[:,()&+/=>—–]|(?<!\S)-+(?!\S)|[^\s:,()&+/=>—–]+")
 _AND = {",", "&", "+", "/", "and", "и"}
 _PROMOTED = {
@@ -48,20 +50,33 @@ class AwardCell:
         self._party, self._promoting = party, promoting
         self._kinds = {"medal": vocabulary(army.medals), "rank": vocabulary(army.ranks)}
 
-    def read(self, text: str, recipients: Sequence[str] = ()) -> list[Award]:
+    def read(
+        self, text: str, recipients: Sequence[str], doubt: Callable[[Invalid], None]
+    ) -> list[Award]:
         """`recipients` are the ids from another column, for what names no hero."""
         found: list[Award] = []
-        for item in filter(None, map(str.strip, _ITEM.findall(text))):
-            if says_nothing(item):
+        unclosed: list[Award] = []  # Those whose citation may go on after a semicolon.
+        for match in _ITEM.finditer(text):
+            if says_nothing(item := match[0].strip()):
                 continue
             tokens = list(_TOKEN.finditer(item))
-            if found and "citation" in found[-1] and not self._is_an_award(tokens, 0):
-                found[-1]["citation"] += f"; {item}"
-                continue
-            at: int | None = 0
-            while at is not None:
-                awards, at = self._awards(tokens, at, recipients)
-                found += awards
+            if unclosed and not self._is_an_award(tokens, 0):
+                for award in unclosed:
+                    award["citation"] += f"; {item}"
+                doubt(
+                    Invalid(
+                        "bad-roster",
+                        '"{text}" is read as a part of the citation before it.',
+                        text=excerpt(item),
+                    )
+                )
+            else:
+                at: int | None = 0
+                while at is not None:
+                    unclosed, at = self._awards(tokens, at, recipients)
+                    found += unclosed
+            goes_on = _SAME_LINE.match(text, match.end()) and not _CLOSED.search(item)
+            unclosed = [award for award in unclosed if goes_on and "citation" in award]
         return found
 
     def _awards(

@@ -14,6 +14,7 @@ LONGEST_NAME = 12  # Words, with any rank.
 _SHORTEST_START = 3  # Letters of a word that may stand for it, besides an initial.
 _WORD = re.compile(r"\w+(?:'\w+)*")
 _BETWEEN = re.compile(r"[,/&+|]|\s(?:and|и)\s|\s(?=ו)", re.IGNORECASE)
+_EVERYONE = {"all", "everyone", "everybody", "все", "всё", "כולם", "כולן"}
 _FELL = re.compile(
     r"[†✝]|\((?:kia|killed|dead|fell|погиб(?:ла)?|убита?|נפל|נפלה|נהרג|נהרגה)\)", re.IGNORECASE
 )
@@ -30,6 +31,7 @@ class Party:
         self._by_name: dict[tuple[str, ...], set[str]] = {}
         self._by_word: dict[str, set[str]] = {}
         self._by_start: dict[str, set[str]] = {}
+        self._guessed: dict[str, str] = {}  # Each text that might mean something else, with its id.
         for id, hero in self._heroes.items():
             words = _words(hero.name)
             self._by_name.setdefault(tuple(sorted(words)), set()).add(id)
@@ -62,6 +64,12 @@ class Party:
         return set()
 
     def one(self, text: str) -> str:
+        if plain(text) in _EVERYONE and plain(text) not in self._by_word:
+            raise Invalid(
+                "bad-roster",
+                '"{text}" does not say who was in the party then. Write their names.',
+                text=text,
+            )
         found = self.fitting(text) or self.fitting(text.removeprefix("ו"))  # Hebrew's "and".
         if not found:
             names = (hero.name for hero in self._heroes.values())
@@ -73,7 +81,21 @@ class Party:
                 text=excerpt(text),
                 names=Listed(f"{self.name(id)} ({id})" for id in sorted(found)[:10]),
             )
-        return next(iter(found))
+        [id] = found
+        whole = _words(self.name(id))
+        cut_short = (w for w in _words(text) if w[1:] and w not in whole)
+        if any(each.startswith(word) for word in cut_short for each in whole) or any(
+            self.fitting(part) - found for part in text.split(",") if "," in text
+        ):
+            self._guessed[text] = id
+        return id
+
+    def guesses(self) -> Iterator[Invalid]:
+        """`Ben` may be Bennett or a stranger, and `Anna, Lee` may be one hero or two."""
+        for text, id in self._guessed.items():
+            yield Invalid(
+                "bad-roster", '"{text}" is read as {name}.', text=excerpt(text), name=self.name(id)
+            )
 
     def listed(self, text: str) -> Iterator[Named]:
         """A comma or an "and" may be part of a name, so a piece is first tried whole."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import Any, NamedTuple
 
 from api.importers.fields import cells
@@ -167,6 +168,7 @@ class _Table:
                     )
                 if mission := self._mission(row):
                     file.missions.append(Found(row.number, mission))
+        file.warnings += self._party.guesses()
         read = {*self._ticks, *(place for places in self._places.values() for place in places)}
         unread = (n for n in range(width) if n not in read and _values(self._rows, n))
         file.unused += [excerpt(self._headings.get(place, letters(place))) for place in unread]
@@ -198,9 +200,12 @@ class _Table:
                     "as it is.",
                     name=sheet.name,
                 )
-                self._file.warnings.append(in_row(row.number, doubt))
+                self._doubt(row.number, doubt)
         story = "\n\n".join(fields["story"]) or None
         return fields | {"heroes": list(dict.fromkeys(went)), "story": story}
+
+    def _doubt(self, row: int, doubt: Invalid) -> None:
+        self._file.warnings.append(in_row(row, doubt))
 
     @contextmanager
     def _reading(self, row: Row, place: int) -> Iterator[None]:
@@ -221,7 +226,7 @@ class _Table:
                 given[name] += (each.id for each in self._party.listed(text))
             case "awards" | "promotions":
                 cell = self._awards if name == "awards" else self._promotions
-                fields["awards"] += cell.read(text, given["recipient"])
+                fields["awards"] += cell.read(text, given["recipient"], partial(self._doubt, row))
             case "citation":
                 given[name].append(text)
             case "story":
@@ -236,7 +241,7 @@ class _Table:
                         '"{text}" is none of the three verdicts, and is put in the story.',
                         text=excerpt(text),
                     )
-                    self._file.warnings.append(in_row(row, doubt))
+                    self._doubt(row, doubt)
             case "played_on":
                 fields[name], is_exact = self._file.days.played_on(text)
                 if not is_exact:
@@ -246,7 +251,7 @@ class _Table:
                         text=excerpt(text),
                         day=fields[name],
                     )
-                    self._file.warnings.append(in_row(row, doubt))
+                    self._doubt(row, doubt)
             case "date_in_game":
                 fields[name] = self._file.days.in_game(cells.line(text))
             case _:

@@ -31,6 +31,8 @@ def _reported(event: MissionReported, telling: Telling) -> str:
     gaps = {"title": event.title, "heroes": telling.names(event.heroes)}
     if event.fight:
         told = telling.say("The engagement “{title}” is reported for {heroes}", **gaps)
+    elif event.aborted:
+        told = telling.say("The mission “{title}” is reported as unfinished for {heroes}", **gaps)
     else:
         told = _MISSIONS[event.verdict](telling.translator, **gaps)
     if not event.fallen:

@@ -11,6 +11,7 @@ from domain.roster.characters import (
     CharacterEnlisted,
     ConditionsChanged,
     EdgesChanged,
+    HeroBrought,
     InjuriesChanged,
     Transferred,
     WildCardSet,
@@ -53,6 +54,7 @@ _LISTS: dict[type[ListChanged], tuple[Sentence, Sentence, Sentence]] = {
 
 says(Transferred, "{name} is posted to {unit}", "{name} leaves the unit")
 says(ReturnedToDuty, "{name} returns to duty")
+says(HeroBrought, "a player wrote the sheet")
 says(VehicleDestroyed, "{name} is destroyed")
 
 

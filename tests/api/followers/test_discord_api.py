@@ -8,6 +8,7 @@ import pytest
 from store.webhooks import MOST_PASSED_OVER
 from tests.api.followers.hooks import act, add, notes, once, serving
 from tests.api.followers.receivers import SECRET_PATH
+from tests.past_play import send
 
 pytestmark = pytest.mark.usefixtures("hurried")
 
@@ -134,3 +135,14 @@ def test_a_webhook_that_the_first_release_stored_gets_all_this(database_url, rec
     assert [each["entry"] for each in health["passed_over"]] == [2]
     assert forum.got[-1].path.startswith("/api/v10/")
     assert aims(forum)[-1] == ("71", None)
+
+
+def test_an_import_of_past_missions_is_one_message_in_a_channel(gm, receiver):
+    gm.post("/characters", name="Zed")
+    channel, bot = receiver(), receiver()
+    hooks = add(gm, channel, format="discord"), add(gm, bot)
+    send(gm, "Mission,Heroes\nA,Zed\nB,Zed")
+    [last] = notes(gm, 1)
+    for hook in hooks:
+        once(gm, hook, delivered=last)
+    assert (len(channel.got), len(bot.got)) == (2, 4)

@@ -158,3 +158,17 @@ def test_an_erasures_preview_names_the_sequels_copies(war):
         told["out_of_reach"][-1]
         == f"The copies in the linked campaign “Korea”: #{copy}. Erase them there."
     )
+
+
+def test_a_mission_that_was_never_concluded_is_not_concluded_in_the_sequel(table):
+    muster(table)
+    table.post("/missions", id="ford", title="The ford", heroes=["malone"])
+    table.post("/missions/ford/abort", reason="Fog.")
+    table.post("/missions", id="hill", title="The hill", heroes=["doyle"])
+    table.post("/characters/doyle/changes", status="dead")
+    sequel = sequel_of(table, characters=["malone", "doyle"])
+    for path in ("/missions", "/totals/missions"):
+        assert [row["status"] for row in sequel.items(path)] == ["aborted", "aborted"]
+    assert sequel.get("/characters/malone/record")["missions"][0]["status"] == "aborted"
+    assert [row["fallen"] for row in sequel.items("/missions")] == [[], ["doyle"]]
+    assert "reported as unfinished" in sequel.get("/entries/3")["summary"]

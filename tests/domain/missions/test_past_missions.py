@@ -164,3 +164,27 @@ def test_a_slip_is_refused(squad, status, body):
 def test_a_rank_or_medal_that_a_report_names_stays_in_the_army(squad):
     report(squad, awards=[{"character": "malone", "rank": "Major"}])
     squad.refused(409, "/settings/ranks", was="Major", remove=True)
+
+
+def test_an_old_award_names_only_a_mission_that_its_hero_was_on(squad):
+    report(squad)
+    refusal = squad.refused(422, "/awards", **STAR | {"character": "doyle"}, occasion="carentan")
+    assert "not among the heroes who went" in refusal["detail"]
+
+
+def test_a_year_of_two_digits_is_in_the_century_of_its_neighbours(squad):
+    for title, date in (("c", "20/1/45"), ("a", "6 June 1944"), ("b", "25 Aug 44")):
+        report(squad, title, date_in_game=date)
+    assert [row["id"] for row in squad.items("/missions")] == ["a", "b", "c"]
+
+
+def test_a_report_in_place_of_an_undone_one_takes_its_place_and_its_notes(squad):
+    first, _ = report(squad, "a"), report(squad, "b")
+    squad.post("/drafts", note={"text": "The mayor lied."}, about="a")
+    squad.refused(422, "/past-missions", title="a", heroes=["doyle"], instead_of="a")
+    squad.rule(first["number"])
+    squad.rule(report(squad, "a", instead_of="a")["number"])
+    report(squad, "a", instead_of="a-2")
+    assert [row["id"] for row in squad.items("/missions")] == ["a-3", "b"]
+    page = squad.client.get(f"/c/{squad.id}/missions/a-3", headers=squad.headers)
+    assert "The mayor lied." in page.text

@@ -16,6 +16,8 @@ from api.web.prefill import Prefill
 from api.web.wording import PageWording
 from domain.engine.context import absent
 from domain.missions.past import MissionReported
+from domain.roster.old_awards import AwardReported
+from projections.base.reading import Reading, is_struck
 from projections.base.wording import as_read
 from projections.story import diary
 
@@ -39,8 +41,21 @@ def anew(caller: Gm, n: EntryNumber, query: NoQuery) -> HTMLResponse:
     report, *awards = version.events
     if type(report) is not MissionReported:
         raise absent(str(n))
+    later = _awards_that_go_with(p.r, n, report.id)
+    awards += (as_read(p.r, p.r.entry(number)).events[0] for number in later)
     body = report.model_dump(mode="json") | {"awards": [each.model_dump() for each in awards]}
-    return p.render("missions/past_anew.html", e=p.entry(n), prefill=Prefill(body))
+    return p.render("missions/past_anew.html", e=p.entry(n), later=later, prefill=Prefill(body))
+
+
+def _awards_that_go_with(r: Reading, report: int, id: str) -> list[int]:
+    """The awards that name a report in entries of their own, and stand or fell with it."""
+
+    def struck_by(number: int) -> int | None:
+        revision = r.docket.revision(number, r.head)
+        return revision.by if revision and is_struck(r, number) else None
+
+    naming = (number for number, award in r.landmarks(AwardReported) if award.mission == id)
+    return [number for number in naming if struck_by(number) == struck_by(report)]
 
 
 @router.post("/past-missions/preview", max_body_size=LARGEST_ROSTER)

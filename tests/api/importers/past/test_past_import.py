@@ -139,6 +139,25 @@ def test_an_award_as_people_write_one(squad, cell, awards):
     assert [(a["character"], a["medal"] or a["rank"], a["citation"]) for a in read] == awards
 
 
+def test_a_citation_that_runs_past_a_semicolon_is_whole_for_all_who_share_it(squad):
+    cell = "Malone and Russo: Purple Heart: held; then ran"
+    found = previewed(squad, ("Mission", "Heroes", "Awards"), ("A", "Malone", cell))
+    assert [award["citation"] for award in found["missions"][0]["awards"]] == ["held; then ran"] * 2
+    assert found["warnings"] == ['Row 2: "then ran" is read as a part of the citation before it.']
+
+
+def test_a_name_that_may_mean_someone_else_is_never_taken_in_silence(squad):
+    for name in ("Allen Ward", "Anna Lee", "Lee Marvin"):
+        squad.post("/characters", name=name)
+    assert "Write their names" in refusal(squad, Heroes="All")["detail"]
+    rows = [("A", "Anna, Lee"), ("B", "Mal"), ("C", "Mal; J. Doyle; Sgt Russo; Marvin, Lee")]
+    assert previewed(squad, ("Mission", "Heroes"), *rows)["warnings"] == [
+        '"Anna, Lee" is read as Anna Lee.',
+        '"Mal" is read as Jack Malone.',
+        '"Marvin, Lee" is read as Lee Marvin.',
+    ]
+
+
 def test_citations_may_have_a_column_of_their_own(squad):
     cells = {"Awards": "Malone: Silver Star; Russo: Purple Heart"}
     read = one(squad, **cells, Citation="The bridge\nA leg")["awards"]
@@ -156,6 +175,8 @@ def test_citations_may_have_a_column_of_their_own(squad):
         ("Malone promoted to Gunny", "unknown-rank", "Gunny"),
         ("Smith: Silver Star", "unknown-character", None),
         ("Malone: Silver Star (held); Smith: Purple Heart", "unknown-character", None),
+        ("Malone: Silver Star (held); Navy Cross to Doyle", "unknown-medal", "Navy Cross"),
+        ("Malone: Silver Star: held\nRuso promoted to Sergeant", "unknown-character", None),
         ("Silver Star", "invalid", None),
         ("Malone", "invalid", None),
     ],

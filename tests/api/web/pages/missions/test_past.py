@@ -91,7 +91,11 @@ def test_a_mission_is_reported_by_form_and_then_reported_anew(room):
     submit(page, "report", "Put it on record", title="The mill", played_on="2024-05-04")
     expect(page.locator("#reported")).to_contain_text("He held the door.")
 
-    page.goto(f"/c/{gm.id}/past-missions/{gm.head}")
+    report = gm.head
+    gm.post(
+        "/awards", character="malone", medal="Purple Heart", occasion="the-mill", citation="A leg."
+    )
+    page.goto(f"/c/{gm.id}/past-missions/{report}")
     press(page, "Undo the report")
     page.locator("#report").get_by_label("Jack Doyle").first.check()
     submit(page, "report", "Put it on record")
@@ -100,7 +104,7 @@ def test_a_mission_is_reported_by_form_and_then_reported_anew(room):
     assert (mission["heroes"], mission["played_on"]) == (["malone", "doyle"], "2024-05-04")
     assert gm.get("/characters/malone")["medals"] == ["Silver Star", "Purple Heart"]
     standing = [a["citation"] for a in gm.items("/awards") if a["status"] == "standing"]
-    assert sorted(standing, key=str) == ["He held the door.", None]
+    assert sorted(standing, key=str) == ["A leg.", "He held the door."]
 
 
 def test_an_old_medal_is_given_its_citation_from_the_sheet(room):
