@@ -33,8 +33,8 @@ class Outline:
         r, threads = self.r, self.threads
         if (mission := threads.missions[number]) and not is_struck(r, mission):
             return mission
-        if not mission and (fight := self.firefights.at(threads.roots[number])):
-            return fight
+        if not mission and (fight := self.firefights.at(root := threads.roots[number])):
+            return 0 if root in self.chronology.places else fight  # An old award is of no fight.
         meanwhile = 0 if mission else threads.meanwhile[number]
         return 0 if is_struck(r, meanwhile) else meanwhile
 

@@ -188,3 +188,10 @@ def test_a_report_in_place_of_an_undone_one_takes_its_place_and_its_notes(squad)
     assert [row["id"] for row in squad.items("/missions")] == ["a-3", "b"]
     page = squad.client.get(f"/c/{squad.id}/missions/a-3", headers=squad.headers)
     assert "The mayor lied." in page.text
+
+
+def test_an_old_award_that_is_entered_during_a_fight_is_told_once_and_apart(squad):
+    squad.post("/engagements", title="The raid")
+    squad.post("/awards", **STAR, reported=True)
+    book = squad.request("GET", "/book").text
+    assert (book.count(STAR["citation"]), "in “The raid”" in book) == (1, False)
