@@ -50,7 +50,7 @@ def wounding_blows(view):
         for event in version.events
         if type(event) is WoundsSoaked
     }
-    for number, _, (hit, *_), _ in standing:
+    for number, revision, (hit, *_), _ in standing:
         if type(hit) is DamageRolled and hit.wounds:
             wounds = max(0, hit.wounds - soaked.get(number, 0))
             target = view.state_before(number).sheet(hit.target)
@@ -59,6 +59,8 @@ def wounding_blows(view):
             else:
                 limit = target.out_at if isinstance(target, Character) else target.wrecked_at
                 down = target.wounds < limit <= target.wounds + wounds
+                if revision and revision.kept:  # The ruling may have left the target unhurt.
+                    down &= view.state_before(number + 1).sheet(hit.target).wounds >= limit
             yield number, hit.character, min(wounds, 4), down
 
 
