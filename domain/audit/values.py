@@ -292,14 +292,13 @@ def _table_of(is_value: Callable[[object], bool]) -> Callable[[object], bool]:
     )
 
 
-def _record_of(*words: str) -> Callable[[object], bool]:
+def _record_of(is_word: Callable[[object], bool], *words: str) -> Callable[[object], bool]:
     return lambda side: (
         side is None
         or (
             type(side) is dict
             and _is_number(side.get("entry"))
-            and all(_is_word_or_none(side.get(word, 0)) for word in words)
-            and any(side[word] for word in words)
+            and all(is_word(side.get(word, 0)) for word in words)
         )
     )
 
@@ -324,6 +323,6 @@ _SIDES: dict[str, Callable[[object], bool]] = {
     ),
     "weapons": lambda side: type(side) is list and all(map(_is_weapon, side)),
     "biography": lambda side: side is None or (type(side) is str and _is_text(side)),
-    "award": _record_of("medal", "rank"),
-    "deed": _record_of("mission"),
+    "award": _record_of(_is_word_or_none, "medal", "rank"),  # An old promotion may have neither.
+    "deed": _record_of(_is_word, "mission"),
 }

@@ -195,3 +195,10 @@ def test_an_old_award_that_is_entered_during_a_fight_is_told_once_and_apart(squa
     squad.post("/awards", **STAR, reported=True)
     book = squad.request("GET", "/book").text
     assert (book.count(STAR["citation"]), "in “The raid”" in book) == (1, False)
+
+
+def test_undoing_a_promotion_whose_rank_is_forgotten_can_be_read_and_verified(squad):
+    squad.rule(report(squad, awards=[{"character": "malone", "promotion": True}])["number"])
+    page = squad.client.get(f"/c/{squad.id}/entries/{squad.head}", headers=squad.headers)
+    assert "A promotion" in page.text
+    assert verify(squad.request("GET", "/export").content.splitlines).entries == squad.head
