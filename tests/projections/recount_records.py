@@ -59,6 +59,7 @@ def wounding_blows(view):
             else:
                 limit = target.out_at if isinstance(target, Character) else target.wrecked_at
                 down = target.wounds < limit <= target.wounds + wounds
+                down &= not isinstance(target, Character) or target.can_act  # A captive was out.
                 if revision and revision.kept:  # The ruling may have left the target unhurt.
                     down &= view.state_before(number + 1).sheet(hit.target).wounds >= limit
             yield number, hit.character, min(wounds, 4), down
