@@ -10,6 +10,7 @@ from domain.base.refusals import Missing
 from domain.combat.damage import DamageRolled
 from domain.engine.entries import Entry
 from domain.engine.revisions import Status
+from domain.missions.past import reported_anew
 from domain.missions.turns import CardsAssigned, CardsDealt
 from domain.model.play import Outcome
 from domain.model.sheets import Character, Side
@@ -150,12 +151,13 @@ def roll_of_honour(r: Reading) -> tuple[list[Honoured], list[int]]:
     """The party's holders of awards, the most distinguished first; and the entries struck."""
     army, heroes = r.state.army, r.state.characters
     holders: dict[str, list[Award]] = {}
-    struck = []
+    struck, anew = [], reported_anew(r)
     for _, each in _keyed(r, 0, _ENTRIES_A_FETCH, None):
         if each["side"] == "enemy":
             continue
         if each["status"] == "struck":
-            struck.append(each["entry"])
+            if each["mission"] not in anew:
+                struck.append(each["entry"])
         else:
             holders.setdefault(each["character"], []).append(each)
 

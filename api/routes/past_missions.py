@@ -120,6 +120,4 @@ def _shown(entry: Decided, state: State) -> dict[str, Any]:
         assert isinstance(award, OldAward)
         shown.append(award.model_dump() | {"new": award.is_new(state)})
         award.evolve(state, entry.number)
-    return report.model_dump(mode="json", exclude={"fight", "aborted", "instead_of"}) | {
-        "awards": shown
-    }
+    return report.model_dump(mode="json", exclude={"fight", "instead_of"}) | {"awards": shown}

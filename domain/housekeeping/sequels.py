@@ -40,14 +40,6 @@ class SequelBegun(Event):
             yield "campaign"
 
 
-class Served(NamedTuple):
-    """A mission or a fight that a veteran was in."""
-
-    report: ReportMission
-    fight: bool
-    aborted: bool
-
-
 class LoneAward(NamedTuple):
     """One that belongs to none of the missions that its holder was on."""
 
@@ -62,7 +54,7 @@ class Inheritance(NamedTuple):
     campaign: str
     state: State
     veterans: Sequence[Character]
-    missions: Sequence[Served]
+    missions: Sequence[tuple[ReportMission, bool]]  # Each with whether it was a fight.
     awards: Sequence[LoneAward]
 
 
@@ -92,8 +84,8 @@ def _bring_in(table: Table, inherited: Inheritance) -> None:
     ids = {table.new_sheet_id(hero.id, hero.name, "hero") for hero in inherited.veterans}
     joining = [event for hero in inherited.veterans for event in _joining(table, hero, ids)]
     table.record("roster", [RosterImported(format=FROM_A_CAMPAIGN), *joining])
-    for mission, fight, aborted in inherited.missions:
-        table.record(PAST_MISSION, report(table, mission, fight=fight, aborted=aborted))
+    for mission, fight in inherited.missions:
+        table.record(PAST_MISSION, report(table, mission, fight=fight))
     for given, played_on, date_in_game in inherited.awards:
         dates = {"played_on": played_on, "date_in_game": date_in_game}
         award = AwardReported.model_validate(old_award(table, given) | dates)

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, StrictBool, model_validator
 
 from domain.base.inputs import Command, Day, Line, Name, Names, NewId, Text
 from domain.base.refusals import Conflict, Invalid
@@ -41,7 +41,7 @@ class MissionReported(Event):
     story: str | None = None
     fallen: tuple[str, ...] = ()
     fight: bool = False  # An engagement that veterans bring to a sequel. It counts as no mission.
-    aborted: bool = False  # A mission that they bring, and that was never concluded.
+    aborted: bool = False  # It was never concluded.
     instead_of: str | None = None  # The id of the struck report that this one puts right.
 
     @property
@@ -95,6 +95,8 @@ class ReportMission(Command):
     heroes: Annotated[Names, Field(min_length=1)]
     """Who went. They may be dead by now."""
     verdict: Verdict | None = None
+    aborted: StrictBool = False
+    """It was called off, and so has no verdict."""
     date_in_game: Name | None = None
     played_on: Day | None = None
     story: Text | None = None
@@ -103,6 +105,12 @@ class ReportMission(Command):
     awards: Annotated[list[GivenOldAward], Field(max_length=200)] = Field(default_factory=list)
     instead_of: Name | None = None
     """The id of an undone report. This one takes its place in the order, and its private notes."""
+
+    @model_validator(mode="after")
+    def _one_end(self) -> Self:
+        if self.aborted and self.verdict:
+            raise ValueError("give either a `verdict` or `aborted`")
+        return self
 
 
 class ListedMission(ReportMission):
@@ -114,9 +122,7 @@ class ImportPast(Command):
     missions: list[ListedMission]
 
 
-def report(
-    table: Table, command: ReportMission, *, fight: bool = False, aborted: bool = False
-) -> list[Event]:
+def report(table: Table, command: ReportMission, *, fight: bool = False) -> list[Event]:
     heroes = [require_ally(table.hero(id)).id for id in command.heroes]
     if twice := [id for id, times in Counter(heroes).items() if times > 1]:
         raise Invalid("invalid", "{id} is listed twice. List each once.", id=twice[0])
@@ -129,7 +135,7 @@ def report(
         heroes=tuple(heroes),
         fallen=tuple(dict.fromkeys(command.fallen)),
         fight=fight,
-        aborted=aborted,
+        aborted=command.aborted,
         instead_of=command.instead_of,
     )
     return [reported, *awards]
@@ -144,6 +150,12 @@ def report_mission(table: Table, command: ReportMission) -> list[Event]:
             "{id} is no past mission that has been undone. Undo its report first.",
             id=command.instead_of,
         ).about("instead_of")
+    if anew := reported_anew(table.past).get(command.instead_of or ""):
+        raise Conflict(
+            "already-reported",
+            "That mission has been reported anew already, as “{title}”. Change that report.",
+            title=excerpt(anew.title),
+        )
     return report(table, command)
 
 
@@ -157,7 +169,7 @@ def import_past(table: Table, command: ImportPast) -> list[Event]:
 
 def take_in(table: Table, command: ImportPast, problems: RowProblems) -> list[Event]:
     """Leave a further entry on the table for each row that is sound. The others are noted."""
-    earlier, there = table.past.landmarks(MissionReported), Counter(_standing(table.past))
+    earlier, there = table.past.landmarks(MissionReported), Counter(_on_record(table.past))
     require_room_for_past_mission(len(earlier) + len(command.missions) - 1)
     imported: list[Event] = [PastImported(format=command.format, count=len(command.missions))]
     following = table.after(imported)
@@ -190,15 +202,26 @@ def former_ids(past: Past, id: str) -> Iterator[str]:
             yield (id := reported.instead_of)
 
 
-def _struck(past: Past) -> Iterator[str]:
-    for number, reported in past.landmarks(MissionReported):
-        if past.docket.status(number, past.head) == "struck":
-            yield reported.id
+def reported_anew(past: Past) -> dict[str, MissionReported]:
+    """By the id of each undone report: the one that now stands in its place, if any does."""
+    found: dict[str, MissionReported] = {}
+    for number, reported in reversed(past.landmarks(MissionReported)):
+        stands = past.docket.status(number, past.head) != "struck"
+        if reported.instead_of and (anew := reported if stands else found.get(reported.id)):
+            found[reported.instead_of] = anew
+    return found
 
 
-def _standing(past: Past) -> Iterator[object]:
-    for number, reported in past.landmarks(MissionReported):
-        if past.docket.status(number, past.head) != "struck":
+def _struck(past: Past) -> set[str]:
+    reports = past.landmarks(MissionReported)
+    return {each.id for n, each in reports if past.docket.status(n, past.head) == "struck"}
+
+
+def _on_record(past: Past) -> Iterator[object]:
+    """A file may still tell of a mission as it was before its report was put right."""
+    anew, struck = reported_anew(past), _struck(past)
+    for _, reported in past.landmarks(MissionReported):
+        if reported.id not in struck or reported.id in anew:
             yield _likeness(reported)
 
 

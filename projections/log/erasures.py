@@ -104,7 +104,7 @@ def _copies_in(other: Reading, plan: Plan, translator: Translator, *, of_a_membe
         return ""
     entries = translator.listed(say("#{number}", number=n) for n in sorted(found)[:MOST_POINTED_TO])
     return say(
-        "The copies in the linked campaign “{name}”: {entries}. Erase them there.",
+        "The copies in the linked campaign “{name}”: {entries}. Its GM can erase them.",
         name=name,
         entries=entries,
     )

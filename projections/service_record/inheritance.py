@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 
 from domain.engine.erasable import BLANK
-from domain.housekeeping.sequels import Inheritance, LoneAward, Served, veterans_of
+from domain.housekeeping.sequels import Inheritance, LoneAward, veterans_of
 from domain.missions.past import ReportMission
 from domain.roster.old_awards import GivenOldAward
 from projections.base.days import date_of
@@ -59,14 +59,14 @@ def inheritance(r: Reading, chosen: Sequence[str] | None, zone: tzinfo) -> Inher
             title=row["title"],
             heroes=heroes,
             verdict=row["verdict"],
+            aborted=row["kind"] == "mission" and row["status"] != "concluded",
             played_on=day(row),
             date_in_game=_kept(row["date_in_game"]),
             story=_story(history, heroes) if history else None,
             fallen=[hero for hero in heroes if hero in reported or (hero, row["id"]) in deaths],
             awards=given.get(row["id"], []),
         )
-        fight = row["kind"] == "engagement"
-        missions.append(Served(report, fight, not fight and row["status"] != "concluded"))
+        missions.append((report, row["kind"] == "engagement"))
     return Inheritance(r.id, r.state, veterans, missions, lone)
 
 

@@ -19,6 +19,7 @@ Award = dict[str, Any]  # As `POST /past-missions` takes one.
 _ITEM = re.compile(r"""(?:\([^()]*+\)|«[^«»]*+»|“[^“”]*+”|(?<!\w)"[^"]*+"|[^;\r\n])++""")
 _SAME_LINE = re.compile(r";[ \t]*+(?![\r\n])")
 _CLOSED = re.compile(r'[)"”»]\.?$')
+_QUOTES = '"“«'
 _TOKEN = re.compile(r"[:,()&+/=>—–]|(?<!\S)-+(?!\S)|[^\s:,()&+/=>—–]+")
 _AND = {",", "&", "+", "/", "and", "и"}
 _PROMOTED = {
@@ -149,7 +150,7 @@ class AwardCell:
 
     def _may_end_before(self, tokens: Sequence[re.Match[str]], run: _Run) -> bool:
         token, last = tokens[run.end], min(run.end + LONGEST_NAME, len(tokens))
-        if _word(token) in _LINKS or token[0][0] in '"“«' or tokens[run.end - 1][0].endswith("."):
+        if _word(token) in _LINKS or token[0][0] in _QUOTES or tokens[run.end - 1][0].endswith("."):
             return True
         others = (self._run(tokens, run.end, end) for end in range(last, run.end, -1))
         return any(other and bool(other.hero) != bool(run.hero) for other in others)
@@ -179,7 +180,9 @@ class AwardCell:
                 text=excerpt(tokens[0].string),
             )
         later = (self._next_run(tokens, n) for n in range(at + 1, min(at + 30, len(tokens))))
-        if at == 0 and (other := next(filter(None, later), None)) and other.honour:
+        other = next(filter(None, later), None)
+        before_a_colon = tokens[0].string.removeprefix(text).lstrip().startswith(":")
+        if at == 0 and (other.honour if other else before_a_colon):
             self._party.one(text)
         field = "rank" if promoted else "medal"
         return unknown(f"unknown-{field}", line(text), self._kinds[field]).adding(name=text)
@@ -207,7 +210,13 @@ def _past_links(tokens: Sequence[re.Match[str]], at: int) -> int:
 def _phrase(tokens: Sequence[re.Match[str]], at: int) -> str:
     """The words from a token up to the next sign, or up to what links them to something else."""
     stops = {"to", "for", *_PROMOTED}
-    ends = (n for n in range(at, len(tokens)) if _word(tokens[n]) in stops or _is_sign(tokens[n]))
+    ends = (
+        n
+        for n in range(at, len(tokens))
+        if _word(tokens[n]) in stops
+        or _is_sign(tokens[n])
+        or (n > at and tokens[n][0][0] in _QUOTES)
+    )
     end = next(ends, len(tokens))
     return _text(tokens, at, end).rstrip(".") if end > at else ""
 

@@ -9,11 +9,13 @@ from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise, plain, unknown
 from domain.model.armies import Army, vocabulary
 from domain.model.sheets import Character
+from projections.base.plain_letters import fold
 
 LONGEST_NAME = 12  # Words, with any rank.
 _SHORTEST_START = 3  # Letters of a word that may stand for it, besides an initial.
 _WORD = re.compile(r"\w+(?:'\w+)*")
 _BETWEEN = re.compile(r"[,/&+|]|\s(?:and|и)\s|\s(?=ו)", re.IGNORECASE)
+_REMARK = re.compile(r"\([^()]*\)$")
 _EVERYONE = {"all", "everyone", "everybody", "все", "всё", "כולם", "כולן"}
 _FELL = re.compile(
     r"[†✝]|\((?:kia|killed|dead|fell|погиб(?:ла)?|убита?|נפל|נפלה|נהרג|נהרגה)\)", re.IGNORECASE
@@ -103,8 +105,14 @@ class Party:
             is_one = len(self.fitting(_FELL.sub("", piece).strip())) == 1
             for part in [piece] if is_one else _BETWEEN.split(piece):
                 if not says_nothing(name := _FELL.sub("", part).strip(" \t•*-")):
-                    yield Named(self.one(name), bool(_FELL.search(part)))
+                    yield Named(self._past_a_remark(name), bool(_FELL.search(part)))
+
+    def _past_a_remark(self, text: str) -> str:
+        """Such as `Kowalski (wounded)`."""
+        if self.fitting(text) or not (bare := _REMARK.sub("", text).strip()) or bare == text:
+            return self.one(text)
+        return self._guessed.setdefault(text, self.one(bare))
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(plain(text).replace("_", " "))
+    return _WORD.findall(fold(text).replace("_", " "))

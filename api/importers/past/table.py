@@ -234,7 +234,9 @@ class _Table:
                 fields[name].append(text.replace("\r\n", "\n"))
             case "verdict":
                 fields[name] = verdict(text)
-                if not fields[name]:
+                if fields[name] == "aborted":
+                    fields |= {name: None, "aborted": True}
+                elif not fields[name]:
                     fields["story"].insert(0, text)
                     doubt = Invalid(
                         "bad-roster",

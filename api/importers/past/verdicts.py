@@ -20,6 +20,10 @@ _WORDS = {
         *("failed", "fail", "lost", "loss", "defeat", "disaster", "L", "✗", "провал", "поражение"),
         *("неудача", "провалено", "провалена", "כישלון", "כשלון", "תבוסה", "נכשלה", "הפסד"),
     ),
+    "aborted": (
+        *("abort", "abandoned", "called off", "cancelled", "canceled", "scrubbed", "unfinished"),
+        *("прервано", "прервана", "отменено", "отменена", "בוטלה", "הופסקה"),
+    ),
 }
 _LONGEST_SLIP = 12
 

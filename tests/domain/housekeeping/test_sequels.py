@@ -156,7 +156,7 @@ def test_an_erasures_preview_names_the_sequels_copies(war):
     told = answered(war.request("POST", f"/entries/{turn}/erasure?preview=true"), 200)
     assert (
         told["out_of_reach"][-1]
-        == f"The copies in the linked campaign “Korea”: #{copy}. Erase them there."
+        == f"The copies in the linked campaign “Korea”: #{copy}. Its GM can erase them."
     )
 
 

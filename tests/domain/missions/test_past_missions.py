@@ -186,7 +186,8 @@ def test_a_report_in_place_of_an_undone_one_takes_its_place_and_its_notes(squad)
     squad.rule(report(squad, "a", instead_of="a")["number"])
     report(squad, "a", instead_of="a-2")
     assert [row["id"] for row in squad.items("/missions")] == ["a-3", "b"]
-    page = squad.client.get(f"/c/{squad.id}/missions/a-3", headers=squad.headers)
+    squad.refused(409, "/past-missions", title="a", heroes=["doyle"], instead_of="a")
+    page = squad.client.get(f"/c/{squad.id}/missions/a", headers=squad.headers)
     assert "The mayor lied." in page.text
 
 

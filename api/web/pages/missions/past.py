@@ -15,7 +15,7 @@ from api.web.page import AtCursor, PageContext, page_router
 from api.web.prefill import Prefill
 from api.web.wording import PageWording
 from domain.engine.context import absent
-from domain.missions.past import MissionReported
+from domain.missions.past import MissionReported, reported_anew
 from domain.roster.old_awards import AwardReported
 from projections.base.reading import Reading, is_struck
 from projections.base.wording import as_read
@@ -44,7 +44,10 @@ def anew(caller: Gm, n: EntryNumber, query: NoQuery) -> HTMLResponse:
     later = _awards_that_go_with(p.r, n, report.id)
     awards += (as_read(p.r, p.r.entry(number)).events[0] for number in later)
     body = report.model_dump(mode="json") | {"awards": [each.model_dump() for each in awards]}
-    return p.render("missions/past_anew.html", e=p.entry(n), later=later, prefill=Prefill(body))
+    instead = reported_anew(p.r).get(report.id)
+    return p.render(
+        "missions/past_anew.html", e=p.entry(n), anew=instead, later=later, prefill=Prefill(body)
+    )
 
 
 def _awards_that_go_with(r: Reading, report: int, id: str) -> list[int]:

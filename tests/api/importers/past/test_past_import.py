@@ -177,6 +177,8 @@ def test_citations_may_have_a_column_of_their_own(squad):
         ("Malone: Silver Star (held); Smith: Purple Heart", "unknown-character", None),
         ("Malone: Silver Star (held); Navy Cross to Doyle", "unknown-medal", "Navy Cross"),
         ("Malone: Silver Star: held\nRuso promoted to Sergeant", "unknown-character", None),
+        ('Malone: Croix de Guerre "Saved the mayor"', "unknown-medal", "Croix de Guerre"),
+        ("Smith: Croix de Guerre", "unknown-character", None),
         ("Silver Star", "invalid", None),
         ("Malone", "invalid", None),
     ],
@@ -275,3 +277,16 @@ def test_the_order_of_the_columns_changes_nothing(squad):
     )
     assert one_way == other_way
     assert one_way["heroes"] == ["doyle", "russo", "malone"]
+
+
+def test_accents_remarks_and_a_mission_that_was_called_off(squad):
+    squad.post("/characters", name="José García")
+    mission = one(squad, Heroes="Garcia, Doyle (wounded)", Result="Called off")
+    assert (mission["heroes"], mission["aborted"]) == (["josé-garcía", "doyle"], True)
+
+
+def test_a_row_whose_report_has_been_put_right_does_not_come_in_again(squad):
+    send(squad, rows := "Mission,Heroes\nA,Malone")
+    squad.rule(squad.head)
+    squad.post("/past-missions", title="A", heroes=["malone", "doyle"], instead_of="a")
+    send(squad, rows, 409)
