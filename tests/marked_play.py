@@ -21,7 +21,8 @@ STAYING = {
     "id", "ids", "character", "characters", "commander", "crew", "fighters", "heroes", "mission",
     "occasion", "payer", "seats", "spent", "target", "unit", "vehicle", "destroyed", "bonds",
     "after", "was", "lowest", "highest", "army", "choices", "factors", "move", "stat", "stats",
-    "fallen", "about", "sequel_of", "played_on", "track", "trait", "weapon", "cards",
+    "fallen", "about", "sequel_of", "instead_of", "played_on", "track", "trait",
+    "weapon", "cards",
     # The game's names, which the rules compare.
     "name", "names", "abbreviations", "conditions", "edges", "extras", "fates", "gear",
     "hindrances", "injuries", "injury", "medal", "medals", "rank", "tag", "tags", "traits",

@@ -193,9 +193,13 @@ class RandomTable(RuleBasedStateMachine):
         actor = ADMIN if self.view.head % 3 else Actor("Dana", "admin", f"member-{self.members}")
         if order is forget_member:
             subject = (f"member-{self.members}",)
+        first = self.view.head + 1
         self.view = view = self.diary.submit(self.view, actor, order, proposal.command, subject)
         note(f"#{view.head} {order.decide.__name__}{subject} {body}")
         entry = view.entry(view.head)
+        for number in range(first, view.head):  # An import is several entries.
+            self.seen[number] = view.at(number).state, self.read(view.at(number), number)
+            self.tally.update(type(event).__name__ for event in view.entry(number).events)
         self.seen[view.head] = view.state, self.read(view, view.head)
         if entry.header["kind"] == "correction":
             assert view.state == view.at(view.head - 1).state

@@ -181,6 +181,7 @@ def test_every_page_with_every_kind_of_token(table):
     stranger = table.another().member("gm")
     for route in PAGE_ROUTES:
         url = route.path.format(campaign=table.id, id="x", n=2, night=0)
+        url += "?drafts=true" * url.endswith("/roster/preview")  # A player may only draft.
 
         def status(headers, method=route.method, url=url):
             return table.client.request(method, url, headers=headers, content=b"{").status_code
