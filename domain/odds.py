@@ -8,13 +8,14 @@ from domain.combat.chances import WOUNDS, damage_chances
 from domain.engine.context import Table
 from domain.missions import cards
 from domain.missions.briefings import not_on_mission
+from domain.missions.turns import card_modifier
 from domain.model.play import SUCCEEDING, Mission
 from domain.model.state import State
 from domain.model.traits import Trait
 from domain.model.values import Modifier, own_modifiers, total_of
 from domain.model.weapons import DamageFormula
 from domain.moves import moves
-from domain.moves.moves import move_chances
+from domain.moves.dice import dice_of, move_chances
 from domain.rolls import trait_rolls
 from domain.rolls.probability import trait_chances
 
@@ -47,7 +48,7 @@ def of_trait(
         situation, card = briefed.modifiers, card or briefed.hands.get(hero.id)
     if card:
         card = cards.parse_card(card)
-        situation = (Modifier(value=cards.modifier(card), kind="card", detail=card), *situation)
+        situation = (card_modifier(state, card), *situation)
     trait, foe = trait_rolls.trait_for(state, intent), intent.opponent
     lines = trait_rolls.modifiers(state, intent._replace(own=situation + intent.own), trait)
     chances = trait_chances(
@@ -81,6 +82,9 @@ def before_the_card(state: State, mission: Mission, hero: str, trait: str) -> tu
 
 
 def of_move(table: Table, move: moves.MakeMove) -> Odds:
-    plan = moves.plan_of(table, move)
-    lines = (*moves.modifiers(table.state, plan), *own_modifiers(move.modifiers))
-    return Odds(plan.stat, "2d6", lines, move_chances(total_of(lines)))
+    rule, plan = moves.plan_of(table, move)
+    lines = (*moves.modifiers(table.state, rule, plan), *own_modifiers(move.modifiers))
+    dice = dice_of(rule.move.dice, plan.advantage)
+    return Odds(
+        plan.stat, str(dice), lines, move_chances(rule.move, total_of(lines), plan.advantage)
+    )

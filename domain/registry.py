@@ -11,7 +11,7 @@ __all__ = ["EVENT_TYPES", "decoder"]
 
 SUBJECTS = (
     "roster", "rolls", "missions", "moves", "combat", "rerolls", "rulings", "housekeeping",
-    "erasures",
+    "erasures", "rulebook",
 )  # fmt: skip
 
 # Importing a subject's module registers its events, so none can be left off a list.

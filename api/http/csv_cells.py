@@ -59,8 +59,8 @@ def _columns(kind: Any, path: tuple[str, ...]) -> Iterator[Column]:
     elif is_typeddict(kind):
         for name, part in get_type_hints(kind).items():
             yield from _columns(part, (*path, name))
-    elif origin in (dict, Mapping) and get_origin(parts[0]) is Literal:
-        for name in get_args(parts[0]):
+    elif origin in (dict, Mapping) and (keys := _known_keys(parts[0])):
+        for name in keys:
             yield from _columns(parts[1], (*path, name))
     elif origin in (dict, Mapping) and _is_plain(parts[1]):
         yield Column(path, lambda pairs: _joined(f"{key}: {each}" for key, each in pairs.items()))
@@ -70,6 +70,11 @@ def _columns(kind: Any, path: tuple[str, ...]) -> Iterator[Column]:
         yield Column(path, lambda value: value)
     else:
         yield Column(path, lambda value: orjson.dumps(value).decode())
+
+
+def _known_keys(kind: Any) -> tuple[str, ...]:
+    literals = (each for each in (kind, *get_args(kind)) if get_origin(each) is Literal)
+    return get_args(next(literals, None))
 
 
 def _is_plain(kind: Any) -> bool:

@@ -220,7 +220,7 @@ Commas = Annotated[
 ]
 # What can be asked for, each with the parameters that it takes. The first of those asks for it.
 _CHANCES = (
-    ("move", "character", "stat", "target", "factors"),
+    ("move", "character", "stat", "target", "factors", "advantage"),
     ("damage", "target"),
     ("trait", "character", "card", "mission", "unskilled", "opposed", "wild_card", "against"),
     ("target", "character", "weapon", "shots", "against"),
@@ -247,7 +247,8 @@ class Chances(AsOf):
     stat: Name | None = None
     target: Name | None = None
     factors: Commas | None = None
-    """Contact's, with commas between them."""
+    """The move's, with commas between them."""
+    advantage: Annotated[int, Field(ge=-1, le=1)] | None = None
     against: Annotated[int, Field(ge=0, le=200)] | None = None
     """The target number of a trait roll or an attack."""
     weapon: Name | None = None

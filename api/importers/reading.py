@@ -17,6 +17,13 @@ class Found(NamedTuple):
     fields: dict[str, Any]
 
 
+class Numbers(NamedTuple):
+    """A column that is not read, and could be a track."""
+
+    name: str
+    lowest: int
+
+
 @dataclass(slots=True)
 class RosterFile:
     format: str  # csv, xlsx, savaged.us or foundry
@@ -29,6 +36,7 @@ class RosterFile:
     encoding: str | None = None  # A workbook has none.
     maybe_enemies: set[int] = field(default_factory=set)  # Rows that hint at it, and do not say.
     private_notes: dict[int, str] = field(default_factory=dict)  # For the GM alone, by row.
+    numbers: list[Numbers] = field(default_factory=list)
 
     def drop_bonds_with_those_left_out(self, state: State) -> None:
         """Drop bonds with heroes who are neither imported nor on the roster, so no row is lost."""

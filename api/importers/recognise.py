@@ -10,6 +10,8 @@ from pydantic_core import from_json
 from api.importers import savaged, sides
 from api.importers.fields import arms, background
 from api.importers.files import workbook
+from api.importers.files.json_text import OPENING, opens_as_json
+from domain.model.rulebook import NO_RULES_OF_ITS_OWN, Rulebook
 from api.importers.files.parts import Part
 from api.importers.files.text import text_of
 from api.importers.foundry import actors, compendium
@@ -20,12 +22,7 @@ from domain.model.armies import Army
 from domain.model.sheets import Side, Unit
 
 MOST_SHEETS = 1000
-MOST_VALUES = 200_000  # Parsed, a value costs far more memory than its few bytes of JSON.
-
-# A spreadsheet's title may start with a bracket too: "[Draft] B Company".
-_OPENS_AS_JSON = re.compile(r'\s*+(?://.*+\s*+)?(\{|\[\s*([\[\]{"]|$))')
 _OPENS_AS_EXPORT = re.compile(r'\s*\{[^\n]*"CampaignFounded\.v\d+"')
-_OPENING = 2**16
 
 
 def read(
@@ -35,6 +32,7 @@ def read(
     skip: Collection[int] = (),
     side: Side | None = None,
     units: Collection[Unit] = (),
+    book: Rulebook = NO_RULES_OF_ITS_OWN,
 ) -> RosterFile:
     """The sheets of the rows that are sound and not skipped, and the problems of the others."""
     if data.startswith(b"%PDF-"):
@@ -43,10 +41,10 @@ def read(
             "This is a PDF. Send a CSV or XLSX file, or the JSON from savaged.us or Foundry.",
         )
     if workbook.is_workbook(data):
-        file = rosters.of_workbook(data, army, skip, side)
+        file = rosters.of_workbook(data, army, skip, side, book)
     else:
         text, used, doubts = text_of(data, encoding)
-        file = _of_text(text, army, skip, side)
+        file = _of_text(text, army, skip, side, book)
         file.encoding, file.warnings = used, [*doubts, *file.warnings]
     _require_few(len(file.characters) + len(file.vehicles))
     sides.take(file, side, units)
@@ -58,40 +56,16 @@ def read(
     return file
 
 
-def _of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
-    if _OPENS_AS_EXPORT.match(text[:_OPENING]):
+def _of_text(text: str, army: Army, skip: Collection[int], side: Side | None, book: Rulebook) -> RosterFile:
+    if _OPENS_AS_EXPORT.match(text[:OPENING]):
         raise Invalid(
             "bad-roster",
             "This is the export of a whole campaign. Import it as a campaign, or send its roster "
             "as CSV.",
         )
-    if _OPENS_AS_JSON.match(text[:_OPENING]):
-        lines = compendium.as_list(text)
-        document = compendium.current(_parsed(lines)) if lines else _parsed(text)
-        return _sheets_in(compendium.sheets_of(document), skip)
-    return rosters.of_text(text, army, skip, side)
-
-
-def _parsed(text: str) -> Any:
-    if sum(map(text.count, ",[{")) > MOST_VALUES:
-        raise TooLarge(
-            "too-large", "This JSON has over {most} values. Send it in parts.", most=MOST_VALUES
-        )
-    try:
-        # Only the first parser limits the depth, and only the second shows a repeated key.
-        from_json(text.encode(), allow_inf_nan=False)
-        return json.loads(text, object_pairs_hook=_each_once)
-    except ValueError as fault:
-        raise Invalid(
-            "bad-json", "This JSON cannot be read: {fault}. Export it again.", fault=str(fault)
-        ) from None
-
-
-def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, value in pairs:
-        put_once(fields, name, value)
-    return fields
+    if opens_as_json(text):
+        return _sheets_in(compendium.sheets_of(compendium.document_in(text)), skip)
+    return rosters.of_text(text, army, skip, side, book)
 
 
 def _sheets_in(sheets: list[Any], skip: Collection[int]) -> RosterFile:

@@ -4,7 +4,7 @@ Syntax trees are read, and not tokens, since sentences are often made inside oth
 """
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -13,8 +13,8 @@ from jinja2 import Environment, nodes
 from api.locales.terms import terms
 from api.web.rendering import TEMPLATES
 from domain.base.refusals import Refusal
-from domain.moves.checks import file_of, sentences
-from domain.moves.playbook import MOVES
+from domain.model import built_in
+from domain.model.built_in_moves import MOVES
 from domain.rulings.reasons import REASONS
 from projections.base.translator import TERM
 
@@ -53,7 +53,16 @@ def _wordings() -> Iterator[tuple[Wording, str]]:
             yield wording, place
     yield from (((text,), "domain/rulings/reasons.py") for text in REASONS.values())
     for move in MOVES.values():
-        yield from (((text,), file_of(move)) for _, text, _ in sentences(move))
+        parts = (move, *move.outcomes, *move.options.values(), *move.factors)
+        yield from _in_definitions(parts, "domain/model/built_in_moves.py")
+    others = (built_in.BUILT_IN_CONDITIONS, built_in.BUILT_IN_EDGES, built_in.USUAL_MODIFIERS["deluxe"])
+    for listed in others:
+        yield from _in_definitions(listed.values(), "domain/model/built_in.py")
+
+
+def _in_definitions(parts: Iterable[object], place: str) -> Iterator[tuple[Wording, str]]:
+    texts = (getattr(part, field, "") for part in parts for field in ("name", "text", "owed"))
+    return (((text,), place) for text in texts if text)
 
 
 def _in_python(source: str, place: str) -> Iterator[Wording]:

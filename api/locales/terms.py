@@ -14,8 +14,7 @@ from domain.model.conditions import CONDITIONS
 from domain.model.presets import PRESETS
 from domain.model.tracks import TRACKS
 from domain.model.traits import EDGES, STATS, TRAITS
-from domain.moves.declaration import Hit
-from domain.moves.playbook import FACTORS, MOVES
+from domain.model.built_in_moves import FACTORS, MOVES, Hit
 from domain.rolls.incapacitation import INJURIES
 from projections.indexes.searchable import HAPPENINGS
 from projections.missions.missions import MissionHistory
@@ -25,7 +24,6 @@ from projections.roster.sheets import CharacterSheet, UnitSheet, VehicleSheet
 def terms() -> dict[str, list[str]]:
     """Each kind of word, as a translator should know it, with the words of that kind."""
     armies = PRESETS.values()
-    conditions = [c for m in MOVES.values() for c in (*m.fight_conditions, *m.lasting_conditions)]
     return {
         "trait, to be typed back": [name.capitalize() for name in TRAITS.names],
         "stat, to be typed back": list(STATS.names),
@@ -52,7 +50,6 @@ def terms() -> dict[str, list[str]]:
         "modifier of a roll": ["wounds", "fatigue", "exhausted", "unskilled", "pinned"],
         "option of a move": _words(name for move in MOVES.values() for name in move.options),
         "factor of a move": list(FACTORS),
-        "condition": [name for name in conditions if name not in CONDITIONS.names],
         "condition, to be typed back": list(CONDITIONS.names),
         "injury": [name for _, name in INJURIES.values()],
         "heading of a roster, in the singular": list(SINGULARS.values()),

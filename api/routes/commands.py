@@ -39,6 +39,7 @@ from domain.moves import choices, engagements, moves
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, characters, units, vehicles
+from domain.rulebook import defining, tables
 from domain.rulings import rulings
 from projections.log import log, weighing
 from store.cache.view import View
@@ -138,6 +139,14 @@ COMMANDS = (
             "Add, edit or remove one rank", name="Brigadier", after="Colonel", officer=True),
     command("/settings/medals", army_changes.change_medal, "add_edit_or_remove_one_medal",
             "Add, edit or remove one medal", was="Military Medal", highest=None),
+    command("/rulebook", defining.define, "add_redefine_or_retire_rules",
+            "Add, redefine or retire rules",
+            tracks=[{"id": "sanity", "name": "Sanity", "max": 6, "start": 6}],
+            tables=[{"id": "fright", "name": "Fright", "dice": "d20", "rows": [
+                {"text": "You hold."},
+                {"from": 11, "text": "You freeze.", "effects": [{"track": "sanity", "by": -1}]}]}]),
+    command("/tables/{id}/rolls", tables.roll_on_table, "roll_on_a_table",
+            "Roll on a table", character="lucas"),
     command("/game-nights", game_nights.start_game_night, "start_a_game_night",
             "Start a game night", title="The road to Siwa", date_in_game="3 February 1916"),
     command("/notes", notes.write_note, "write_a_note",

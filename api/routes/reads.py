@@ -20,7 +20,7 @@ from projections.combat import engagements
 from projections.dice import dice_keys, dice_stats, odds, rolls
 from projections.log import disputes, log
 from projections.missions import missions
-from projections.roster import sheets, totals, track_history
+from projections.roster import rulebook, sheets, totals, track_history
 from projections.search import search
 from projections.story import game_nights
 
@@ -126,6 +126,8 @@ read("/engagements/{id}", engagements.engagement, "read_an_engagements_history",
      "Read an engagement's history")
 read("/odds", odds.odds, "read_the_exact_chances_of_a_roll_or_a_move",
      "Read the exact chances of a roll or a move", queries.Chances)
+read("/rulebook", rulebook.rulebook, "read_the_rulebook",
+     "Read the rulebook")
 read("/deeds", awards.deeds, "list_the_deeds_settled_and_not",
      "List the deeds, settled and not", queries.BothSides)
 read("/awards", awards.awards, "list_the_medals_and_promotions",

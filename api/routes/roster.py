@@ -83,6 +83,8 @@ class RosterPreview(sheets.Newcomers):
     unused: list[str]
     encoding: str | None
     warnings: list[str]
+    could_be_tracks: list[str]
+    """The headings of the columns of numbers that are not read. A track of that name would be."""
 
 
 class Drafted(TypedDict):
@@ -157,6 +159,7 @@ def _preview(caller: Caller, file: File, query: FileOptions) -> RosterPreview:
         "unused": roster.unused,
         "encoding": roster.encoding,
         "warnings": list(map(Wording(caller.translator), roster.warnings)),
+        "could_be_tracks": [column.name for column in roster.numbers],
     }
 
 
@@ -174,7 +177,7 @@ def read(caller: Caller, file: File, query: FileOptions) -> tuple[ImportRoster, 
     data, state = file.content.read(), caller.view.state
     side = query.side or (None if caller.actor.is_gm else "allied")
     units = state.units.values()
-    roster = recognise.read(data, state.army, query.encoding, query.rows(), side, units)
+    roster = recognise.read(data, state.army, query.encoding, query.rows(), side, units, state.rulebook)
     if not (roster.characters or roster.vehicles or roster.problems.found):
         raise nothing_to_import()
     roster.drop_bonds_with_those_left_out(state)

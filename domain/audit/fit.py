@@ -57,6 +57,7 @@ def _grounded(events: Sequence[Event], state: State, follows: Sequence[Follow]) 
     """Whether it would fall with the sheets and cards that it needs, as a ruling counts on."""
     sheets = (state.find(id) for event in events for id in event.touches())
     grounds, lead = {sheet.born for sheet in sheets if sheet}, events[0]
+    grounds.update(filter(None, (event.defined_in() for event in events)))
     if type(lead) is CardsAssigned:
         grounds.add(state.missions[lead.mission].deal)
     elif lead.card_played() and (mission := lead.mission_id()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from domain.audit.rulebook import Uses
 from domain.combat.deck import gone_after
 from domain.combat.rounds import RoundDealt
 from domain.engine.entries import Entry, Follow
@@ -44,6 +45,7 @@ class Structure:
         self._leads: list[type[Event]] = []
         self._gone: tuple[str, ...] | None = ()  # From the action deck. A ruling may hide which.
         self._closed = False
+        self._uses = Uses(self._made)
         self._parts: dict[int, dict[int, type[Event]]] = {}  # By entry and place.
 
     def fault(self, entry: Entry) -> str | None:
@@ -83,6 +85,9 @@ class Structure:
             return self._fault_of_ruling(entry, first)
         if not self._follows_the_deck(first):
             return f"{first.topic()}.gone"
+        self._uses.note(entry.number, first)
+        if isinstance(first, CampaignFounded):  # It can hold tracks, as a sheet does.
+            self._made[first.id] = CampaignFounded
         for place, event in enumerate(entry.events):
             if event.is_a_part:
                 self._parts.setdefault(entry.number, {})[place] = type(event)
@@ -115,6 +120,8 @@ class Structure:
                 return event.topic()
             if type(event) is StoryTold and not (event.story and takes_story_told(type(events[0]))):
                 return event.topic()
+            if field := self._uses.misfit(event):
+                return f"{event.topic()}.{field}"
             mission, opening = (
                 event.mission_id(),
                 MissionReported if event.reported else MissionBriefed,

@@ -16,18 +16,19 @@ from domain.combat.attacks import AttackMade, Fired
 from domain.combat.damage import DamageRolled
 from domain.combat.deck import best
 from domain.combat.rounds import RoundDealt
+from domain.engine.definitions import RulesDefined
 from domain.engine.entries import Header
 from domain.engine.revisions import SheetChange, WordsCorrected
 from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
+from domain.model.definitions import Part
+from domain.model.limits import MOST_DEFINITIONS
 from domain.model.play import Shot
-from domain.model.tracks import TRACKS
-from domain.model.traits import STATS, parse_die
+from domain.model.tracks import BUILT_IN_TRACKS
+from domain.model.traits import parse_die
 from domain.model.values import TYPED_KINDS, Modifier, Pool, Value, Weapon
 from domain.model.weapons import parse_damage
-from domain.moves.moves import MoveMade
-from domain.moves.playbook import MOVES
 from domain.rerolls.of_attacks import AttackRerolled
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.expressions import DiceRolled
@@ -35,13 +36,14 @@ from domain.rolls.notation import TRAIT_DICE
 from domain.rolls.trait_rolls import Opponent, TraitRolled
 from domain.roster.arms import DefencesSet
 from domain.roster.characters import CharacterEnlisted
+from domain.rulebook.checks import is_well_formed
 
 Test = Callable[[str], object]
 
 _LONGEST_TEXT = 10_000
 _LONGEST_NAME = 2000  # Normalising a name can lengthen it.
 _MOST_MODIFIERS = 1000
-_POOLS = frozenset(get_args(PoolName))
+_POOLS = frozenset((*get_args(PoolName), "cards"))
 _NOT_IN_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _NOT_IN_NAMES = re.compile("[\x00-\x1f\x7f]")
 
@@ -86,6 +88,8 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("value bonus to held", _from(-9999, 9999)),
     **_each("defences ap pierced target_number", _from(0, 200)),
     "part": _from(0, 2**20),
+    "advantage": _from(-1, 1),
+    "defined": _from(0, MAX_ENTRY),
     "shots": _from(1, 20),
     "shot": _from(0, 19),
     "round": _from(1, MAX_ENTRY),
@@ -102,11 +106,11 @@ _TEXTS: dict[str, Test] = {
     "id": _is_id,
     "played_on": is_day,
     "content": bool,  # A secret's: it is of any length, and is checked against its seal.
-    "stat": frozenset(STATS.names).__contains__,
-    "track": {track for tracks in TRACKS.values() for track in tracks}.__contains__,
+    "stat": lambda text: not text or _is_id(text),
+    "track": lambda text: text in BUILT_IN_TRACKS or _is_id(text),
     "commitment": re.compile("[0-9a-f]{64}").fullmatch,
 }
-_KEYS: dict[str, Test] = {"stats": _TEXTS["stat"]}
+_KEYS: dict[str, Test] = {"stats": _is_id}
 
 
 def header_fault(header: Header) -> str | None:
@@ -148,7 +152,8 @@ def _fits(field: str, held: Any) -> bool:
     if kind is dict:
         is_key = _KEYS.get(field, _is_name)
         return all(is_key(key) and _fits(field, each) for key, each in held.items())
-    return kind is bool or not isinstance(held, Value) or not fault(held)
+    # A part of a definition is held to that definition, which has a check of its own.
+    return kind is bool or isinstance(held, Part) or not isinstance(held, Value) or not fault(held)
 
 
 def _pool(pool: Pool) -> str | None:
@@ -197,13 +202,11 @@ def _expression(rolled: DiceRolled) -> str | None:
     return "outcome" if rolled.outcome and not judged else None
 
 
-def _move(made: MoveMade) -> str | None:
-    move = MOVES[made.move]
-    if (made.on_roster and not made.target) or (move.aims and not made.on_roster):
-        return "target"
-    if made.picks > len(move.options):
-        return "picks"
-    return None if any(pool.name == "move" for pool in made.pools) else "pools"
+def _definitions(defined: RulesDefined) -> str | None:
+    every = defined.definitions.each()
+    ids = {(kind, each.id) for kind, _, each in every}
+    sound = 0 < len(ids) == len(every) <= MOST_DEFINITIONS
+    return None if sound and all(is_well_formed(each) for *_, each in every) else "definitions"
 
 
 def _correction(corrected: WordsCorrected) -> str | None:
@@ -258,7 +261,7 @@ _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     TraitRolled: _trait_roll,
     TraitRerolled: _trait_roll,
     DiceRolled: _expression,
-    MoveMade: _move,
+    RulesDefined: _definitions,
     WordsCorrected: _correction,
 }
 

@@ -21,9 +21,9 @@ from domain.engine.revisions import EntryRewritten, Ruled, RulingWeighed, rewrit
 from domain.engine.secrets import reveal_in
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.settings import CampaignFounded
+from domain.model.built_in_moves import MOVES
 from domain.moves.choices import ChoiceMade
 from domain.moves.moves import MoveMade
-from domain.moves.playbook import MOVES
 from domain.registry import decoder
 from domain.rulings.reasons import REASONS
 
@@ -135,9 +135,12 @@ def _events(written: Written, starting: str | tuple[str, ...], kind: type[E]) ->
 def _has_known_names(event: Event) -> bool:
     """Whether this server has each move, factor, option and reason that reads will look up."""
     match event:
-        case MoveMade():
-            return event.move in MOVES and MOVES[event.move].factors.keys() >= set(event.factors)
-        case ChoiceMade():
+        case MoveMade(own=None):
+            factors = (
+                {each.id for each in MOVES[event.move].factors} if event.move in MOVES else None
+            )
+            return factors is not None and factors >= set(event.factors)
+        case ChoiceMade(own=None):
             return event.move in MOVES and MOVES[event.move].options.keys() >= set(event.choices)
         case RulingWeighed():
             return all(finding.code in REASONS for finding in event.falls + event.affected)

@@ -72,6 +72,7 @@ Names = Annotated[list[Name], Field(max_length=200)]
 Amount = Annotated[int, Field(strict=True, ge=0, le=MAX_AMOUNT)]
 Headcount = Annotated[int, Field(strict=True, ge=0, le=MAX_EXTRAS)]
 Stat = Annotated[int, Field(strict=True, ge=-3, le=3)]
+Advantage = Annotated[int, Field(strict=True, ge=-1, le=1)]
 Shots = Annotated[int, Field(strict=True, ge=1, le=MAX_SHOTS)]
 TargetNumber = Annotated[int, Field(strict=True, ge=0, le=200)]
 EntryNumber = Annotated[int, Field(strict=True, ge=1, le=MAX_ENTRY)]
@@ -138,5 +139,7 @@ class Corrections(Throwing):
     """The target number of a plain roll or an attack."""
     stat: Name | None = None
     """A move's stat, where the move lets the player pick it."""
+    advantage: Advantage | None = None
+    """A move's: 1, −1, or 0 for neither."""
     cards: Annotated[Names, Field(max_length=54)] | None = None
-    """A deal's or a round's cards, from the table."""
+    """A deal's, a round's or a table's cards, from the table."""

@@ -20,7 +20,7 @@ from domain.combat.fighters import (
     require_turn,
 )
 from domain.combat.parry import parry_in
-from domain.engine.context import Table, order
+from domain.engine.context import Table, order, require_rule_set
 from domain.engine.events import Event, Rolled, SheetKinds, Words
 from domain.engine.scores import Score
 from domain.engine.throws import RollKind, Throw
@@ -36,8 +36,10 @@ from domain.model.values import (
     other_modifiers,
     own_modifiers,
     total_of,
+    unless_set,
 )
 from domain.model.weapons import UNARMED, find_weapon, parry_of, traits_of
+from domain.rolls.bonuses import bonuses, turn_ended
 from domain.rolls.judging import TARGET_NUMBER, WILD_DIE
 from domain.rolls.terms import TraitDice
 from domain.rolls.trait_rolls import Intent, heeded, modifiers
@@ -102,11 +104,14 @@ class AttackMade(Fired):
     heeds: tuple[str, ...] = ()
     story: str | None = None
     errata: Errata = 0
+    # Fixed now, since a condition that gives one may end with this turn.
+    damage_bonuses: tuple[Modifier, ...] = unless_set(())
 
     def evolve(self, state: State, entry: int) -> None:
         attack = Attack(
             entry, self.character, self.target, self.weapon, self.sides, self.has_wild_die,
             self.modifiers, self.against, self.results, occasion=state.occasion_of(self.character),
+            damage_bonuses=self.damage_bonuses,
         )  # fmt: skip
         earlier = state.attacks.get(self.character, ())
         state.attacks[self.character] = (*earlier, attack)[-OPEN_ATTACKS:]
@@ -156,7 +161,7 @@ class AttackMade(Fired):
         dice, lines = weighed(table.state, aim)
         if table.known:  # The dice that were thrown are not exchanged for others.
             dice = trait_dice(aim.shots, self.sides, self.has_wild_die, dice.target)
-        return [_made(table, aim, dice, lines, corrections)]
+        return _made(table, aim, dice, lines, corrections)
 
 
 def trait_dice(shots: int, sides: int, wild: bool, against: int) -> TraitDice:
@@ -178,7 +183,9 @@ def weighed(state: State, aim: Aim) -> tuple[TraitDice, tuple[Modifier, ...]]:
         parry = parry_in(state, target) if aim.errata else parry_of(target)
         against = parry if trait.name == "fighting" else TARGET_NUMBER
     wild = isinstance(fighter, Character) and fighter.wild_card
-    lines = modifiers(state, Intent(fighter.id, trait.name, own=aim.own, heeds=aim.heeds), trait)
+    own = (*bonuses(state, state.sheet(aim.target), "attacks_against"), *aim.own)
+    intent = Intent(fighter.id, trait.name, own=own, heeds=aim.heeds)
+    lines = modifiers(state, intent, trait, "attacks")
     return trait_dice(aim.shots, trait.sides, wild, against), lines
 
 
@@ -194,9 +201,9 @@ def fire(
 
 def _made(
     table: Table, aim: Aim, dice: TraitDice, lines: tuple[Modifier, ...], command: Throwing
-) -> AttackMade:
+) -> list[Event]:
     pools, results = fire(table, dice, lines, command)
-    return AttackMade(
+    made = AttackMade(
         character=aim.character,
         target=aim.target,
         weapon=aim.weapon,
@@ -210,7 +217,9 @@ def _made(
         results=results,
         total=results[0].total,
         outcome=results[0].outcome,
+        damage_bonuses=tuple(bonuses(table.state, table.sheet(aim.character), "damage")),
     )
+    return [made, *turn_ended(table.state, [aim.character])]
 
 
 class MakeAttack(Narrated):
@@ -245,6 +254,7 @@ def aim_of(table: Table, command: MakeAttack) -> Aim:
 
 @order("attack", "player")
 def attack(table: Table, command: MakeAttack) -> list[Event]:
+    require_rule_set(table.state, "combat")
     aim = aim_of(table, command)
     fighter = table.sheet(aim.character)
     require_player_of(table, fighter)
@@ -270,4 +280,4 @@ def attack(table: Table, command: MakeAttack) -> list[Event]:
             ).about("shots")
         )
     require_turn(table, fighter)
-    return [_made(table, aim, *weighed(table.state, aim), command)]
+    return _made(table, aim, *weighed(table.state, aim), command)

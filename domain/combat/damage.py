@@ -229,6 +229,7 @@ def dice_of(
         Modifier(value=strength.bonus * dice.count(None), kind="bonus", detail=strength.name),
         Modifier(value=bonus, kind="weapon", detail=attack.weapon.name),
         *(modifier for modifier in attack.modifiers if modifier.kind == "joker"),
+        *attack.damage_bonuses,
     ]
     in_hand = [sides or strength.sides for sides in dice]
     if errata and None in dice:

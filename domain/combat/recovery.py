@@ -107,6 +107,9 @@ class Recovering(OnceARound):
             elif round.acted[-1:] == (attempt.character,):
                 state.set_round(round._replace(acted=round.acted[:-1]))
 
+    def is_a_turn(self, state: State, intent: Intent, result: Result) -> bool:
+        return not result.succeeded
+
     def is_moot(self, state: State, latest: OpenRoll) -> bool:
         failed = not Result(latest.outcome, latest.total).succeeded
         return failed and not is_shaken(state.characters[latest.attempt.character])

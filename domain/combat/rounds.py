@@ -21,7 +21,7 @@ from domain.combat.fighters import (
     require_turn,
     yet_to_act,
 )
-from domain.engine.context import Table, order
+from domain.engine.context import Table, order, require_rule_set
 from domain.engine.dice import NeedsDice
 from domain.engine.events import Event, SheetKinds
 from domain.missions import cards
@@ -31,6 +31,7 @@ from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Hand, Reason, Thrown
 from domain.moves.engagements import under_way
+from domain.rolls.bonuses import turn_ended
 from domain.roster.tracks import BenniesChanged
 
 MOST_FIGHTERS = len(cards.DECK)
@@ -222,6 +223,7 @@ def _shares_a_joker(holder: Sheet, errata: Errata) -> bool:
 @order("round", "gm")
 def deal_round(table: Table, command: DealRound, id: str) -> list[Event]:
     under_way(table, id)
+    require_rule_set(table.state, "combat")
     if command.round not in (None, due := _next_number(table.state)):
         raise Conflict(
             "step-taken",
@@ -251,4 +253,6 @@ def pass_turn(table: Table, command: PassTurn, id: str) -> list[Event]:
     if not fighter or not has_a_turn(waiting, fighter):
         raise Conflict("step-taken", "There is no such turn left to pass. Deal the next round.")
     require_turn(table, fighter)
-    return [TurnPassed(character=fighter.id)]
+    crew = table.state.crew_of(fighter) if isinstance(fighter, Vehicle) else ()
+    done = (id for id in crew if has_a_turn(waiting, table.sheet(id)))
+    return [TurnPassed(character=fighter.id), *turn_ended(table.state, [fighter.id, *done])]

@@ -17,6 +17,7 @@ from domain.engine.secrets import Secret
 from domain.engine.stories import story_of, with_story
 from domain.engine.sweeps import Sweep, Workings
 from domain.model.access import Actor, Role
+from domain.model.definitions import RuleSet
 from domain.model.limits import require_room_for_sheet
 from domain.model.play import Mission
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
@@ -147,7 +148,8 @@ class Table:
 
     def new_id(self, wanted: str | None, name: str, fallback: str) -> str:
         def free(id: str) -> bool:
-            return id != EXTRAS and id not in self.claimed and not self.past.is_taken(id)
+            reserved = id in (EXTRAS, self.state.id) or id in self.claimed
+            return not (reserved or self.past.is_taken(id))
 
         if wanted and not free(wanted):
             raise Conflict(
@@ -181,9 +183,10 @@ class Table:
             )
 
     def creations(self, events: Sequence[Event]) -> list[Follow]:
-        """The entries that created what `events` touch."""
+        """The entries that created what `events` touch, or defined the rules that they use."""
         sheets = (self.state.find(id) for event in events for id in event.touches())
-        births = sorted({sheet.born for sheet in sheets if sheet})
+        rules = filter(None, (event.defined_in() for event in events))
+        births = sorted({*rules, *(sheet.born for sheet in sheets if sheet)})
         return [Follow(entry=born, how="creation", mark="") for born in births]
 
 
@@ -264,4 +267,12 @@ def require_in_play(state: State) -> None:
             "campaign-closed",
             "This campaign was closed in #{number}. The GM can reopen it in Settings.",
             number=state.closed,
+        )
+
+
+def require_rule_set(state: State, rule_set: RuleSet) -> None:
+    if not state.rulebook.uses(rule_set):
+        raise Conflict(
+            "rule-set-off",
+            "This campaign does not use those rules. The GM can add them in Settings.",
         )

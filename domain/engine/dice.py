@@ -104,9 +104,12 @@ class Cup:
             self._ready[pool] = iter([(face, True) for face in faces])
         self.pools: tuple[Pool, ...] = ()
 
-    def roll(self, pool: str) -> list[list[int]]:
-        """Throw the pool's next shape. Each die comes back as its faces: several if it aced."""
-        shape = next(self._shapes[pool])
+    def roll(self, pool: str, shape: Shape | None = None) -> list[list[int]]:
+        """Throw the pool's next shape. Each die comes back as its faces: several if it aced.
+
+        A `shape` is given here if it depends on an earlier pool's dice.
+        """
+        shape = shape or next(self._shapes[pool])
         thrown: list[tuple[int, bool]] = []
         dice: list[list[int]] = []
         for _ in range(shape.dice):

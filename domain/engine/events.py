@@ -97,6 +97,10 @@ class Event(Value):
         """The ids of the sheets that it concerns."""
         return ()
 
+    def defined_in(self) -> int:
+        """The entry of the table's own definition that it uses, and falls with; 0 if none."""
+        return 0
+
     def who(self) -> str | None:
         """The id of the character, or the unit, that acts in it or is its subject."""
         return None

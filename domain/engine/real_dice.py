@@ -45,6 +45,8 @@ class _Faces(Key):
 
     def _take(self, die: Die) -> int:
         pool, sides, _ = die
+        if pool == "cards":  # A real card is named in the command.
+            raise _Wanted(None)
         if (face := next(self._left, None)) is None:
             raise _Wanted(die)
         if not 1 <= face <= sides:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from domain.model.play import Purpose, Shot
 from domain.model.values import Modifier, Value
 
-RollKind = Literal["roll", "reroll", "move", "expression", "attack", "damage"]
+RollKind = Literal["roll", "reroll", "move", "expression", "attack", "damage", "table"]
 
 
 class DamageDealt(Value):
@@ -36,3 +36,5 @@ class Throw(NamedTuple):
     shots: tuple[Shot, ...] = ()  # Best first.
     wounds: int | None = None  # Those that it deals, before any soak.
     mixed_sizes: tuple[str, ...] = ()  # The pools whose dice need not be of one size.
+    outcome_name: str | None = None  # In the table's own words.
+    succeeded: bool | None = None  # Where the table's own outcome cannot say so by its id.

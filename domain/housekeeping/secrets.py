@@ -25,7 +25,7 @@ from domain.engine.secrets import (
 from domain.housekeeping.notes import WriteNote, write_note
 from domain.rolls.expressions import MakeRoll, roll
 from domain.roster.adjustments import cite
-from domain.roster.characters import Enlist, enlist
+from domain.roster.characters import ConditionsChanged, Enlist, enlist
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
 
@@ -78,6 +78,8 @@ def seal_secret(table: Table, command: SealSecret) -> list[Event]:
         events = decided(aside, OPEN_ORDERS[kind], body)
     except Refusal as refusal:
         raise refusal.about(refusal.field and f"{kind}.{refusal.field}") from None
+    if kind == "roll":  # It changes no sheet, and so is nobody's turn.
+        events = [event for event in events if type(event) is not ConditionsChanged]
     content = Content(
         kind=kind,
         body=body.model_dump(mode="json", exclude_unset=True),

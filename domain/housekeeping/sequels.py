@@ -6,11 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 
 from domain.base.text import unknown
 from domain.engine.context import Order, Table
+from domain.engine.definitions import RULEBOOK, RulesDefined
 from domain.engine.erasable import BLANK
 from domain.engine.events import Event
 from domain.housekeeping.settings import CampaignFounded, FoundCampaign, founding
 from domain.missions.past import PAST_MISSION, ReportMission, report
 from domain.model.limits import require_room_for_past_mission
+from domain.model.own_tracks import own_readings
 from domain.model.sheets import Character
 from domain.model.state import State
 from domain.roster.arms import WeaponsChanged, require_ally
@@ -73,8 +75,11 @@ def founding_a_sequel(inherited: Inheritance) -> Order[FoundCampaign]:
         require_room_for_past_mission(len(inherited.missions) - 1)
         events = founding(table, command, id, inherited.state)
         events.append(SequelBegun(campaign=inherited.campaign))
+        following, rules = table.after(events), inherited.state.rulebook.own
+        if rules.each():
+            following.record(RULEBOOK, [RulesDefined(definitions=rules)])
         if inherited.veterans:
-            _bring_in(table.after(events), inherited)
+            _bring_in(following, inherited)
         return events
 
     return Order("campaign", "admin", FoundCampaign, decide)
@@ -82,7 +87,11 @@ def founding_a_sequel(inherited: Inheritance) -> Order[FoundCampaign]:
 
 def _bring_in(table: Table, inherited: Inheritance) -> None:
     ids = {table.new_sheet_id(hero.id, hero.name, "hero") for hero in inherited.veterans}
-    joining = [event for hero in inherited.veterans for event in _joining(table, hero, ids)]
+    joining = [
+        event
+        for hero in inherited.veterans
+        for event in _joining(table, hero, inherited.state, ids)
+    ]
     table.record("roster", [RosterImported(format=FROM_A_CAMPAIGN), *joining])
     for mission, fight in inherited.missions:
         table.record(PAST_MISSION, report(table, mission, fight=fight))
@@ -92,9 +101,12 @@ def _bring_in(table: Table, inherited: Inheritance) -> None:
         table.record("award", [award])
 
 
-def _joining(table: Table, hero: Character, veterans: set[str]) -> list[Event]:
+def _joining(table: Table, hero: Character, earlier: State, veterans: set[str]) -> list[Event]:
     """The sheet as it stands, without its unit. Play may have taken it past an input's limits."""
     fields: dict[str, Any] = {name: getattr(hero, name) for name in _AS_THEY_ARE}
+    stats = table.state.rulebook.stat_names.names
+    fields["stats"] = {stat: value for stat, value in hero.stats.items() if stat in stats}
+    fields["tracks"] = own_readings(earlier, hero.id)
     sheet = Enlist.model_construct(
         **fields if hero.wild_card else fields | {"bennies": 0, "starting_bennies": 0},
         bonds={other: count for other, count in hero.bonds.items() if other in veterans},
@@ -105,4 +117,4 @@ def _joining(table: Table, hero: Character, veterans: set[str]) -> list[Event]:
         toughness=hero.fixed_toughness,
     )
     armed = [WeaponsChanged(target=hero.id, weapons=hero.weapons)] if hero.weapons else []
-    return [enlisted(table, sheet, hero.id), *particulars(sheet, hero.id), *armed]
+    return [enlisted(table, sheet, hero.id), *particulars(table.state, sheet, hero.id), *armed]

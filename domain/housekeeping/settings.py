@@ -1,6 +1,7 @@
 """Founding a campaign, and changing its settings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -13,6 +14,7 @@ from domain.engine.events import Event
 from domain.housekeeping.dice_keys import next_key
 from domain.model.armies import Army
 from domain.model.army_inputs import GivenArmy
+from domain.model.definitions import RULE_SETS, RuleSet
 from domain.model.limits import MOST_SHEETS
 from domain.model.presets import PRESETS
 from domain.model.state import Edition, State, TableDice, TurnOrder
@@ -47,6 +49,19 @@ class CampaignFounded(SettingsChanged):
     leads: ClassVar[str | None] = "campaign"
     id: str
 
+    def evolve(self, state: State, entry: int) -> None:
+        super().evolve(state, entry)
+        state.id = self.id
+
+
+class RuleSetsChosen(Event):
+    comes_after: ClassVar[type[Event] | None] = SettingsChanged
+    permanent: ClassVar[bool] = True
+    rule_sets: tuple[RuleSet, ...]
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.rulebook = replace(state.rulebook, rule_sets=self.rule_sets)
+
 
 class TurnOrderSet(Event):
     """It follows a `SettingsChanged`, or the founding."""
@@ -68,6 +83,8 @@ class ChangeSettings(Command):
     """Who may enter real dice and cards."""
     turn_order: TurnOrder | None = None
     """Whether a mission's turns go by the cards, or nobody waits for a higher card."""
+    rule_sets: Annotated[list[RuleSet], Field(max_length=len(RULE_SETS))] | None = None
+    """The built-in rules that the campaign uses. At first, all of them."""
 
     @field_validator("army", mode="before")
     @classmethod
@@ -112,6 +129,11 @@ def _turn_order(given: TurnOrder | None) -> list[Event]:
     return [TurnOrderSet(turn_order=given)] if given else []
 
 
+def _rule_sets(given: Sequence[RuleSet] | None, before: Sequence[RuleSet]) -> list[Event]:
+    chosen = tuple(each for each in RULE_SETS if each in (before if given is None else given))
+    return [] if chosen == tuple(before) else [RuleSetsChosen(rule_sets=chosen)]
+
+
 @order("campaign", "admin")
 def found(table: Table, command: FoundCampaign, id: str) -> list[Event]:
     return founding(table, command, id, State(army=PRESETS["british-ww1"]))
@@ -127,7 +149,13 @@ def founding(table: Table, command: FoundCampaign, id: str, usual: State) -> lis
         table_dice=command.table_dice or usual.table_dice,
     )
     turns = command.turn_order or ("free" if usual.turn_order == "free" else None)
-    return [founded, *_turn_order(turns), *next_key(table, reveal=False)]
+    sets = usual.rulebook.rule_sets if command.rule_sets is None else command.rule_sets
+    return [
+        founded,
+        *_turn_order(turns),
+        *_rule_sets(sets, RULE_SETS),
+        *next_key(table, reveal=False),
+    ]
 
 
 @order("settings", "gm")
@@ -138,6 +166,11 @@ def change_settings(table: Table, command: ChangeSettings) -> list[Event]:
     changed = SettingsChanged(
         name=command.name, edition=command.edition, army=army, table_dice=command.table_dice
     )
-    if changed == SettingsChanged() and not command.turn_order:
+    sets = _rule_sets(command.rule_sets, table.state.rulebook.rule_sets)
+    if sets and table.state.round and "combat" not in (command.rule_sets or ()):
+        raise Conflict(
+            "step-taken", "A fight in rounds is under way. Close the engagement first."
+        ).about("rule_sets")
+    if changed == SettingsChanged() and not (command.turn_order or sets):
         raise no_change()
-    return [changed, *_turn_order(command.turn_order)]
+    return [changed, *_turn_order(command.turn_order), *sets]

@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool
 
 from domain.base.inputs import Command, Form, Headcount, Line, Modifiers, Name, NewId, Text
 from domain.base.refusals import Conflict, Invalid, Listed
-from domain.engine.context import Table, order
+from domain.engine.context import Table, order, require_rule_set
 from domain.engine.events import Event, OccasionKind, Words
 from domain.engine.scores import Score
 from domain.model.limits import require_room_for_mission
@@ -231,6 +231,7 @@ def _berth(table: Table, hero: Character, command: Brief) -> Berth | None:
 
 @order("briefing", "gm")
 def brief(table: Table, command: Brief) -> list[Event]:
+    require_rule_set(table.state, "missions")
     require_room_for_mission(len(table.state.missions))
     for id in filter(None, (*command.heroes, command.commander, *(command.seats or ()))):
         if require_ally(table.hero(id)).id not in command.heroes:

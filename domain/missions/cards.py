@@ -15,26 +15,12 @@ class _Suit(NamedTuple):
     skills: tuple[str, ...]
 
 
-class _Row(NamedTuple):
-    faces: tuple[str, ...]
-    modifier: int
-    casualty_percent: int
-    heroic: bool = False
-
-
 _SUITS = {
     "S": _Suit("♠", "subterfuge", ("stealth", "investigation", "notice", "streetwise")),
     "H": _Suit("♥", "social", ("persuasion", "taunt", "intimidation")),
     "D": _Suit("♦", "physical", ("climbing", "driving", "piloting", "swimming")),
     "C": _Suit("♣", "combat", ("fighting", "shooting", "throwing", "spellcasting")),
 }
-_TABLE = (
-    _Row(("2",), -6, 75, heroic=True),
-    _Row(("3", "4", "5"), -4, 50),
-    _Row(("6", "7", "8", "9", "10"), -2, 25),
-    _Row(("J", "Q", "K", "A"), 0, 10),
-)
-_JOKER_ROW = _Row((), +2, 0)
 
 _FACE_NAMES = {
     "2": ("two", "deuce", "שתיים", "שניים", "двойка"),
@@ -68,9 +54,6 @@ DECK: tuple[str, ...] = (
     *_JOKER_NAMES,
 )
 
-_ROWS = {
-    face + letter: row for row in _TABLE for face in row.faces for letter in _SUITS
-} | dict.fromkeys(_JOKER_NAMES, _JOKER_ROW)
 _TURNS = (*_JOKER_NAMES, *(face + letter for face in reversed(_FACE_NAMES) for letter in _SUITS))
 _TURN_ORDER = {card: place for place, card in enumerate(_TURNS)}
 
@@ -92,6 +75,8 @@ def _card_spellings() -> dict[str, str]:
 
 
 _CARDS = _card_spellings()
+_RANKS = _spellings(_FACE_NAMES | {"joker": ("ג'וקר", "джокер")})
+RANKS, SUITS = (*_FACE_NAMES, "joker"), tuple(_SUITS)
 
 
 def parse_card(text: str) -> str:
@@ -111,25 +96,28 @@ def suit(card: str) -> str | None:
     return None if card in _JOKER_NAMES else card[-1]
 
 
+def rank(card: str) -> str:
+    return "joker" if card in _JOKER_NAMES else card[:-1]
+
+
+def find_rank(text: str) -> str | None:
+    """A rank from `2` to `A`, or `joker`, however it was typed."""
+    return _RANKS.get(normalise(text)) or _RANKS.get(normalise(text).removesuffix("s"))
+
+
+def find_suit(text: str) -> str | None:
+    return _spellings(_SUIT_NAMES).get(normalise(text))
+
+
 def pretty(card: str) -> str:
     """The card as a reader would like it: 9♦, Red Joker."""
     letter = suit(card)
     return card[:-1] + _SUITS[letter].sign if letter else _JOKER_NAMES[card][0]
 
 
-def modifier(card: str) -> int:
-    """What the card adds to its hero's roll."""
-    return _ROWS[card].modifier
-
-
-def casualty_percent(card: str) -> int:
-    """The share of the Extras who fall when the card is theirs."""
-    return _ROWS[card].casualty_percent
-
-
 def is_heroic(card: str) -> bool:
     """Whether success on this card is a deed."""
-    return _ROWS[card].heroic
+    return rank(card) == "2"
 
 
 def turn_order(card: str) -> int:

@@ -12,7 +12,6 @@ from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
 from domain.engine.scores import Score
-from domain.missions import cards
 from domain.missions.briefings import MissionStep
 from domain.missions.turns import follow_assignment
 from domain.model.play import Mission, Outcome
@@ -156,7 +155,8 @@ def take_casualties(table: Table, command: TakeCasualties, id: str) -> list[Even
         if name in party.names or len(party.names) < party.strength
     }
     chosen: list[tuple[str, str | None]] = [(units[n], n) for n in among(command.names, [*units])]
-    share = (len(field) * cards.casualty_percent(mission.hands[EXTRAS]) + 50) // 100
+    percent = state.rulebook.mission_card(mission.hands[EXTRAS]).casualties
+    share = (len(field) * percent + 50) // 100
     count = (len(chosen) or share) if command.count is None else command.count
     if not len(chosen) <= count <= len(field):
         raise Conflict(

@@ -124,11 +124,15 @@ class DeedDone(Event):
         return "deed"
 
 
+def card_modifier(state: State, card: str) -> Modifier:
+    return Modifier(value=state.rulebook.mission_card(card).modifier, kind="card", detail=card)
+
+
 class TakingTurn(Wounding):
     def modifiers(self, state: State, intent: Intent) -> Iterable[Modifier]:
         mission = state.missions[intent.mission or ""]
         card = mission.hands[intent.character]
-        return (Modifier(value=cards.modifier(card), kind="card", detail=card), *mission.modifiers)
+        return (card_modifier(state, card), *mission.modifiers)
 
     def shapes(self) -> Mapping[str, Sequence[Shape]]:
         return {"wounds": [Shape(3)], "vehicle": [Shape(3)]}

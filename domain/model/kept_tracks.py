@@ -1,14 +1,16 @@
 """What a ruling adds to the tracks, so that they stay as the table saw them."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from pydantic import Field
 
+from domain.model.definitions import Scale
+from domain.model.own_tracks import move_own, own_readings, own_tracks
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
-from domain.model.values import Value
+from domain.model.values import Value, unless_set
 
 NamedExtras = dict[str, dict[str, ExtraStatus | None]]  # By unit and name. None has left the unit.
 
@@ -18,6 +20,7 @@ class TrackKept(Value):
     track: str
     by: int
     held: int  # Only a record of where that led: a later ruling on the past moves the track.
+    scale: Scale | None = unless_set(None)  # Only a table's own track has one.
 
 
 class EffectsKept(Value):
@@ -71,7 +74,10 @@ def put_back(
             state.units[id] = _with_extras(unit, names, tracks, (instead_of or {}).get(id, {}))
     for kept in tracks:
         sheet = state.find(kept.target)
-        if sheet and kept.track in _tracks_of(sheet) and kept.track not in EXTRA_TRACKS:
+        if kept.scale:
+            if sheet or kept.target == state.id:
+                move_own(state, kept.target, kept.track, kept.scale, kept.by)
+        elif sheet and kept.track in _tracks_of(sheet) and kept.track not in EXTRA_TRACKS:
             moved = reading(sheet, kept.track) + kept.by
             state.change(sheet.id, **{kept.track: TRACKS[type(sheet)][kept.track].hold(moved)})
             get_up(state, sheet.id)
@@ -84,6 +90,7 @@ def gaps(
     tracks: list[TrackKept] = []
     named: NamedExtras = {}
     for id in ids:
+        tracks += _own_gaps(seen, ruled, id) if ruled.rulebook.tracks else ()
         was, now = seen.find(id), ruled.find(id)
         if was is None or now is None or was == now:
             continue
@@ -99,6 +106,15 @@ def gaps(
             if names or any(kept.track in EXTRA_TRACKS for kept in moved):
                 named[id] = names
     return tuple(tracks), named
+
+
+def _own_gaps(seen: State, ruled: State, holder: str) -> Iterator[TrackKept]:
+    """As far as the tracks' ends allow, which the ruling may have moved."""
+    was, tracks = own_readings(seen, holder), own_tracks(ruled, holder)
+    for id, now in own_readings(ruled, holder).items():
+        scale = tracks[id].scale
+        if (held := scale.hold(was.get(id, now))) != now:
+            yield TrackKept(target=holder, track=id, by=held - now, held=held, scale=scale)
 
 
 def statuses_of(state: State, named: NamedExtras) -> NamedExtras:

@@ -21,6 +21,9 @@ MOST_WEAPONS = 50
 MOST_PAST_MISSIONS = 10_000
 MOST_DRAFTS = 2000
 MOST_OFFERED_HEROES = 10  # By one player.
+MOST_DEFINITIONS = 500  # With those that are retired.
+MOST_TRACKS = MOST_STATS = 30  # Of a table's own.
+LARGEST_RULEBOOK = 500_000  # Bytes of JSON.
 LARGEST_DRAFT = 64_000  # Bytes of JSON.
 
 

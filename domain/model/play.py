@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from domain.model.definitions import Option
 from domain.model.sheets import Seat
 from domain.model.values import Hand, Modifier, Value, Weapon
 
@@ -90,6 +91,8 @@ class Choice(NamedTuple):
     target: str | None
     picks: int
     lapsed: bool = False  # Someone whom it needs has left the war, and come back.
+    name: str = ""  # Only a table's own move has these two, as they were when it was made.
+    options: tuple[Option, ...] = ()
 
     @property
     def needs(self) -> tuple[str | None, ...]:
@@ -121,6 +124,7 @@ class Attack(NamedTuple):
     final: bool = False  # Another roll, or a critical failure, has ended the rerolls.
     dealt: tuple[int, ...] = ()  # The places in `results` whose damage is rolled, or let go.
     occasion: int = 0  # The entry that opened the mission or engagement of the attack, if any.
+    damage_bonuses: tuple[Modifier, ...] = ()
 
     @property
     def hits_left(self) -> list[int]:

@@ -45,8 +45,9 @@ class Blow(NamedTuple):
 class Aid(NamedTuple):
     """Help or hindrance that waits for the next move."""
 
-    giver: str
+    giver: str  # Empty if it comes of nobody's roll.
     value: int
+    source: str = ""  # The name of the table's own rule that gave it.
 
 
 class Character(NamedTuple):
@@ -86,6 +87,8 @@ class Character(NamedTuple):
     fixed_toughness: int | None = None
     weapons: tuple[Weapon, ...] = ()
     untold: tuple[str, ...] = ()  # Those of the medals that they came with, and no report explains.
+    # The table's own tracks that have moved, by id. It is never changed in place.
+    tracks: dict[str, int] = {}  # noqa: RUF012
 
     @property
     def absent(self) -> bool:
@@ -138,6 +141,7 @@ class Vehicle(NamedTuple):
     armor: int = 0
     fixed_toughness: int | None = None
     weapons: tuple[Weapon, ...] = ()
+    tracks: dict[str, int] = {}  # noqa: RUF012
 
     @property
     def wrecked(self) -> bool:
@@ -177,6 +181,7 @@ class Unit(NamedTuple):
     fixed_parry: int | None = None
     fixed_toughness: int | None = None
     weapons: tuple[Weapon, ...] = ()
+    tracks: dict[str, int] = {}  # noqa: RUF012
 
     @property
     def panicking(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from domain.base.text import normalise
 from domain.model.armies import Army, Rank
+from domain.model.definitions import Ending
 from domain.model.play import (
     Attack,
     Choice,
@@ -18,6 +19,7 @@ from domain.model.play import (
     OpenRoll,
     Round,
 )
+from domain.model.rulebook import NO_RULES_OF_ITS_OWN, Rulebook
 from domain.model.sheets import (
     Character,
     Seat,
@@ -71,13 +73,17 @@ class State:
     night: int = 0  # The entry that started the latest game night.
     closed: int = 0  # The entry that closed the campaign, while it is closed.
     sequel_of: str | None = None  # The id of the campaign that this one goes on from.
+    id: str = ""  # The campaign's, which stands for it wherever a track's holder is named.
+    rulebook: Rulebook = NO_RULES_OF_ITS_OWN
+    tracks: dict[str, int] = field(default_factory=dict)  # Like a sheet's.
 
     def copy(self) -> "State":
         return State(
             self.name, self.edition, self.army, self.table_dice, self.engagement,
             self.characters.copy(), self.vehicles.copy(), self.units.copy(), self.missions.copy(),
             self.rolls.copy(), self.deeds.copy(), self.choices.copy(), self.turn_order,
-            self.attacks.copy(), self.night, self.closed, self.sequel_of,
+            self.attacks.copy(), self.night, self.closed, self.sequel_of, self.id, self.rulebook,
+            self.tracks,
         )  # fmt: skip
 
     @property
@@ -161,6 +167,21 @@ class State:
         if self.engagement:
             return self.engagement.born
         return max((m.born for m in self.missions.values() if fighter in m.heroes), default=0)
+
+    def troops(self) -> list[Character | Unit]:
+        """The sheets that can have conditions."""
+        return [*self.characters.values(), *self.units.values()]
+
+    def conditions_ending(self, *endings: Ending) -> tuple[str, ...]:
+        """By their ids, and also as any sheet has them written."""
+        book, held = self.rulebook, (name for sheet in self.troops() for name in sheet.conditions)
+        return tuple(dict.fromkeys(book.ending_with((*book.all_conditions, *held), *endings)))
+
+    def lift(self, conditions: tuple[str, ...]) -> None:
+        for sheet in self.troops():
+            if sheet.conditions:
+                kept = tuple(name for name in sheet.conditions if name not in conditions)
+                self.change(sheet.id, conditions=kept)
 
     def end_rerolls(self, hero: str) -> None:
         self.rolls.pop(hero, None)

@@ -2,12 +2,17 @@
 
 from typing import NamedTuple
 
+from domain.model.definitions import RULE_SETS, RuleSet
 from domain.model.sheets import EXHAUSTED_AT, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
 
 EXTRA_STATUSES: tuple[ExtraStatus, ...] = ("fit", "out", "wounded", "dead")
 EXTRA_TRACKS = {f"extras.{status}": status for status in EXTRA_STATUSES}
 _A_UNITS_STOCK = 3  # Of readiness, and of supplies.
+_USED_BY: dict[str, tuple[RuleSet, ...]] = {
+    **dict.fromkeys(("bennies", "fatigue", "power_points"), ("missions", "combat")),
+    **dict.fromkeys(("supplies", "morale", "readiness"), ("missions", "moves")),
+}
 
 
 class Track(NamedTuple):
@@ -40,6 +45,8 @@ TRACKS: dict[type[Sheet], dict[str, Track]] = {
     },
 }
 
+BUILT_IN_TRACKS = frozenset(track for tracks in TRACKS.values() for track in tracks)
+
 
 def reading(sheet: Sheet, track: str) -> int:
     if track in EXTRA_TRACKS and isinstance(sheet, Unit):
@@ -68,3 +75,12 @@ def usual_extent(sheet: Sheet, track: str) -> int:
         "supplies": sheet.full_supplies,
         "power_points": sheet.full_power_points,
     }[track]
+
+
+def is_in_use(state: State, track: str) -> bool:
+    """Whether any of the campaign's rules has to do with a built-in track."""
+    book = state.rulebook
+    return book.uses(*_USED_BY.get(track, RULE_SETS)) or track in {
+        *book.tracks_moved,
+        *EXTRA_TRACKS,
+    }

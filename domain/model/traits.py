@@ -64,15 +64,14 @@ ATTRIBUTES: tuple[str, ...] = tuple(_ATTRIBUTES)
 SKILLS: tuple[str, ...] = tuple(_SKILLS)
 TRAITS = Vocabulary(_ATTRIBUTES | _SKILLS)
 
-STATS = Vocabulary(
-    {
-        "brutal": ("ברוטלי", "Брутально"),
-        "agile": ("זריז", "Проворно"),
-        "smart": ("חכם", "Разумно"),
-        "ardent": ("נלהב", "Пылко"),
-        "steadfast": ("איתן", "Стойко"),
-    }
-)
+STAT_SPELLINGS = {
+    "brutal": ("ברוטלי", "Брутально"),
+    "agile": ("זריז", "Проворно"),
+    "smart": ("חכם", "Разумно"),
+    "ardent": ("נלהב", "Пылко"),
+    "steadfast": ("איתן", "Стойко"),
+}
+STATS = Vocabulary(STAT_SPELLINGS)
 EDGES = Vocabulary(
     {
         "Ace": ("אס", "Ас"),
@@ -111,13 +110,6 @@ EDGES = Vocabulary(
         "Steady Hands": ("ידיים יציבות", "Твёрдая рука"),
         "Tactician": ("טקטיקן", "טקטיקנית", "Тактик"),
         "Woodsman": ("איש יערות", "Егерь"),
-    }
-)  # fmt: skip
-# Those that Wardiary applies by itself. An edge that it does not is given as a modifier.
-APPLIED_EDGES = frozenset(
-    {
-        "Elan", "Level Headed", "Improved Level Headed", "Nerves of Steel",
-        "Improved Nerves of Steel", "Quick", "Tactician",
     }
 )  # fmt: skip
 
@@ -206,9 +198,9 @@ def _unknown_trait(sheet: Mapping[str, str], name: str) -> Invalid:
     )
 
 
-def find_stat(name: str) -> str:
+def find_stat(name: str, among: Vocabulary = STATS) -> str:
     """The canonical name of a move stat."""
-    return known("unknown-stat", name, STATS)
+    return known("unknown-stat", name, among)
 
 
 @lru_cache(maxsize=1024)
@@ -220,10 +212,6 @@ def edge_name(text: str) -> str:
 def has_edge(edges: Iterable[str], edge: str) -> bool:
     """A sheet keeps an edge as it was written, if Wardiary did not know it then."""
     return edge in map(edge_name, edges)
-
-
-def applied(edges: Iterable[str]) -> list[str]:
-    return [edge for edge in edges if edge_name(edge) in APPLIED_EDGES]
 
 
 def trait_term(key: str) -> str:

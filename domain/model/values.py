@@ -1,7 +1,7 @@
 """The small values that events and the state are made of."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,14 +10,22 @@ from domain.base.inputs import GivenModifier, Tactic
 ModifierKind = Literal[
     "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
     "stat", "help", "hinder", "pinned", "bond", "factor", "edge", "joker", "reroll", "weapon",
+    "rule",
 ]  # fmt: skip
 TYPED_KINDS = ("own", "mission", "reroll")  # The modifiers whose reasons someone has typed.
+
+T = TypeVar("T")
 
 
 class Value(BaseModel):
     """Part of a stored event. Defaults are not stored, so they are part of the format too."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+def unless_set(default: T) -> T:
+    """For a field that a released event has gained: the log shows it only where it is used."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Modifier(Value):

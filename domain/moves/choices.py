@@ -1,25 +1,33 @@
 """The choice that some moves leave to the player, which is an entry of its own."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import Field, create_model
+from pydantic import Field
 
 from domain.base.inputs import Corrections, Name, Narrated, Throwing
 from domain.base.refusals import Conflict, Invalid, Listed
-from domain.base.text import normalise
+from domain.base.text import Vocabulary, excerpt
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Rolled
 from domain.engine.throws import DamageDealt
+from domain.model.built_in_moves import MOVES
+from domain.model.definitions import Option
 from domain.model.play import Choice
 from domain.model.state import State
-from domain.model.values import STEP_TAKEN, Reason
-from domain.moves.declaration import Scene
-from domain.moves.moves import MoveMade, deal_damage, has_lapsed, only_for, scene_of
-from domain.moves.playbook import MOVES
+from domain.model.values import STEP_TAKEN, Reason, unless_set
+from domain.moves.moves import (
+    MoveMade,
+    bring_about,
+    consequences,
+    has_lapsed,
+    only_for,
+    scene_of,
+)
+from domain.moves.named_rules import EFFECT_RULES, OfAnEffect, Scene, damage_in
+from domain.roster.effects import damage_shapes
 
-OPTION_NAMES = {normalise(name): name for move in MOVES.values() for name in move.options}
-_ASKED = [(n, o.detail) for m in MOVES.values() for n, o in m.options.items() if o.detail]
+_BUILT_IN = {id: option for move in MOVES.values() for id, option in move.options.items()}
 
 
 class ChoiceMade(Rolled):
@@ -30,12 +38,18 @@ class ChoiceMade(Rolled):
     target: str | None = None
     choices: tuple[str, ...]
     damage: DamageDealt | None = None
+    own: tuple[Option, ...] | None = unless_set(None)  # Those picked, of a table's own move.
+    near: tuple[str, ...] = unless_set(())  # The sheets that their damage can fall on.
+
+    @property
+    def picked(self) -> Sequence[Option]:
+        return [*map(_BUILT_IN.__getitem__, self.choices)] if self.own is None else self.own
 
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.target)
 
     def at_stake(self) -> Iterable[str | None]:
-        return (self.character,) if self.damage else ()
+        return (self.near or (self.character,)) if self.damage else ()
 
     def evolve(self, state: State, entry: int) -> None:
         state.choices.pop(self.of, None)
@@ -72,40 +86,74 @@ class ChoiceMade(Rolled):
             yield "character"
         if self.move != choice.move:
             yield "move"
+        if self.own != _own(
+            choice, [o for id in self.choices if (o := options_of(choice).get(id))]
+        ):
+            yield "own"
+
+    def typed(self) -> Iterable[str | None]:
+        return (text for option in self.own or () for text in (option.name, option.text))
 
 
 class Choose(Narrated):
     choices: Annotated[list[Name], Field(max_length=20)]
+    tag: Name | None = None
+    """For `lost_gear`."""
+    payer: Name | None = None
+    """For `more_bandages`. The medic, if they can, or the patient."""
+    injury: Name | None = None
+    """For `lasting_injury`."""
 
 
-def _about(field: str) -> str:
-    return " ".join(f"For `{n}`. {d.about}".strip() for n, d in _ASKED if d.field == field)
+def options_of(choice: Choice) -> dict[str, Option]:
+    return {option.id: option for option in choice.options} or MOVES[choice.move].options
 
 
-# The options add their details to the body, which a type checker cannot follow.
-if not TYPE_CHECKING:
-    _fields = {d.field: (Name | None, Field(None, description=_about(d.field))) for _, d in _ASKED}
-    Choose = create_model("Choose", __base__=Choose, **_fields)
+def asking(option: Option) -> OfAnEffect | None:
+    """The rule in the option that reads a detail, such as the name of an injury."""
+    return next((rule for e in option.effects if (rule := EFFECT_RULES[e.rule]).detail), None)
+
+
+def _can_pay(scene: Scene, options: Iterable[Option]) -> bool:
+    """For all of these together."""
+    done = consequences(scene, "")
+    try:
+        for effect in (effect for option in options for effect in option.effects):
+            if not EFFECT_RULES[effect.rule].payable(scene):
+                return False
+            done.require_payable(effect)
+            done.apply(effect)
+    except Conflict:
+        return False
+    return True
 
 
 def offered(state: State, choice: Choice) -> list[str]:
     """The move's options that can be paid for now."""
     scene = scene_of(state, choice)
-    options = MOVES[choice.move].options.items()
-    return [name for name, option in options if not option.payable or option.payable(scene)]
+    return [id for id, option in options_of(choice).items() if _can_pay(scene, [option])]
+
+
+def picks_due(choice: Choice, offered: Sequence[str]) -> int:
+    """Fewer than the move asks for if no more can be paid for, so that no choice waits for ever."""
+    return min(choice.picks, len(offered))
+
+
+def _own(choice: Choice, picked: Sequence[Option]) -> tuple[Option, ...] | None:
+    return tuple(picked) if choice.options else None
 
 
 def _settle(
     table: Table, move: int, scene: Scene, picked: Sequence[str], command: Throwing
 ) -> list[Event]:
     choice = table.state.choices[move]
-    options = [MOVES[choice.move].options[name] for name in picked]
-    events = [event for option in options for event in option.effect(scene)]
-    damage = next((option.damage(scene) for option in options if option.damage), None)
-    cup, dealt = table.cup(command, {"damage": [damage.shape]} if damage else {}), None
+    options, done = [options_of(choice)[id] for id in picked], consequences(scene, choice.name)
+    effects = [effect for option in options for effect in option.effects]
+    bring_about(done, scene, effects, paid=True)
+    damage = damage_in(effects, scene)
+    cup = table.cup(command, damage_shapes([damage[0]] if damage else []))
     if damage:
-        dealt, wounds = deal_damage(cup, damage, scene.hero)
-        events += wounds
+        done.deal(cup, *damage)
     made = ChoiceMade(
         of=move,
         move=choice.move,
@@ -113,9 +161,11 @@ def _settle(
         target=choice.target,
         choices=tuple(picked),
         pools=cup.pools,
-        damage=dealt,
+        damage=done.dealt,
+        own=_own(choice, options),
+        near=done.near() if choice.options and damage else (),
     )
-    return [made, *events]
+    return [made, *done.events]
 
 
 @order("choice", "player")
@@ -131,10 +181,15 @@ def choose(table: Table, command: Choose, number: int) -> list[Event]:
             "The choice after #{number} has lapsed, since the hero or the patient left the war.",
             number=number,
         )
-    options = offered(table.state, choice)
-    picked = [OPTION_NAMES.get(normalise(text), "") for text in command.choices]
-    if not len(picked) == len(set(picked) & set(options)) == choice.picks:
-        facts = {"picks": choice.picks, "options": Listed(options, "option")}
+    every, options = options_of(choice), offered(table.state, choice)
+    spelt = {id: (option.name, option.text) for id, option in every.items()}
+    names = Vocabulary(spelt if choice.options else dict.fromkeys(_BUILT_IN, ()))
+    picked, due = [names.find(text) or "" for text in command.choices], picks_due(choice, options)
+    if not len(picked) == len(set(picked) & set(options)) == due:
+        shown = (
+            every[id].name or excerpt(every[id].text) if choice.options else id for id in options
+        )
+        facts = {"picks": due, "options": Listed(shown, "name" if choice.options else "option")}
         raise (
             (
                 Conflict("not-offered", "Choose exactly {picks} of these: {options}.", **facts)
@@ -144,12 +199,19 @@ def choose(table: Table, command: Choose, number: int) -> list[Event]:
             .adding(options=options)
             .about("choices")
         )
+    scene = scene_of(table.state, choice)
+    if not _can_pay(scene, (every[id] for id in picked)):
+        table.manners(
+            Conflict(
+                "cannot-pay",
+                "There is too little to pay for all those. Pick others, or have the GM force it.",
+            ).about("choices")
+        )
     # A form sends the details of all its move's options, picked or not, so those may be spare.
-    taken = {o.detail.field for o in MOVES[choice.move].options.values() if o.detail}
-    details = {d.field: text for _, d in _ASKED if (text := getattr(command, d.field))}
-    for field in details:
-        if field not in taken:
-            raise only_for(field, (name for name, d in _ASKED if d.field == field))
+    taken = {rule.detail for rule in map(asking, every.values()) if rule}
+    details = command.model_dump(include={"tag", "payer", "injury"}, exclude_none=True)
+    for field in details.keys() - taken:
+        takers = (id for id, o in _BUILT_IN.items() if (rule := asking(o)) and rule.detail == field)
+        raise only_for(field, takers)
     table.follow(number, "cause", version.mark("cause"))
-    scene = scene_of(table.state, choice)._replace(details=details)
-    return _settle(table, number, scene, picked, command)
+    return _settle(table, number, scene._replace(details=details), picked, command)

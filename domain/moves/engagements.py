@@ -11,13 +11,9 @@ from domain.engine.events import Event, Heading, OccasionKind, Words
 from domain.engine.revisions import title_of
 from domain.model.conditions import held_as
 from domain.model.play import Engagement
-from domain.model.sheets import Character, Unit
 from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Reason
-from domain.moves.playbook import MOVES
 from domain.roster.changes import distinct
-
-ENDS_WITH_THE_FIGHT = tuple(dict.fromkeys(c for m in MOVES.values() for c in m.fight_conditions))
 
 
 class EngagementOpened(Event):
@@ -54,11 +50,10 @@ class EngagementClosed(Event):
     def evolve(self, state: State, entry: int) -> None:
         state.engagement, state.attacks = None, {}
         state.choices = {n: c for n, c in state.choices.items() if not self.ends_choice_of(c.move)}
-        sheets: list[Character | Unit] = [*state.characters.values(), *state.units.values()]
-        for sheet in sheets:
-            if sheet.aid or sheet.conditions:
-                kept = tuple(name for name in sheet.conditions if name not in self.lifted)
-                state.change(sheet.id, aid=(), conditions=kept)
+        state.lift(self.lifted)
+        for sheet in state.troops():
+            if sheet.aid:
+                state.change(sheet.id, aid=())
 
     def obstacle(self, state: State) -> Reason | None:
         return None if state.engagement and state.engagement.id == self.engagement else STEP_TAKEN
@@ -112,10 +107,12 @@ def under_way(table: Table, id: str) -> Engagement:
 @order("conclusion", "gm")
 def close_engagement(table: Table, command: Disengage, id: str) -> list[Event]:
     state, fight = table.state, under_way(table, id)
-    sheets: list[Character | Unit] = [*state.characters.values(), *state.units.values()]
-    held = [name for sheet in sheets for name in sheet.conditions]
-    lifted = (*ENDS_WITH_THE_FIGHT, *(["exhausted"] if command.lift_exhaustion else []))
+    held = [name for sheet in state.troops() for name in sheet.conditions]
+    ending = state.conditions_ending("fight", "turn")
+    ids = (name for name in ending if name in state.rulebook.all_conditions)
+    lifted = (*ids, *(["exhausted"] if command.lift_exhaustion else []))
     if state.attacks or held_as(held, "shaken"):  # A ruling on an attack may yet shake someone.
         lifted += ("shaken",)
     lifted = distinct(lifted + held_as(held, *lifted))
+    lifted += tuple(name for name in ending if name not in lifted)
     return [EngagementClosed(engagement=id, title=fight.title, lifted=lifted)]

@@ -1,41 +1,91 @@
-"""Making a 2d6 move: the roll, its modifiers and its damage. The moves are in the playbook."""
+"""Making a move, be it built in or a table's own: the roll, its modifiers, and its effects."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import lru_cache
-from itertools import product
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from domain.base.inputs import Command, Corrections, Modifiers, Name, Narrated, Text, Throwing
+from domain.base.inputs import (
+    Advantage,
+    Command,
+    Corrections,
+    Modifiers,
+    Name,
+    Narrated,
+    Text,
+    Throwing,
+)
 from domain.base.refusals import Conflict, Invalid, Listed
-from domain.base.text import known, unknown
-from domain.engine.context import Table, addressed, order
-from domain.engine.dice import Cup, Shape
+from domain.base.text import Vocabulary, known
+from domain.engine.context import Table, addressed, order, require_rule_set
+from domain.engine.definitions import as_defined
 from domain.engine.events import Event, Rolled, Words
+from domain.engine.revisions import Past
 from domain.engine.throws import DamageDealt, Throw
+from domain.model.built_in_moves import MOVE_NAMES, MOVES
 from domain.model.conditions import held_as
+from domain.model.definitions import Damage, Effect, Move, MoveOutcome, Part
 from domain.model.limits import require_room_for_choice
 from domain.model.play import Choice
-from domain.model.sheets import Character, Sheet
+from domain.model.rulebook import Rulebook
+from domain.model.sheets import Character
 from domain.model.state import Edition, State
-from domain.model.traits import find_stat
-from domain.model.values import Modifier, Reason, other_modifiers, own_modifiers, total_of
-from domain.moves.declaration import Damage, Hit, Scene, hit_of
-from domain.moves.playbook import MOVE_NAMES, MOVES
+from domain.model.traits import STATS, find_stat
+from domain.model.values import (
+    Modifier,
+    Reason,
+    other_modifiers,
+    own_modifiers,
+    total_of,
+    unless_set,
+)
+from domain.moves.aiming import aim, require_present
+from domain.moves.dice import chance_of_reaching, dice_of
+from domain.moves.named_rules import EFFECT_RULES, MOVE_RULES, Scene, damage_in, deals_damage
+from domain.rolls.bonuses import bonuses, turn_ended
 from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
-from domain.roster.tracks import Targeted, wound
+from domain.roster.effects import Consequences, damage_shapes
+from domain.roster.tracks import Targeted
 
-HITS: tuple[Hit, ...] = ("miss", "partial", "full")
-CONDITION_PENALTIES = (Modifier(value=-2, kind="pinned"), Modifier(value=-1, kind="exhausted"))
-# The fields of the command that only some moves take, with those moves.
-_TAKEN_BY = {
-    "factors": [name for name, move in MOVES.items() if move.factors],
-    "damage_dice": [name for name, move in MOVES.items() if move.deals_damage],
-    "wounding_on": [name for name, move in MOVES.items() if move.deals_damage],
+# The fields of the command that only some moves take.
+_TAKEN_BY: dict[str, Callable[[Move], object]] = {
+    "factors": lambda move: move.factors,
+    "damage_dice": deals_damage,
+    "wounding_on": deals_damage,
 }
+
+
+class Rule(NamedTuple):
+    """A move's definition, with the entry that holds it. A built-in one has none."""
+
+    move: Move
+    defined: int = 0
+
+
+class OwnMove(Part):
+    """What readers, and the fold, need of a table's own move. `verify` holds it to the entry."""
+
+    defined: int
+    name: str
+    dice: str
+    outcome: MoveOutcome
+    hit_from: int | None = None  # The least total that is better than the worst outcome.
+    free_stat: bool = False
+    deals_damage: bool = False
+
+    @classmethod
+    def of(cls, rule: Rule, total: int) -> "OwnMove":
+        move = rule.move
+        return cls(
+            defined=rule.defined,
+            name=move.name,
+            dice=move.dice,
+            outcome=move.outcome_of(total),
+            hit_from=move.outcomes[1].least if move.outcomes[1:] else None,
+            free_stat=move.stat is None,
+            deals_damage=deals_damage(move),
+        )
 
 
 class Plan(Event, abstract=True):
@@ -50,6 +100,7 @@ class Plan(Event, abstract=True):
     factors: tuple[str, ...] = ()
     damage_dice: int | None = None  # Given in place of the usual figures.
     wounding_on: int | None = None
+    advantage: int = unless_set(0)
 
     @property
     def sheet(self) -> str | None:
@@ -64,16 +115,28 @@ class MoveMade(Plan, Rolled):
     words: ClassVar[Words] = ("question",)
     modifiers: tuple[Modifier, ...] = ()
     total: int
-    outcome: Hit
+    outcome: str
     damage: DamageDealt | None = None
     picks: int = 0  # How many options are now to be chosen.
+    own: OwnMove | None = unless_set(None)
+    near: tuple[str, ...] = unless_set(())  # The sheets that an own move's effects can fall on.
+
+    @property
+    def shown(self) -> OwnMove:
+        """The same view of a built-in move."""
+        return self.own or OwnMove.of(Rule(MOVES[self.move]), self.total)
 
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.sheet)
 
+    def defined_in(self) -> int:
+        return self.own.defined if self.own else 0
+
     def at_stake(self) -> Iterable[str | None]:
+        if self.own:
+            return self.near
         move = MOVES[self.move]
-        return (self.sheet,) if move.deals_damage or move.changes_wounds else ()
+        return (self.sheet,) if deals_damage(move) or move.rule == "patient" else ()
 
     def evolve(self, state: State, entry: int) -> None:
         # Whatever help and pinning there is when the move is folded, it uses up.
@@ -85,37 +148,51 @@ class MoveMade(Plan, Rolled):
             state.change(hero.unit, aid=())
         state.end_rerolls(hero.id)
         if self.picks:
-            state.choices[entry] = Choice(hero.id, self.move, self.sheet, self.picks)
+            choice = Choice(hero.id, self.move, self.sheet, self.picks)
+            if own := self.own:
+                choice = choice._replace(name=own.name, options=own.outcome.options)
+            state.choices[entry] = choice
 
     def mark(self, how: str) -> str:
         return f"{self.outcome}/{self.target or ''}"
 
-    def own(self) -> tuple[Modifier, ...]:
+    def typed_in(self) -> tuple[Modifier, ...]:
         return tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
 
     def doubt(self, state: State) -> Reason | None:
-        now = (*modifiers(state, self), *self.own())
+        rule = rule_of(state.rulebook, self.move) if self.own else Rule(MOVES[self.move])
+        reason = unable(state, self.character)
+        if rule.defined == self.defined_in():  # Or a ruling has brought back a later definition.
+            now = (*modifiers(state, rule, self), *self.typed_in())
+            reason = (
+                reason
+                or MOVE_RULES[rule.move.rule].doubt(self.scene(state))
+                or other_modifiers(self.character, self.modifiers, now)
+            )
         waits = pending(state, self.character)
-        return (
-            unable(state, self.character)
-            or MOVES[self.move].doubt(self.scene(state))
-            or other_modifiers(self.character, self.modifiers, now)
-            or (Reason("choice_pending", self.character) if waits else None)
-        )
+        return reason or (Reason("choice_pending", self.character) if waits else None)
 
     def correctable(self) -> frozenset[str] | None:
-        free = () if MOVES[self.move].stat else ("stat",)
-        return frozenset({"dice", "modifiers", "target", *free})
+        free = ("stat",) if self.shown.free_stat else ()
+        return frozenset({"dice", "modifiers", "target", "advantage", *free})
+
+    def rule_in(self, past: Past) -> Rule:
+        if not self.own:
+            return Rule(MOVES[self.move])
+        return Rule(as_defined(past, self.own.defined, "moves", self.move), self.own.defined)
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
-        fields = self.model_dump(include=set(Plan.model_fields))
+        rule, fields = self.rule_in(table.past), self.model_dump(include=set(Plan.model_fields))
         if corrections.target:
-            _require_present(table, corrections.target)
-            fields |= _aim(table, self.move, table.hero(self.character), corrections.target)
+            require_present(table, corrections.target)
+            fields |= aim(table.state, rule.move, table.hero(self.character), corrections.target)
         if corrections.stat:
-            fields["stat"] = find_stat(corrections.stat)
-        own = self.own() if corrections.modifiers is None else own_modifiers(corrections.modifiers)
-        return _throw(table, Plan(**fields), own, corrections)
+            fields["stat"] = _stat(table.state.rulebook, rule.move, corrections.stat)
+        if corrections.advantage is not None:
+            fields["advantage"] = corrections.advantage
+        given = corrections.modifiers
+        own = self.typed_in() if given is None else own_modifiers(given)
+        return _throw(table, rule, Plan(**fields), own, corrections)
 
     def who(self) -> str | None:
         return self.character
@@ -123,25 +200,51 @@ class MoveMade(Plan, Rolled):
     def terms(self) -> Iterable[str | None]:
         return (self.move.replace("_", " "), self.stat, *self.factors)
 
+    def typed(self) -> Iterable[str | None]:
+        own = (self.own.name, self.own.outcome.text) if self.own else ()
+        return (*super().typed(), *own)
+
     def throw(self) -> Throw:
-        return Throw(
-            "move", self.total, self.outcome, self.modifiers, self.stat,
+        throw = Throw(
+            "move", self.total, self.outcome, self.modifiers, self.stat or None,
             target=self.target, target_is_a_name=not self.on_roster, move=self.move,
         )  # fmt: skip
+        if self.own or self.advantage:
+            throw = throw._replace(formula=str(dice_of(self.shown.dice, self.advantage)))
+        if own := self.own:
+            hit = own.hit_from is not None and self.total >= own.hit_from
+            throw = throw._replace(outcome_name=own.outcome.name or None, succeeded=hit)
+        return throw
 
-    def chance(self, edition: Edition) -> Fraction:
-        return 1 - move_chances(total_of(self.modifiers))["miss"]
+    def chance(self, edition: Edition) -> Fraction | None:
+        if (shown := self.shown).hit_from is None:
+            return None
+        dice = dice_of(shown.dice, self.advantage)
+        return chance_of_reaching(dice, shown.hit_from - total_of(self.modifiers))
 
     def damage_dealt(self) -> DamageDealt | None:
         return self.damage
 
     def further_pools(self) -> Iterable[str]:
-        return ("damage",) if MOVES[self.move].deals_damage else ()
+        return ("damage",) if self.shown.deals_damage else ()
 
     def unsound(self, state: State) -> Iterable[str]:
-        aims = MOVES[self.move].aims
-        if self.sheet and aims and not isinstance(state.find(self.sheet), aims):
-            yield "target"
+        if self.stat and self.stat not in (*STATS.names, *state.rulebook.stats):
+            yield "stat"
+
+    def misfit(self, rule: Rule, kind_of_target: str | None) -> str | None:
+        """For `verify`: the first field that this definition could not have given it."""
+        move, outcome = rule.move, rule.move.outcome_of(self.total)
+        faults = {
+            "target": (self.on_roster and not self.target)
+            or (move.targets and (not self.on_roster or kind_of_target not in move.targets)),
+            "own": self.own and self.own != OwnMove.of(rule, self.total),
+            "outcome": self.outcome != outcome.id,
+            "picks": self.picks != outcome.picks,
+            "factors": not set(self.factors) <= {factor.id for factor in move.factors},
+            "pools": not any(pool.name == "move" for pool in self.pools),
+        }
+        return next((field for field, fault in faults.items() if fault), None)
 
 
 class SatOut(Targeted):
@@ -156,15 +259,17 @@ class MakeMove(Narrated):
     move: Name
     character: Name
     stat: Name | None = None
-    """For a move that takes any, such as `act`."""
+    """For a move that takes one of several, such as `act`."""
     target: Name | None = None
     modifiers: Modifiers = Field(default_factory=list)
     factors: Annotated[list[Name], Field(max_length=20)] = Field(default_factory=list)
-    """Contact's: support, intelligence, prepared; shortages, conditions, shaken, shelled."""
+    """Those of the move's circumstances that hold, such as contact's `support`."""
     question: Text | None = None
     damage_dice: DamageDice | None = None
     """For a move that deals damage: in place of the weapon's, and the attacked unit's size."""
     wounding_on: WoundingOn | None = None
+    advantage: Advantage = 0
+    """1 throws one more die and leaves out the lowest. −1 leaves out the highest."""
 
 
 def scene_of(state: State, choice: Choice) -> Scene:
@@ -190,62 +295,29 @@ def pending(state: State, hero: str) -> list[int]:
     return [n for n, choice in own if not has_lapsed(state, choice)]
 
 
-def modifiers(state: State, plan: Plan) -> list[Modifier]:
-    move, scene = MOVES[plan.move], plan.scene(state)
-    hero = scene.hero
-    aid = (*hero.aid, *(state.units[hero.unit].aid if hero.unit else ()))
-    return [
-        Modifier(value=hero.stats.get(plan.stat, 0), kind="stat", detail=plan.stat),
-        *(Modifier(value=v, kind="help" if v > 0 else "hinder", detail=giver) for giver, v in aid),
-        *(penalty for penalty in CONDITION_PENALTIES if held_as(hero.conditions, penalty.kind)),
-        *(Modifier(value=move.factors[n].value, kind="factor", detail=n) for n in plan.factors),
-        *move.modifiers(scene),
-    ]
+def rule_of(book: Rulebook, id: str) -> Rule:
+    return Rule(book.moves.get(id) or MOVES[id], book.defined_in("moves", id))
 
 
-@lru_cache(maxsize=256)
-def move_chances(modifier: int) -> dict[str, Fraction]:
-    throws = Counter(hit_of(a + b + modifier) for a, b in product(range(1, 7), repeat=2))
-    return {hit: Fraction(throws[hit], 36) for hit in HITS}
+def modifiers(state: State, rule: Rule, plan: Plan) -> list[Modifier]:
+    scene, lines = plan.scene(state), list[Modifier]()
+    hero, factors = scene.hero, {factor.id: factor for factor in rule.move.factors}
+    if own := state.rulebook.stats.get(plan.stat):
+        lines.append(_own_line(hero.stats.get(plan.stat, 0), own.name))
+    elif plan.stat:
+        lines.append(Modifier(value=hero.stats.get(plan.stat, 0), kind="stat", detail=plan.stat))
+    for giver, value, source in (*hero.aid, *(state.units[hero.unit].aid if hero.unit else ())):
+        helped = Modifier(value=value, kind="help" if value > 0 else "hinder", detail=giver)
+        lines.append(_own_line(value, source) if source else helped)
+    lines += bonuses(state, hero, "moves")
+    for factor in map(factors.__getitem__, plan.factors):
+        built_in = Modifier(value=factor.value, kind="factor", detail=factor.id)
+        lines.append(_own_line(factor.value, factor.name) if rule.defined else built_in)
+    return [*lines, *MOVE_RULES[rule.move.rule].modifiers(scene)]
 
 
-def deal_damage(cup: Cup, damage: Damage, target: Sheet | None) -> tuple[DamageDealt, list[Event]]:
-    wounds = sum(face >= damage.wounding_on for (face,) in cup.roll("damage"))
-    dealt = DamageDealt(dice=damage.dice, wounding_on=damage.wounding_on, wounds=wounds)
-    return dealt, [wound(target, wounds)] if target and wounds else []
-
-
-def _aim(table: Table, name: str, hero: Character, text: str | None) -> dict[str, Any]:
-    move = MOVES[name]
-    aims, text = move.aims, text or move.implied_target(hero)
-    target = table.state.called(text) if text else None
-    if aims and not (target and isinstance(target, aims)):
-        fitting = [id for id, sheet in table.state.sheets().items() if isinstance(sheet, aims)]
-        if text and not target:
-            raise unknown("unknown-target", text, fitting)
-        raise Invalid(
-            "unknown-target",
-            "The move {move} needs one of these as its target: {targets}.",
-            move=name,
-            targets=Listed(fitting[:20] or ["—"], "target"),
-        ).about("target")
-    if target is hero and not move.aims_at_self:
-        raise Invalid(
-            "unknown-target", "A hero cannot be the target of their own {move}.", move=name
-        )
-    return {"target": target.id if target else text, "on_roster": target is not None}
-
-
-def _require_present(table: Table, text: str) -> None:
-    """A sheet made after the move would be taken for a mere name, and take no wounds."""
-    target = table.past.state_before(table.past.head + 1).called(text)
-    if target and target.born > table.number:
-        raise Conflict(
-            "too-late",
-            "{name} joined the roster after #{number}. Undo the move and make it again.",
-            name=target.name,
-            number=table.number,
-        )
+def _own_line(value: int, name: str) -> Modifier:
+    return Modifier(value=value, kind="rule", detail=name)
 
 
 def only_for(field: str, takers: Iterable[str]) -> Invalid:
@@ -253,57 +325,121 @@ def only_for(field: str, takers: Iterable[str]) -> Invalid:
         "invalid",
         "`{field}` is only for {move}. Leave it out.",
         field=field,
-        move=Listed(takers, "move"),
+        move=Listed([*takers][:20] or ["—"], "move"),
     )
 
 
-def plan_of(table: Table, command: MakeMove) -> Plan:
-    name = known("unknown-move", command.move, MOVE_NAMES)
-    move, hero = MOVES[name], table.hero(command.character)
-    stat = find_stat(command.stat) if command.stat else move.stat
-    if stat is None:
+def _stat(book: Rulebook, move: Move, given: str | None) -> str:
+    stat, name = find_stat(given, book.stat_names) if given else move.stat, move.name or move.id
+    if move.any_stat and stat is None:
         raise Invalid("unknown-stat", "The move {move} takes any stat: say which.", move=name)
-    if move.stat not in (None, stat):
+    if stat is not None and (move.any_stat or stat in (move.stats or ("",))):
+        return stat
+    names = [book.stats[id].name if id in book.stats else id for id in move.stats]
+    if not names:
+        raise Invalid("unknown-stat", "The move {move} takes no stat. Leave it out.", move=name)
+    if move.stat:
         raise Invalid(
-            "unknown-stat", "The move {move} is always made with {stat}.", move=name, stat=move.stat
+            "unknown-stat", "The move {move} is always made with {stat}.", move=name, stat=names[0]
         )
-    for field, takers in _TAKEN_BY.items():
-        if name not in takers and getattr(command, field) not in (None, []):
-            raise only_for(field, takers)
-    factors = (known("unknown-name", text, move.factors) for text in command.factors)
-    given = command.model_dump(include={"character", "question", "damage_dice", "wounding_on"})
-    given |= {"move": name, "stat": stat, "factors": tuple(dict.fromkeys(factors))}
-    return Plan(**given, **_aim(table, name, hero, command.target))
+    raise Invalid(
+        "unknown-stat",
+        "The move {move} is made with one of these: {stats}. Say which.",
+        move=name,
+        stats=Listed(names, "stat"),
+    ).about("stat")
 
 
-def _throw(table: Table, plan: Plan, own: Iterable[Modifier], command: Throwing) -> list[Event]:
-    move, scene = MOVES[plan.move], plan.scene(table.state)
-    shapes = {"move": [Shape(6, 2)]}
-    if damage := move.damage(scene):
-        dice = damage.dice if plan.damage_dice is None else plan.damage_dice
-        damage = Damage(dice, plan.wounding_on or damage.wounding_on)
-        shapes["damage"] = [damage.shape]
-    cup = table.cup(command, shapes)
-    lines = (*modifiers(table.state, plan), *own)
-    total = sum(face for (face,) in cup.roll("move")) + total_of(lines)
-    hit, dealt, events = hit_of(total), None, list(move.cost(scene))
+def plan_of(table: Table, command: MakeMove) -> tuple[Rule, Plan]:
+    book = table.state.rulebook
+    if not book.move_names.find(command.move) and MOVE_NAMES.find(command.move):
+        require_rule_set(table.state, "moves")
+    rule = rule_of(book, known("unknown-move", command.move, book.move_names))
+    move, hero = rule.move, table.hero(command.character)
+    stat = _stat(book, move, command.stat)
+    for field, takes in _TAKEN_BY.items():
+        if getattr(command, field) not in (None, []) and not takes(move):
+            raise only_for(field, (id for id, each in book.playable.items() if takes(each)))
+    factors = (known("unknown-name", text, _factor_names(rule)) for text in command.factors)
+    given = command.model_dump(
+        include={"character", "question", "damage_dice", "wounding_on", "advantage"}
+    )
+    given |= {"move": move.id, "stat": stat, "factors": tuple(dict.fromkeys(factors))}
+    return rule, Plan(**given, **aim(table.state, move, hero, command.target))
+
+
+def _factor_names(rule: Rule) -> Vocabulary:
+    return Vocabulary({factor.id: (factor.name,) for factor in rule.move.factors})
+
+
+def consequences(scene: Scene, name: str) -> Consequences:
+    """`name` is that of a table's own move. A built-in one has none."""
+    return Consequences(scene.state, scene.hero.id, scene.target and scene.target.id, name)
+
+
+def bring_about(
+    done: Consequences, scene: Scene, effects: Iterable[Effect], *, paid: bool = False
+) -> None:
+    """All but their damage."""
+    for effect in effects:
+        if effect.rule:
+            state = done.state
+            now = Scene(state, state.characters[scene.hero.id], done.sheet("target"), scene.details)
+            done.events += EFFECT_RULES[effect.rule].events(now)
+        else:
+            done.apply(effect, paid=paid)
+
+
+def _damage(plan: Plan, scene: Scene, outcome: MoveOutcome) -> tuple[Damage, str] | None:
+    if not (found := damage_in(outcome.effects, scene)):
+        return None
+    usual, whom = found
+    dice = usual.dice if plan.damage_dice is None else plan.damage_dice
+    return Damage(dice=dice, wounding_on=plan.wounding_on or usual.wounding_on), whom
+
+
+def _throw(
+    table: Table, rule: Rule, plan: Plan, own: Iterable[Modifier], command: Throwing
+) -> list[Event]:
+    move, scene, dice = rule.move, plan.scene(table.state), dice_of(rule.move.dice, plan.advantage)
+    damage = {each.id: hurt for each in move.outcomes if (hurt := _damage(plan, scene, each))}
+    shapes = {"move": [shape for _, shape in dice.throws()]}
+    cup = table.cup(command, shapes | damage_shapes(hurt for hurt, _ in damage.values()))
+    lines = (*modifiers(table.state, rule, plan), *own)
+    total = dice.value(face for (face,) in cup.roll("move")) + total_of(lines)
+    outcome, done = move.outcome_of(total), consequences(scene, move.name)
+    near = done.near() if rule.defined and move.effects else ()
+    done.events += turn_ended(table.state, [scene.hero.id])
+    bring_about(done, scene, move.cost, paid=True)
     if (pinned := held_as(scene.hero.conditions, "pinned")) not in ((), ("pinned",)):
-        events.append(ConditionsChanged(target=scene.hero.id, lost=pinned))  # Or the fold does.
-    if hit != "miss":
-        events += move.effects(scene, hit)
-        if damage:
-            dealt, wounds = deal_damage(cup, damage, scene.target)
-            events += wounds
+        done.events.append(
+            ConditionsChanged(target=scene.hero.id, lost=pinned)
+        )  # Or the fold does.
+    bring_about(done, scene, outcome.effects)
+    if outcome.id in damage:
+        done.deal(cup, *damage[outcome.id])
     made = MoveMade(
         **vars(plan),
         pools=cup.pools,
         modifiers=lines,
         total=total,
-        outcome=hit,
-        damage=dealt,
-        picks=move.picks.get(hit, 0),
+        outcome=outcome.id,
+        damage=done.dealt,
+        picks=outcome.picks,
+        own=OwnMove.of(rule, total) if rule.defined else None,
+        near=near,
     )
-    return [made, *events]
+    return [made, *done.events]
+
+
+def require_playable(move: Move, scene: Scene) -> None:
+    """Refuse what the rules forbid, or the hero cannot pay for."""
+    MOVE_RULES[move.rule].check(scene)
+    done = consequences(scene, move.name)
+    for effect in move.cost:
+        done.require_payable(effect)
+        done.apply(effect)
+    done.require_room(effect for outcome in move.outcomes for effect in outcome.effects)
 
 
 def choice_comes_first(state: State, hero: Character) -> Conflict | None:
@@ -321,14 +457,14 @@ def choice_comes_first(state: State, hero: Character) -> Conflict | None:
 
 @order("move", "player")
 def make_move(table: Table, command: MakeMove) -> list[Event]:
-    hero, plan = table.acting_hero(command.character), plan_of(table, command)
-    move, scene = MOVES[plan.move], plan.scene(table.state)
+    hero, (rule, plan) = table.acting_hero(command.character), plan_of(table, command)
+    scene = plan.scene(table.state)
     if breach := choice_comes_first(table.state, hero):
         table.manners(breach)
-    move.check(scene)
-    if breach := move.breach(scene):
+    require_playable(rule.move, scene)
+    if breach := MOVE_RULES[rule.move.rule].breach(scene):
         table.manners(breach)
-    return _throw(table, plan, own_modifiers(command.modifiers), command)
+    return _throw(table, rule, plan, own_modifiers(command.modifiers), command)
 
 
 @order("sit_out", "player")

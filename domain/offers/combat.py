@@ -30,7 +30,7 @@ def next_round(state: State, viewer: Actor) -> Iterator[Offer]:
 
 def deal_in(state: State, viewer: Actor) -> Iterator[Offer]:
     """A round can be dealt to any who are able to fight, by naming them."""
-    if viewer.is_gm and state.engagement:
+    if viewer.is_gm and state.engagement and state.rulebook.uses("combat"):
         yield Offer(
             "deal_in", targets=tuple(id for id, s in state.sheets().items() if can_fight(s))
         )
@@ -38,7 +38,7 @@ def deal_in(state: State, viewer: Actor) -> Iterator[Offer]:
 
 def attack(state: State, viewer: Actor) -> Iterator[Offer]:
     """A fighter who is Shaken or out of turn needs force. A vehicle's crew attack for it."""
-    sheets = state.sheets().values()
+    sheets = [*state.sheets().values()] if state.rulebook.uses("combat") else []
     targets = tuple(sheet.id for sheet in sheets if can_be_hit(sheet))
     for fighter in filter(viewer.acts_for, sheets):
         if can_fight(fighter) and not isinstance(fighter, Vehicle):

@@ -21,7 +21,13 @@ def _run_by(state: State, viewer: Actor) -> list[Mission]:
 def briefing(state: State, viewer: Actor) -> Iterator[Offer]:
     """Its targets are the heroes, units and vehicles that can go."""
     heroes = [id for id, hero in state.party.items() if hero.can_act]
-    if viewer.is_gm and heroes and passes(require_room_for_mission, len(state.missions)):
+    is_played = state.rulebook.uses("missions")
+    if (
+        viewer.is_gm
+        and is_played
+        and heroes
+        and passes(require_room_for_mission, len(state.missions))
+    ):
         units = (unit for unit in state.units.values() if unit.headcount("fit"))
         vehicles = (vehicle for vehicle in state.vehicles.values() if not vehicle.destroyed)
         others: list[Sheet] = [*units, *vehicles]

@@ -6,9 +6,9 @@ from domain.model.access import Actor
 from domain.model.conditions import held_as
 from domain.model.sheets import Character, Sheet
 from domain.model.state import State
-from domain.moves.declaration import Scene
-from domain.moves.moves import choice_comes_first, open_choices
-from domain.moves.playbook import MOVES
+from domain.moves import aiming
+from domain.moves.moves import choice_comes_first, open_choices, require_playable
+from domain.moves.named_rules import MOVE_RULES, Scene
 from domain.offers.checks import passes, played
 from domain.offers.offer import Offer
 
@@ -20,14 +20,14 @@ def move(state: State, viewer: Actor, hero: Sheet) -> Iterator[Offer]:
     ):
         return
     owes_a_choice = bool(choice_comes_first(state, hero))
-    for name, each in MOVES.items():
-        targets = each.targets(state, hero)
+    for name, each in state.rulebook.playable.items():
+        targets, breach = aiming.targets(state, each, hero), MOVE_RULES[each.rule].breach
         by_force: dict[bool, list[Sheet | None]] = {}
-        for target in targets if each.aims else (None,):
-            if passes(each.check, scene := Scene(state, hero, target)):
-                by_force.setdefault(owes_a_choice or bool(each.breach(scene)), []).append(target)
+        for target in targets if each.targets else (None,):
+            if passes(require_playable, each, scene := Scene(state, hero, target)):
+                by_force.setdefault(owes_a_choice or bool(breach(scene)), []).append(target)
         for force, aimed in sorted(by_force.items()):
-            ids = tuple(target.id for target in (aimed if each.aims else targets) if target)
+            ids = tuple(target.id for target in (aimed if each.targets else targets) if target)
             yield Offer("move", hero.id, targets=ids, options=(name,), needs_force=force)
 
 

@@ -13,12 +13,13 @@ from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled, Words
 from domain.engine.scores import Score
 from domain.engine.throws import Throw
-from domain.model.conditions import held_as
+from domain.model.definitions import BONUSES_TO
 from domain.model.play import JOKERS, SUCCEEDING, Attempt, OpenRoll, Outcome, Purpose
 from domain.model.sheets import Character, Sheet
 from domain.model.state import Edition, State
 from domain.model.traits import Trait, find_trait, has_edge, parse_die
 from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
+from domain.rolls.bonuses import bonuses, turn_ended
 from domain.rolls.judging import TARGET_NUMBER, WILD_DIE, Result, fumbles, judge, judge_opposed
 from domain.rolls.probability import trait_chances
 from domain.roster.characters import unable
@@ -76,6 +77,10 @@ class Stake:
     ) -> list[Event]:
         """What comes of `result`; on a reroll, in the place of what came of `replaced`."""
         return []
+
+    def is_a_turn(self, state: State, intent: Intent, result: Result) -> bool:
+        """Whether the hero's turn ends with it. In a round, a plain roll is only a part of one."""
+        return intent.purpose == "turn" or (intent.purpose == "trait" and not state.round)
 
     def is_moot(self, state: State, latest: OpenRoll) -> bool:
         """Whether play has left a reroll nothing to win."""
@@ -260,10 +265,12 @@ def heeded(sheet: Sheet) -> tuple[str, ...]:
     return tuple(edge for edge in WOUNDS_IGNORED if has_edge(edges, edge))
 
 
-def modifiers(state: State, intent: Intent, trait: Trait) -> tuple[Modifier, ...]:
-    """Of a character's roll, or of that of a unit's Extra."""
+def modifiers(state: State, intent: Intent, trait: Trait, *also: str) -> tuple[Modifier, ...]:
+    """Of a character's roll, or an Extra's of a unit. `also` is what else a bonus may be to."""
     hero, stake = state.characters.get(intent.character), STAKES[intent.purpose]
     lines = list(_hardships(hero, intent)) if hero else []
+    purpose = [intent.purpose] if intent.purpose in BONUSES_TO else []
+    lines += bonuses(state, state.sheet(intent.character), "traits", trait.name, *purpose, *also)
     if trait.unskilled:
         lines.append(Modifier(value=UNSKILLED_PENALTY, kind="unskilled"))
     if trait.bonus:
@@ -280,8 +287,6 @@ def _hardships(hero: Character, intent: Intent) -> Iterator[Modifier]:
             yield Modifier(value=min(wounds, WOUNDS_IGNORED[edge]), kind="edge", detail=edge)
     if hero.fatigue:
         yield Modifier(value=-hero.fatigue, kind="fatigue")
-    if held_as(hero.conditions, "exhausted"):
-        yield Modifier(value=-1, kind="exhausted")
 
 
 def hero_shapes(sides: int, purpose: Purpose) -> dict[str, Sequence[Shape]]:
@@ -340,7 +345,8 @@ def throw(
         opponent=opponent,
         card=state.missions[intent.mission].hands[intent.character] if intent.mission else None,
     )
-    return [rolled, *consequences]
+    is_a_turn = STAKES[intent.purpose].is_a_turn(state, intent, result)
+    return [rolled, *turn_ended(state, [hero.id] * is_a_turn), *consequences]
 
 
 class Opposed(Form):

@@ -1,29 +1,45 @@
 """Moving a track by hand: an adjustment, a player's spending, or a hit that the GM deals."""
 
+from collections.abc import Iterable
 from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from domain.base.inputs import MAX_AMOUNT, Amount, Command, EntryNumber, Name, Text
 from domain.base.refusals import Forbidden, Invalid
-from domain.base.text import normalise, unknown
+from domain.base.text import excerpt, normalise, unknown
 from domain.engine.context import Table, order
 from domain.engine.events import Event, Words
+from domain.model.access import Actor
+from domain.model.definitions import OwnTrack
+from domain.model.own_tracks import own_tracks
+from domain.model.rulebook import names_of
 from domain.model.sheets import Character, Sheet, Unit
-from domain.model.tracks import EXTRA_TRACKS, TRACKS, reading
+from domain.model.state import State
+from domain.model.tracks import BUILT_IN_TRACKS, EXTRA_TRACKS, TRACKS, reading
 from domain.roster.characters import no_bennies
+from domain.roster.effects import Consequences, require_own
+from domain.roster.own_tracks import require_on
 from domain.roster.tracks import Targeted, change_of, require_held, wound
 from domain.roster.units import require_nameless
 
 PLAYERS_SPEND = ("bennies", "supplies", "power_points")
 
 
-class TrackAdjusted(Targeted):
+class TrackAdjusted(Event):
     leads: ClassVar[str | None] = "adjustment"
     words: ClassVar[Words] = ("reason",)
+    target: str | None = None  # A track of the campaign's has none.
     track: str
     reason: str  # Empty if none was given.
     because: int | None = None
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.target,)
+
+    def unsound(self, state: State) -> Iterable[str]:
+        if self.track not in BUILT_IN_TRACKS and self.track not in state.rulebook.tracks:
+            yield "track"
 
     def answers(self) -> int | None:
         return self.because
@@ -41,9 +57,10 @@ class HitDealt(Targeted):
 
 
 class Adjust(Command):
-    target: Name
+    target: Name | None = None
+    """Left out for a track of the campaign's."""
     track: Name
-    """As on the sheet: `wounds`, `bennies`, `morale`, `extras.fit`..."""
+    """As on the sheet: `wounds`, `bennies`, `morale`, `extras.fit`, or one of the table's own."""
     by: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
     to: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] | None = None
     reason: Text | None = None
@@ -83,18 +100,30 @@ def tracks_of(sheet: Sheet) -> tuple[str, ...]:
     return tuple(track for track in TRACKS[type(sheet)] if not (extra and track == "bennies"))
 
 
-def _track_name(sheet: Sheet, text: str) -> str:
+def _track_name(state: State, sheet: Sheet, text: str) -> str:
     tracks = TRACKS[type(sheet)]
     names = {normalise(form): t for t in tracks for form in (t, t.removeprefix("extras."))}
     if normalise(text) not in names:
-        raise unknown("unknown-track", text, tracks)
+        raise unknown("unknown-track", text, [*tracks, *own_tracks(state, sheet.id)])
     return names[normalise(text)]
 
 
 @order("adjustment", "player")
 def adjust(table: Table, command: Adjust) -> list[Event]:
-    sheet = table.sheet(command.target)
-    name = _track_name(sheet, command.track)
+    state = table.state
+    holder = (
+        state.id if command.target in (None, state.id) else table.sheet(command.target or "").id
+    )
+    own = own_tracks(state, holder)
+    if own and (id := names_of(own).find(command.track)):
+        return _adjust_own(table, command, holder, own[id])
+    if not (sheet := state.find(holder)):
+        raise Invalid(
+            "unknown-track",
+            'The campaign has no track "{text}". Say whose it is, as `target`.',
+            text=excerpt(command.track),
+        ).about("target")
+    name = _track_name(state, sheet, command.track)
     track, by, to = TRACKS[type(sheet)][name], command.by or 0, command.to
     if not table.actor.is_gm:
         spends = by < 0 if to is None else to < reading(sheet, name)
@@ -105,13 +134,8 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
                 "Ask the GM.",
             )
         table.actor.require_hero(sheet)
-    if to is not None and to != track.hold(to):
-        raise Invalid(
-            "off-the-track",
-            "That track runs from {lowest} to {highest}. Give a value on it.",
-            lowest=track.lowest,
-            highest=track.highest,
-        ).about("to")
+    if to is not None:
+        require_on(track.lowest, track.highest, to, "to")
     if track.spent:
         require_held(sheet, name, -by, "by")
     if name not in tracks_of(sheet):
@@ -124,6 +148,30 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
         target=sheet.id, track=name, reason=command.reason or "", because=command.because
     )
     return [adjusted, change_of(sheet, name, by, to)]
+
+
+def may_adjust(actor: Actor, sheet: Sheet | None, track: OwnTrack) -> bool:
+    return actor.is_gm or (track.players and (sheet is None or actor.acts_for(sheet)))
+
+
+def _adjust_own(table: Table, command: Adjust, holder: str, track: OwnTrack) -> list[Event]:
+    state, sheet, by = table.state, table.state.find(holder), command.by or 0
+    if not may_adjust(table.actor, sheet, track):
+        raise Forbidden("forbidden", "That track is not yours to move. Ask the GM.")
+    if command.to is not None:
+        require_on(track.min, track.max, command.to, "to")
+    if not table.actor.is_gm:
+        require_own(state, holder, track, -by)
+    cite(table, command.because)
+    done = Consequences(state, holder)
+    done.move(holder, track.id, by, command.to, paid=not table.actor.is_gm)
+    adjusted = TrackAdjusted(
+        target=sheet.id if sheet else None,
+        track=track.id,
+        reason=command.reason or "",
+        because=command.because,
+    )
+    return [adjusted, *done.events]
 
 
 @order("hit", "gm")

@@ -113,7 +113,8 @@ def take_in(table: Table, command: ImportRoster, problems: RowProblems) -> list[
     for id, hero in zip(ids, heroes, strict=True):
         if hero.row not in problems.rows:
             with at(hero):
-                events += [_enlisted(table, hero, id, units, comrades), *particulars(hero, id)]
+                enlistment = _enlisted(table, hero, id, units, comrades)
+                events += [enlistment, *particulars(state, hero, id)]
     for vehicle in vehicles:
         with at(vehicle):
             events += add_vehicle.decide(table, vehicle)

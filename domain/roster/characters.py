@@ -11,8 +11,8 @@ from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import normalise
 from domain.engine.context import Table, addressed, order
 from domain.engine.events import Event, Heading, SheetKinds
-from domain.model.conditions import condition_name
-from domain.model.limits import MOST_BONDS, MOST_TRAITS, require_room_on
+from domain.model.definitions import Number
+from domain.model.limits import MOST_BONDS, MOST_STATS, MOST_TRACKS, MOST_TRAITS, require_room_on
 from domain.model.sheets import (
     INCAPACITATED_AT,
     Character,
@@ -20,15 +20,17 @@ from domain.model.sheets import (
     Injury,
     InjuryKind,
     Side,
+    Unit,
 )
 from domain.model.state import State
 from domain.model.tracks import get_up
-from domain.model.traits import edge_name, find_stat, parse_die, trait_key, trait_term
+from domain.model.traits import STATS, edge_name, find_stat, parse_die, trait_key, trait_term
 from domain.model.values import Reason
 from domain.roster.arms import Arms, SideTaken, arms
 from domain.roster.backgrounds import Background, background
 from domain.roster.changes import Changes, ListChanged, distinct, no_change, once
 from domain.roster.fates import HeroStatus, absence_in, change_of_fate, fate_in
+from domain.roster.own_tracks import starting_tracks
 from domain.roster.tracks import Targeted
 
 DamageDice = Annotated[int, Field(strict=True, ge=0, le=100)]
@@ -91,6 +93,12 @@ class CharacterEnlisted(Event):
             yield "rank"
         if not {medal.name for medal in state.army.medals} >= set(self.medals):
             yield "medals"
+        yield from _unknown_stats(state, self.stats)
+
+
+def _unknown_stats(state: State, stats: Iterable[str]) -> Iterable[str]:
+    known = {*STATS.names, *state.rulebook.stats}
+    return () if known.issuperset(stats) else ("stats",)
 
 
 class HeroBrought(Event):
@@ -136,6 +144,9 @@ class CharacterChanged(Targeted):
     def terms(self) -> Iterable[str | None]:
         return map(trait_term, self.traits)
 
+    def unsound(self, state: State) -> Iterable[str]:
+        return _unknown_stats(state, self.stats)
+
     def is_paperwork(self) -> bool:
         return not (self.name or self.traits)  # A new name or a better die is news.
 
@@ -163,13 +174,16 @@ class ConditionsChanged(ListChanged):
     field: ClassVar[str] = "conditions"
 
     @classmethod
-    def towards(cls, target: str, held: Sequence[str], wanted: Iterable[str] | None) -> list[Event]:
+    def giving(
+        cls, state: State, sheet: Character | Unit, wanted: Iterable[str] | None
+    ) -> list[Event]:
         """One that the sheet has already, in whatever language, stays as it is written."""
         if wanted is None:
             return []
-        written = {condition_name(name): name for name in held}
-        names = (text if text in held else condition_name(text) for text in wanted)
-        return super().towards(target, held, (n if n in held else written.get(n, n) for n in names))
+        held, meant = sheet.conditions, state.rulebook.condition_id
+        written = {meant(name): name for name in held}
+        names = (text if text in held else meant(text) for text in wanted)
+        return cls.towards(sheet.id, held, (n if n in held else written.get(n, n) for n in names))
 
     def happenings(self) -> Iterable[str | None]:
         return ("shaken",) if "shaken" in (*self.gained, *self.lost) else ()
@@ -213,7 +227,9 @@ class Transferred(Targeted):
 
 class _HeroFields(Arms, Background, Command):
     edges: Names | None = None
-    stats: Annotated[dict[Name, Stat], Field(max_length=5)] = Field(default_factory=dict)
+    stats: Annotated[dict[Name, Stat], Field(max_length=MOST_STATS + 5)] = Field(
+        default_factory=dict
+    )
     bonds: Annotated[dict[Name, Amount], Field(max_length=MOST_BONDS)] = Field(default_factory=dict)
     unit: Name | None = None
     status: HeroStatus | None = None
@@ -245,6 +261,10 @@ class Enlist(_HeroFields):
     supplies: Amount = 3
     power_points: Amount = 0
     medals: Names = Field(default_factory=list)
+    tracks: Annotated[dict[Name, Number], Field(max_length=MOST_TRACKS)] = Field(
+        default_factory=dict
+    )
+    """Where the table's own tracks stand, if not at their starts."""
 
 
 class ChangeCharacter(Changes, _HeroFields):
@@ -278,6 +298,11 @@ def _bonds(table: Table, bonds: Mapping[str, int], hero: str) -> dict[str, int]:
     return dict(bonds)
 
 
+def _stats(state: State, given: Mapping[str, int]) -> dict[str, int]:
+    names = state.rulebook.stat_names
+    return once((find_stat(stat, names), value) for stat, value in given.items())
+
+
 def _kept(changed: Mapping[str, object]) -> int:
     return sum(map(bool, changed.values()))
 
@@ -308,7 +333,7 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
         rank=army.find_rank(command.rank) if command.rank else army.ranks[0].name,
         traits=once((trait_key(t), str(parse_die(die))) for t, die in command.traits.items()),
         edges=distinct(map(edge_name, command.edges or ())),
-        stats=once((find_stat(stat), value) for stat, value in command.stats.items()),
+        stats=_stats(table.state, command.stats),
         bonds={other: n for other, n in _bonds(table, command.bonds, id).items() if n},
         unit=command.unit,
         bennies=command.bennies if wild else 0,
@@ -321,13 +346,13 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
         full_power_points=_or(command.full_power_points, command.power_points),
         damage_dice=_or(command.damage_dice, 3),
         wounding_on=_or(command.wounding_on, 4),
-        conditions=distinct(map(condition_name, command.conditions or ())),
+        conditions=distinct(map(table.state.rulebook.condition_id, command.conditions or ())),
         injuries=tuple(command.injuries or ()),
         medals=tuple(map(army.find_medal, command.medals)),
         fate=fate_in(command.status),
     )
     scratch = State()
-    for each in (event, *particulars(command, id)):
+    for each in (event, *particulars(table.state, command, id)):
         each.evolve(scratch, table.number)
     if command.status and command.status != (status := scratch.characters[event.id].status):
         raise Invalid(
@@ -338,7 +363,7 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
     return event
 
 
-def particulars(command: Enlist, id: str) -> list[Event]:
+def particulars(state: State, command: Enlist, id: str) -> list[Event]:
     """What follows an enlistment, to say what that event has no field for."""
     kind = [WildCardSet(target=id, wild_card=False)] if command.wild_card is False else []
     return [
@@ -347,13 +372,14 @@ def particulars(command: Enlist, id: str) -> list[Event]:
         *background(command, id),
         *arms(command, id, {trait_key(name): str(die) for name, die in command.traits.items()}),
         *absence_in(id, command.status),
+        *starting_tracks(state, id, command.tracks),
     ]
 
 
 @order("character", "gm")
 def enlist(table: Table, command: Enlist) -> list[Event]:
     id = table.new_sheet_id(command.id, command.name, "hero")
-    return [enlisted(table, command, id), *particulars(command, id)]
+    return [enlisted(table, command, id), *particulars(table.state, command, id)]
 
 
 @order("change", "player")
@@ -366,7 +392,7 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
         (trait_key(name), None if die is None else str(parse_die(die)))
         for name, die in command.traits.items()
     )
-    stats = once((find_stat(stat), value) for stat, value in command.stats.items())
+    stats = _stats(table.state, command.stats)
     bonds = _bonds(table, command.bonds, id)
     require_room_on(hero, "traits", len(hero.traits), _kept(hero.traits | traits), MOST_TRAITS)
     require_room_on(hero, "bonds", len(hero.bonds), _kept(hero.bonds | bonds), MOST_BONDS)
@@ -383,7 +409,7 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
         *_change_of_kind(hero, command),
         *change_of_fate(hero, command.status),
         *EdgesChanged.towards(id, hero.edges, edges),
-        *ConditionsChanged.towards(id, hero.conditions, command.conditions),
+        *ConditionsChanged.giving(table.state, hero, command.conditions),
         *InjuriesChanged.towards(id, [i.name for i in hero.injuries], command.injuries),
         *background(command, id, hero),
         *_change_of_side(table.state, hero, command.side),

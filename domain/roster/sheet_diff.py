@@ -1,12 +1,15 @@
 """What a sheet says, field by field, and what differs between two states."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from domain.engine.revisions import SheetChange
+from domain.model.own_tracks import holders, own_readings
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.tracks import EXTRA_STATUSES
-from domain.model.traits import STATS
+
+OWN_TRACK = "tracks."  # With its id, the field of a change to one of the table's own tracks.
 
 
 def facts(state: State, sheet: Sheet) -> dict[str, Any]:
@@ -30,7 +33,7 @@ def _of_character(state: State, hero: Character) -> dict[str, Any]:
         "full_power_points": hero.full_power_points,
         "traits": hero.traits,
         "edges": list(hero.edges),
-        "stats": {stat: hero.stats.get(stat, 0) for stat in STATS.names},
+        "stats": {stat: hero.stats.get(stat, 0) for stat in state.rulebook.stat_names.names},
         "bonds": hero.bonds,
         "damage_dice": hero.damage_dice,
         "wounding_on": hero.wounding_on,
@@ -106,6 +109,15 @@ def differences(before: State, after: State) -> tuple[SheetChange, ...]:
                 for field, value in now.items()
                 if value != was[field]
             ]
+    changes += _of_own_tracks(before, after) if after.rulebook.tracks else ()
     return tuple(
         sorted(changes, key=lambda c: not (c.field == "status" and "dead" in (c.before, c.after)))
     )
+
+
+def _of_own_tracks(before: State, after: State) -> Iterator[SheetChange]:
+    for id in holders(after):
+        was = own_readings(before, id)
+        for track, now in own_readings(after, id).items():
+            if was.get(track, now) != now:
+                yield SheetChange(target=id, field=OWN_TRACK + track, before=was[track], after=now)

@@ -316,7 +316,7 @@ def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
     changed = UnitChanged(target=id, **{k: v for k, v in given.items() if v != getattr(unit, k)})
     events = [
         *TagsChanged.towards(id, unit.tags, command.tags),
-        *ConditionsChanged.towards(id, unit.conditions, command.conditions),
+        *ConditionsChanged.giving(table.state, unit, command.conditions),
         *_trained(command, id, traits, unit),
     ]
     after = State(units={id: unit})

@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from domain.base.inputs import Corrections
 from domain.engine.context import Table, decide_again
+from domain.engine.definitions import RulesDefined
 from domain.engine.dice import by_pool
 from domain.engine.events import Event
 from domain.engine.revisions import Finding, Past, Ruled, Version, current, revision_of
@@ -173,7 +174,10 @@ class Refold(Sweep, progress=_Progress):
             if basis is None or how == "subject":
                 continue
             if not basis.stands:
-                return Reason(GONE.get(how, "basis_struck"), was=number)
+                of_rules = type(basis.events[0]) is RulesDefined
+                return Reason(
+                    "rule_gone" if of_rules else GONE.get(how, "basis_struck"), was=number
+                )
             if follow["mark"] and follow["mark"] != basis.mark(how):
                 return Reason("basis_changed", was=number)
         return None

@@ -19,6 +19,7 @@ from domain.model.kept_tracks import (
     put_back,
     statuses_of,
 )
+from domain.model.own_tracks import holders
 from domain.model.state import State
 from domain.model.tracks import TRACKS
 
@@ -42,7 +43,7 @@ class TracksKept(Event):
 
 def tracks_kept(seen: State, ruled: State) -> TracksKept:
     """What takes every track in `ruled` back to where it is in `seen`."""
-    tracks, named = gaps(seen, ruled, ruled.sheets())
+    tracks, named = gaps(seen, ruled, holders(ruled))
     were, blows = blows_of(seen, ruled.sheets()), dict[str, int | None]()
     for id, now in blows_of(ruled, were).items():
         if (was := were[id]) != now:
@@ -68,7 +69,7 @@ def fold_keeping(new: Version, ruled: State, old: Version, seen: State) -> Effec
             unhurt += [id] * (now != ruled_before[id])
         elif now == ruled_before[id] or now.hit != was.hit:
             unsoakable.append(id)
-    tracks, named = gaps(seen, ruled, ruled.sheets())
+    tracks, named = gaps(seen, ruled, holders(ruled))
     if not (tracks or named or unhurt or unsoakable):
         return None
     kept = EffectsKept(
@@ -88,7 +89,7 @@ def keep_in_step(entry: Version, ruled: State, seen: State) -> EffectsKept | Non
     The entry has been folded into both states.
     """
     at_stake = {id: None for event in entry.events for id in event.at_stake() if id}
-    tracks, named = gaps(seen, ruled, ruled.sheets() if entry.events[0].resets_all else at_stake)
+    tracks, named = gaps(seen, ruled, holders(ruled) if entry.events[0].resets_all else at_stake)
     if not (tracks or named):
         return None
     kept = EffectsKept(tracks=tracks, named=named, instead_of=statuses_of(ruled, named))

@@ -66,6 +66,8 @@ def name_of(r: Reading, id: str) -> str:
     """Even if the entry that made the sheet is struck. An id that never had one is just a name."""
     if sheet := r.state.find(id):
         return sheet.name
+    if id == r.id:  # It holds tracks too.
+        return r.state.name
     return made[1].name if (made := creation_of(r, id)) else id
 
 

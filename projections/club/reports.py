@@ -104,6 +104,8 @@ def _roster(since: Since) -> Iterator[Edit]:
 
 def _older_entries(since: Since, chronology: Chronology) -> Iterator[Edit]:
     r = since.now
+    if since.then and since.then.state.name != r.state.name:
+        yield Update("changes", {"target_name": r.state.name}, {"target": r.id})
     for id in since.renamed:
         yield Update("changes", {"target_name": name_of(r, id)}, {"target": id})
     for id in since.turned:

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 from domain.combat.fighters import yet_to_act
 from domain.engine.context import absent
 from domain.moves.choices import ChoiceMade
-from domain.moves.declaration import Hit
 from domain.moves.engagements import EngagementClosed
 from domain.moves.moves import MoveMade
 from projections.base.paging import Page, page, position
@@ -34,7 +33,8 @@ class MoveInFight(TypedDict):
     character: str
     move: str
     target: str | None
-    outcome: Hit
+    outcome: str
+    """`miss`, `partial` or `full`, or the id of an outcome of the table's own."""
     total: int
     choices: list[str]
     summary: str

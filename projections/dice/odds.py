@@ -43,6 +43,7 @@ class Prospect(TypedDict):
     modifier: int
     outcomes: dict[str, Chance]
     success: Chance
+    """For a move, that of any outcome but the worst."""
     against: int | None
     """The target number of an attack or as given, or for damage the Toughness."""
 
@@ -88,6 +89,7 @@ def odds(
     stat: str | None = None,
     target: str | None = None,
     factors: Sequence[str] | None = None,
+    advantage: int | None = None,
     against: int | None = None,
     weapon: str | None = None,
     shots: int | None = None,
@@ -106,6 +108,7 @@ def odds(
             stat=stat,
             target=target,
             factors=list(factors or ()),
+            advantage=advantage or 0,
             modifiers=own,
         )
         found = of_move(table, asked)
@@ -133,12 +136,12 @@ def odds(
     return {
         "character": character,
         "trait": None if move or damage else found.trait,
-        "stat": found.trait if move else None,
+        "stat": (found.trait or None) if move else None,
         "dice": found.dice,
         "modifiers": throws.modifiers(r, found.modifiers, translator),
         "modifier": total_of(found.modifiers),
         "outcomes": {outcome: _shown(chance) for outcome, chance in found.chances.items()},
-        "success": _shown(_success(found)),
+        "success": _shown(1 - next(iter(found.chances.values())) if move else _success(found)),
         "against": found.against,
     }
 
@@ -163,6 +166,7 @@ class CardChances:
     """
 
     def __init__(self, state: State, mission: Mission, hero: str) -> None:
+        self._card = state.rulebook.mission_card
         self._contenders = tuple(_contenders(state.characters[hero]))
         self._weigh = cache(partial(before_the_card, state, mission, hero))
         self._odds = partial(_success_and_raise, state.characters[hero].wild_card)
@@ -170,10 +174,10 @@ class CardChances:
 
     def suited(self, card: str) -> BestTrait:
         """A joker suits any trait."""
-        return self._best_of(cards.skills(card) or self._contenders, cards.modifier(card))
+        return self._best_of(cards.skills(card) or self._contenders, self._card(card).modifier)
 
     def best(self, card: str) -> BestTrait:
-        return self._best_of(self._contenders + cards.skills(card), cards.modifier(card))
+        return self._best_of(self._contenders + cards.skills(card), self._card(card).modifier)
 
     def _find_best(self, traits: tuple[str, ...], of_card: int) -> BestTrait:
         die, own = max(

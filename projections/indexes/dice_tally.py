@@ -11,6 +11,7 @@ from domain.engine.revisions import Ruled, rewrites
 from domain.engine.secrets import is_secret_roll
 from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
+from domain.engine.throws import Throw
 from domain.odds import SUCCESSES
 from projections.indexes.lookups import ByEarlierEntry
 from projections.indexes.members import THE_ADMIN
@@ -107,14 +108,15 @@ class Tally:
             if hero := event.who():
                 rollers.append(Roller(number, "hero", hero))
             for roller in rollers:
-                self._run("table" if typed else "server", roller, throw.outcome, float(chance))
+                self._run("table" if typed else "server", roller, throw, float(chance))
 
-    def _run(self, whose: Whose, roller: Roller, outcome: str | None, chance: float) -> None:
+    def _run(self, whose: Whose, roller: Roller, throw: Throw, chance: float) -> None:
         run = self._series(RunTotals, whose, roller.role, roller.id)
         if not len(run):
             self._series(Roller, whose).add(roller)
         was = run.latest(roller.entry) or RunTotals()
-        successes = was.successes + (outcome in SUCCESSES)
+        won = throw.outcome in SUCCESSES if throw.succeeded is None else throw.succeeded
+        successes = was.successes + won
         expected, variance = was.expected + chance, was.variance + chance * (1 - chance)
         run.add(RunTotals(roller.entry, was.rolls + 1, successes, expected, variance))
 
@@ -122,6 +124,8 @@ class Tally:
         counted = self._typed.of(place, number - 1)
         reusable = Counter((row.pool, row.face) for row in counted if row.replay == replay)
         for pool, sides, face, _ in (thrown for thrown in event.faces() if thrown.table):
+            if pool == "cards":
+                continue
             if reusable[pool, face]:
                 reusable[pool, face] -= 1
             else:

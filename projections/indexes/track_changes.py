@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain.base.series import Series, Shelf
 from domain.engine.entries import Entry
+from domain.model.own_tracks import holders, own_readings
 from domain.model.sheets import Sheet
 from domain.model.state import State
 from domain.model.tracks import TRACKS, reading
@@ -34,7 +35,7 @@ class TrackChanges:
         return self._shelf.series(ChangePlace, id)
 
     def add(self, entry: Entry, state: State) -> None:
-        for moved in self._moves(entry.number, state):
+        for moved in (*self._moves(entry.number, state), *self._own_moves(entry.number, state)):
             self.of(moved.target).add(ChangePlace(entry.number, len(self.all)))
             self.all.add(moved)
 
@@ -52,6 +53,20 @@ class TrackChanges:
                     for track in TRACKS[type(sheet)]:
                         if (before := reading(was, track)) != (after := reading(sheet, track)):
                             yield TrackMoved(number, id, track, before, after)
+
+    @cached_property
+    def _last_state(self) -> State:
+        return self._start.state
+
+    def _own_moves(self, number: int, state: State) -> Iterator[TrackMoved]:
+        before, self._last_state = self._last_state, state
+        same_rules = before.rulebook is state.rulebook
+        for id in holders(state) if state.rulebook.tracks else ():
+            if not (same_rules and id != state.id and before.find(id) is state.find(id)):
+                was = own_readings(before, id)
+                for track, now in own_readings(state, id).items():
+                    if was.get(track, now) != now:
+                        yield TrackMoved(number, id, track, was[track], now)
 
     def _when_struck(self, sheet: Sheet) -> Sheet:
         """One that was gone at the start, as it was last seen. A new one is its own past."""

@@ -11,8 +11,9 @@ from domain.engine.entries import Draw, Entry, Follow
 from domain.engine.erasures import WordsErased
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, Ruling, Status, Version, WordsCorrected
-from domain.moves.choices import offered
+from domain.moves.choices import offered, picks_due
 from domain.moves.moves import has_lapsed
+from domain.rulebook.tables import TableRolled
 from projections.base.reading import Reading, is_hero, picked
 from projections.base.translator import ENGLISH, Translator
 from projections.base.wording import as_read
@@ -92,7 +93,12 @@ class _Proof(TypedDict):
     """The hash of all play up to here, which no erasure changes. Null in format 1."""
 
 
-class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping, _Dealt, _Proof):
+class _Row(TypedDict, total=False):
+    row_text: str
+    """That of the row that a roll on a table came to."""
+
+
+class LogEntry(_Entry, Redecided, Remarks, _Authorship, Keeping, _Dealt, _Proof, _Row):
     pass  # The order of the fields is that of the CSV's columns, where new ones go last.
 
 
@@ -146,7 +152,8 @@ def shown(
     }
     view.update(cast(Any, remarks(version.events[0], translator)))
     if (choice := r.state.choices.get(number)) and not has_lapsed(r.state, choice):
-        view["options"], view["picks"] = offered(r.state, choice), choice.picks
+        view["options"] = options = offered(r.state, choice)
+        view["picks"] = picks_due(choice, options)
     if about := r.docket.about(number, r.head):
         _add_docket(r, view, [other(each) for each in about] if at_hand else r.pick(about))
         view["versions"] = _earlier_versions(r, entry, translator)
@@ -156,6 +163,8 @@ def shown(
         view["about"] = subject
     elif type(lead) is RoundDealt:
         view["order"] = order_of(lead.hands)
+    elif type(lead) is TableRolled:
+        view["row_text"] = lead.row_text
     return view
 
 
@@ -170,10 +179,11 @@ def _content(r: Reading, version: Version, translator: Translator) -> EntryConte
 
 
 def _thrown(r: Reading, lead: Event, translator: Translator) -> DiceAndCards:
-    if (cards := lead.cards_dealt()) is not None:
-        return {"cards": list(cards), "source": throws.source(lead)}
     roll = throws.roll(r, lead, translator)
-    return {"roll": roll, "source": roll["source"]} if roll else {}
+    thrown: DiceAndCards = {"roll": roll, "source": roll["source"]} if roll else {}
+    if (cards := lead.cards_dealt()) is not None:
+        thrown["cards"], thrown["source"] = list(cards), throws.source(lead)
+    return thrown
 
 
 def _earlier_versions(r: Reading, entry: Entry, translator: Translator) -> list[EarlierVersion]:

@@ -14,9 +14,10 @@ from domain.engine.revisions import title_of
 from domain.model.access import ADMIN
 from domain.model.sheets import Character, ExtraStatus, Seat, Sheet, Side, Unit, Vehicle
 from domain.model.state import Edition, State, TableDice, TurnOrder
-from domain.model.traits import applied
+from domain.model.definitions import RuleSet
+from domain.model.own_tracks import own_readings
 from domain.model.weapons import parry_of, toughness_of
-from domain.moves.choices import offered
+from domain.moves.choices import offered, picks_due
 from domain.moves.moves import open_choices
 from domain.offers import offers
 from domain.roster.fates import HeroStatus
@@ -75,6 +76,9 @@ class Campaign(TypedDict):
     closed: bool
     sequel_of: str | None
     """The id of the campaign that this one goes on from."""
+    rule_sets: list[RuleSet]
+    tracks: dict[str, int]
+    """The table's own, by id. Sheets have theirs likewise."""
 
 
 class Decoration(TypedDict):
@@ -99,6 +103,7 @@ class WaitingAid(TypedDict):
 
     value: int
     giver: str
+    """Empty if it came of no hero's roll."""
     target: str
 
 
@@ -126,7 +131,7 @@ class CharacterSheet(TypedDict):
     full_power_points: int
     traits: dict[str, str]
     edges: list[str]
-    stats: dict[Literal["brutal", "agile", "smart", "ardent", "steadfast"], int]
+    stats: dict[Literal["brutal", "agile", "smart", "ardent", "steadfast"] | str, int]
     bonds: dict[str, int]
     damage_dice: int
     wounding_on: int
@@ -158,6 +163,9 @@ class CharacterSheet(TypedDict):
     fixed_toughness: int | None
     applied_edges: list[str]
     """Those of the edges that Wardiary applies by itself."""
+    tracks: dict[str, int]
+    own_stats: dict[str, int]
+    """Those of the stats that the table has defined, again, so that a CSV has a column for them."""
 
 
 class VehicleSheet(TypedDict):
@@ -174,6 +182,7 @@ class VehicleSheet(TypedDict):
     fixed_toughness: int | None
     parry: int
     """It follows from the driver's skill."""
+    tracks: dict[str, int]
 
 
 class UnitSheet(TypedDict):
@@ -200,6 +209,7 @@ class UnitSheet(TypedDict):
     weapons: list[WeaponOnSheet]
     fixed_parry: int | None
     fixed_toughness: int | None
+    tracks: dict[str, int]
 
 
 class Newcomers(TypedDict):
@@ -230,6 +240,8 @@ def campaign(r: Reading) -> Campaign:
         "turn_order": state.turn_order,
         "closed": bool(state.closed),
         "sequel_of": state.sequel_of,
+        "rule_sets": list(state.rulebook.rule_sets),
+        "tracks": own_readings(state, state.id),
     }
 
 
@@ -298,15 +310,18 @@ def _character(state: State, hero: Character) -> CharacterSheet:
     ]
     sheet["aid"] = _aid(hero) + (_aid(state.units[sheet["unit"]]) if sheet["unit"] else [])
     sheet["pending"] = [
-        PendingChoice(entry=n, move=choice.move, picks=choice.picks, options=offered(state, choice))
+        PendingChoice(entry=n, move=choice.move, picks=picks_due(choice, options), options=options)
         for n, choice in open_choices(state).items()
         if choice.character == hero.id
+        for options in [offered(state, choice)]
     ]
     offered_now = offers(state, ADMIN)
     sheet["soak"] = offered_now.entry("soak", hero.id)
     sheet["reroll"] = offered_now.entry("reroll", hero.id)
     sheet["parry"], sheet["toughness"] = parry_of(hero), toughness_of(hero)
-    sheet["applied_edges"] = applied(hero.edges)
+    sheet["applied_edges"] = state.rulebook.applied(hero.edges)
+    sheet["tracks"] = own_readings(state, hero.id)
+    sheet["own_stats"] = {id: n for id, n in sheet["stats"].items() if id in state.rulebook.stats}
     if hero.side == "enemy":
         sheet["rank"] = None
     return cast(CharacterSheet, sheet)
@@ -314,13 +329,15 @@ def _character(state: State, hero: Character) -> CharacterSheet:
 
 def _vehicle(state: State, vehicle: Vehicle) -> VehicleSheet:
     sheet = {"id": vehicle.id, **facts(state, vehicle), "toughness": toughness_of(vehicle)}
-    return cast(VehicleSheet, sheet | {"parry": parry_in(state, vehicle)})
+    sheet |= {"parry": parry_in(state, vehicle), "tracks": own_readings(state, vehicle.id)}
+    return cast(VehicleSheet, sheet)
 
 
 def _unit(state: State, unit: Unit) -> UnitSheet:
     heroes = [h.id for h in state.characters.values() if h.posting == unit.id]
     sheet = {"id": unit.id, **facts(state, unit), "aid": _aid(unit), "heroes": heroes}
-    return cast(UnitSheet, sheet | {"parry": parry_of(unit), "toughness": toughness_of(unit)})
+    sheet |= {"parry": parry_of(unit), "toughness": toughness_of(unit)}
+    return cast(UnitSheet, sheet | {"tracks": own_readings(state, unit.id)})
 
 
 def _aid(sheet: Character | Unit) -> list[WaitingAid]:

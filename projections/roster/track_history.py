@@ -23,6 +23,7 @@ class TrackChange(TypedDict):
     entry: int
     time: str
     target: str
+    """A sheet's id, or the campaign's."""
     target_name: str
     track: str
     before: int

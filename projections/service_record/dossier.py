@@ -10,6 +10,7 @@ from domain.engine.revisions import Version, own
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
 from domain.missions.conclusions import MissionConcluded
 from domain.missions.past import MissionReported
+from domain.model.built_in_moves import HITS, Hit
 from domain.moves.moves import MoveMade
 from domain.roster.postings import Crewed, posting_in
 from projections.awards import awards
@@ -46,6 +47,11 @@ def _inflicted(damage: DamageRolled | None) -> Inflicted:
         "by": damage.character if damage else None,
         "weapon": damage.weapon.name if damage else None,
     }
+
+
+def _hit(made: MoveMade) -> Hit:
+    usual = next((hit for hit in HITS if hit == made.outcome), None)
+    return usual or ("full" if made.total >= (made.shown.hit_from or made.total) else "miss")
 
 
 class Dossier:
@@ -147,7 +153,7 @@ class Dossier:
                 **self._served(opened, None),
                 "kind": "engagement",
                 "status": "concluded" if firefights.conclusion(opening) else "open",
-                "moves": dict(Counter(lead.outcome for lead in leads if type(lead) is MoveMade)),
+                "moves": dict(Counter(_hit(lead) for lead in leads if type(lead) is MoveMade)),
                 "rounds": sum(type(lead) is RoundDealt for lead in leads),
                 "attacks": len(made),
                 "hits": sum(attack.shots[0].hits for attack in made),

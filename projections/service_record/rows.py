@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from domain.missions.conclusions import Verdict
 from domain.model.play import Outcome
 from domain.model.sheets import Seat
-from domain.moves.declaration import Hit
+from domain.model.built_in_moves import Hit
 from projections.awards import Award
 from projections.roster.career import Cause, Turning
 
@@ -39,7 +39,8 @@ class MissionServed(Dated):
     withdrawal: int | None
     """The entry that took the hero off the mission."""
     moves: dict[Hit, int]
-    """In an engagement, how many of the hero's moves had each outcome."""
+    """In an engagement, how many of the hero's moves had each outcome. An outcome of the table's
+    own counts as a miss if it is the move's worst, and otherwise as a full hit."""
     rounds: int
     """Those in which the hero was dealt a card."""
     attacks: int

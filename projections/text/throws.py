@@ -48,6 +48,8 @@ class Roll(TypedDict):
     """An attack's results, best first."""
     wounds: NotRequired[int]
     """Those that a damage roll deals."""
+    outcome_name: NotRequired[str]
+    """In the table's own words, where `outcome` is an id of its own."""
 
 
 def source(event: Event) -> Source:
@@ -56,17 +58,17 @@ def source(event: Event) -> Source:
 
 
 def roll(r: Reading, event: Event, translator: Translator) -> Roll | None:
-    if not (isinstance(event, Rolled) and event.pools):
+    if not isinstance(event, Rolled) or not (pools := [p for p in event.pools if p.name != "cards"]):
         return None
     dice: dict[str, list[int]] = {}
-    for pool in event.pools:
+    for pool in pools:
         dice.setdefault(pool.name, []).extend(pool.faces)
     throw = event.throw()  # Aftermath dice, for one, have no single total.
     shown: Roll = {
         "dice": dice,
-        "sides": {pool.name: pool.sides for pool in event.pools},
+        "sides": {pool.name: pool.sides for pool in pools},
         "source": source(event),
-        "table_pools": list({pool.name: None for pool in event.pools if pool.table}),
+        "table_pools": list({pool.name: None for pool in pools if pool.table}),
         "modifiers": modifiers(r, throw.modifiers, translator) if throw else [],
         "total": throw.total if throw else None,
         "outcome": throw.outcome if throw else None,
@@ -80,6 +82,8 @@ def roll(r: Reading, event: Event, translator: Translator) -> Roll | None:
         return shown
     if throw.formula:
         shown["expression"] = throw.formula
+    if throw.outcome_name:
+        shown["outcome_name"] = throw.outcome_name
     if throw.mixed_sizes:
         shown["dice_by_size"] = _by_size(p for p in event.pools if p.name in throw.mixed_sizes)
     if throw.wounds is not None:
@@ -104,7 +108,7 @@ def modifiers(r: Reading, lines: Iterable[Modifier], translator: Translator) -> 
 def _reason(r: Reading, modifier: Modifier, translator: Translator) -> str:
     detail = modifier.detail
     match modifier.kind:
-        case "own" | "mission" | "reroll" | "weapon":
+        case "own" | "mission" | "reroll" | "weapon" | "rule":
             return detail
         case "card" | "joker":
             return translator.term(cards.pretty(detail))

@@ -10,14 +10,17 @@ from typing import Any
 
 from domain.base.refusals import Damaged
 from domain.campaign import state_after
+from domain.engine.definitions import RulesDefined
 from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.engine.revisions import Past, Ruled, RulingWeighed, SheetChange, revised
+from domain.model.own_tracks import move_own, own_readings, own_tracks
 from domain.model.sheets import Unit
 from domain.model.state import State
 from domain.model.tracks import EXTRA_STATUSES, Track
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
+from domain.roster.sheet_diff import OWN_TRACK
 from domain.roster.units import ExtrasNamed
 from store.streams.snapshots import changes_the_past
 
@@ -60,7 +63,8 @@ class TracksFromRulings:
         if type(ruled) is not Ruled or type(weighed) is not RulingWeighed:
             return None
         for event in self._revised_events(entry.number, ruled):
-            if type(event) is ExtrasNamed:  # Their order decides who falls, and is not told.
+            # The Extras' order decides who falls, and is not told. Nor is a rulebook.
+            if type(event) in (ExtrasNamed, RulesDefined):
                 return None
             self._stirred.update(dict.fromkeys(event.touches(), entry.number))
         return state if all(_take(state, change) for change in weighed.changes) else None
@@ -81,6 +85,11 @@ def _take(state: State, change: SheetChange) -> bool:
         return not now  # A sheet that comes back is not described.
     # An import is checked for the shape of each change, and not for whether it is true.
     sheet = state.find(id)  # None also for a mission, whose verdict is no track.
+    if field.startswith(OWN_TRACK):
+        track = own_tracks(state, id).get(field.removeprefix(OWN_TRACK))
+        if not (track and type(now) is int and own_readings(state, id)[track.id] == change.before):
+            return False
+        move_own(state, id, track.id, track.scale, to=now)
     if field in _NUMBERS:
         if (held := getattr(sheet, field, None)) is None:
             return False

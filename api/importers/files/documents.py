@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from domain.base.text import normalise
-from domain.model.traits import APPLIED_EDGES, EDGES
+from domain.model.built_in import BUILT_IN_EDGES
+from domain.model.traits import EDGES
 
 _NUMBER = re.compile(r"[+-]?([0-9]{1,9}(\.[0-9]*)?|\.[0-9]+)")
 _IMPROVED = re.compile(r"imp(?:roved)? (.+)|(.+?),? \(?imp(?:roved)?\)?")
@@ -55,4 +56,4 @@ def as_applied(name: str) -> str | None:
     if match := _IMPROVED.fullmatch(normalise(name[:100])):
         name = f"Improved {match[1] or match[2]}"
     found = EDGES.find(name)
-    return found if found in APPLIED_EDGES else None
+    return found if found in BUILT_IN_EDGES else None

@@ -4,10 +4,16 @@ import re
 from typing import Any
 
 from api.importers.files.documents import at
+from api.importers.files.json_text import parsed
 from api.importers.foundry.actors import is_document
 
 _FOLDER = "#[CF_tempEntity]"  # Until Foundry 11, a module kept a pack's folders as such actors.
 _NEXT_LINE = re.compile(r"(?<=\})[ \t]*[\r\n]\s*+(?=\{)")
+
+
+def document_in(text: str) -> Any:
+    lines = as_list(text)
+    return current(parsed(lines)) if lines else parsed(text)
 
 
 def as_list(text: str) -> str | None:

@@ -23,6 +23,8 @@ from api.importers.spreadsheet.remarks import is_remark, may_be_remark
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
+from api.importers.spreadsheet.own_columns import OwnColumns, numbers_under
+from domain.model.rulebook import Rulebook
 from domain.model.sheets import Side
 from domain.model.traits import trait_key
 
@@ -33,7 +35,7 @@ class HeroTable:
     """One table of heroes, read under its header."""
 
     def __init__(
-        self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None
+        self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None, book: Rulebook
     ) -> None:
         self._roster = RosterFile(format)
         self._header, self._army = header, army
@@ -42,11 +44,13 @@ class HeroTable:
         self._exported = set(self._plain_headings.values()) >= _ONLY_IN_EXPORTS
         self._remarks: list[Row] = []
         self._rows = [row for row in body if self._may_be_hero(row)]
+        self._own = OwnColumns(self._headings, book)
         self._columns = self._meanings()
         kinds = [n for n, meant in self._columns.items() if meant.field == "wild_card"]
         marks = {text.lower() for place in kinds for text in self._values(place)}
         self._ticked = bool(marks) and marks <= set(cells.TICKS)  # Then a blank is a no.
-        others = {n: text for n, text in self._headings.items() if n not in self._columns}
+        read = {*self._columns, *self._own.places}
+        others = {n: text for n, text in self._headings.items() if n not in read}
         self._arms = ArmsColumns(others, self._rows, self._roster, side)
         self._unread = set(others) - self._arms.places
         self._honours: set[int] = set()  # The columns in which an enemy has a rank or a medal.
@@ -72,7 +76,11 @@ class HeroTable:
         self._check_lone_names(found)
         self._warn_of_honours()
         self._roster.characters = [hero for hero in found if hero.row not in problems.rows]
-        filled = filter(self._values, sorted(self._unread))
+        filled = [*filter(self._values, sorted(self._unread))]
+        for place in () if self._exported else filled:
+            numbers = numbers_under(self._headings[place], self._values(place), self._rows)
+            self._roster.numbers += [numbers] if numbers else []
+        self._roster.unused += self._own.unknown
         self._roster.unused += [excerpt(self._headings[place]) for place in filled]
         self._roster.unused += [*self._arms.unread, *self._unheaded(), *map(quoted, self._remarks)]
         return self._roster
@@ -113,6 +121,8 @@ class HeroTable:
                 self._headings[place] = f"{letters(place)}{self._header.number}"
         places: dict[Meaning, int] = {}
         for place, heading in sorted(self._headings.items(), key=lambda each: is_loose(each[1])):
+            if place in self._own.places:
+                continue
             values = self._values(place)
             numbers = bool(values) and not self._exported and all(map(cells.is_number, values))
             meant = meaning_over(heading, values)
@@ -277,6 +287,14 @@ class HeroTable:
                     enter(fields, meant, text, self._army, exported=self._exported)
                 except Invalid as fault:
                     self._note_fault(row, place, fault)
+        for place in self._own.places:
+            try:
+                if isinstance(cell := row.at(place), Invalid):
+                    raise cell  # noqa: TRY301
+                if not cells.says_nothing(cell):
+                    self._own.enter(place, self._as_meant(cell), fields, exported=self._exported)
+            except Invalid as fault:
+                self._roster.problems.add(in_cell(row.number, self._label(place), fault))
         if fields.keys() <= set(background.FIELDS) or row.number in self._roster.problems.rows:
             return {}
         name = " ".join(fields.pop(part) for part in NAMES if part in fields)

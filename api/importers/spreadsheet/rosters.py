@@ -13,13 +13,14 @@ from api.importers.spreadsheet.name_column import with_name_heading
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt
 from domain.model.armies import Army
+from domain.model.rulebook import Rulebook
 from domain.model.sheets import Side
 
 _OF_MISSIONS_TOO = {"id", "name", "medals", "rank", "status", "unit", "biography"}
 
 
-def of_text(text: str, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
-    return _table("csv", delimited.rows_of(text, _worth), army, skip, side)
+def of_text(text: str, army: Army, skip: Collection[int], side: Side | None, book: Rulebook) -> RosterFile:
+    return _table("csv", delimited.rows_of(text, _worth), army, skip, side, book)
 
 
 def _worth(top: list[Row]) -> tuple[int, ...]:
@@ -34,10 +35,10 @@ def _worth(top: list[Row]) -> tuple[int, ...]:
     return recognised(named[place]), named == top and width > 1, width
 
 
-def of_workbook(data: bytes, army: Army, skip: Collection[int], side: Side | None) -> RosterFile:
+def of_workbook(data: bytes, army: Army, skip: Collection[int], side: Side | None, book: Rulebook) -> RosterFile:
     sheets = workbook.sheets_of(data)
     chosen = _only_roster(sheets)
-    roster = _table("xlsx", chosen.rows, army, skip, side)
+    roster = _table("xlsx", chosen.rows, army, skip, side, book)
     roster.unused += [f"[{excerpt(sheet.name)}]" for sheet in sheets if sheet is not chosen]
     return roster
 
@@ -67,7 +68,7 @@ def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
 
 
 def _table(
-    format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None
+    format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None, book: Rulebook
 ) -> RosterFile:
     if _is_of_missions(whole):
         raise of_past_missions()
@@ -83,7 +84,7 @@ def _table(
     if place is None:
         raise _no_header(rows)
     require_rows(skip, whole[-1].number)
-    table = HeroTable(format, rows[place], rows[place + 1 :], army, side)
+    table = HeroTable(format, rows[place], rows[place + 1 :], army, side, book)
     roster = table.read()
     roster.unused += map(quoted, rows[:place])
     left_out = roster.problems.rows.union(skip)

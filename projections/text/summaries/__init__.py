@@ -14,6 +14,7 @@ from projections.text.summaries import (
     past,
     rolls,
     roster,
+    rulebook,
     rulings,
     secrets,
     tracks,
@@ -23,7 +24,9 @@ from projections.text.summaries.telling import CLAUSES, Telling
 __all__ = ["Telling", "owed", "summary"]
 
 # They register clauses.
-SUBJECTS = (combat, housekeeping, missions, moves, past, rolls, roster, rulings, secrets, tracks)
+SUBJECTS = (
+    combat, housekeeping, missions, moves, past, rolls, roster, rulebook, rulings, secrets, tracks,
+)  # fmt: skip
 
 if _untold := [name for name, kind in EVENT_TYPES.items() if kind not in CLAUSES]:
     raise TypeError(

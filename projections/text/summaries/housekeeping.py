@@ -5,7 +5,7 @@ from domain.housekeeping.closing import CampaignClosed, CampaignReopened
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.housekeeping.notes import NoteWritten
-from domain.housekeeping.settings import CampaignFounded, SettingsChanged, TurnOrderSet
+from domain.housekeeping.settings import CampaignFounded, RuleSetsChosen, SettingsChanged, TurnOrderSet
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, says, tells
 
@@ -24,6 +24,11 @@ says(
     alone=True,
 )
 
+RULE_SET_NAMES = {
+    "missions": Sentence("narrative missions"),
+    "combat": Sentence("combat in rounds"),
+    "moves": Sentence("the 2d6 war moves"),
+}
 _TURN_ORDERS = {
     "cards": Sentence("turns go by the cards"),
     "free": Sentence("turns are taken in any order"),
@@ -50,11 +55,19 @@ def _settings(event: SettingsChanged, telling: Telling) -> str:
         for e in telling.events
         if type(e) is TurnOrderSet
     )
+    for chosen in telling.events:
+        if type(chosen) is RuleSetsChosen:
+            sets = telling.series(RULE_SET_NAMES[each](telling.translator) for each in chosen.rule_sets)
+            changes.append(
+                telling.say("the built-in rules are {sets}", sets=sets)
+                if sets
+                else telling.say("no built-in rules are used")
+            )
     return telling.say("The settings change: {changes}", changes=telling.series(changes))
 
 
-@tells(TurnOrderSet)
-def _untold(event: TurnOrderSet, telling: Telling) -> str:
+@tells(TurnOrderSet, RuleSetsChosen)
+def _untold(event: TurnOrderSet | RuleSetsChosen, telling: Telling) -> str:
     return ""  # It is among the changes of the settings.
 
 

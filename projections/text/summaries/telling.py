@@ -8,6 +8,7 @@ from domain.engine.events import Event
 from domain.missions import cards
 from domain.model.traits import trait_term
 from projections.base.reading import Reading, name_of
+from projections.base.rule_names import RuleNames
 from projections.base.translator import Translator
 
 Teller = Callable[[Any, "Telling"], str]
@@ -113,6 +114,10 @@ class Telling:
 
     def word(self, code: str) -> str:
         return self.term(code.replace("_", " "))
+
+    @property
+    def rules(self) -> RuleNames:
+        return RuleNames(self.r.state.rulebook, self.translator)
 
     def trait(self, key: str) -> str:
         return self.term(trait_term(key))

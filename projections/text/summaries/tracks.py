@@ -1,8 +1,10 @@
 """Clauses about wounds, bennies, supplies, morale and the count of Extras."""
 
+from domain.engine.events import Rolled
 from domain.model.sheets import ExtraStatus
 from domain.moves.moves import MoveMade
 from domain.roster.adjustments import HitDealt, TrackAdjusted
+from domain.roster.own_tracks import OwnTrackChanged
 from domain.roster.tracks import (
     CHANGES,
     BenniesChanged,
@@ -57,10 +59,30 @@ def _track(event: TrackChanged, telling: Telling) -> str:
     return telling.say("{name} loses {by} {track}", name=name, track=track, by=-event.by)
 
 
+@tells(OwnTrackChanged)
+def _own_track(event: OwnTrackChanged, telling: Telling) -> str:
+    if not event.defined:  # What a sheet starts with is read on the sheet.
+        return ""
+    say, track = telling.say, event.name
+    if event.target:
+        track = say("{name}'s {track}", name=telling.name(event.target), track=track)
+    if event.to is not None:
+        told = say("{track} is set to {to}", track=track, to=event.to)
+    elif event.by > 0:
+        told = say("{track} goes up by {by}", track=track, by=event.by)
+    else:
+        told = say("{track} goes down by {by}", track=track, by=-event.by)
+    if event.reached == "full":
+        return say("{change}, to its upper end", change=told)
+    return say("{change}, to its lower end", change=told) if event.reached else told
+
+
 @befalls(BenniesChanged)
 def _own_bennies(event: BenniesChanged, telling: Telling) -> str:
     if event.by > 0:
         return telling.count("earns a benny", "earns {n} bennies", event.by)
+    if isinstance(telling.events[0], Rolled) and telling.events[0].defined_in():
+        return telling.count("spends a benny", "spends {n} bennies", -event.by) if event.by else ""
     return ""  # A reroll or soak has said what it cost.
 
 
@@ -111,7 +133,7 @@ def _fated(event: ExtrasFated, telling: Telling) -> str:
 
 @tells(TrackAdjusted, HitDealt, alone=True)
 def _with_reason(event: TrackAdjusted | HitDealt, telling: Telling) -> str:
-    change = telling.clause(telling.events[1])
+    change = "; ".join(filter(None, map(telling.clause, telling.events[1:])))
     if not event.reason:
         return change
     return telling.say("{change} ({reason})", change=change, reason=telling.quote(event.reason))

@@ -1,0 +1,1 @@
+"""Files of rules: a rulebook of our own, Foundry's tables and moves, and a typed table."""

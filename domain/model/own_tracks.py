@@ -1,0 +1,43 @@
+"""The tracks that a table has defined. Their holder is a sheet, or the campaign, by its id."""
+
+from domain.model.definitions import OwnTrack, Scale
+from domain.model.sheets import Character, Sheet, Unit
+from domain.model.state import State
+
+
+def kind_of(sheet: Sheet) -> str:
+    return "character" if type(sheet) is Character else "unit" if type(sheet) is Unit else "vehicle"
+
+
+def holders(state: State) -> list[str]:
+    return [state.id, *state.sheets()]
+
+
+def own_tracks(state: State, holder: str) -> dict[str, OwnTrack]:
+    """Those in force."""
+    if sheet := state.find(holder):
+        return state.rulebook.tracks_on[kind_of(sheet)]
+    return state.rulebook.tracks_on["campaign"] if holder == state.id else {}
+
+
+def moved_on(state: State, holder: str) -> dict[str, int]:
+    """Any other track is still at its start."""
+    return state.tracks if holder == state.id else state.sheet(holder).tracks
+
+
+def own_readings(state: State, holder: str) -> dict[str, int]:
+    if not (tracks := own_tracks(state, holder)):
+        return {}
+    moved = moved_on(state, holder)
+    return {id: moved.get(id, each.scale.start) for id, each in tracks.items()}
+
+
+def move_own(
+    state: State, holder: str, track: str, scale: Scale, by: int = 0, to: int | None = None
+) -> None:
+    moved = moved_on(state, holder)
+    moved = moved | {track: scale.hold(moved.get(track, scale.start) + by if to is None else to)}
+    if holder == state.id:
+        state.tracks = moved
+    else:
+        state.change(holder, tracks=moved)

@@ -1,0 +1,34 @@
+"""What a rule is called: a built-in one in the reader's language, and a table's own as written."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from domain.model.definitions import Definition
+from domain.model.rulebook import Rulebook
+from projections.base.translator import Translator
+
+
+class RuleNames(NamedTuple):
+    book: Rulebook
+    translator: Translator
+
+    def _of(self, own: Mapping[str, Definition], id: str) -> str:
+        found = own.get(id)
+        return found.name if found and found.name else self.translator.term(id.replace("_", " "))
+
+    def move(self, id: str) -> str:
+        return self._of(self.book.moves, id)
+
+    def stat(self, id: str) -> str:
+        return self._of(self.book.stats, id)
+
+    def track(self, id: str) -> str:
+        return self._of(self.book.tracks, id)
+
+    def condition(self, held: str) -> str:
+        found = self.book.conditions.get(held) or self.book.condition(held)
+        return found.name if found and found.name else self.translator.term(held)
+
+    def edge(self, held: str) -> str:
+        found = self.book.edges.get(held) or self.book.edge(held)
+        return found.name if found else self.translator.term(held)
