@@ -1,24 +1,21 @@
 """What kind of file this is, told from its content alone, and the sheets in it."""
 
-import json
 import re
 from collections.abc import Collection
 from typing import Any
-
-from pydantic_core import from_json
 
 from api.importers import savaged, sides
 from api.importers.fields import arms, background
 from api.importers.files import workbook
 from api.importers.files.json_text import OPENING, opens_as_json
-from domain.model.rulebook import NO_RULES_OF_ITS_OWN, Rulebook
 from api.importers.files.parts import Part
 from api.importers.files.text import text_of
 from api.importers.foundry import actors, compendium
-from api.importers.reading import Found, RosterFile, put_once, require_rows
+from api.importers.reading import Found, RosterFile, require_rows
 from api.importers.spreadsheet import rosters
 from domain.base.refusals import Invalid, TooLarge
 from domain.model.armies import Army
+from domain.model.rulebook import NO_RULES_OF_ITS_OWN, Rulebook
 from domain.model.sheets import Side, Unit
 
 MOST_SHEETS = 1000
@@ -56,7 +53,9 @@ def read(
     return file
 
 
-def _of_text(text: str, army: Army, skip: Collection[int], side: Side | None, book: Rulebook) -> RosterFile:
+def _of_text(
+    text: str, army: Army, skip: Collection[int], side: Side | None, book: Rulebook
+) -> RosterFile:
     if _OPENS_AS_EXPORT.match(text[:OPENING]):
         raise Invalid(
             "bad-roster",

@@ -55,7 +55,11 @@ def _wordings() -> Iterator[tuple[Wording, str]]:
     for move in MOVES.values():
         parts = (move, *move.outcomes, *move.options.values(), *move.factors)
         yield from _in_definitions(parts, "domain/model/built_in_moves.py")
-    others = (built_in.BUILT_IN_CONDITIONS, built_in.BUILT_IN_EDGES, built_in.USUAL_MODIFIERS["deluxe"])
+    others = (
+        built_in.BUILT_IN_CONDITIONS,
+        built_in.BUILT_IN_EDGES,
+        built_in.USUAL_MODIFIERS["deluxe"],
+    )
     for listed in others:
         yield from _in_definitions(listed.values(), "domain/model/built_in.py")
 

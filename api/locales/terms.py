@@ -10,11 +10,11 @@ from domain.engine.revisions import Status
 from domain.missions import cards
 from domain.missions.conclusions import Verdict
 from domain.model import play, sheets
+from domain.model.built_in_moves import FACTORS, MOVES, Hit
 from domain.model.conditions import CONDITIONS
 from domain.model.presets import PRESETS
 from domain.model.tracks import TRACKS
 from domain.model.traits import EDGES, STATS, TRAITS
-from domain.model.built_in_moves import FACTORS, MOVES, Hit
 from domain.rolls.incapacitation import INJURIES
 from projections.indexes.searchable import HAPPENINGS
 from projections.missions.missions import MissionHistory

@@ -55,9 +55,12 @@ def _row_numbers(text: str) -> str:
     return text
 
 
-class TableOptions(Parameters):
+class TextOptions(Parameters):
     encoding: Annotated[str, Field(max_length=40), AfterValidator(_code_page)] | None = None
     """Of a text file, such as `windows-1250`. Left out, it is detected."""
+
+
+class TableOptions(TextOptions):
     skip: Annotated[str, AfterValidator(_row_numbers)] = ""
     """Rows to leave out, with commas between: `3,7`. In JSON, places in the list, from 1."""
 
@@ -177,7 +180,9 @@ def read(caller: Caller, file: File, query: FileOptions) -> tuple[ImportRoster, 
     data, state = file.content.read(), caller.view.state
     side = query.side or (None if caller.actor.is_gm else "allied")
     units = state.units.values()
-    roster = recognise.read(data, state.army, query.encoding, query.rows(), side, units, state.rulebook)
+    roster = recognise.read(
+        data, state.army, query.encoding, query.rows(), side, units, state.rulebook
+    )
     if not (roster.characters or roster.vehicles or roster.problems.found):
         raise nothing_to_import()
     roster.drop_bonds_with_those_left_out(state)

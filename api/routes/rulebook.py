@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from fastapi import Query, Response
 from fastapi.concurrency import run_in_threadpool
-from typing_extensions import TypedDict
 
 from api.http.addresses import CAMPAIGN
 from api.http.bodies import TAKES_A_FILE, File, Upload

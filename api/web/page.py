@@ -20,6 +20,7 @@ from api.routes.drafts import desk_of
 from api.routes.stream import seat_of
 from api.web.beaten import beaten
 from api.web.rendering import render
+from api.web.rules import PageRules
 from domain.engine.revisions import Ruling
 from domain.erasures.erasures import has_words, writer_of
 from domain.housekeeping.drafts import Draft
@@ -92,6 +93,10 @@ class PageContext:
     def plays(self, id: str) -> bool:
         """Whether the viewer acts for the character, unit or vehicle."""
         return self.may("player") and self.actor.acts_for(self.state.sheet(id))
+
+    @cached_property
+    def rules(self) -> PageRules:
+        return PageRules(self.state, self.translator, self.actor if self.may("player") else None)
 
     @cached_property
     def desk(self) -> Desk:

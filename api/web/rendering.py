@@ -5,7 +5,7 @@ from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, get_args
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, StreamingResponse
@@ -16,13 +16,15 @@ from api.http.language import translator_for
 from api.http.lists import in_chunks
 from api.http.queries import Language
 from api.web.bidi import IsolateValues, isolated, set_apart
+from domain.combat.damage import Effect
 from domain.combat.fighters import can_fight
 from domain.missions import cards
 from domain.missions.conclusions import failed
+from domain.model.built_in_moves import HITS
 from domain.model.conditions import held_as
 from domain.model.tracks import reading
-from domain.model.traits import ATTRIBUTES, EDGES, SKILLS, STATS
-from domain.roster.adjustments import tracks_of
+from domain.model.traits import ATTRIBUTES, EDGES, SKILLS
+from domain.rolls.judging import OUTCOMES
 from projections.awards import award_title
 from projections.base.days import day_of, reported_day
 from projections.combat.marks import marks
@@ -40,7 +42,6 @@ _POLICY = (
 _LISTS = {
     "attributes": ATTRIBUTES,
     "skills": SKILLS,
-    "stats": STATS.names,
     "edges": EDGES.names,
     "of_extras": ("fighting", "shooting", "strength", "spirit"),  # What a fight asks, with Vigor.
 }
@@ -104,6 +105,7 @@ def _made_for(language: Language) -> Environment:
         "assets": _assets(),
         **dict.fromkeys(("prefill", "drafting", "editing", "sealing")),  # See layout/forms.html.
         "award_title": partial(award_title, translator=translator),
+        "as_written": str,
         "cards": cards,
         "held_as": held_as,
         "is_reader": is_reader,
@@ -112,7 +114,7 @@ def _made_for(language: Language) -> Environment:
         "lists": _LISTS,
         "marks_of": marks,
         "reading": reading,
-        "tracks_of": tracks_of,
+        "stamped": {*OUTCOMES, *HITS, *get_args(Effect)},  # A table's own outcome has no stamp.
     }
     environment.filters |= {
         "signed": lambda value: f"{value:+}".replace("-", "−") if value else "0",
@@ -121,6 +123,8 @@ def _made_for(language: Language) -> Environment:
         "reported_day": partial(reported_day, language=language),
         # A code such as `critical_failure`, as a word of the game that can open a line.
         "word": lambda code: _capital(translator.term(code.replace("_", " "))),
+        "capital": _capital,
+        "rule_names": lambda held, named: [*map(named, held)],
         "term": translator.term,
         "listed": translator.listed,
         "isolated": partial(isolated, translator),

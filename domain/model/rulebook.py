@@ -102,6 +102,15 @@ class Rulebook:
         return in_force(self.moves | {id: m for id, m in built_in.items() if id not in self.moves})
 
     @cached_property
+    def uses_weapons(self) -> bool:
+        """Whether any move throws the damage dice on a hero's sheet."""
+        return any(e.rule == "weapon" for move in self.playable.values() for e in move.effects)
+
+    @property
+    def uses_bonds(self) -> bool:
+        return any(move.rule == "bonds" for move in self.playable.values())
+
+    @cached_property
     def move_names(self) -> Vocabulary:
         return names_of(self.playable, MOVE_SPELLINGS)
 

@@ -58,6 +58,10 @@ _FINDERS_FOR_A_SHEET: dict[Step, Callable[[State, Actor, Sheet], Iterator[Offer]
     "decoration": sheets.decoration,
     "return_of_extras": sheets.return_of_extras,
 }
+_TRAIT_ROLLS = frozenset(
+    {"roll", "reroll", "free_reroll", "soak", "healing", "natural_healing", "repair"}
+    | {"recovery", "shake_off", "incapacitation", "bleeding"}
+)
 
 
 class Offers:
@@ -125,6 +129,8 @@ class Offers:
         return offer.entry if offer else None
 
     def _of(self, step: Step, character: str | None) -> Iterable[Offer]:
+        if step in _TRAIT_ROLLS and not self._state.rulebook.is_savage:
+            return ()
         if not (find := _FINDERS_FOR_A_SHEET.get(step)):
             return self._by_character(step).get(character, ())
         state, viewer = self._state, self._viewer

@@ -146,7 +146,8 @@ def _identified(
     if isinstance(given, UsualModifier):
         if not given.value:
             raise Invalid("invalid", "Give a number other than 0.").about("value")
-        return changed(given, group=slug(given.group) or given.id)
+        group = slug(given.group) or given.id  # A form takes a number for a place in its list.
+        return changed(given, group=f"group-{group}" if group.isdecimal() else group)
     return given
 
 

@@ -1,16 +1,15 @@
 """What a rule is called: a built-in one in the reader's language, and a table's own as written."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from domain.model.definitions import Definition
 from domain.model.rulebook import Rulebook
 from projections.base.translator import Translator
 
 
-class RuleNames(NamedTuple):
-    book: Rulebook
-    translator: Translator
+class RuleNames:
+    def __init__(self, book: Rulebook, translator: Translator) -> None:
+        self.book, self.translator = book, translator
 
     def _of(self, own: Mapping[str, Definition], id: str) -> str:
         found = own.get(id)

@@ -9,9 +9,9 @@ from domain.engine.entries import Entry, Header
 from domain.engine.events import Event, Rolled
 from domain.engine.revisions import Ruled, rewrites
 from domain.engine.secrets import is_secret_roll
+from domain.engine.throws import Throw
 from domain.housekeeping.settings import SettingsChanged
 from domain.model.state import Edition
-from domain.engine.throws import Throw
 from domain.odds import SUCCESSES
 from projections.indexes.lookups import ByEarlierEntry
 from projections.indexes.members import THE_ADMIN

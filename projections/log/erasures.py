@@ -114,6 +114,7 @@ def _staying(plan: Plan, translator: Translator, *, of_a_member: bool) -> Iterat
     say = translator.say
     yield say("The dice, their salts, and all that came of them. Rulings can still be made.")
     yield say("The names of heroes, units, weapons, injuries and the like.")
+    yield say("The words of the rulebook, and their copies in moves and rolls on tables.")
     titled = (w.of for w in plan.typed if w.kind == "title" and isinstance(w.of, str))
     if ids := list(islice(titled, 10)):
         yield say("Ids, which may have been made from a title: {ids}.", ids=translator.listed(ids))

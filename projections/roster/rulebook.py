@@ -5,7 +5,8 @@ from typing import Any, cast
 
 from typing_extensions import TypedDict
 
-from domain.model.definitions import KINDS, Definition, OwnTrack, RuleSet
+from domain.model.built_in import USUAL_MODIFIERS
+from domain.model.definitions import KINDS, Definition, OwnTrack, RuleSet, UsualModifier
 from domain.model.state import State
 from domain.model.tracks import EXTRA_TRACKS, TRACKS, is_in_use
 from domain.rulebook.defining import built_in_of
@@ -43,12 +44,23 @@ def listed(state: State, kind: str, translator: Translator) -> Iterator[Shown]:
     own: Mapping[str, Definition] = getattr(state.rulebook, kind)
     built_in = [*_built_in(state, kind)]
     changed = {each.id for each in built_in}.intersection(own)  # They keep their places.
-    yield from (as_sent(each) | {"built_in": False} for id, each in own.items() if id not in changed)
+    yield from (
+        as_sent(each) | {"built_in": False} for id, each in own.items() if id not in changed
+    )
     for each in built_in:
         if (mine := own.get(each.id)) and not (mine.retired and kind == "mission_cards"):
-            yield as_sent(mine) | {"built_in": False}
+            named = (
+                {"name": str(usual_name(mine, translator))} if type(mine) is UsualModifier else {}
+            )
+            yield as_sent(mine) | named | {"built_in": False}
         else:
             yield _translated(as_sent(each), kind, translator) | {"built_in": True}
+
+
+def usual_name(usual: UsualModifier, translator: Translator) -> str:
+    """A built-in one whose value has been changed still has its name in each language."""
+    built_in = USUAL_MODIFIERS["deluxe"].get(usual.id)
+    return translator.say(usual.name) if built_in and built_in.name == usual.name else usual.name
 
 
 def as_sent(definition: Definition) -> Shown:
@@ -64,7 +76,9 @@ def _built_in(state: State, kind: str) -> Iterator[Definition]:
                 ends = {"on": sheet.__name__.lower(), "min": track.lowest, "max": track.highest}
                 yield OwnTrack.model_validate({"id": id, **ends})
     elif kind == "stats":
-        yield from (each for id, each in built_in_of(state, kind).items() if id in book.stats_in_use)
+        yield from (
+            each for id, each in built_in_of(state, kind).items() if id in book.stats_in_use
+        )
     elif book.uses(*_OF_A_SET.get(kind, book.rule_sets)):
         yield from built_in_of(state, kind).values()
 

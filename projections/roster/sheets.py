@@ -12,10 +12,10 @@ from domain.engine.context import addressed
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
 from domain.model.access import ADMIN
-from domain.model.sheets import Character, ExtraStatus, Seat, Sheet, Side, Unit, Vehicle
-from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.model.definitions import RuleSet
 from domain.model.own_tracks import own_readings
+from domain.model.sheets import Character, ExtraStatus, Seat, Sheet, Side, Unit, Vehicle
+from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered, picks_due
 from domain.moves.moves import open_choices

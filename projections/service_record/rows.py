@@ -5,9 +5,9 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from domain.missions.conclusions import Verdict
+from domain.model.built_in_moves import Hit
 from domain.model.play import Outcome
 from domain.model.sheets import Seat
-from domain.model.built_in_moves import Hit
 from projections.awards import Award
 from projections.roster.career import Cause, Turning
 

@@ -58,7 +58,9 @@ def source(event: Event) -> Source:
 
 
 def roll(r: Reading, event: Event, translator: Translator) -> Roll | None:
-    if not isinstance(event, Rolled) or not (pools := [p for p in event.pools if p.name != "cards"]):
+    if not isinstance(event, Rolled) or not (
+        pools := [p for p in event.pools if p.name != "cards"]
+    ):
         return None
     dice: dict[str, list[int]] = {}
     for pool in pools:

@@ -44,6 +44,7 @@ _EXPERIENCE = Vocabulary(
     }
 )
 _SPANS = {
+    "tracks": (-MAX_AMOUNT, MAX_AMOUNT),
     "stats": (-3, 3),
     "wounds": (0, 4),
     "fatigue": (0, 3),

@@ -56,7 +56,10 @@ def read(documents: list[dict[str, Any]], book: Rulebook) -> RulesFile:
             most=10 * MOST_DEFINITIONS,
         )
     reader = _Reader(book)
-    for kind, is_one, take in (("tables", _is_table, reader.table), ("moves", _is_move, reader.move)):
+    for kind, is_one, take in (
+        ("tables", _is_table, reader.table),
+        ("moves", _is_move, reader.move),
+    ):
         found = [rule for each in filter(is_one, documents) if (rule := take(each))]
         unlike = [*{repr(rule): rule for rule in found}.values()]  # Each actor has the basic moves.
         names = numbered([rule["name"] for rule in unlike])
@@ -102,7 +105,9 @@ class _Reader:
 
     def move(self, document: dict[str, Any]) -> dict[str, Any] | None:
         name, system = name_of(document), document.get("system") or document.get("data")
-        kind, formula = (str(at(system, field) or "").strip() for field in ("rollType", "rollFormula"))
+        kind, formula = (
+            str(at(system, field) or "").strip() for field in ("rollType", "rollFormula")
+        )
         if not (kind or formula):
             self._unrolled.append(excerpt(name))
             return None

@@ -50,7 +50,9 @@ def _of_workbook(data: bytes, name: str | None, dice: str | None) -> RulesFile:
         try:
             one = typed_tables.read("xlsx", sheet.rows, *given, otherwise=sheet.name)
         except Invalid as cause:
-            named = Invalid(cause.problem, "“{name}”: {cause}", name=excerpt(sheet.name), cause=cause)
+            named = Invalid(
+                cause.problem, "“{name}”: {cause}", name=excerpt(sheet.name), cause=cause
+            )
             raise named.adding(**cause.facts) from None
         file.lists["tables"] += one.lists["tables"]
         file.warnings += one.warnings
@@ -74,7 +76,9 @@ def _as_yaml(text: str) -> Any:
             return list(yaml.safe_load_all(text))
     except (yaml.YAMLError, RecursionError, ValueError):
         pass
-    raise Invalid("bad-rulebook", "This YAML cannot be read. Export the rules from Foundry as JSON.")
+    raise Invalid(
+        "bad-rulebook", "This YAML cannot be read. Export the rules from Foundry as JSON."
+    )
 
 
 def _of_document(document: Any, state: State) -> RulesFile:

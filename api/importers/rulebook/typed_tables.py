@@ -97,7 +97,9 @@ def _lines(rows: Sequence[Row]) -> tuple[list[str], list[_Line]]:
     return headings, lines
 
 
-def read(format: str, rows: Sequence[Row], name: str | None, dice: str | None, otherwise: str = "") -> RulesFile:
+def read(
+    format: str, rows: Sequence[Row], name: str | None, dice: str | None, otherwise: str = ""
+) -> RulesFile:
     """The table is called `name`, or as its first line says, or else `otherwise`."""
     file, (headings, lines) = RulesFile(format), _lines(rows)
     if not lines:  # A plain list has a face for each line.

@@ -19,11 +19,11 @@ from api.importers.spreadsheet.columns import (
     recognised,
 )
 from api.importers.spreadsheet.entering import NAMES, TEXTS, enter, settle_health
+from api.importers.spreadsheet.own_columns import OwnColumns, numbers_under
 from api.importers.spreadsheet.remarks import is_remark, may_be_remark
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
-from api.importers.spreadsheet.own_columns import OwnColumns, numbers_under
 from domain.model.rulebook import Rulebook
 from domain.model.sheets import Side
 from domain.model.traits import trait_key
@@ -35,7 +35,13 @@ class HeroTable:
     """One table of heroes, read under its header."""
 
     def __init__(
-        self, format: str, header: Row, body: Sequence[Row], army: Army, side: Side | None, book: Rulebook
+        self,
+        format: str,
+        header: Row,
+        body: Sequence[Row],
+        army: Army,
+        side: Side | None,
+        book: Rulebook,
     ) -> None:
         self._roster = RosterFile(format)
         self._header, self._army = header, army
@@ -290,7 +296,7 @@ class HeroTable:
         for place in self._own.places:
             try:
                 if isinstance(cell := row.at(place), Invalid):
-                    raise cell  # noqa: TRY301
+                    raise cell
                 if not cells.says_nothing(cell):
                     self._own.enter(place, self._as_meant(cell), fields, exported=self._exported)
             except Invalid as fault:

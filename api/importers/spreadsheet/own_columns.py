@@ -6,7 +6,6 @@ from typing import Any
 from api.importers.fields import cells
 from api.importers.files.grid import Row
 from api.importers.reading import Numbers, put_once
-from domain.base.inputs import MAX_AMOUNT
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
 from domain.model.rulebook import Rulebook, in_force, names_of
@@ -35,19 +34,14 @@ class OwnColumns:
         field, id = self.places[place]
         for name, value in [(id, text)] if id else cells.pairs(text, exported=exported):
             if key := self._names[field].find(name):
-                put_once(fields.setdefault(field, {}), key, _held(value), name)
+                put_once(fields.setdefault(field, {}), key, _held(value, field), name)
             else:
                 self.unknown[excerpt(name)] = None
 
 
-def _held(text: str) -> int:
+def _held(text: str, field: str = "tracks") -> int:
     """`3/10` is three, out of ten."""
-    held = text.partition("/")[0].strip()
-    if (number := cells.whole_number(held)) is None or abs(number) > MAX_AMOUNT:
-        raise Invalid(
-            "bad-roster", '"{text}" is not a whole number. Write one.', text=excerpt(text)
-        )
-    return number
+    return cells.number(text.partition("/")[0].strip() if cells.is_number(text) else text, field)
 
 
 def numbers_under(heading: str, values: Sequence[str], rows: Sequence[Row]) -> Numbers | None:

@@ -19,7 +19,9 @@ from domain.model.sheets import Side
 _OF_MISSIONS_TOO = {"id", "name", "medals", "rank", "status", "unit", "biography"}
 
 
-def of_text(text: str, army: Army, skip: Collection[int], side: Side | None, book: Rulebook) -> RosterFile:
+def of_text(
+    text: str, army: Army, skip: Collection[int], side: Side | None, book: Rulebook
+) -> RosterFile:
     return _table("csv", delimited.rows_of(text, _worth), army, skip, side, book)
 
 
@@ -35,7 +37,9 @@ def _worth(top: list[Row]) -> tuple[int, ...]:
     return recognised(named[place]), named == top and width > 1, width
 
 
-def of_workbook(data: bytes, army: Army, skip: Collection[int], side: Side | None, book: Rulebook) -> RosterFile:
+def of_workbook(
+    data: bytes, army: Army, skip: Collection[int], side: Side | None, book: Rulebook
+) -> RosterFile:
     sheets = workbook.sheets_of(data)
     chosen = _only_roster(sheets)
     roster = _table("xlsx", chosen.rows, army, skip, side, book)
@@ -68,7 +72,12 @@ def _only_roster(sheets: Sequence[workbook.Worksheet]) -> workbook.Worksheet:
 
 
 def _table(
-    format: str, whole: Sequence[Row], army: Army, skip: Collection[int], side: Side | None, book: Rulebook
+    format: str,
+    whole: Sequence[Row],
+    army: Army,
+    skip: Collection[int],
+    side: Side | None,
+    book: Rulebook,
 ) -> RosterFile:
     if _is_of_missions(whole):
         raise of_past_missions()

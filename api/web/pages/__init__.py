@@ -8,6 +8,7 @@ from api.web.pages.honours import awards
 from api.web.pages.log import search
 from api.web.pages.missions import mission, past
 from api.web.pages.roster import sheets
+from api.web.pages.rulebook import rulebook
 from api.web.pages.rulings import entry
 from api.web.pages.secrets import screen
 from api.web.pages.settings import campaign, sequel
@@ -35,4 +36,5 @@ ROUTERS = [
     sequel.router,
     drafts.router,
     past.router,
+    rulebook.router,
 ]

@@ -163,12 +163,12 @@ const forms = (() => {
     send(form, { ...requestOf(form, button), real: "rolls" in form.dataset && pad.isOn() });
   });
 
-  // A file's preview offers to add a rank or medal that the army lacks, and is then asked for again.
+  // A file's preview offers to add a rank, medal or track that the campaign lacks, and is then asked for again.
   document.addEventListener("click", async ({ target }) => {
     const [offer, form] = [target.closest("button[data-adds]"), target.closest("form")];
     const place = offer?.parentElement.querySelector("select");
     if (!offer || (place && !place.value)) return place?.focus();
-    const body = { name: offer.value, ...(place && { after: JSON.parse(place.value) }) };
+    const body = offer.dataset.body ? JSON.parse(offer.dataset.body) : { name: offer.value, ...(place && { after: JSON.parse(place.value) }) };
     const response = await live.post(offer.dataset.adds, body).catch(() => null);
     if (!response?.ok) return notices.toast((await response?.json())?.detail ?? say("unreachable"));
     for (const box of form.querySelectorAll("[data-at-fault]")) box.checked = false;

@@ -5,7 +5,7 @@
 "use strict";
 
 (() => {
-  const ASKED = ["character", "trait", "unskilled", "target", "weapon", "shots", "against"];
+  const ASKED = ["character", "trait", "unskilled", "target", "weapon", "shots", "against", "move", "stat", "factors", "advantage"];
   const asking = new WeakMap();
 
   function addressOf(shown, body, own) {
@@ -18,7 +18,7 @@
     ];
     for (const [name, value] of asked) if (value !== undefined) address.searchParams.set(name, value);
     const has = (name) => address.searchParams.has(name);
-    return has("damage") || (has("character") && (has("trait") || has("target"))) ? address : null;
+    return has("damage") || (has("character") && (has("trait") || has("target") || has("move"))) ? address : null;
   }
 
   // As `modifier` of layout/pieces.html draws it.

@@ -5,7 +5,12 @@ from domain.housekeeping.closing import CampaignClosed, CampaignReopened
 from domain.housekeeping.dice_keys import KeyAbandoned, KeyCommitted, KeyRevealed
 from domain.housekeeping.game_nights import GameNightStarted
 from domain.housekeeping.notes import NoteWritten
-from domain.housekeeping.settings import CampaignFounded, RuleSetsChosen, SettingsChanged, TurnOrderSet
+from domain.housekeeping.settings import (
+    CampaignFounded,
+    RuleSetsChosen,
+    SettingsChanged,
+    TurnOrderSet,
+)
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, says, tells
 
@@ -57,7 +62,9 @@ def _settings(event: SettingsChanged, telling: Telling) -> str:
     )
     for chosen in telling.events:
         if type(chosen) is RuleSetsChosen:
-            sets = telling.series(RULE_SET_NAMES[each](telling.translator) for each in chosen.rule_sets)
+            sets = telling.series(
+                RULE_SET_NAMES[each](telling.translator) for each in chosen.rule_sets
+            )
             changes.append(
                 telling.say("the built-in rules are {sets}", sets=sets)
                 if sets

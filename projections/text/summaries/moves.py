@@ -113,7 +113,9 @@ def _chosen(event: ChoiceMade, telling: Telling) -> str:
         ]
     else:
         target = telling.name(event.target) if event.target else telling.say("the enemy")
-        clauses = [OPTIONS[id](telling.translator, name=name, target=target) for id in event.choices]
+        clauses = [
+            OPTIONS[id](telling.translator, name=name, target=target) for id in event.choices
+        ]
         if event.damage and not event.damage.wounds:
             clauses.append(telling.say("the fire wounds nobody"))
         # An option that gives a condition has said so itself.

@@ -151,7 +151,9 @@ def _gains_and_losses(event: ListChanged, telling: Telling) -> str:
     if type(event) is ConditionsChanged and (shaken := _shaken(event, telling)):
         return shaken
     of_rules = {"conditions": telling.rules.condition, "edges": telling.rules.edge}
-    word = str if event.own_words else of_rules.get(vars(type(event)).get("field", ""), telling.term)
+    word = (
+        str if event.own_words else of_rules.get(vars(type(event)).get("field", ""), telling.term)
+    )
     # Bleeding always lifts `stable`, whether or not they were.
     lifted = () if (event.gained, event.lost) == (("bleeding",), ("stable",)) else event.lost
     gained, lost = telling.series(map(word, event.gained)), telling.series(map(word, lifted))

@@ -19,7 +19,9 @@ def _name(kind: str, definition: Definition, telling: Telling) -> str:
 @tells(RulesDefined)
 def _defined(event: RulesDefined, telling: Telling) -> str:
     def named(*, retired: bool) -> str:
-        some = [(kind, each) for kind, _, each in event.definitions.each() if each.retired == retired]
+        some = [
+            (kind, each) for kind, _, each in event.definitions.each() if each.retired == retired
+        ]
         names = [_name(kind, each, telling) for kind, each in some[:_MOST_NAMED]]
         more = [telling.say("{number} more", number=len(some) - len(names))]
         return telling.series(names + more * bool(some[_MOST_NAMED:]))
@@ -39,7 +41,11 @@ def _rolled(event: TableRolled, telling: Telling) -> str:
     say = telling.say
     gaps = {"table": event.name, "result": telling.card(event.card) if event.card else event.total}
     if event.character:
-        told = say("{name} gets {result} on the table “{table}”", name=telling.name(event.character), **gaps)
+        told = say(
+            "{name} gets {result} on the table “{table}”",
+            name=telling.name(event.character),
+            **gaps,
+        )
     else:
         told = say("The table “{table}” gives {result}", **gaps)
     if text := telling.quote(event.row_text):

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from api.web.page import PageContext
 from api.web.pages.task import Task
+from domain.model.definitions import Option
 from domain.model.sheets import Sheet
-from domain.moves.choices import offered
-from domain.moves.declaration import Option, Scene
+from domain.moves.choices import asking, offered, options_of, picks_due
 from domain.moves.moves import scene_of
-from domain.moves.playbook import MOVES
+from domain.moves.named_rules import OfAnEffect, Scene
 from projections.combat.engagements import debts
 from projections.table.waiting_in_a_fight import FRESH
 
@@ -20,21 +20,25 @@ MOST_DEBTS = 4  # Most are answered aloud and never written down, so the older o
 class OpenChoice(NamedTuple):
     entry: int
     picks: int
-    options: dict[str, Option]
+    options: list[tuple[Option, OfAnEffect | None]]  # Each with any rule that asks for a detail.
     scene: Scene
+    is_own: bool
 
 
 def choices(p: PageContext, hero: str | None = None) -> Iterator[Task]:
     for offer in p.offers.all("choice", hero)[:MOST_CHOICES]:
         c = p.state.choices[number := offer.entry or 0]
-        options = {name: MOVES[c.move].options[name] for name in offered(p.state, c)}
+        ids = offered(p.state, c)
+        options = [(option, asking(option)) for option in map(options_of(c).__getitem__, ids)]
         label = p.translator.count(
             "{name} has {n} option to choose",
             "{name} has {n} options to choose",
             c.picks,
             name=p.name(c.character),
         )
-        about = OpenChoice(number, c.picks, options, scene_of(p.state, c))
+        about = OpenChoice(
+            number, picks_due(c, ids), options, scene_of(p.state, c), bool(c.options)
+        )
         yield Task("choice", number, label, about, c.character, hint=p.entry(number)["summary"])
 
 

@@ -9,12 +9,13 @@ from api.web.page import PageContext
 from domain.combat.fighters import can_be_hit, can_fight
 from domain.combat.recovery import is_bleeding
 from domain.combat.rounds import MOST_FIGHTERS, still_fighting
+from domain.model.definitions import Move
 from domain.model.play import Attack
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.values import Weapon
 from domain.model.weapons import weapons_at_hand
-from domain.moves.declaration import Move
-from domain.moves.playbook import MOVES
+from domain.moves import aiming
+from domain.moves.named_rules import deals_damage
 from domain.offers import Offer
 
 FEW_ENEMIES = 8  # With more, the roster is a bestiary, and not all of it is in this fight.
@@ -32,6 +33,8 @@ class PlayableMove(NamedTuple):
     move: Move
     targets: list[Sheet]
     usual: str | None
+    takes_a_target: bool
+    deals_damage: bool
 
 
 class Targets:
@@ -129,15 +132,16 @@ class Targets:
         aimed = dict[str, list[str]]()
         for offer in self._offers.all("move", hero.id, force=True):
             aimed.setdefault(offer.options[0], []).extend(offer.targets)
-        found = (self._playable(MOVES[name], hero, ids) for name, ids in aimed.items())
-        return [each for each in found if each.targets or not each.move.aims]
+        moves = self._state.rulebook.playable
+        found = (self._playable(moves[name], hero, ids) for name, ids in aimed.items())
+        return [each for each in found if each.targets or not each.move.targets]
 
     def _playable(self, move: Move, hero: Character, ids: list[str]) -> PlayableMove:
-        targets, usual = self._unbeaten(ids), move.usual_target(self._state, hero)
+        targets, usual = self._unbeaten(ids), aiming.usual_target(self._state, move, hero)
         if usual in self.left_over:
             units = (s for s in targets if isinstance(s, Unit) and s.side == "enemy")
             usual = next((s.id for s in units if can_fight(s) and s.id not in self.left_over), None)
-        elif not usual and move.aims:
+        elif not usual and move.targets:
             listed = {sheet.id for sheet in targets}
             usual = next((each.id for each in self.patients(hero) if each.id in listed), None)
-        return PlayableMove(move, targets, usual)
+        return PlayableMove(move, targets, usual, aiming.takes_a_target(move), deals_damage(move))

@@ -12,8 +12,9 @@ from api.http.queries import AsOf
 from api.web.page import AtMoment, PageContext, page_router
 from api.web.pages.rulings.decision import Decision, decide, is_deep, refused
 from domain.base.refusals import Invalid
+from domain.engine.events import Event
 from domain.engine.revisions import Ruling
-from domain.model.traits import STATS
+from domain.moves.moves import MoveMade
 from domain.rulings import rulings
 from projections.base.wording import as_read
 from projections.log import log
@@ -43,7 +44,7 @@ def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()
         offered=offered,
         correctable=version.events[0].correctable() or (),
         pools=open_pools(version.events[0], chosen),
-        stats=STATS.names,
+        stats=_stats_for(p, version.events[0]),
         made=Weighing(p.r, n, p.r.entry(n).events) if n in p.r.docket.rulings else None,
         **_for_findings(p),
         ruling=chosen,
@@ -58,6 +59,15 @@ def preview(caller: Gm, n: EntryNumber, query: AtMoment, body: rulings.Rule) -> 
     decided = decide(p, n, body)
     return p.render(
         "rulings/ruling_preview.html", ruling=body.ruling, decided=decided, **_for_findings(p)
+    )
+
+
+def _stats_for(p: PageContext, lead: Event) -> tuple[str, ...]:
+    """Those that a move can be made with, by the definition that it used."""
+    if type(lead) is not MoveMade:
+        return ()
+    return lead.rule_in(p.r).move.stats or (
+        *dict.fromkeys((*p.rules.book.stats_in_use, lead.stat)),
     )
 
 

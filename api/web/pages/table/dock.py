@@ -14,9 +14,10 @@ from api.web.pages.missions import tasks as missions
 from api.web.pages.task import Task
 from domain.combat.damage import may_spread
 from domain.combat.parry import parry_in
-from domain.combat.usual_modifiers import TO_HIT, carried_over, to_damage
+from domain.combat.usual_modifiers import carried_over, to_damage, to_hit
 from domain.housekeeping.drafts import Draft
 from domain.model.access import Actor
+from domain.model.rulebook import in_force
 from domain.model.sheets import Sheet
 from domain.model.weapons import UNARMED, toughness_of
 from projections.log.log import LogEntry
@@ -52,7 +53,7 @@ class Fighters:
             "fighters": self,
             "targets": self.targets,
             "as_given": as_given,
-            "carried_over": carried_over,
+            "carried_over": partial(carried_over, p.state),
             "cue": partial(cue, p.state, p.translator),
             "endings": partial(missions.how_they_ended, p),
             "loose_ends": partial(loose_ends, p.r, p.translator),
@@ -60,8 +61,8 @@ class Fighters:
             "outlook": partial(outlook, p),
             "parry_in": parry_in,
             "soak_chances": soak_chances,
-            "to_damage": to_damage,
-            "to_hit": TO_HIT,
+            "to_damage": partial(to_damage, p.state),
+            "to_hit": to_hit(p.state),
             "toughness_of": toughness_of,
             "trait_chances": partial(trait_chances_of, p),
             "unarmed": UNARMED,
@@ -147,10 +148,15 @@ class Dock(Fighters):
 
     def _spare(self) -> Iterator[Task]:
         p, say = self._p, self._p.translator.say
+        book = p.state.rulebook
+        for hero in p.heroes if book.moves or not book.is_savage else ():
+            yield from moves.moves(p, hero, say("Make a move: {name}", name=p.name(hero.id)))
         if p.offers.get("deal_in"):
             yield Task("deal_in", None, say("Deal a round"))
         if p.state.engagement and p.may("gm"):
             yield Task("disengage", None, say("Close the engagement"))
+        if tables := [*in_force(book.tables).values()]:
+            yield Task("tables", None, say("Roll on a table"), tables)
         if p.may("gm") and p.desk.version > 0:
             yield Task("drafts", None, say("Play a draft"), partial(_drafts_to_play, p))
         if p.offers.get("briefing"):
