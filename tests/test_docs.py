@@ -20,7 +20,7 @@ from api.http.addresses import CAMPAIGN
 from api.settings import Settings
 from domain.base import refusals
 from domain.engine.entries import GENESIS, canonical, digest
-from domain.moves.playbook import MOVES
+from domain.model.built_in_moves import MOVES
 from domain.registry import EVENT_TYPES
 from tests.api.route_list import ROUTES
 from tests.faults.servers import Server

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from domain.model.built_in import USUAL_MODIFIERS
 from domain.model.definitions import Definition
 from domain.model.rulebook import Rulebook
 from projections.base.translator import Translator
@@ -24,6 +25,9 @@ class RuleNames:
     def track(self, id: str) -> str:
         return self._of(self.book.tracks, id)
 
+    def usual(self, id: str, name: str) -> str:
+        return usual_name(id, name, self.translator)
+
     def condition(self, held: str) -> str:
         found = self.book.conditions.get(held) or self.book.condition(held)
         return found.name if found and found.name else self.translator.term(held)
@@ -31,3 +35,9 @@ class RuleNames:
     def edge(self, held: str) -> str:
         found = self.book.edges.get(held) or self.book.edge(held)
         return found.name if found else self.translator.term(held)
+
+
+def usual_name(id: str, name: str, translator: Translator) -> str:
+    """A built-in usual modifier whose value has been changed has its name in each language."""
+    built_in = USUAL_MODIFIERS["deluxe"].get(id)
+    return translator.say(name) if built_in and built_in.name == name else name

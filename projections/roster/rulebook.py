@@ -5,8 +5,7 @@ from typing import Any, cast
 
 from typing_extensions import TypedDict
 
-from domain.model.built_in import USUAL_MODIFIERS
-from domain.model.definitions import KINDS, Definition, OwnTrack, RuleSet, UsualModifier
+from domain.model.definitions import KINDS, Definition, OwnTrack, RuleSet
 from domain.model.state import State
 from domain.model.tracks import EXTRA_TRACKS, TRACKS, is_in_use
 from domain.rulebook.defining import built_in_of
@@ -49,18 +48,9 @@ def listed(state: State, kind: str, translator: Translator) -> Iterator[Shown]:
     )
     for each in built_in:
         if (mine := own.get(each.id)) and not (mine.retired and kind == "mission_cards"):
-            named = (
-                {"name": str(usual_name(mine, translator))} if type(mine) is UsualModifier else {}
-            )
-            yield as_sent(mine) | named | {"built_in": False}
+            yield as_sent(mine) | {"built_in": False}
         else:
             yield _translated(as_sent(each), kind, translator) | {"built_in": True}
-
-
-def usual_name(usual: UsualModifier, translator: Translator) -> str:
-    """A built-in one whose value has been changed still has its name in each language."""
-    built_in = USUAL_MODIFIERS["deluxe"].get(usual.id)
-    return translator.say(usual.name) if built_in and built_in.name == usual.name else usual.name
 
 
 def as_sent(definition: Definition) -> Shown:

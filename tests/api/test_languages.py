@@ -13,10 +13,10 @@ from api.locales.messages import extract
 from api.locales.update import TRANSLATED, is_translated, read
 from api.web import rendering
 from domain.missions import cards
+from domain.model.built_in_moves import MOVE_NAMES
 from domain.model.conditions import CONDITIONS
 from domain.model.presets import PRESETS
 from domain.model.traits import EDGES, STATS, TRAITS
-from domain.moves.playbook import MOVE_NAMES
 from projections.base.translator import TERM, Translator
 from tests.table import ADMIN_TOKEN, answered, bearer, problem
 

@@ -6,14 +6,15 @@ play gets somewhere. With nothing to propose it raises `Pass`.
 
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
-from domain.moves import choices, engagements, moves
-from domain.moves.playbook import MOVES
+from domain.model.built_in_moves import MOVES
+from domain.moves import engagements, moves
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
 from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
 from domain.rulings import rulings
 from tests.domain.random_fights import FIGHTS
 from tests.domain.random_reports import REPORTS
+from tests.domain.random_rules import RULES, a_move, choose
 from tests.domain.random_scene import SKILLS, WHY, Pass, Plays, propose
 from tests.domain.random_secrets import SECRETS
 
@@ -281,34 +282,18 @@ def stay_down(s):
 # Moves
 
 
-def target_for(s, move):
-    aims = MOVES[move].aims or object
-    sheet = s.one(sheet for sheet in s.state.sheets().values() if isinstance(sheet, aims))
-    return s.one([sheet.id, sheet.id.upper()])
-
-
 @often(9)
 def make_move(s):
-    move = s.one([*MOVES, "strike", "strike", "rally", "bandage"])
-    return propose(
-        moves.make_move,
-        move=move,
-        character=s.hero().id,
-        stat=None if MOVES[move].stat else "brutal",
-        target=target_for(s, move),
-        dice=s.maybe({"move": s.faces("move")}),
-        force=True,
-    )
+    return a_move(s, MOVES[s.one([*MOVES, "strike", "strike", "rally", "bandage"])])
 
 
-@often(8)
-def choose(s):
-    number, choice = s.one(s.state.choices.items())
-    offered = choices.offered(s.state, choice)
-    picked = s.some(offered, len(offered))[: choice.picks]
-    details = (MOVES[choice.move].options[name].detail for name in picked)
-    typed = {detail.field: "A limp" for detail in details if detail and not detail.among}
-    return propose(choices.choose, number, choices=picked, **typed)
+often(8)(choose)
+
+
+@often(4)
+def play_by_house_rules(s):
+    """Among the rest. The test also plays runs of these alone."""
+    return RULES.pick(s)
 
 
 @often(4)

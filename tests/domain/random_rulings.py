@@ -1,10 +1,12 @@
 """The rulings of a random GM, on entries at any depth."""
 
+from domain.engine.definitions import RulesDefined
 from domain.engine.revisions import Ruled
 from domain.erasures import erasures
 from domain.rulings import rulings
-from tests.domain.play import heroic_cards, target_for
+from tests.domain.play import heroic_cards
 from tests.domain.random_fights import is_of_combat, some_cards
+from tests.domain.random_rules import target_for
 from tests.domain.random_scene import SKILLS, WHY, propose
 
 
@@ -15,14 +17,16 @@ def _corrections(s, lead):
     if "trait" in allowed:
         given["trait"] = s.maybe(s.one(SKILLS), 0.2)
     if "target" in allowed:
-        target = s.one(s.state.sheets()) if is_of_combat(lead) else target_for(s, lead.move)
-        given["target"] = s.maybe(target, 0.3)
+        move = None if is_of_combat(lead) else lead.rule_in(s.view).move
+        given["target"] = s.maybe(target_for(s, move) if move else s.one(s.state.sheets()), 0.3)
+    if "advantage" in allowed:
+        given["advantage"] = s.maybe(s.one([-1, 0, 1]), 0.2)
     if "against" in allowed:
         given["against"] = s.maybe(s.one([2, 6, 12]), 0.3)
     if "cards" in allowed and is_of_combat(lead):
         given["cards"] = s.maybe(some_cards(s, lead.hands))
     elif "cards" in allowed:
-        given["cards"] = s.maybe(True) and heroic_cards(s, len(lead.cards))
+        given["cards"] = s.maybe(True) and heroic_cards(s, len(lead.cards_dealt()))
     typed = {face.pool: None for face in lead.faces() if face.table}
     pools = [pool for pool in typed if pool in ("trait", "wild", "move")]
     given["dice"] = s.maybe({pool: s.faces(pool, 4) for pool in pools} or None)
@@ -58,6 +62,16 @@ def ruling_on_combat(s):
         return undo(version.number)
     given = _corrections(s, version.events[0])
     return propose(rulings.rule, version.number, ruling=kind, reason=WHY, **given)
+
+
+def ruling_on_house_rules(s):
+    """On a definition, or on a use of one."""
+    version = s.entry(lambda lead: isinstance(lead, RulesDefined) or lead.defined_in())
+    kind, keep = s.one(["undo", "amend", "replay"]), bool(s.maybe(True, 0.3))
+    if kind == "undo" or version.events[0].correctable() is None:
+        return undo(version.number)
+    given = _corrections(s, version.events[0])
+    return propose(rulings.rule, version.number, ruling=kind, reason=WHY, keep_tracks=keep, **given)
 
 
 def _any_ruling(s):

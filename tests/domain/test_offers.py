@@ -16,7 +16,6 @@ from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN, Actor
 from domain.model.sheets import Character, Unit, Vehicle
 from domain.moves import choices, moves
-from domain.moves.playbook import MOVES
 from domain.offers import Step, offers
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
@@ -24,6 +23,7 @@ from domain.roster import adjustments, awards, characters, units, vehicles
 from store.application import Diary
 from tests.domain.play import OPENING, PLAYS
 from tests.domain.random_fights import FIGHTS
+from tests.domain.random_rules import RULES
 from tests.domain.random_rulings import undo_the_latest
 from tests.domain.random_scene import WHY, Pass, Scene, propose
 
@@ -55,10 +55,10 @@ def brief(s, o):
 
 
 def move(s, o):
-    made = MOVES[o.options[0]]
-    target = s.one(o.targets) if made.aims else None
-    stat = made.stat or "smart"
-    return propose(moves.make_move, character=o.character, move=made.name, target=target, stat=stat)
+    made = s.state.rulebook.playable[o.options[0]]
+    target = s.one(o.targets) if made.targets else None
+    stat = None if made.stat is not None else s.one(made.stats or ["smart"])
+    return propose(moves.make_move, character=o.character, move=made.id, target=target, stat=stat)
 
 
 def change(s, id, **fields):
@@ -164,6 +164,7 @@ def play_a_campaign(url, seed, tried):
     with Diary(url, new_secret=keys.__next__) as diary:
         view = diary.found(ADMIN, settings.found.body(name="Siwa", edition=edition))
         stretch = [*[PLAYS.pick] * 50, undo_the_latest, *[FIGHTS.pick] * 30, undo_the_latest]
+        stretch += [RULES.pick] * 10
         for play in (*OPENING, *stretch * 3):
             with suppress(Pass, Conflict, Invalid):
                 proposal = play(Scene(view, luck))

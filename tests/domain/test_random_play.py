@@ -40,6 +40,7 @@ from domain.housekeeping import closing as closing_
 from domain.housekeeping import dice_keys, settings
 from domain.missions.turns import DeedDone
 from domain.model.access import ADMIN, Actor
+from domain.model.own_tracks import holders, own_readings
 from domain.model.state import State
 from domain.model.tracks import TRACKS, reading
 from domain.rerolls.of_traits import TraitRerolled
@@ -57,10 +58,12 @@ from store.application import Diary
 from tests.api.followers.copies import Copies
 from tests.domain.play import OPENING, PLAYS
 from tests.domain.random_fights import FIGHTS
+from tests.domain.random_rules import RULES
 from tests.domain.random_rulings import (
     any_erasure,
     any_ruling,
     ruling_on_combat,
+    ruling_on_house_rules,
     undo,
     undo_its_ground,
     undo_the_latest,
@@ -92,6 +95,7 @@ MUST_HAPPEN = {
     *("recovery", "bleeding", "AttackRerolled", "ShakenOff", "Steadied", "SideTaken"),
     *("WordsErased", "CampaignClosed", "domain.erasures.erasures.forget_member"),
     *("AwardInReport", "AwardReported", "PastImported"),
+    *("RulesDefined", "RuleSetsChosen", "OwnTrackChanged", "an own move", "an end", "rule_gone"),
     *("no_hit", "not_shaken", "not_bleeding", "HitForgone", "ExtrasFated"),
 }
 
@@ -141,6 +145,14 @@ class RandomTable(RuleBasedStateMachine):
         for _ in range(self.luck.randint(1, 3)):
             judge = self.luck.choice([self.judge, self.judge_and_think_again])
             self.attempt(ruling_on_combat, judge)
+
+    @rule(seed=SEEDS)
+    def play_by_house_rules_and_rule(self, seed):
+        self.stir(seed)
+        self.play(self.luck.randrange(8, 24), RULES)
+        for _ in range(self.luck.randint(1, 3)):
+            judge = self.luck.choice([self.judge, self.judge_and_think_again])
+            self.attempt(self.luck.choice([ruling_on_house_rules, any_ruling]), judge)
 
     @rule(seed=SEEDS)
     def erase_and_play_on(self, seed):
@@ -206,6 +218,8 @@ class RandomTable(RuleBasedStateMachine):
         if entry.header["kind"] in ("ruling", "correction"):
             self.copies.assert_in_step(view)
         self.tally.update(["entries", name_of(order)])
+        self.tally["an own move"] += entry.header["kind"] == "move" and bool(entry.events[0].own)
+        self.tally["an end"] += any(getattr(event, "reached", None) for event in entry.events)
         self.tally["a secret roll"] += is_secret_roll(entry.events)
         self.tally.update(type(event).__name__ for event in entry.events)
         self.tally.update(e.purpose for e in entry.events if isinstance(e, TraitRolled))
@@ -313,6 +327,10 @@ class RandomTable(RuleBasedStateMachine):
         for sheet in self.view.state.sheets().values():
             for name, track in TRACKS[type(sheet)].items():
                 assert track.lowest <= reading(sheet, name) <= track.highest, (sheet.id, name)
+        state = self.view.state
+        for holder in holders(state):
+            for id, value in own_readings(state, holder).items():
+                assert state.rulebook.tracks[id].scale.hold(value) == value, (holder, id)
 
     def teardown(self):
         if self.view is None:
@@ -376,6 +394,10 @@ def standing(view, last):
 
 
 def assert_tracks_are_kept(before, after):
+    for holder in set(holders(before)) & set(holders(after)):
+        was, now = own_readings(before, holder), own_readings(after, holder)
+        for id in was.keys() & now.keys():
+            assert now[id] == after.rulebook.tracks[id].scale.hold(was[id]), (holder, id)
     for id, was in before.sheets().items():
         # Bennies alone cannot be kept, by a hero who is no longer a Wild Card or has become one.
         if (now := after.find(id)) and getattr(was, "wild_card", 0) == getattr(now, "wild_card", 0):

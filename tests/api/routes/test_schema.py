@@ -22,8 +22,8 @@ from schemathesis.specs.openapi.checks import (
 
 from api.demo import add_demo
 from api.http.addresses import CAMPAIGN
+from domain.model.built_in_moves import FACTORS, MOVES
 from domain.model.traits import STATS
-from domain.moves.playbook import FACTORS, MOVES
 from domain.roster.tracks import CHANGES
 from tests.api.route_list import ROUTES, STREAM
 from tests.api.serving import serving

@@ -2,10 +2,9 @@
 
 import pytest
 
-from domain.moves.playbook import MOVES
+from domain.model.built_in_moves import MOVES
 from tests.domain.moves.test_moves import RULEBOOK
 
-# A move that is not in the RULEBOOK has a test of its own.
 FACES = {"full": [5, 5], "partial": [3, 4], "miss": [3, 3]}
 NEEDS = {
     "act": {"stat": "steadfast"},
@@ -93,7 +92,8 @@ def test_each_result_has_its_own_words_and_says_what_is_owed(fight, move):
             assert told.endswith(f". {owed}")
         else:
             assert owed is None
-        assert ("the player picks" in told) == ("options" in entry) == (hit in MOVES[move].picks)
+        [picks] = (outcome.picks for outcome in MOVES[move].outcomes if outcome.id == hit)
+        assert ("the player picks" in told) == ("options" in entry) == bool(picks)
         fight.rule(entry["number"])
         assert fight.get(f"/entries/{entry['number']}")["owed"] is None
     assert len(openings) == len(FACES)

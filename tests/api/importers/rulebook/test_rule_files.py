@@ -134,7 +134,7 @@ def test_foundry_moves_come_with_their_dice_stats_outcomes_and_text(table):
     pack = [
         move("Shoot", "data", rollType="DEX", rollMod=1),
         move("Help", rollType="ask"),
-        move("Scheme", rollType="formula", rollFormula="2d10 + @stats.cool.value", moveResults=critical),
+        move("Scheme", rollType="formula", rollFormula="2d10 + @stats.cool.value", moveResults=critical,),
         move("Bargain", "data", rollType="BOND"),
         move("Rest", rollType=""),
         move("Odd", rollType="formula", rollFormula="(@level)d6"),
@@ -155,7 +155,8 @@ def test_foundry_moves_come_with_their_dice_stats_outcomes_and_text(table):
 
 
 def test_a_packs_source_is_read_as_yaml(table):
-    text = "name: Dash\ntype: move\ndata:\n  description: >-\n    <p>Run\n    far</p>\n  rollType: STR\n"
+    text = "name: Dash\ntype: move\n"
+    text += "data:\n  description: >-\n    <p>Run\n    far</p>\n  rollType: STR\n"
     [found] = send(table, text, 200, preview="true")["moves"]
     assert (found["text"], found["stats"]) == ("Run far", ["str"])
 
