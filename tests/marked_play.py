@@ -22,12 +22,14 @@ STAYING = {
     "occasion", "payer", "seats", "spent", "target", "unit", "vehicle", "destroyed", "bonds",
     "after", "was", "lowest", "highest", "army", "choices", "factors", "move", "stat", "stats",
     "fallen", "about", "sequel_of", "instead_of", "played_on", "track", "trait",
-    "weapon", "cards",
+    "weapon", "cards", "tracks", "condition", "lifts", "to", "group", "ranks", "suits",
     # The game's names, which the rules compare.
     "name", "names", "abbreviations", "conditions", "edges", "extras", "fates", "gear",
     "hindrances", "injuries", "injury", "medal", "medals", "rank", "tag", "tags", "traits",
     # Dice, and a webhook's address, which is never in the log.
-    "damage", "die", "vigor", "salt", "url",
+    "damage", "die", "vigor", "salt", "url", "dice",
+    # With all else in a rulebook, since later play is held to its definitions.
+    "owed",
 }  # fmt: skip
 
 
@@ -44,6 +46,8 @@ def text_fields(kind, path=()):
 
 
 def erasable_fields(route):
+    if route.path.endswith("/rulebook"):
+        return set()
     return {path for path in text_fields(route.body) if path[-1] in ERASABLE}
 
 
@@ -95,6 +99,8 @@ def play_marked(seat):
     give(f"/entries/{note}/corrections", field="text")
     give(f"/entries/{note}/disputes")
     give("/rolls", expression="2d6")
+    post("/rulebook", tables=[{"id": "luck", "dice": "d6", "rows": [{"text": "Rain."}]}])
+    give("/tables/luck/rolls")
 
     give("/missions", id="m", heroes=["ada", "bo", "cy"], extras=["escort"])
     give(f"/entries/{seat.head}/corrections", field="title")

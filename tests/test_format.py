@@ -25,6 +25,7 @@ from domain.engine.events import Event
 from domain.engine.revisions import current
 from domain.missions import cards
 from domain.model import play, sheets, state
+from domain.model.definitions import Part
 from domain.model.tracks import TRACKS
 from domain.registry import EVENT_TYPES, decoder
 from store.application import Diary
@@ -87,7 +88,9 @@ def test_what_an_entry_follows_is_stored_as_it_was_released():
 @pytest.mark.parametrize("kind", stored_types().values(), ids=stored_types())
 def test_no_validator_stands_between_a_stored_type_and_its_bytes(kind):
     assert "'function-" not in str(kind.__pydantic_core_schema__)
-    assert kind.model_config == {"frozen": True, "extra": "forbid"}
+    # A definition has a field `from`, which Python needs an alias for.
+    of_names = Part.model_config if issubclass(kind, Part) else {}
+    assert kind.model_config == {"frozen": True, "extra": "forbid"} | of_names
 
 
 def test_the_fixtures_use_every_event():

@@ -77,7 +77,8 @@ def _translated(shown: Shown, kind: str, translator: Translator) -> Shown:
     """A built-in definition's English, and its id, in the reader's language."""
 
     def said(part: Shown) -> Shown:
-        words = {f: str(translator.say(part[f])) for f in ("name", "text", "owed") if part.get(f)}
+        english = ((field, part.get(field)) for field in ("name", "text", "owed"))
+        words = {field: str(translator.say(declared)) for field, declared in english if declared}
         lists = {f: [*map(said, part[f])] for f in ("outcomes", "options", "factors") if f in part}
         return part | words | lists
 

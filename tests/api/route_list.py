@@ -50,7 +50,9 @@ def least_role(page):
     """Who may open one of a campaign's pages, or post to it."""
     if page.path.endswith(("/pad", "/desk", "/desk/{id}", "/roster/preview")):
         return "player"
-    if page.path.endswith(("/settings", "/secrets", "/erasure", "/past-missions/{n}")):
+    if page.path.endswith(
+        ("/settings", "/secrets", "/erasure", "/past-missions/{n}", "/rulebook/{id}")
+    ):
         return "gm"
     if page.method == "GET" or page.path.endswith(("/seen", "/checked")):  # They set a cookie.
         return "viewer"

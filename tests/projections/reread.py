@@ -60,7 +60,7 @@ def assert_each_text_is_told_once(view):
     every = [p for part in parts for section in part.sections for p in section.passages]
     passages = [p.number for p in every if p.kind != "struck" and not p.part]
     untold = {"campaign", "settings", "dice_key", "dispute", "ruling", "correction", "game_night"}
-    untold |= {"past_import", "erasure", "closing", "reopening"}
+    untold |= {"past_import", "erasure", "closing", "reopening", "rulebook"}
     entries = search.entries(view, ENGLISH, view.head, None)["items"]
     standing = {
         e["number"]: e["kind"]

@@ -48,6 +48,7 @@ LEAST_ROLE = {
     "POST /characters/{id}/recovery": "player",
     "POST /characters/{id}/bleeding": "player",
     "POST /moves": "player",
+    "POST /tables/{id}/rolls": "player",
     "POST /entries/{n}/choices": "player",
     "POST /characters/{id}/sit-out": "player",
     "POST /entries/{n}/reroll": "player",

@@ -27,6 +27,7 @@ from domain.model.traits import STATS
 from domain.roster.tracks import CHANGES
 from tests.api.route_list import ROUTES, STREAM
 from tests.api.serving import serving
+from tests.rulebooks import HORROR
 from tests.table import Server
 
 LONG = bool(os.environ.get("WARDIARY_TEST_STRESS"))
@@ -52,6 +53,7 @@ def set_scene(server):
         roll = table.post("/rolls", character="lucas", trait="notice")["number"]
         table.post(f"/entries/{roll}/disputes", reason="Cocked die.")
         table.rule(roll, ruling)
+    table.post("/rulebook", **HORROR)
     table.post("/engagements", id="ridge", title="The ridge")
     table.post("/moves", move="contact", character="lucas", dice={"move": [4, 4]})
     return table
@@ -73,6 +75,7 @@ def real_words(table):
         "awards": [award["entry"] for award in table.items("/awards")],
         "readers": [table.server.diary.readers.add("Club")[0].id],
         "waiting-links": ["none"],
+        "tables": ["fright", "omens"],
         "drafts": [table.post("/drafts", character={"name": "Raider", "side": "enemy"})["id"]],
         "target": heroes + words["vehicles"] + words["units"],
         **dict.fromkeys(("game-nights", "night"), (0, 1)),
@@ -81,7 +84,7 @@ def real_words(table):
         "destroyed": words["vehicles"],
         "mission": words["missions"],
         "trait": ["notice", "shooting", "vigor"],
-        "track": list(CHANGES),
+        "track": [*CHANGES, "sanity"],
         "move": list(MOVES),
         "factors": list(FACTORS),
         "choices": [option for move in MOVES.values() for option in move.options],

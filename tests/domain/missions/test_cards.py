@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from domain.base.refusals import Invalid
 from domain.missions import cards
 from domain.missions.cards import DECK, parse_card
+from domain.model.rulebook import Rulebook
 from domain.model.traits import SKILLS
 
 FACES = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
@@ -53,12 +54,12 @@ def test_what_is_not_a_card(text):
 )
 def test_the_card_table(faces, row):
     for card in (face + suit for face in faces.split() for suit in "SHDC"):
-        assert (cards.modifier(card), cards.casualty_percent(card), cards.is_heroic(card)) == row
+        assert (*Rulebook().mission_card(card), cards.is_heroic(card)) == row
 
 
 @pytest.mark.parametrize("joker", ["RJ", "BJ"])
 def test_a_joker(joker):
-    assert (cards.modifier(joker), cards.casualty_percent(joker)) == (2, 0)
+    assert Rulebook().mission_card(joker) == (2, 0)
     assert (cards.suit(joker), cards.theme(joker), cards.skills(joker)) == (None, "any", ())
     assert not cards.is_heroic(joker)
 

@@ -5,7 +5,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from domain.missions.cards import modifier, skills
+from domain.missions.cards import skills
+from domain.model.rulebook import NO_RULES_OF_ITS_OWN as BUILT_IN
 from domain.model.traits import ATTRIBUTES
 from tests.projections.play import patrol, set_out
 from tests.table import problem
@@ -146,7 +147,9 @@ def test_each_heros_best_trait_on_each_card(table):
             chances = {}
             for name in (*sheet, *suited):
                 sides, bonus = sheet.get(name, (4, -2))
-                chances[name] = success(trait_roll(sides, bonus + 2 + modifier(on["card"])))
+                chances[name] = success(
+                    trait_roll(sides, bonus + 2 + BUILT_IN.mission_card(on["card"]).modifier)
+                )
             for shown, among in ((on["suited"], suited), (on["best"], chances)):
                 most = pytest.approx(max(chances[name] for name in among))
                 assert shown["trait"] in among

@@ -40,7 +40,7 @@ def test_every_reason_has_its_words():
         for name, track in tracks.items()
         if track.spent and name in CHANGES
     }
-    assert {*named, *spent, *GONE.values()} == set(REASONS)
+    assert {*named, *spent, *GONE.values(), "rule_gone"} == set(REASONS)
     for wording in REASONS.values():
         assert ENGLISH.say(wording, name="Lucas", was=1, now=2).endswith(".")
 

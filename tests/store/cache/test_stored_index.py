@@ -83,7 +83,7 @@ def test_random_play_on_two_workers_keeps_it_as_built_afresh(database_url, seed)
                 workers[workers.index(diary)] = diary = start()
             elif chance < 0.36:
                 delete_the_index(diary)
-            elif chance < 0.39:
+            elif chance < 0.4:
                 stored_at.add(assert_stored_as_built_afresh(diary, id))
         moments = [diary.open(id).head, luck.randint(1, diary.open(id).head)]
         found = [[answers(each.open(id).at(n)) for n in moments] for each in (*workers, start())]

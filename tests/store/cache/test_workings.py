@@ -120,8 +120,12 @@ def play_and_rule(diary, seed):
 
 def test_random_rulings_beside_random_play(database_url):
     with seeded_diary(database_url) as diary:
-        tally = sum((play_and_rule(diary, seed) for seed in range(CAMPAIGNS // 8)), Counter())
-    assert min(tally[each] for each in ("strides", "compared", "own indexes")) > 0
+        tally, wanted = Counter(), {"strides", "compared", "own indexes"}
+        for seed in range(CAMPAIGNS // 8 + 20):  # Until the rarest has come up.
+            tally += play_and_rule(diary, seed)
+            if seed + 1 >= CAMPAIGNS // 8 and wanted <= tally.keys():
+                break
+    assert wanted <= tally.keys()
 
 
 def replay_in_strides(game, number, meanwhile, **body):

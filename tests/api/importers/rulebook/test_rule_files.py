@@ -134,7 +134,7 @@ def test_foundry_moves_come_with_their_dice_stats_outcomes_and_text(table):
     pack = [
         move("Shoot", "data", rollType="DEX", rollMod=1),
         move("Help", rollType="ask"),
-        move("Scheme", rollType="formula", rollFormula="2d10 + @stats.cool.value", moveResults=critical,),
+        move("Scheme", rollType="formula", rollFormula="2d10 + @stats.cool", moveResults=critical,),
         move("Bargain", "data", rollType="BOND"),
         move("Rest", rollType=""),
         move("Odd", rollType="formula", rollFormula="(@level)d6"),
