@@ -76,6 +76,33 @@ def report_and_draft(table, player):
     ]  # fmt: skip
 
 
+def write_rules(post):
+    """Gives the pages of a rulebook with a rule of each kind, and of a use of each."""
+    named = {"id": "own", "name": HOSTILE, "text": UNBROKEN}
+    effects = [{"track": "own", "by": 1}, {"condition": "own"}, {"damage": {"dice": 1}}]
+    result = {"text": HOSTILE + UNBROKEN, "effects": effects}
+    outcome = {"name": HOSTILE, "owed": HOSTILE, "options": [result], **result}
+    bonuses = [{"to": "moves", "value": 1}]
+    lists = {
+        "stats": [named],
+        "tracks": [named | {"max": 5}, {"name": UNBROKEN, "on": "campaign"}],
+        "moves": [named | {"stats": ["own"], "outcomes": [outcome]}],
+        "tables": [named | {"dice": "d6", "rows": [result]}],
+        "conditions": [named | {"bonuses": bonuses}],
+        "edges": [named | {"bonuses": bonuses}],
+        "usual_modifiers": [{"id": "own", "name": HOSTILE, "value": 1}],
+    }
+    post("/rulebook", **lists)
+    uses = (
+        post("/tables/own/rolls", character="גלעד", dice={"damage": [1]}),
+        post("/moves", move="own", character="גלעד", dice={"damage": [1]}),
+    )
+    return [
+        "/rulebook", "/rulebook/mission_cards", *(f"/rulebook/{kind}?of=own" for kind in lists),
+        *(f"/entries/{entry['number']}?ruling=amend" for entry in uses),
+    ]  # fmt: skip
+
+
 def crowd(table):
     """Put something of each kind in mid-play, under awkward names. Gives every page's path."""
     post = table.post
@@ -107,7 +134,7 @@ def crowd(table):
     erased = member.post("/notes", text=UNBROKEN)["number"]
     member.post(f"/entries/{erased}/erasure")
     return [
-        *deal_into_a_fight(post), *report_and_draft(table, member),
+        *deal_into_a_fight(post), *report_and_draft(table, member), *write_rules(post),
         "", "/diary", "/engagements/e", "/missions/briefed", "/missions/dealt",
         "/missions/played", "/missions/patrol", "/log", f"/entries/{turn}",
         f"/entries/{turn}?ruling=replay", "/honours", f"/awards/{award}", "/dice", "/past",
@@ -194,7 +221,7 @@ def test_every_page_with_every_kind_of_token(table):
 
 def test_no_page_has_a_form_that_its_reader_could_not_send(table):
     table = table.server.table(add_demo(table.server.diary).id)
-    not_for_all = re.compile("/(settings|secrets|erasure|desk|past-missions/|sequels)")
+    not_for_all = re.compile("/(settings|secrets|erasure|desk|past-missions/|sequels|rulebook/)")
     paths = [path for path in crowd(table) if not not_for_all.search(path)]
     readers = {"viewer": table.member("viewer"), "player": table.member("player", ["x"])}
 

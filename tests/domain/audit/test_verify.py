@@ -201,3 +201,23 @@ def test_a_name_that_this_server_lacks_is_refused_as_newer(table, name, unknown)
     sent = table.client.post("/api/v1/imports", content=b"".join(lines), headers=table.headers)
     assert problem_in(sent, 422)["type"].endswith("newer-format")
     assert table.server.diary.campaigns() == [table.id]
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("MoveMade", lambda move: move.update(outcome="kill")),
+        ("MoveMade", lambda move: move["own"]["outcome"].update(text="He explodes.")),
+        ("MoveMade", lambda move: move["own"].update(defined=2)),
+        ("ChoiceMade", lambda choice: choice["own"][0].update(effects=[])),
+        ("TableRolled", lambda rolled: rolled.update(row=1)),
+        ("TableRolled", lambda rolled: rolled.update(row_text="All is well.")),
+        ("OwnTrackChanged", lambda changed: changed["scale"].update(highest=99)),
+        ("RulesDefined", lambda rules: rules["definitions"]["moves"][0].update(outcomes=[])),
+        ("RulesDefined", lambda rules: rules["definitions"]["tables"][0].update(dice="d")),
+    ],
+)
+def test_a_use_that_its_definition_would_not_have_given_is_refused(name, change):
+    honest = EVERY_EVENT.with_name("format-2-rulebook.jsonl").read_bytes().splitlines()
+    number = next(n for n, line in enumerate(honest, 1) if f'"{name}.v1"'.encode() in line)
+    assert refusal_of(forged(honest, lambda log: change(data(log[number], name))))[1] == number

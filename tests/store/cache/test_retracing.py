@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from domain.audit.replay import REPLAYS, SHORT
 from domain.base.refusals import Conflict, Invalid
 from domain.engine.revisions import Docket, Revision, Ruled
+from domain.model.own_tracks import holders, own_readings
 from domain.model.tracks import TRACKS, reading
 from domain.rulings import rulings
 from projections.indexes.index import open_disputes
@@ -31,7 +32,8 @@ CAMPAIGNS = int(os.environ.get("WARDIARY_TEST_CAMPAIGNS", "30"))
 
 def tracks(state):
     sheets = state.sheets().values()
-    return [(s.id, track, reading(s, track)) for s in sheets for track in TRACKS[type(s)]]
+    own = [(holder, own_readings(state, holder)) for holder in holders(state)]
+    return [(s.id, track, reading(s, track)) for s in sheets for track in TRACKS[type(s)]], own
 
 
 @pytest.mark.parametrize("seed", range(max(1, CAMPAIGNS // 30)))
@@ -44,6 +46,8 @@ def test_what_rulings_told_gives_the_tracks_that_the_table_saw(tmp_path_factory,
         for step in range(8):
             table.play_on_and_rule(step)
             table.rule_play_on_and_take_it_back(step)
+            if step % 4 == 1:
+                table.play_by_house_rules_and_rule(step)
         view, folds = table.view, 0
         told, state = TracksFromRulings(view), view.at(1).state
         for entry in view.entries(2, view.head):

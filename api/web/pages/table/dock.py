@@ -155,15 +155,15 @@ class Dock(Fighters):
             yield Task("deal_in", None, say("Deal a round"))
         if p.state.engagement and p.may("gm"):
             yield Task("disengage", None, say("Close the engagement"))
-        if tables := [*in_force(book.tables).values()]:
-            yield Task("tables", None, say("Roll on a table"), tables)
         if p.may("gm") and p.desk.version > 0:
             yield Task("drafts", None, say("Play a draft"), partial(_drafts_to_play, p))
         if p.offers.get("briefing"):
             yield Task("briefing", None, say("Brief a mission"))
+        if p.may("gm") and not p.state.engagement:
+            yield Task("engage", None, say("Start a fight"))
+        if tables := [*in_force(book.tables).values()]:
+            yield Task("tables", None, say("Roll on a table"), tables)
         if p.may("gm"):
-            if not p.state.engagement:
-                yield Task("engage", None, say("Start a fight"))
             yield Task("game_night", None, say("Start a game night"))
         yield Task("dice", None, say("Any dice"))
         yield Task("note", None, say("Write a note"))
