@@ -23,7 +23,7 @@ from domain.roster.old_awards import AwardReported, GivenOldAward, old_award
 FROM_A_CAMPAIGN = "sequel"  # In place of a file's format.
 _CAMPAIGN_ID = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
 _AS_THEY_ARE = (
-    "name", "rank", "traits", "edges", "stats", "bennies", "starting_bennies", "wounds", "fatigue",
+    "name", "rank", "traits", "bennies", "starting_bennies", "wounds", "fatigue",
     "supplies", "full_supplies", "power_points", "full_power_points", "damage_dice", "wounding_on",
     "conditions", "medals", "wild_card", "hindrances", "gear", "armor",
 )  # fmt: skip
@@ -106,6 +106,9 @@ def _joining(table: Table, hero: Character, earlier: State, veterans: set[str]) 
     fields: dict[str, Any] = {name: getattr(hero, name) for name in _AS_THEY_ARE}
     stats = table.state.rulebook.stat_names.names
     fields["stats"] = {stat: value for stat, value in hero.stats.items() if stat in stats}
+    fields["edges"] = [
+        e.name if (e := earlier.rulebook.edge(held)) else held for held in hero.edges
+    ]
     fields["tracks"] = own_readings(earlier, hero.id)
     sheet = Enlist.model_construct(
         **fields if hero.wild_card else fields | {"bennies": 0, "starting_bennies": 0},

@@ -147,6 +147,10 @@ class Scale(Value):
     def hold(self, value: int) -> int:
         return max(self.lowest, min(value, self.highest))
 
+    def reading(self, moved_to: int | None) -> int:
+        """The track may have had other ends when it was last moved."""
+        return self.start if moved_to is None else self.hold(moved_to)
+
 
 class Move(Described):
     dice: Word = "2d6"

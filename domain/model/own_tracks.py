@@ -29,14 +29,14 @@ def own_readings(state: State, holder: str) -> dict[str, int]:
     if not (tracks := own_tracks(state, holder)):
         return {}
     moved = moved_on(state, holder)
-    return {id: moved.get(id, each.scale.start) for id, each in tracks.items()}
+    return {id: each.scale.reading(moved.get(id)) for id, each in tracks.items()}
 
 
 def move_own(
     state: State, holder: str, track: str, scale: Scale, by: int = 0, to: int | None = None
 ) -> None:
     moved = moved_on(state, holder)
-    moved = moved | {track: scale.hold(moved.get(track, scale.start) + by if to is None else to)}
+    moved = moved | {track: scale.hold(scale.reading(moved.get(track)) + by if to is None else to)}
     if holder == state.id:
         state.tracks = moved
     else:

@@ -62,6 +62,7 @@ class Rulebook:
     mission_cards: dict[str, MissionCard] = field(default_factory=dict)
     usual_modifiers: dict[str, UsualModifier] = field(default_factory=dict)
     entries: dict[str, int] = field(default_factory=dict)  # By "moves/id": where it was defined.
+    edges_named: dict[str, str] = field(default_factory=dict)  # Every name that each has had.
 
     def adding(self, definitions: Definitions, entry: int) -> "Rulebook":
         lists: dict[str, Any] = {
@@ -69,7 +70,8 @@ class Rulebook:
             for kind in KINDS
         }
         entries = {f"{kind}/{each.id}": entry for kind, _, each in definitions.each()}
-        return replace(self, **lists, entries=self.entries | entries)
+        named = self.edges_named | {edge.name: edge.id for edge in definitions.edges}
+        return replace(self, **lists, entries=self.entries | entries, edges_named=named)
 
     def defined_in(self, kind: str, id: str) -> int:
         """The entry of the definition, or 0 for a built-in one."""
@@ -140,9 +142,10 @@ class Rulebook:
 
     @cached_property
     def _conditions(self) -> dict[str, Condition]:
-        own = in_force(self.conditions).values()
-        spelt = {normalise(condition_name(t)): each for each in own for t in (each.name, each.id)}
-        return BUILT_IN_CONDITIONS | spelt
+        """An id wins over a name, since that is what a sheet holds."""
+        named = [(each.name, each) for each in in_force(self.conditions).values()]
+        spelt = (*named, *self.all_conditions.items())
+        return {normalise(condition_name(text)): each for text, each in spelt}
 
     def condition(self, held: str) -> Condition | None:
         """What a condition on a sheet means, however it is written there."""
@@ -162,8 +165,11 @@ class Rulebook:
 
     @cached_property
     def _edges(self) -> dict[str, Edge]:
-        own = in_force(self.edges).values()
-        return {normalise(edge_name(text)): each for each in own for text in (each.name, each.id)}
+        """A sheet holds an edge as it was typed, which may be a name that it had earlier."""
+        own = in_force(self.edges)
+        spelt = (*self.edges_named.items(), *((id, id) for id in own))
+        spelt += tuple((edge.name, id) for id, edge in own.items())
+        return {normalise(edge_name(text)): own[id] for text, id in spelt if id in own}
 
     def edge(self, held: str) -> Edge | None:
         """The table's own definition of an edge on a sheet."""

@@ -86,9 +86,8 @@ class ChoiceMade(Rolled):
             yield "character"
         if self.move != choice.move:
             yield "move"
-        if self.own != _own(
-            choice, [o for id in self.choices if (o := options_of(choice).get(id))]
-        ):
+        picked = [option for id in self.choices if (option := options_of(choice).get(id))]
+        if self.own != _own(choice, picked) or (choice.options and len(picked) < len(self.choices)):
             yield "own"
 
     def typed(self) -> Iterable[str | None]:
@@ -134,9 +133,14 @@ def offered(state: State, choice: Choice) -> list[str]:
     return [id for id, option in options_of(choice).items() if _can_pay(scene, [option])]
 
 
-def picks_due(choice: Choice, offered: Sequence[str]) -> int:
+def picks_due(state: State, choice: Choice, offered: Sequence[str]) -> int:
     """Fewer than the move asks for if no more can be paid for, so that no choice waits for ever."""
-    return min(choice.picks, len(offered))
+    scene, every = scene_of(state, choice), options_of(choice)
+    together = [every[id] for id in offered[:1]]
+    for id in offered[1:]:
+        if len(together) < choice.picks and _can_pay(scene, [*together, every[id]]):
+            together.append(every[id])
+    return len(together)
 
 
 def _own(choice: Choice, picked: Sequence[Option]) -> tuple[Option, ...] | None:
@@ -184,8 +188,9 @@ def choose(table: Table, command: Choose, number: int) -> list[Event]:
     every, options = options_of(choice), offered(table.state, choice)
     spelt = {id: (option.name, option.text) for id, option in every.items()}
     names = Vocabulary(spelt if choice.options else dict.fromkeys(_BUILT_IN, ()))
-    picked, due = [names.find(text) or "" for text in command.choices], picks_due(choice, options)
-    if not len(picked) == len(set(picked) & set(options)) == due:
+    picked = [names.find(text) or "" for text in command.choices]
+    due = picks_due(table.state, choice, options)
+    if not due <= len(picked) == len(set(picked) & set(options)) <= choice.picks:
         shown = (
             every[id].name or excerpt(every[id].text) if choice.options else id for id in options
         )

@@ -19,7 +19,7 @@ from domain.base.inputs import (
 from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import Vocabulary, known
 from domain.engine.context import Table, addressed, order, require_rule_set
-from domain.engine.definitions import as_defined
+from domain.engine.definitions import UNDEFINED, as_defined
 from domain.engine.events import Event, Rolled, Words
 from domain.engine.revisions import Past
 from domain.engine.throws import DamageDealt, Throw
@@ -228,8 +228,11 @@ class MoveMade(Plan, Rolled):
     def further_pools(self) -> Iterable[str]:
         return ("damage",) if self.shown.deals_damage else ()
 
+    def obstacle(self, state: State) -> Reason | None:
+        return UNDEFINED if any(self.unsound(state)) else None
+
     def unsound(self, state: State) -> Iterable[str]:
-        if self.stat and self.stat not in (*STATS.names, *state.rulebook.stats):
+        if self.stat and self.stat not in STATS.names and self.stat not in state.rulebook.stats:
             yield "stat"
 
     def misfit(self, rule: Rule, kind_of_target: str | None) -> str | None:

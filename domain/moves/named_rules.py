@@ -102,6 +102,8 @@ def _return_fire(scene: Scene) -> Harm:
 
 def _lose_gear(scene: Scene) -> Iterable[Event]:
     tags, named = scene.unit.tags, scene.details.get("tag")
+    if not tags:  # An earlier effect of the entry has taken the last.
+        return []
     if named is None and len(tags) > 1:
         refusal = Invalid("invalid", "Name the tag that is lost: {tags}.", tags=Listed(tags))
         raise refusal.about("tag")

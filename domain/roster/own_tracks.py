@@ -37,7 +37,7 @@ class OwnTrackChanged(Event):
         move_own(state, self.target or state.id, self.track, self.scale, self.by, self.to)
 
     def _held(self, state: State) -> int:
-        return moved_on(state, self.target or state.id).get(self.track, self.scale.start)
+        return self.scale.reading(moved_on(state, self.target or state.id).get(self.track))
 
     def end_after(self, state: State) -> End | None:
         """The watched end that it would come to. A track that is there already comes to none."""

@@ -1,16 +1,17 @@
 """Reading a definition as the GM wrote it. Names become ids, and a slip is pointed to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Literal, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from domain.base.inputs import Name, NewId, Text
+from domain.base.inputs import EXTRAS, Name, NewId, Text
 from domain.base.refusals import Invalid, Refusal
-from domain.base.text import Vocabulary, excerpt, known, normalise, numbered, slug, unknown
+from domain.base.text import Vocabulary, excerpt, known, normalise, slug, unknown
 from domain.missions import cards
+from domain.model.built_in import BUILT_IN_EDGES
 from domain.model.built_in_moves import HITS
 from domain.model.definitions import (
     BONUSES_TO,
@@ -19,6 +20,7 @@ from domain.model.definitions import (
     Edge,
     Effect,
     Factor,
+    MissionCard,
     Move,
     MoveOutcome,
     Option,
@@ -26,10 +28,12 @@ from domain.model.definitions import (
     Part,
     RollTable,
     Row,
+    Stat,
+    UsualModifier,
 )
 from domain.model.rulebook import Rulebook, in_force
 from domain.model.tracks import BUILT_IN_TRACKS, TRACKS
-from domain.model.traits import TRAITS, find_stat, trait_key
+from domain.model.traits import STATS, TRAITS, edge_name, find_stat, trait_key
 from domain.moves.choices import asking
 from domain.moves.dice import dice_of
 from domain.moves.named_rules import EFFECT_RULES, MOVE_RULES, is_damage
@@ -77,6 +81,13 @@ def worded(part: P) -> P:
     return changed(part, **fields)
 
 
+def free_id(words: str, taken: Container[str], otherwise: str) -> str:
+    """An id made from the words. `taken` has the others, normalised."""
+    stem = slug(words) or otherwise
+    ids = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(id for id in ids if normalise(id) not in taken and id != EXTRAS)
+
+
 def _with_ids(field: str, parts: Sequence[Named]) -> list[Named]:
     """One that has no id is given one from its words."""
     found: list[Named] = []
@@ -87,8 +98,8 @@ def _with_ids(field: str, parts: Sequence[Named]) -> list[Named]:
             if part.id and any(normalise(each.id) == normalise(part.id) for each in found):
                 raise Invalid("invalid", "{id} is listed twice. List each once.", id=part.id)
             if not part.id:
-                words = slug(part.name or getattr(part, "text", "")[:30]) or str(place + 1)
-                part = changed(part, id=slug(numbered([words], taken)[0]))
+                words = part.name or getattr(part, "text", "")[:30]
+                part = changed(part, id=free_id(words, taken, str(place + 1)))
                 taken.add(normalise(part.id))
             found.append(part)
     return found
@@ -319,7 +330,22 @@ def is_well_formed(stored: Definition) -> bool:
     """Whether play can rely on a definition from an export. Its fold checks what it names."""
     try:
         worded(stored)
-        is_as_read = stored.retired or Reader(None).read(stored) == stored
+        is_as_read = Reader(None).read(stored) == stored
     except Refusal:
         return False
-    return bool(stored.id) and is_as_read
+    match stored:
+        case MissionCard():
+            return stored.id in cards.RANKS and None not in (stored.modifier, stored.casualties)
+        case UsualModifier(value=None):
+            return False
+    return bool(stored.id) and is_as_read and not is_reserved(stored)
+
+
+def is_reserved(given: Definition) -> bool:
+    """Whether it has the id or name of a built-in stat, track or edge, which stay as they are."""
+    spellings = (given.id, given.name)
+    if type(given) is Stat:
+        return any(map(STATS.find, spellings))
+    if type(given) is OwnTrack:
+        return not set(map(normalise, BUILT_IN_TRACKS)).isdisjoint(map(normalise, spellings))
+    return type(given) is Edge and any(edge_name(text) in BUILT_IN_EDGES for text in spellings)

@@ -1,20 +1,21 @@
 """Writing in a campaign's rulebook: adding, redefining and retiring, all in one entry."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from domain.base.inputs import Command
 from domain.base.refusals import Conflict, Invalid, Refusal, TooLarge
-from domain.base.text import excerpt, normalise, numbered, slug, unknown
+from domain.base.text import excerpt, normalise, slug, unknown
 from domain.engine.context import Table, order
-from domain.engine.definitions import RULEBOOK, RulesDefined
+from domain.engine.definitions import RULEBOOK, RulesDefined, loose_ends
 from domain.engine.events import Event
 from domain.missions import cards
 from domain.model import built_in
-from domain.model.built_in_moves import MOVES
+from domain.model.built_in_moves import MOVE_NAMES, MOVES
+from domain.model.conditions import CONDITIONS
 from domain.model.definitions import (
     KINDS,
     Condition,
@@ -27,15 +28,12 @@ from domain.model.definitions import (
     RollTable,
     Stat,
     UsualModifier,
-    effects_of,
 )
 from domain.model.limits import LARGEST_RULEBOOK, MOST_DEFINITIONS, MOST_STATS, MOST_TRACKS
-from domain.model.rulebook import Rulebook, in_force
+from domain.model.rulebook import Rulebook, in_force, names_of
 from domain.model.state import State
-from domain.model.tracks import BUILT_IN_TRACKS
-from domain.model.traits import STATS, edge_name
 from domain.roster.changes import no_change
-from domain.rulebook.checks import Reader, at, changed, worded
+from domain.rulebook.checks import Reader, at, changed, free_id, is_reserved, worded
 
 _SOME = Field(max_length=MOST_DEFINITIONS)
 _CHANGED_IN_PART = ("mission_cards", "usual_modifiers")
@@ -99,15 +97,22 @@ def new_in(state: State, command: Define | Definitions) -> Definitions:
     reader, lists = Reader(book.adding(named, 0)), {kind: [] for kind in KINDS}
     for kind, place, each in named.each():
         with _in(kind, place, each):
-            read = each if each.retired else reader.read(each)
+            read = each if each.retired else _readable(reader.read(each))
         if read != (getattr(book, kind).get(each.id) or built_in_of(state, kind).get(each.id)):
             lists[kind].append(read)
-    # Through JSON, so that what is stored is known to be readable.
-    found = Definitions.model_validate_json(Definitions.model_validate(lists).model_dump_json())
+    found = Definitions.model_validate(lists)
     after = book.adding(found, 0)
     _require_room(after)
     _require_unused(after, found)
     return found
+
+
+def _readable(read: Definition) -> Definition:
+    """As it will be read back. Writing dice or a name in their usual form can lengthen them."""
+    try:
+        return type(read).model_validate_json(read.model_dump_json())
+    except ValidationError:
+        raise Invalid("invalid", "Its dice or a name are too long. Shorten them.") from None
 
 
 @contextmanager
@@ -128,7 +133,7 @@ def _identified(
 ) -> Definition:
     """With its id and its name. One that is retired, or changed in part, keeps the rest."""
     there = {**built_in_of(state, kind), **getattr(state.rulebook, kind)}
-    id = _id(kind, given, there)
+    id = _id(state.rulebook, kind, given, [*there, *(each.id for each in earlier)])
     if any(normalise(each.id) == normalise(id) for each in earlier):
         raise Invalid("invalid", "{id} is listed twice. List each once.", id=id).about("id")
     was = there.get(id)
@@ -142,7 +147,7 @@ def _identified(
         given = changed(was, **kept | {"retired": given.retired})
     elif kind != "mission_cards":
         given = changed(given, id=id, name=given.name or id.replace("_", " "))
-    _require_free(kind, given, was, [*there.values(), *earlier])
+    _require_free(given, was, [*there.values(), *earlier])
     if isinstance(given, UsualModifier):
         if not given.value:
             raise Invalid("invalid", "Give a number other than 0.").about("value")
@@ -151,7 +156,7 @@ def _identified(
     return given
 
 
-def _id(kind: str, given: Definition, there: Mapping[str, Definition]) -> str:
+def _id(book: Rulebook, kind: str, given: Definition, there: Sequence[str]) -> str:
     if kind == "mission_cards":
         if not (rank := cards.find_rank(given.id)):
             raise unknown("unknown-card", given.id, cards.RANKS, of="name").about("id")
@@ -160,7 +165,19 @@ def _id(kind: str, given: Definition, there: Mapping[str, Definition]) -> str:
         return next((id for id in there if normalise(id) == normalise(given.id)), given.id)
     if not given.name:
         raise Invalid("invalid", "Give it a name.").about("name")
-    return slug(numbered([slug(given.name) or "rule"], there)[0])
+    if (id := _built_in_named(kind, given.name)) and id not in getattr(book, kind):
+        return id
+    return free_id(given.name, set(map(normalise, there)), "rule")
+
+
+def _built_in_named(kind: str, name: str) -> str | None:
+    """A new definition with the name of a built-in one takes its place."""
+    spelt = {
+        "moves": MOVE_NAMES,
+        "conditions": CONDITIONS,
+        "usual_modifiers": names_of(built_in.USUAL_MODIFIERS["deluxe"]),
+    }
+    return spelt[kind].find(name) if kind in spelt else None
 
 
 def _require_own(state: State, kind: str, id: str) -> None:
@@ -172,16 +189,8 @@ def _built_in() -> Invalid:
     return Invalid("invalid", "That is built in, and stays as it is. Choose another name.")
 
 
-def _require_free(
-    kind: str, given: Definition, was: Definition | None, others: list[Definition]
-) -> None:
-    spellings = (given.id, given.name)
-    taken = {
-        "stats": any(map(STATS.find, spellings)),
-        "tracks": not set(map(normalise, BUILT_IN_TRACKS)).isdisjoint(map(normalise, spellings)),
-        "edges": any(edge_name(text) in built_in.BUILT_IN_EDGES for text in spellings),
-    }
-    if taken.get(kind):
+def _require_free(given: Definition, was: Definition | None, others: list[Definition]) -> None:
+    if is_reserved(given):
         raise _built_in().about("name")
     for other in others if given.name and not given.retired else ():
         is_a_namesake = normalise(other.name) == normalise(given.name)
@@ -205,34 +214,29 @@ def _too_many() -> Conflict:
     )
 
 
+def too_large() -> TooLarge:
+    return TooLarge(
+        "too-large",
+        "A rulebook holds at most {most} kB. Shorten its texts.",
+        most=LARGEST_RULEBOOK // 1000,
+    )
+
+
 def _require_room(book: Rulebook) -> None:
     stats, tracks = len(in_force(book.stats)), len(in_force(book.tracks))
     if len(book.entries) > MOST_DEFINITIONS or stats > MOST_STATS or tracks > MOST_TRACKS:
         raise _too_many()
     every = Definitions.model_validate({kind: (*getattr(book, kind).values(),) for kind in KINDS})
     if len(every.model_dump_json(exclude_defaults=True).encode()) > LARGEST_RULEBOOK:
-        raise TooLarge(
-            "too-large",
-            "A rulebook holds at most {most} kB. Shorten its texts.",
-            most=LARGEST_RULEBOOK // 1000,
-        )
+        raise too_large()
 
 
 def _require_unused(book: Rulebook, new: Definitions) -> None:
     """Nothing is retired while a rule in force names it."""
-    retired = {(kind, each.id): each for kind, _, each in new.each() if each.retired}
-    for *_, user in book.own.each() if retired else ():
-        effects = () if user.retired else effects_of(user)
-        named = {("tracks", e.track) for e in effects}
-        named |= {("conditions", e.condition or e.lifts) for e in effects}
-        named -= {("conditions", id) for id in built_in.BUILT_IN_CONDITIONS}
-        if isinstance(user, Move) and not user.retired:
-            named |= {("stats", stat) for stat in user.stats}
-        for key, gone in retired.items():
-            if key in named:
-                raise Conflict(
-                    "still-held",
-                    "“{name}” is still used by “{user}”. Change that first.",
-                    name=gone.name,
-                    user=user.name,
-                )
+    for user, gone in loose_ends(book, new):
+        raise Conflict(
+            "still-held",
+            "“{name}” is still used by “{user}”. Change that first.",
+            name=gone,
+            user=user.name,
+        )

@@ -92,6 +92,8 @@ class TableRolled(Rolled):
         deck = [len(deck_of(rule))] if rule.cards else []
         if [pool.sides for pool in self.pools if pool.name == "cards"] != deck:
             return "pools"
+        if rule.dice and not any(pool.name == "expression" for pool in self.pools):
+            return "pools"
         place = place_of_card(rule, self.card) if self.card else rule.place_of(self.total)
         told = self.name, self.formula or "", self.row - 1, self.row_text
         fits = place is not None and told == (rule.name, rule.dice, place, rule.rows[place].text)

@@ -153,7 +153,7 @@ def shown(
     view.update(cast(Any, remarks(version.events[0], translator)))
     if (choice := r.state.choices.get(number)) and not has_lapsed(r.state, choice):
         view["options"] = options = offered(r.state, choice)
-        view["picks"] = picks_due(choice, options)
+        view["picks"] = picks_due(r.state, choice, options)
     if about := r.docket.about(number, r.head):
         _add_docket(r, view, [other(each) for each in about] if at_hand else r.pick(about))
         view["versions"] = _earlier_versions(r, entry, translator)

@@ -310,7 +310,9 @@ def _character(state: State, hero: Character) -> CharacterSheet:
     ]
     sheet["aid"] = _aid(hero) + (_aid(state.units[sheet["unit"]]) if sheet["unit"] else [])
     sheet["pending"] = [
-        PendingChoice(entry=n, move=choice.move, picks=picks_due(choice, options), options=options)
+        PendingChoice(
+            entry=n, move=choice.move, picks=picks_due(state, choice, options), options=options
+        )
         for n, choice in open_choices(state).items()
         if choice.character == hero.id
         for options in [offered(state, choice)]

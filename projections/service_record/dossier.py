@@ -51,7 +51,7 @@ def _inflicted(damage: DamageRolled | None) -> Inflicted:
 
 def _hit(made: MoveMade) -> Hit:
     usual = next((hit for hit in HITS if hit == made.outcome), None)
-    return usual or ("full" if made.total >= (made.shown.hit_from or made.total) else "miss")
+    return usual or ("full" if made.throw().succeeded else "miss")
 
 
 class Dossier:

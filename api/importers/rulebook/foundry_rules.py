@@ -1,6 +1,7 @@
 """Foundry's roll tables, and the moves of its PbtA and Dungeon World systems."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,10 +11,11 @@ from api.importers.rulebook.found import RulesFile
 from api.importers.rulebook.ranges import span_of
 from domain.base.refusals import Invalid, Listed, TooLarge
 from domain.base.text import excerpt, numbered
-from domain.model.limits import MOST_DEFINITIONS
+from domain.model.limits import LARGEST_RULEBOOK, MOST_DEFINITIONS
 from domain.model.rulebook import Rulebook
 from domain.moves.dice import dice_of
 from domain.rolls.notation import parse_expression
+from domain.rulebook.defining import too_large
 
 _LISTS = ("items", "tables", "documents")  # Those of an actor, an adventure, or a module's export.
 # A move's file has no ranges, which are the game's settings. These are the usual ones.
@@ -74,6 +76,7 @@ class _Reader:
         self._unrolled: list[str] = []
         self._unread: list[str] = []
         self._gapped: list[str] = []
+        self._written = 0  # A result is copied into each row that it spans.
 
     def table(self, document: dict[str, Any]) -> dict[str, Any] | None:
         """Results whose ranges overlap are all drawn in Foundry, so a row has them all."""
@@ -94,7 +97,14 @@ class _Reader:
         if not results or len(starts) > _MOST_ROWS:
             self._unread.append(excerpt(name_of(document)))
             return None
-        texts = ["\n".join(t for least, most, t in results if least <= n <= most) for n in starts]
+        parts: list[list[str]] = [[] for _ in starts]
+        for least, most, text in results:
+            for part in parts[bisect_left(starts, least) : bisect_right(starts, most)]:
+                part.append(text)
+                self._written += len(text)
+            if self._written > LARGEST_RULEBOOK:
+                raise too_large()
+        texts = [*map("\n".join, parts)]
         self._gapped += [] if all(texts) else [excerpt(name_of(document))]
         return {
             "name": name_of(document),

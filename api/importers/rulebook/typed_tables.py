@@ -1,7 +1,7 @@
 """One table, pasted from a book or kept in a spreadsheet: a range and a text on each line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,11 +9,21 @@ from api.importers.fields import cells
 from api.importers.files import delimited
 from api.importers.files.grid import MOST_ROWS, Row, in_row, out_of_bounds, trimmed
 from api.importers.rulebook.found import RulesFile
-from api.importers.rulebook.ranges import Span, cards_of, likely_dice, span_of
+from api.importers.rulebook.ranges import (
+    LONGEST_KEY,
+    Span,
+    are_cards,
+    cards_of,
+    likely_dice,
+    span_of,
+)
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt
+from domain.rolls.notation import parse_expression
 
-_DICE = re.compile(r"(?<!\w)\(?([0-9]{0,2}[dкдק](?:[0-9]{1,3}|%))\)?(?!\w)", re.IGNORECASE)
+_DIE = r"[0-9]{0,2}[dкдק](?:[0-9]{1,3}|%)"
+_DICE = re.compile(rf"(?<!\w)\(?({_DIE}(?: ?\+ ?{_DIE}|[+-][0-9]{{1,2}})*)\)?(?!\w)", re.IGNORECASE)
+_BARS = re.compile(r"^[ \t]*\|(?:[-:| \t]+$)?|\|[ \t]*$", re.MULTILINE)  # Round a Markdown table.
 _MONTH = r"[^\W\d_]{3,4}\.?"
 _A_DATE = re.compile(
     rf"[0-9]{{1,2}}[-.]{_MONTH}|{_MONTH}[-.][0-9]{{1,2}}|[0-9]{{1,4}}([-./])[0-9]{{1,2}}\1[0-9]{{2,4}}"
@@ -28,12 +38,22 @@ class _Line(NamedTuple):
     text: str
 
 
+def _is_span(text: str) -> bool:
+    return len(text) < LONGEST_KEY and bool(span_of(text))
+
+
 def _is_key(text: str) -> bool:
-    return len(text) < 60 and bool(span_of(text) or cards_of(text))
+    return len(text) < LONGEST_KEY and bool(span_of(text) or cards_of(text))
+
+
+def _test_of_keys(rows: Sequence[Row]) -> Callable[[str], bool]:
+    keys = (text for row in rows for text in [*row.texts().values()][:1])
+    return _is_key if are_cards(keys) else _is_span
 
 
 def rows_of(text: str) -> list[Row]:
     """Cells, if most lines start with a range and a separator. Otherwise, each line is split."""
+    text = _BARS.sub("", "\n".join(text.splitlines()))
     lines = [(n, line) for n, line in enumerate(map(trimmed, text.splitlines()), 1) if line]
     if len(lines) > MOST_ROWS:
         raise out_of_bounds(len(lines), 0)
@@ -41,7 +61,8 @@ def rows_of(text: str) -> list[Row]:
     def keyed(rows: Sequence[Row]) -> tuple[int, ...]:
         return (sum(bool(row.cells[1:]) and _is_key(str(row.at(0))) for row in rows),)
 
-    spaced = [Row(number, [*_apart(line)]) for number, line in lines]
+    is_key = _test_of_keys([Row(number, [*_apart(line, _is_key)]) for number, line in lines])
+    spaced = [Row(number, [*_apart(line, is_key)]) for number, line in lines]
     try:
         separated = delimited.rows_of(text, keyed)
     except Invalid:  # A quotation mark in prose is no cell's.
@@ -52,18 +73,27 @@ def rows_of(text: str) -> list[Row]:
     return separated if has_cells else spaced
 
 
-def _apart(line: str) -> tuple[str, ...]:
+def _apart(line: str, is_key: Callable[[str], bool]) -> tuple[str, ...]:
     words = line.split(maxsplit=_LONGEST_RANGE)
     for length in range(min(_LONGEST_RANGE, len(words) - 1), 0, -1):
         key = " ".join(words[:length])
-        if words[length - 1] not in ("-", "–", "—") and _is_key(key):
+        if words[length - 1] not in ("-", "–", "—") and is_key(key):
             return key, " ".join(words[length:]).lstrip("-–—:| ")
     return (line,)
+
+
+def _has_two_ends(rows: Sequence[Row]) -> bool:
+    """Whether the first columns are From and To. Numbers that overlap are a column of results."""
+    starts = ([*row.texts().values()][:2] for row in rows)
+    ends = [span_of("-".join(two)) for two in starts if two[1:] and "".join(two).isdecimal()]
+    spans = sorted((span.least or 0, span.most or 0) for span in ends if span)
+    return all(ends) and all(most < least for (_, most), (least, _) in pairwise(spans))
 
 
 def _lines(rows: Sequence[Row]) -> tuple[list[str], list[_Line]]:
     """The cells above the first row of the table, and its rows."""
     headings, lines = list[str](), list[_Line]()
+    is_key, has_two_ends = _test_of_keys(rows), _has_two_ends(rows)
     for row in rows:
         if fault := next((cell for cell in row.cells if isinstance(cell, Invalid)), None):
             raise in_row(row.number, fault)
@@ -71,7 +101,7 @@ def _lines(rows: Sequence[Row]) -> tuple[list[str], list[_Line]]:
             continue
         key, *rest = texts
         cells.line(" ".join(texts))  # For its check of lost letters.
-        if _A_DATE.fullmatch(key):
+        if _A_DATE.fullmatch(key) and not is_key(key):
             cause = Invalid(
                 "bad-rulebook",
                 "The spreadsheet has made a date of this range: {text}. Format the column as "
@@ -79,9 +109,9 @@ def _lines(rows: Sequence[Row]) -> tuple[list[str], list[_Line]]:
                 text=excerpt(key),
             )
             raise in_row(row.number, cause)
-        if rest[1:] and key.isdecimal() and rest[0].isdecimal():  # Columns From and To.
+        if has_two_ends and rest[1:] and key.isdecimal() and rest[0].isdecimal():
             key, rest = f"{key}-{rest[0]}", rest[1:]
-        if rest and _is_key(key):
+        if rest and is_key(key):
             lines.append(_Line(row.number, key, " — ".join(rest)))
         elif not lines:
             headings += texts
@@ -150,6 +180,8 @@ def _by_dice(
         zip(spans, lines, strict=True), key=lambda row: (row[0].least is not None, row[0].least)
     )
     likely, is_a_guess = likely_dice([span for span, _ in ordered])
+    if dice and likely.endswith("-1") and likely == f"{parse_expression(dice)}-1":
+        dice = likely  # The rows count the faces from nought.
     digits = "66" in (dice or likely)
     for (before, _), (span, line) in pairwise(ordered):
         step = 5 if digits and (before.most or 0) % 10 == 6 else 1

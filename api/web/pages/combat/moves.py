@@ -37,7 +37,7 @@ def choices(p: PageContext, hero: str | None = None) -> Iterator[Task]:
             name=p.name(c.character),
         )
         about = OpenChoice(
-            number, picks_due(c, ids), options, scene_of(p.state, c), bool(c.options)
+            number, picks_due(p.state, c, ids), options, scene_of(p.state, c), bool(c.options)
         )
         yield Task("choice", number, label, about, c.character, hint=p.entry(number)["summary"])
 

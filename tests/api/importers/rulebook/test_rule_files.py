@@ -142,7 +142,7 @@ def test_foundry_moves_come_with_their_dice_stats_outcomes_and_text(table):
     lines = "\n".join(map(json.dumps, pack))
     found = send(table, lines, 200, preview="true")
     assert [(m["id"], m["dice"], m["stats"], m["any_stat"]) for m in found["moves"]] == [
-        ("shoot", "2d6+1", ["dex"], False), ("help-2", "2d6", [], True),
+        ("shoot", "2d6+1", ["dex"], False), ("help", "2d6", [], True),
         ("scheme", "2d10", ["cool"], False), ("bargain", "2d6", [], False),
     ]  # fmt: skip
     assert [o.get("from") for o in found["moves"][2]["outcomes"]] == [None, 7, 10, 13]
@@ -184,3 +184,34 @@ def test_a_rosters_column_fills_an_own_track_and_an_unknown_one_is_offered(table
         cy["stats"],
     ]
     assert {"kills", "nerve"} <= set(roster(bare, saved, 200, preview="true")["unused"])
+
+
+@pytest.mark.parametrize(
+    ("text", "dice", "rows"),
+    [
+        ("Loot (d100)\n00-09 x\n10-99 y", "1d100-1", [(0, "x"), (10, "y")]),
+        ("Loot (d8+d12)\n2-10 x\n11-20 y", "1d8+1d12", [(2, "x"), (11, "y")]),
+        ("Loot\n1-3 You see\na shadow\n4-6 y", "1d6", [(1, "You see a shadow"), (4, "y")]),
+        ("Roll,Men,Loot\n1,2,x\n2,4,y", "1d2", [(1, "2 — x"), (2, "4 — y")]),
+        ("| d6 | Loot |\n|---|---|\n| 1-3 | x |\n| 4-6 | y |", "1d6", [(1, "x"), (4, "y")]),
+    ],
+)
+def test_a_table_by_dice_that_could_be_misread(table, text, dice, rows):
+    [found] = send(table, text, 200, preview="true")["tables"]
+    assert (found["name"], found["dice"]) == ("Loot", dice)
+    assert [(row["from"], row["text"]) for row in found["rows"]] == rows
+
+
+def test_one_card_and_a_low_ace(table):
+    text = "Omens\nAce of Spades Death\nAce-3 Rain\n4-K Sun"
+    [found] = send(table, text, 200, preview="true")["tables"]
+    assert [(row["ranks"], row["suits"], row["text"]) for row in found["rows"][:2]] == [
+        (["A"], ["S"], "Death"),
+        (["A", "2", "3"], [], "Rain"),
+    ]
+
+
+def test_results_that_overlap_cannot_swell_a_small_file(table):
+    results = [{"range": [n, n], "text": "x"} for n in range(1, 300)]
+    results += [{"range": [1, 299], "text": "word " * 400}] * 150
+    assert "500 kB" in send(table, {"name": "Loot", "results": results}, 413)["detail"]

@@ -180,16 +180,16 @@ def test_a_night_of_the_air_war_on_phones(room):
     press(ada.get_by_role("dialog"), "Dogfight")
     ada.get_by_role("radio", name="Flying").check()
     form = ada.locator("dialog[open] form").last
-    expect(form.locator(".odds").first).to_contain_text("72%")
+    expect(form.locator(".odds")).to_have_text(["28%", "44%", "28%"])
     options(ada, form.get_attribute("id"), advantage="1")
-    expect(form.locator(".odds").first).to_contain_text("89%")
+    expect(form.locator(".odds").first).to_contain_text("53%")
     roll(ada, "Roll", 6, 1, 5, within="dialog[open]")
 
     press(ada.locator("#action"), "Choose")
     ada.get_by_label("That was too close").check()
     roll(ada, "Choose", within="dialog[open]")
     caught_up(screen, gm)
-    expect(screen.locator("#just-now")).to_contain_text("Stress goes up by 2")
+    expect(screen.locator("#just-now")).to_contain_text(re.compile("Stress.* goes up by .?2"))
     assert gm.get("/vehicles/spitfire")["tracks"] == {"ammunition": 3, "airframe": 5}
 
     for path in ("", "/roster", "/characters/ada", "/vehicles/spitfire", "/board"):
@@ -214,7 +214,7 @@ def test_a_night_of_horror_on_phones(room):
     unfold(screen, "tracks-of-the-campaign")
     press(screen.get_by_role("dialog"), re.compile("Dread.*add one"))
     expect(ada.locator("#campaign-tracks")).to_contain_text("Dread")
-    expect(ada.locator("#just-now")).to_contain_text("Dread goes up by 1")
+    expect(ada.locator("#just-now")).to_contain_text(re.compile("Dread.* goes up by .?1"))
 
 
 def test_the_browser_checks_the_dice_of_own_moves_and_tables_as_verify_does(room):
