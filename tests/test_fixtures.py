@@ -120,6 +120,8 @@ def test_its_tracks_add_up(imported):
             first = imported.get(path, at=joined[sheet["id"]])
             held = {track: reading(first, track) for track in ranges}
             for change in imported.items(f"{path}/history"):
+                if change["track"] in sheet["tracks"]:  # Its ends are the rulebook's.
+                    continue
                 lowest, highest = ranges[change["track"]]
                 assert change["before"] == held[change["track"]], change
                 assert lowest <= change["after"] <= highest, change

@@ -161,7 +161,7 @@ def test_the_fold_consults_no_rule(campaigns):
     constants = {name for code in run for name in names_in(code) if name.isupper()}
     pinned_above = {"TRACKS", "EXTRA_TRACKS", "VITALS", "INCAPACITATED_AT", "EXHAUSTED_AT"}
     pinned_above.add("OPEN_ATTACKS")
-    assert constants == {*pinned_above, "STAKES", "_PLACES"}
+    assert constants == {*pinned_above, "STAKES", "_PLACES", "KINDS"}
     assert "domain.base.text" not in run.values()
 
 

@@ -6,7 +6,7 @@ Their English is translated when it is read. The Hebrew names are model-made.
 from typing import Any, Literal
 
 from domain.base.text import Vocabulary
-from domain.model.definitions import Effect, Factor, Harm, Move, MoveOutcome, Option
+from domain.model.definitions import DamagePool, Effect, Factor, Move, MoveOutcome, Option
 
 Hit = Literal["miss", "partial", "full"]  # The outcomes of them all, with words in each language.
 HITS: tuple[Hit, ...] = ("miss", "partial", "full")
@@ -72,7 +72,7 @@ _MOVES = (
             _option("desertion", "The unit loses 1 readiness, and gains 1 more morale.",
                     Effect(track="readiness", by=-1, on="target"),
                     Effect(track="morale", by=1, on="target")),
-            _option("bullet", "Take three dice of damage.", Effect(damage=Harm(dice=3))),
+            _option("bullet", "Take three dice of damage.", Effect(damage=DamagePool(dice=3))),
             _option("lost_supplies", "The unit loses 2 supplies.",
                     Effect(track="supplies", by=-2, on="target")),
             _option("lost_gear", "The unit loses a special weapon.",

@@ -37,7 +37,7 @@ class Part(Value):
     )
 
 
-class Harm(Part):
+class DamagePool(Part):
     """So many d6, with one wound for each that shows `wounding_on` or more."""
 
     dice: Annotated[int, Field(strict=True, ge=0, le=200)]
@@ -53,7 +53,7 @@ class Effect(Part):
     condition: Word | None = None
     lifts: Word | None = None
     next_move: Plus | None = None
-    damage: Harm | None = None
+    damage: DamagePool | None = None
     rule: EffectRule | None = None
     on: Whom = "self"
 

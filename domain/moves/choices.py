@@ -192,7 +192,8 @@ def choose(table: Table, command: Choose, number: int) -> list[Event]:
     due = picks_due(table.state, choice, options)
     if not due <= len(picked) == len(set(picked) & set(options)) <= choice.picks:
         shown = (
-            every[id].name or excerpt(every[id].text) if choice.options else id for id in options
+            every[id].name or excerpt(every[id].text.rstrip(".")) if choice.options else id
+            for id in options
         )
         facts = {"picks": due, "options": Listed(shown, "name" if choice.options else "option")}
         raise (

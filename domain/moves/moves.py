@@ -25,7 +25,7 @@ from domain.engine.revisions import Past
 from domain.engine.throws import DamageDealt, Throw
 from domain.model.built_in_moves import MOVE_NAMES, MOVES
 from domain.model.conditions import held_as
-from domain.model.definitions import Effect, Harm, Move, MoveOutcome, Part
+from domain.model.definitions import DamagePool, Effect, Move, MoveOutcome, Part
 from domain.model.limits import require_room_for_choice
 from domain.model.play import Choice
 from domain.model.rulebook import Rulebook
@@ -393,12 +393,12 @@ def bring_about(
             done.apply(effect, paid=paid)
 
 
-def _damage(plan: Plan, scene: Scene, outcome: MoveOutcome) -> tuple[Harm, str] | None:
+def _damage(plan: Plan, scene: Scene, outcome: MoveOutcome) -> tuple[DamagePool, str] | None:
     if not (found := damage_in(outcome.effects, scene)):
         return None
     usual, whom = found
     dice = usual.dice if plan.damage_dice is None else plan.damage_dice
-    return Harm(dice=dice, wounding_on=plan.wounding_on or usual.wounding_on), whom
+    return DamagePool(dice=dice, wounding_on=plan.wounding_on or usual.wounding_on), whom
 
 
 def _throw(

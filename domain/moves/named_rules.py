@@ -7,7 +7,7 @@ from domain.base.refusals import Conflict, Invalid, Listed
 from domain.base.text import known, unknown
 from domain.engine.events import Event
 from domain.model.conditions import held_as
-from domain.model.definitions import Effect, EffectRule, Harm, Move, MoveRule, SheetKind
+from domain.model.definitions import DamagePool, Effect, EffectRule, Move, MoveRule, SheetKind
 from domain.model.limits import require_room_for_injury
 from domain.model.sheets import Character, Sheet, Unit
 from domain.model.state import State
@@ -48,7 +48,7 @@ class OfAMove(NamedTuple):
 class OfAnEffect(NamedTuple):
     needs: SheetKind | None = None
     events: Callable[[Scene], Iterable[Event]] = lambda scene: ()
-    damage: Callable[[Scene], Harm] | None = None
+    damage: Callable[[Scene], DamagePool] | None = None
     payable: Callable[[Scene], object] = lambda scene: True
     detail: str | None = None  # The field of a choice that it reads, so it is only for an option.
     among: Callable[[Scene], Sequence[tuple[str, str]]] | None = None  # The values of that.
@@ -89,15 +89,15 @@ def _bonds(scene: Scene) -> Iterable[Modifier]:
         yield Modifier(value=bonds, kind="bond", detail=scene.target.id)
 
 
-def _weapon(scene: Scene) -> Harm:
+def _weapon(scene: Scene) -> DamagePool:
     dice, wounding_on = scene.hero.damage_dice, scene.hero.wounding_on
     if isinstance(scene.target, Unit):
-        return Harm(dice=dice + scene.target.size, wounding_on=min(6, wounding_on + 1))
-    return Harm(dice=dice, wounding_on=wounding_on)
+        return DamagePool(dice=dice + scene.target.size, wounding_on=min(6, wounding_on + 1))
+    return DamagePool(dice=dice, wounding_on=wounding_on)
 
 
-def _return_fire(scene: Scene) -> Harm:
-    return Harm(dice=1 + (scene.target.size if isinstance(scene.target, Unit) else 0))
+def _return_fire(scene: Scene) -> DamagePool:
+    return DamagePool(dice=1 + (scene.target.size if isinstance(scene.target, Unit) else 0))
 
 
 def _lose_gear(scene: Scene) -> Iterable[Event]:
@@ -196,7 +196,7 @@ def deals_damage(move: Move) -> bool:
     return any(is_damage(effect) for outcome in move.outcomes for effect in outcome.effects)
 
 
-def damage_in(effects: Iterable[Effect], scene: Scene) -> tuple[Harm, str] | None:
+def damage_in(effects: Iterable[Effect], scene: Scene) -> tuple[DamagePool, str] | None:
     """The damage among these, which is at most one, and whom it falls on."""
     for effect in effects:
         if rule := EFFECT_RULES[effect.rule].damage:

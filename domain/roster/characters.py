@@ -24,7 +24,7 @@ from domain.model.sheets import (
 )
 from domain.model.state import State
 from domain.model.tracks import get_up
-from domain.model.traits import STATS, edge_name, find_stat, parse_die, trait_key, trait_term
+from domain.model.traits import edge_name, find_stat, parse_die, trait_key, trait_term
 from domain.model.values import Reason
 from domain.roster.arms import Arms, SideTaken, arms
 from domain.roster.backgrounds import Background, background
@@ -93,12 +93,6 @@ class CharacterEnlisted(Event):
             yield "rank"
         if not {medal.name for medal in state.army.medals} >= set(self.medals):
             yield "medals"
-        yield from _unknown_stats(state, self.stats)
-
-
-def _unknown_stats(state: State, stats: Iterable[str]) -> Iterable[str]:
-    known = {*STATS.names, *state.rulebook.stats}
-    return () if known.issuperset(stats) else ("stats",)
 
 
 class HeroBrought(Event):
@@ -143,9 +137,6 @@ class CharacterChanged(Targeted):
 
     def terms(self) -> Iterable[str | None]:
         return map(trait_term, self.traits)
-
-    def unsound(self, state: State) -> Iterable[str]:
-        return _unknown_stats(state, self.stats)
 
     def is_paperwork(self) -> bool:
         return not (self.name or self.traits)  # A new name or a better die is news.

@@ -6,7 +6,7 @@ from domain.base.refusals import Conflict
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event
 from domain.engine.throws import DamageDealt
-from domain.model.definitions import Effect, Harm, OwnTrack
+from domain.model.definitions import DamagePool, Effect, OwnTrack
 from domain.model.limits import MOST_AID, require_room_for_aid
 from domain.model.own_tracks import own_readings, own_tracks
 from domain.model.sheets import Aid, Character, Sheet, Unit, Vehicle
@@ -133,7 +133,7 @@ class Consequences:
                 self.apply(effect)
             self.own, self.target, self._source = outer
 
-    def deal(self, cup: Cup, damage: Harm, whom: str) -> None:
+    def deal(self, cup: Cup, damage: DamagePool, whom: str) -> None:
         faces = cup.roll("damage", Shape(6, damage.dice))
         wounds = sum(face >= damage.wounding_on for (face,) in faces)
         self.dealt = DamageDealt(dice=damage.dice, wounding_on=damage.wounding_on, wounds=wounds)
@@ -141,7 +141,7 @@ class Consequences:
             self.events.append(wound(sheet, wounds))
 
 
-def damage_shapes(possible: Iterable[Harm]) -> dict[str, list[Shape]]:
+def damage_shapes(possible: Iterable[DamagePool]) -> dict[str, list[Shape]]:
     """For a cup. Real dice are counted only if their number cannot depend on another throw."""
     counts = {damage.dice for damage in possible}
     return {"damage": [Shape(6, counts.pop())]} if len(counts) == 1 else {}

@@ -7,7 +7,7 @@ from domain.base.refusals import Invalid
 from domain.base.text import known
 from domain.engine.events import Event
 from domain.model.definitions import OwnTrack, Scale
-from domain.model.own_tracks import move_own, moved_on, own_tracks
+from domain.model.own_tracks import move_own, moved_on
 from domain.model.rulebook import names_of
 from domain.model.state import State
 from domain.model.values import Reason
@@ -26,6 +26,7 @@ class OwnTrackChanged(Event):
     paid: bool = False  # It is a cost, and so needed all that it takes.
     watched: tuple[End, ...] = ()  # The ends at which something happens...
     reached: End | None = None  # ...and the one of those that it came to.
+    stopped: bool = False  # When it was made, an end kept it from moving by all of `by`.
 
     def touches(self) -> Iterable[str | None]:
         return (self.target,)
@@ -36,12 +37,12 @@ class OwnTrackChanged(Event):
     def evolve(self, state: State, entry: int) -> None:
         move_own(state, self.target or state.id, self.track, self.scale, self.by, self.to)
 
-    def _held(self, state: State) -> int:
+    def held_in(self, state: State) -> int:
         return self.scale.reading(moved_on(state, self.target or state.id).get(self.track))
 
     def end_after(self, state: State) -> End | None:
         """The watched end that it would come to. A track that is there already comes to none."""
-        was, scale = self._held(state), self.scale
+        was, scale = self.held_in(state), self.scale
         now = scale.hold(was + self.by if self.to is None else self.to)
         ends: dict[int, End] = {scale.highest: "full", scale.lowest: "empty"}
         return ends[now] if now != was and ends.get(now) in self.watched else None
@@ -50,7 +51,7 @@ class OwnTrackChanged(Event):
         if not (self.defined and (self.paid or self.watched)):
             return None
         holder = self.target or state.id
-        if self.paid and self._held(state) + self.by < self.scale.lowest:
+        if self.paid and self.held_in(state) + self.by < self.scale.lowest:
             return Reason("cannot_pay", holder)
         return None if self.end_after(state) == self.reached else Reason("other_end", holder)
 
@@ -58,8 +59,6 @@ class OwnTrackChanged(Event):
         return (self.name,)
 
     def unsound(self, state: State) -> Iterable[str]:
-        if self.defined and self.track not in own_tracks(state, self.target or state.id):
-            yield "track"
         if not self.scale.lowest <= self.scale.start <= self.scale.highest:
             yield "scale"
 
@@ -80,8 +79,8 @@ def own_change(
         paid=paid and by < 0,
         watched=tuple(watched),
     )
-    reached = changed.end_after(state) if watched else None
-    return changed.model_copy(update={"reached": reached}) if reached else changed
+    stopped = not track.min <= changed.held_in(state) + by <= track.max
+    return changed.model_copy(update={"reached": changed.end_after(state), "stopped": stopped})
 
 
 def require_on(lowest: int, highest: int, value: int, field: str) -> None:
@@ -100,7 +99,11 @@ def starting_tracks(state: State, hero: str, given: Mapping[str, int]) -> list[E
     names, events = names_of(tracks) if given else (), list[Event]()
     for text, value in given.items():
         track = tracks[known("unknown-track", text, names)]
-        require_on(track.min, track.max, value, f"tracks.{track.id}")
+        try:
+            require_on(track.min, track.max, value, "tracks")
+        except Invalid as cause:
+            named = Invalid(cause.problem, "“{name}”: {cause}", name=track.name, cause=cause)
+            raise named.about(f"tracks.{track.id}") from None
         events.append(
             OwnTrackChanged(
                 target=hero, track=track.id, name=track.name, scale=track.scale, to=value

@@ -46,6 +46,7 @@ P = TypeVar("P", bound=Part)
 Named = TypeVar("Named", MoveOutcome, Option, Factor)
 Where = Literal["outcome", "option", "cost", "row", "end"]
 
+ITSELF = "this"
 _DOINGS = ("track", "condition", "lifts", "next_move", "damage", "rule")
 _NAME, _TEXT, _ID = (TypeAdapter[str](kind) for kind in (Name, Text, NewId))
 
@@ -170,7 +171,15 @@ class Reader:
             raise Invalid("invalid", "The upper end must be above the lower one.").about("max")
         if track.start is not None:
             require_on(track.min, track.max, track.start, "start")
-        ends = {end: self._effects(track, end, "end") for end in ("when_full", "when_empty")}
+        ends = {}
+        for end in ("when_full", "when_empty"):
+            # A new track has no id yet by which a form could name it.
+            is_free = self._book and not self._tracks.find(ITSELF)
+            named = tuple(
+                changed(e, track=track.id) if is_free and e.track == ITSELF else e
+                for e in getattr(track, end)
+            )
+            ends[end] = self._effects(changed(track, **{end: named}), end, "end")
         return changed(track, start=track.scale.start, **ends)
 
     def _move(self, move: Move) -> Move:

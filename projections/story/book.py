@@ -90,7 +90,9 @@ class Author:
         say, dates = self.translator.say, self.outline.chronology.dates.get(opening)
         dateline = reported_dateline(dates, self.translator) if dates else ""
         if kind == "between":
-            heading = say("An award") if dates else say("Between missions")
+            has_missions = self.r.state.rulebook.uses("missions")
+            between = say("Between missions") if has_missions else say("In the field")
+            heading = say("An award") if dates else between
             return Section(kind, opening, None, heading, passages, dateline)
         opened = self._opened(opening)
         return Section(kind, opening, opened.id, opened.title, passages, dateline)

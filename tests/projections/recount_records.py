@@ -65,6 +65,11 @@ def wounding_blows(view):
             yield number, hit.character, min(wounds, 4), down
 
 
+def hit_of(outcome):
+    """The outcomes of a random table's own move are named for where they start."""
+    return {"from-none": "miss"}.get(outcome, "full") if outcome.startswith("from-") else outcome
+
+
 def assert_missions_agree(record, histories, fights):
     id, expected = record["id"], {}
     for mission in histories:
@@ -77,7 +82,9 @@ def assert_missions_agree(record, histories, fights):
             part = {"turn": turn.get("entry"), "outcome": turn.get("outcome")}
             expected[mission["id"]] = told | part | {"withdrawal": withdrawal}
     for fight in fights:
-        moves = Counter(move["outcome"] for move in fight["moves"] if move["character"] == id)
+        moves = Counter(
+            hit_of(move["outcome"]) for move in fight["moves"] if move["character"] == id
+        )
         rounds = sum(any(p["fighter"] == id for p in each["order"]) for each in fight["rounds"])
         made = [attack for attack in fight["attacks"] if attack["character"] == id]
         blows = [each for attack in fight["attacks"] for each in (attack, *attack["damage"])]

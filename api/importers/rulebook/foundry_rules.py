@@ -87,6 +87,8 @@ class _Reader:
             if len(ends) == 2 and ends[0] is not None and ends[1] is not None:
                 text = _text(*(at(result, field) for field in ("name", "text", "description")))
                 results.append((int(ends[0]), int(ends[1]), text or "—"))
+            else:
+                self._unread.append(excerpt(f"{name_of(document)}: {at(result, 'text') or '?'}"))
         last = max((most for _, most, _ in results), default=0)
         starts = sorted({edge for least, most, _ in results for edge in (least, most + 1)})[:-1]
         formula = document.get("formula") or f"1d{last}"
@@ -170,7 +172,7 @@ class _Reader:
                 Invalid(
                     "bad-rulebook",
                     "These have dice or rows that cannot be read, and are left out: {names}.",
-                    names=Listed(self._unread[:50]),
+                    names=Listed([*dict.fromkeys(self._unread)][:50]),
                 )
             )
         if self._gapped:

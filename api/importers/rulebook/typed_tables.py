@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -59,7 +60,8 @@ def rows_of(text: str) -> list[Row]:
         raise out_of_bounds(len(lines), 0)
 
     def keyed(rows: Sequence[Row]) -> tuple[int, ...]:
-        return (sum(bool(row.cells[1:]) and _is_key(str(row.at(0))) for row in rows),)
+        wide = [row.cells for row in rows if row.cells[1:]]
+        return tuple(sum(_is_key(str(each[end])) for each in wide) for end in (0, -1))
 
     is_key = _test_of_keys([Row(number, [*_apart(line, _is_key)]) for number, line in lines])
     spaced = [Row(number, [*_apart(line, is_key)]) for number, line in lines]
@@ -69,7 +71,7 @@ def rows_of(text: str) -> list[Row]:
         if keyed(spaced)[0]:
             return spaced
         raise
-    has_cells = keyed(separated)[0] and keyed(separated) >= keyed(spaced)
+    has_cells = max(keyed(separated)) and max(keyed(separated)) >= keyed(spaced)[0]
     return separated if has_cells else spaced
 
 
@@ -132,6 +134,10 @@ def read(
 ) -> RulesFile:
     """The table is called `name`, or as its first line says, or else `otherwise`."""
     file, (headings, lines) = RulesFile(format), _lines(rows)
+    if not lines:  # The ranges may be in the last column.
+        turned = [Row(row.number, [*reversed(row.texts().values())]) for row in rows]
+        with suppress(Invalid):
+            headings, lines = _lines(turned)
     if not lines:  # A plain list has a face for each line.
         if not (name and rows[1:]):
             raise Invalid(

@@ -72,6 +72,9 @@ def _own_track(event: OwnTrackChanged, telling: Telling) -> str:
         told = say("{track} goes up by {by}", track=track, by=event.by)
     else:
         told = say("{track} goes down by {by}", track=track, by=-event.by)
+    if event.stopped:
+        end = event.scale.highest if event.by > 0 else event.scale.lowest
+        return say("{change}, but stops at {end}", change=told, end=end)
     if event.reached == "full":
         return say("{change}, to its upper end", change=told)
     return say("{change}, to its lower end", change=told) if event.reached else told

@@ -83,17 +83,19 @@ def write_rules(post):
     result = {"text": HOSTILE + UNBROKEN, "effects": effects}
     outcome = {"name": HOSTILE, "owed": HOSTILE, "options": [result], **result}
     bonuses = [{"to": "moves", "value": 1}]
+    by_cards = {"id": "deck", "cards": True, "rows": [{"text": HOSTILE}]}
     lists = {
         "stats": [named],
         "tracks": [named | {"max": 5}, {"name": UNBROKEN, "on": "campaign"}],
         "moves": [named | {"stats": ["own"], "outcomes": [outcome]}],
-        "tables": [named | {"dice": "d6", "rows": [result]}],
+        "tables": [named | {"dice": "d6", "rows": [result]}, by_cards],
         "conditions": [named | {"bonuses": bonuses}],
         "edges": [named | {"bonuses": bonuses}],
         "usual_modifiers": [{"id": "own", "name": HOSTILE, "value": 1}],
     }
     post("/rulebook", **lists)
     uses = (
+        post("/tables/deck/rolls", cards=["5S"]),
         post("/tables/own/rolls", character="גלעד", dice={"damage": [1]}),
         post("/moves", move="own", character="גלעד", dice={"damage": [1]}),
     )

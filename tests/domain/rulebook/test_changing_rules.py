@@ -123,3 +123,9 @@ def test_options_that_want_the_same_last_thing(party):
 def test_dice_that_grow_too_long_when_they_are_written_out_are_refused(table):
     rule = {"id": "t", "dice": "+".join(["d%"] * 20), "rows": [{"text": "Rain."}]}
     assert "too long" in table.refused(422, "/rulebook", tables=[rule])["detail"]
+
+
+def test_a_change_that_an_end_cuts_short_says_so(party):
+    party.post("/rulebook", tracks=[{"name": "Dread", "on": "campaign", "max": 10, "start": 6}])
+    told = party.post("/adjustments", track="dread", by=9)["summary"]
+    assert told == "Dread goes up by 9, but stops at 10."

@@ -82,7 +82,10 @@ def test_who_may_move_a_track_and_how_far(house):
     dana.refused(403, "/adjustments", track="dread", by=1)
     house.refused(422, "/adjustments", track="dread", to=11)
     house.refused(422, "/adjustments", track="sanity", by=1)
-    assert house.post("/adjustments", track="dread", by=12)["summary"] == "Dread goes up by 12."
+    assert (
+        house.post("/adjustments", track="dread", by=12)["summary"]
+        == "Dread goes up by 12, but stops at 10."
+    )
     assert (ada(house)["experience"], house.get("")["tracks"]) == (2, {"dread": 10})
 
 

@@ -192,6 +192,7 @@ def test_a_rosters_column_fills_an_own_track_and_an_unknown_one_is_offered(table
         ("Loot (d100)\n00-09 x\n10-99 y", "1d100-1", [(0, "x"), (10, "y")]),
         ("Loot (d8+d12)\n2-10 x\n11-20 y", "1d8+1d12", [(2, "x"), (11, "y")]),
         ("Loot\n1-3 You see\na shadow\n4-6 y", "1d6", [(1, "You see a shadow"), (4, "y")]),
+        ("Loot,Roll\nx,1-3\ny,4-6", "1d6", [(1, "x"), (4, "y")]),
         ("Roll,Men,Loot\n1,2,x\n2,4,y", "1d2", [(1, "2 — x"), (2, "4 — y")]),
         ("| d6 | Loot |\n|---|---|\n| 1-3 | x |\n| 4-6 | y |", "1d6", [(1, "x"), (4, "y")]),
     ],

@@ -56,7 +56,8 @@ def fill_in(scope, given, **labels):
 def write_track(form, track):
     own(form, "Who has it").select_option(track.get("on", "character"))
     fill_in(form, track, max="Upper end", start="Starts at")
-    add_effects(form.get_by_role("group", name="At its upper end"), track.get("when_full", ()))
+    effects = [e | {"track": "this"} if "track" in e else e for e in track.get("when_full", ())]
+    add_effects(form.get_by_role("group", name="At its upper end"), effects)
 
 
 def write_edge(form, edge):
@@ -125,14 +126,7 @@ def test_the_air_war_is_entered_through_the_page(room):
             own(form, "Name").fill(definition["name"])
             page.wait_for_load_state()
             fill_in(form, definition, text="What the players should know")
-            if definition["id"] == "stress":  # Its end names the track itself, once that exists.
-                write(form, {"max": 4})
-                save(page)
-                unfold(page, "rule-tracks-stress")
-                page.get_by_role("link", name="Edit").press("Enter")
-                add_effects(form.get_by_role("group", name="upper end"), definition["when_full"])
-            else:
-                write(form, definition)
+            write(form, definition)
             save(page)
     assert meant(gm.get("/rulebook")) == meant(scramble(gm.another()).get("/rulebook"))
 
@@ -205,7 +199,7 @@ def test_a_night_of_horror_on_phones(room):
     screen.get_by_label("For whom").select_option("ada")
     roll(screen, "Fright", 12, within="dialog[open]")
     caught_up(ada, gm)
-    expect(ada.locator("#sheet-ada")).to_contain_text("Frozen")
+    expect(ada.locator("#sheet-ada").get_by_text("Frozen")).to_be_in_viewport(ratio=1)
 
     press(ada.locator("#action"), "Roll a trait")
     press(ada.get_by_role("dialog"), "Spirit")
