@@ -29,8 +29,8 @@ def _owed_for_a_choice(chosen: ChoiceMade, telling: Telling) -> str:
 
 @owes(MoveMade)
 def _owed_for_a_move(made: MoveMade, telling: Telling) -> str:
-    debt = made.shown.outcome.owed
-    return debt and (_one_line(debt) if made.own else telling.say(debt))
+    declared = made.shown.outcome.owed
+    return declared and (_one_line(declared) if made.own else telling.say(declared))
 
 
 def _one_line(text: str) -> str:

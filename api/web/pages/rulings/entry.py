@@ -43,7 +43,7 @@ def entry(caller: Viewer, n: EntryNumber, query: Annotated[ChosenRuling, Query()
         grounds=log.numbered(p.r, (follow["entry"] for follow in shown["follows"]), p.translator),
         offered=offered,
         correctable=version.events[0].correctable() or (),
-        pools=open_pools(version.events[0], chosen),
+        pools=[pool for pool in open_pools(version.events[0], chosen) if pool != "cards"],
         stats=_stats_for(p, version.events[0]),
         made=Weighing(p.r, n, p.r.entry(n).events) if n in p.r.docket.rulings else None,
         **_for_findings(p),
