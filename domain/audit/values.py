@@ -23,11 +23,11 @@ from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
 from domain.model.definitions import Part
-from domain.model.limits import MOST_DEFINITIONS
+from domain.model.limits import MOST_DEFINITIONS, MOST_WOUNDS
 from domain.model.play import Shot
 from domain.model.tracks import BUILT_IN_TRACKS
 from domain.model.traits import parse_die
-from domain.model.values import TYPED_KINDS, Modifier, Pool, Value, Weapon
+from domain.model.values import TYPED_KINDS, Modifier, Pool, Spending, Value, Weapon
 from domain.model.weapons import parse_damage
 from domain.rerolls.of_attacks import AttackRerolled
 from domain.rerolls.of_traits import TraitRerolled
@@ -87,6 +87,8 @@ _NUMBERS: dict[str, Container[int]] = {
     **_each("stats morale", _from(-3, 3)),
     **_each("value bonus to held", _from(-9999, 9999)),
     **_each("defences ap pierced target_number", _from(0, 200)),
+    "hardiness": _from(0, MOST_WOUNDS),
+    "to_hit": _from(-100, 100),
     "part": _from(0, 2**20),
     "advantage": _from(-1, 1),
     "defined": _from(0, MAX_ENTRY),
@@ -102,7 +104,7 @@ _TEXTS: dict[str, Test] = {
     **_each("name names title rank medal medals trait edges conditions injuries", _is_name),
     **_each("injury tags gained lost abbreviations character target mission occasion", _is_name),
     **_each("card cards hands discards drawn gone", frozenset(DECK).__contains__),
-    **_each("traits vigor", lambda text: _is_name(text) and _is_die(text)),
+    **_each("traits vigor strength raise_die", lambda text: _is_name(text) and _is_die(text)),
     "id": _is_id,
     "played_on": is_day,
     "content": bool,  # A secret's: it is of any length, and is checked against its seal.
@@ -251,12 +253,13 @@ _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     Modifier: _modifier,
     Army: _army,
     Weapon: _weapon,
+    Spending: lambda spending: None if 1 <= spending.by <= 100 else "by",
     RoundDealt: _round,
     **dict.fromkeys((AttackMade, AttackRerolled), _fired),
     DamageRolled: _damage,
     DefencesSet: _defences,
     Opponent: lambda opponent: None if opponent.sides in TRAIT_DICE else "sides",
-    CharacterEnlisted: lambda hero: "wounds" if hero.wounds > 4 else None,
+    CharacterEnlisted: lambda hero: "wounds" if hero.wounds > MOST_WOUNDS + 1 else None,
     CasualtiesTaken: lambda taken: "went" if len(taken.casualties) > taken.went else None,
     TraitRolled: _trait_roll,
     TraitRerolled: _trait_roll,
@@ -307,12 +310,16 @@ def _record_of(is_word: Callable[[object], bool], *words: str) -> Callable[[obje
 
 
 def _is_weapon(side: object) -> bool:
-    if type(side) is not dict or side.keys() != Weapon.model_fields.keys():
+    if type(side) is not dict or not side.keys() >= {"ap", "shots"}:
         return False
     try:
         return not fault(Weapon.model_validate(side, strict=True))
     except ValueError:
         return False
+
+
+def _is_bonus(side: object) -> bool:
+    return type(side) is dict and _is_word(side.get("to")) and _is_number(side.get("value"))
 
 
 _SIDES: dict[str, Callable[[object], bool]] = {
@@ -325,6 +332,7 @@ _SIDES: dict[str, Callable[[object], bool]] = {
         lambda side: type(side) is list and all(map(_is_word, side)),
     ),
     "weapons": lambda side: type(side) is list and all(map(_is_weapon, side)),
+    "bonuses": lambda side: type(side) is list and all(map(_is_bonus, side)),
     "biography": lambda side: side is None or (type(side) is str and _is_text(side)),
     "award": _record_of(_is_word_or_none, "medal", "rank"),  # An old promotion may have neither.
     "deed": _record_of(_is_word, "mission"),

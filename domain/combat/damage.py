@@ -226,13 +226,13 @@ def dice_of(
     dice, bonus = parse_damage(attack.weapon.damage)
     strength = find_trait(traits_of(state.sheet(attack.character)), "strength")
     lines = [
-        Modifier(value=strength.bonus * dice.count(None), kind="bonus", detail=strength.name),
+        Modifier(value=strength.bonus * dice.count("strength"), kind="bonus", detail=strength.name),
         Modifier(value=bonus, kind="weapon", detail=attack.weapon.name),
         *(modifier for modifier in attack.modifiers if modifier.kind == "joker"),
         *attack.damage_bonuses,
     ]
-    in_hand = [sides or strength.sides for sides in dice]
-    if errata and None in dice:
+    in_hand = [d if isinstance(d, int) else strength.sides for d in dice]
+    if errata and "strength" in dice:
         in_hand = [min(sides, strength.sides) for sides in in_hand]
     return tuple(in_hand), tuple(line for line in lines if line.value)
 

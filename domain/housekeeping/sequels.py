@@ -25,7 +25,8 @@ _CAMPAIGN_ID = re.compile("[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3
 _AS_THEY_ARE = (
     "name", "rank", "traits", "bennies", "starting_bennies", "wounds", "fatigue",
     "supplies", "full_supplies", "power_points", "full_power_points", "damage_dice", "wounding_on",
-    "conditions", "medals", "wild_card", "hindrances", "gear", "armor",
+    "conditions", "medals", "wild_card", "hindrances", "gear", "armor", "wound_limit",
+    "ignores_wounds", "bonuses",
 )  # fmt: skip
 
 

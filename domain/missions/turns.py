@@ -147,7 +147,8 @@ class TakingTurn(Wounding):
         roll = attempt.entry if replaced else None
         events: list[Event] = []
         if due := HERO_WOUNDS.get(result.outcome):
-            cap = WOUND_CAP if hero in mission.unwounded else None
+            limit = state.characters[hero].wound_limit
+            cap = (WOUND_CAP if limit is None else limit) if hero in mission.unwounded else None
             events.append(
                 WoundsTaken(target=hero, wounds=wounds(due, "wounds"), cap=cap, roll=roll)
             )

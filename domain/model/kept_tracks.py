@@ -9,7 +9,7 @@ from domain.model.definitions import Scale
 from domain.model.own_tracks import move_own, own_readings, own_tracks
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
-from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
+from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading, track_on
 from domain.model.values import Value, unless_set
 
 NamedExtras = dict[str, dict[str, ExtraStatus | None]]  # By unit and name. None has left the unit.
@@ -79,7 +79,7 @@ def put_back(
                 move_own(state, kept.target, kept.track, kept.scale, kept.by)
         elif sheet and kept.track in _tracks_of(sheet) and kept.track not in EXTRA_TRACKS:
             moved = reading(sheet, kept.track) + kept.by
-            state.change(sheet.id, **{kept.track: TRACKS[type(sheet)][kept.track].hold(moved)})
+            state.change(sheet.id, **{kept.track: track_on(sheet, kept.track).hold(moved)})
             get_up(state, sheet.id)
 
 

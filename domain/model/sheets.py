@@ -3,6 +3,7 @@
 from operator import countOf
 from typing import Literal, NamedTuple
 
+from domain.model.definitions import Bonus
 from domain.model.values import Weapon
 
 Seat = Literal["driver", "commander", "crew"]
@@ -18,6 +19,11 @@ EXHAUSTED_AT = 3
 WRECKED_AT = 4  # Unless the vehicle has a number of its own.
 PANIC_AT = -3
 VITALS = ("bleeding", "stable")  # The conditions that come and go with wounds.
+
+
+def usual_wound_limit(resilience: int, *, wild: bool) -> int:
+    """The wounds that a character can take and stand, unless their sheet says otherwise."""
+    return INCAPACITATED_AT - 1 if wild else resilience
 
 
 class Injury(NamedTuple):
@@ -89,6 +95,10 @@ class Character(NamedTuple):
     untold: tuple[str, ...] = ()  # Those of the medals that they came with, and no report explains.
     # The table's own tracks that have moved, by id. It is never changed in place.
     tracks: dict[str, int] = {}  # noqa: RUF012
+    wound_limit: int | None = None  # Given outright, where it would follow from the sheet.
+    resilience: int = 0  # The wounds that an Extra's edges let them take.
+    ignores_wounds: int = 0
+    bonuses: tuple[Bonus, ...] = ()
 
     @property
     def absent(self) -> bool:
@@ -101,7 +111,9 @@ class Character(NamedTuple):
 
     @property
     def out_at(self) -> int:
-        return INCAPACITATED_AT if self.wild_card else 1
+        if self.wound_limit is not None:
+            return self.wound_limit + 1
+        return usual_wound_limit(self.resilience, wild=self.wild_card) + 1
 
     @property
     def status(self) -> str:
@@ -142,6 +154,7 @@ class Vehicle(NamedTuple):
     fixed_toughness: int | None = None
     weapons: tuple[Weapon, ...] = ()
     tracks: dict[str, int] = {}  # noqa: RUF012
+    strength: str | None = None  # For its weapons, in place of that of whoever fires them.
 
     @property
     def wrecked(self) -> bool:

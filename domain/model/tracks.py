@@ -48,6 +48,14 @@ TRACKS: dict[type[Sheet], dict[str, Track]] = {
 BUILT_IN_TRACKS = frozenset(track for tracks in TRACKS.values() for track in tracks)
 
 
+def track_on(sheet: Sheet, name: str) -> Track:
+    """A character who can take more wounds than usual has a longer track for them."""
+    track = TRACKS[type(sheet)][name]
+    if name == "wounds" and type(sheet) is Character and sheet.out_at > track.highest:
+        return track._replace(highest=sheet.out_at)
+    return track
+
+
 def reading(sheet: Sheet, track: str) -> int:
     if track in EXTRA_TRACKS and isinstance(sheet, Unit):
         return sheet.headcount(EXTRA_TRACKS[track])

@@ -10,7 +10,7 @@ from domain.base.inputs import GivenModifier, Tactic
 ModifierKind = Literal[
     "own", "wounds", "fatigue", "exhausted", "unskilled", "bonus", "card", "mission", "patient",
     "stat", "help", "hinder", "pinned", "bond", "factor", "edge", "joker", "reroll", "weapon",
-    "rule",
+    "rule", "condition", "sheet",
 ]  # fmt: skip
 TYPED_KINDS = ("own", "mission", "reroll")  # The modifiers whose reasons someone has typed.
 
@@ -42,12 +42,22 @@ class Pool(Value):
     table: bool = False
 
 
+class Spending(Value):
+    """What each shot of a weapon takes from a track."""
+
+    track: str
+    by: int
+
+
 class Weapon(Value):
     name: str
     trait: str
     damage: str  # Such as `2d6+1` or `str+d4`.
     ap: int = 0
     shots: int = 1
+    to_hit: int = unless_set(0)
+    raise_die: str | None = unless_set(None)  # In place of a d6.
+    spends: Spending | None = unless_set(None)
 
 
 class Hand(Value):

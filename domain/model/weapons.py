@@ -9,7 +9,7 @@ from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, plain, unknown
 from domain.model.sheets import Sheet, Unit, Vehicle
 from domain.model.state import State
-from domain.model.traits import parse_die
+from domain.model.traits import ATTRIBUTES, TRAITS, parse_die
 from domain.model.values import Weapon
 
 MOST_DAMAGE_DICE = 20
@@ -18,39 +18,48 @@ UNARMED = Weapon(name="Unarmed", trait="fighting", damage="str")
 UNSKILLED_PARRY = 2  # That of a vehicle with no driver too.
 
 _UNARMED_AS_TYPED = ("fists", "ללא נשק", "Без оружия")
-_STRENGTH = r"@?(?:strength|str|сила|сил|כוח|כח)"
+_SHORT = {"сил": "strength", **{name[:3]: name for name in ATTRIBUTES}}
 _TERM = re.compile(
-    rf"(?P<sign>[+-]?)(?:(?P<strength>{_STRENGTH})"
+    r"(?P<sign>[+-]?)(?:@?(?P<attribute>[^\W\d_]{2,})"
     r"|(?P<dice>[1-9][0-9]?)?[dкдקw](?P<sides>4|6|8|10|12)(?![0-9])[!x]?|(?P<bonus>[0-9]{1,3}))"
     r"(?=[+-]|$)"
 )
 
 
 class DamageFormula(NamedTuple):
-    dice: tuple[int | None, ...]  # The sides of each, as written. None is the Strength die.
+    dice: tuple[int | str, ...]  # As written: the sides of each, or the name of an attribute.
     bonus: int = 0
 
     def __str__(self) -> str:
-        runs: list[tuple[int | None, int]] = []
+        runs: list[tuple[int | str, int]] = []
         for sides in self.dice:
-            more = runs.pop()[1] if sides and runs and runs[-1][0] == sides else 0
+            more = runs.pop()[1] if type(sides) is int and runs and runs[-1][0] == sides else 0
             runs.append((sides, more + 1))
-        terms = (f"{n if n > 1 else ''}d{sides}" if sides else "str" for sides, n in runs)
+        terms = (
+            die.replace("strength", "str")
+            if isinstance(die, str)
+            else f"{n if n > 1 else ''}d{die}"
+            for die, n in runs
+        )
         return "+".join(terms) + (f"{self.bonus:+}" if self.bonus else "")
 
 
 @lru_cache(maxsize=512)
 def parse_damage(text: str) -> DamageFormula:
-    """A sum of dice, the Strength die and a number, however it was typed."""
-    dice: list[int | None] = []
+    """A sum of dice, attributes' dice and a number, however it was typed."""
+    dice: list[int | str] = []
     rest, bonus = re.sub(r" ?([+-]) ?", r"\1", " ".join(plain(text).split())), 0
     while term := _TERM.match(rest):
         if term["bonus"]:
             bonus += int(term["sign"] + term["bonus"])
         elif term["sign"] == "-":
             break
+        elif not (word := term["attribute"]):
+            dice += [int(term["sides"])] * int(term["dice"] or 1)
+        elif (attribute := _SHORT.get(word) or TRAITS.find(word) or "") in ATTRIBUTES:
+            dice.append(attribute)
         else:
-            dice += [None] if term["strength"] else [int(term["sides"])] * int(term["dice"] or 1)
+            break
         rest = rest[term.end() :]
     if rest or not 0 < len(dice) <= MOST_DAMAGE_DICE or abs(bonus) > GREATEST_DAMAGE_BONUS:
         raise Invalid(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from domain.model.access import Actor
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
-from domain.model.tracks import EXTRA_TRACKS, TRACKS, reading
+from domain.model.tracks import EXTRA_TRACKS, reading, track_on
 from domain.offers.checks import passes
 from domain.offers.offer import Offer
 from domain.roster.adjustments import PLAYERS_SPEND, tracks_of
@@ -31,8 +31,8 @@ def spending(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
 
 def _movable(sheet: Sheet, by: int) -> tuple[str, ...]:
     """Extras are left out, since moving one may take their name or another count."""
-    ends, tracks = TRACKS[type(sheet)], (t for t in tracks_of(sheet) if t not in EXTRA_TRACKS)
-    return tuple(t for t in tracks if ends[t].hold(moved := reading(sheet, t) + by) == moved)
+    ends = {t: track_on(sheet, t) for t in tracks_of(sheet) if t not in EXTRA_TRACKS}
+    return tuple(t for t in ends if ends[t].hold(moved := reading(sheet, t) + by) == moved)
 
 
 def raising(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:

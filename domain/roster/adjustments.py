@@ -16,7 +16,7 @@ from domain.model.own_tracks import own_tracks
 from domain.model.rulebook import names_of
 from domain.model.sheets import Character, Sheet, Unit
 from domain.model.state import State
-from domain.model.tracks import BUILT_IN_TRACKS, EXTRA_TRACKS, TRACKS, reading
+from domain.model.tracks import BUILT_IN_TRACKS, EXTRA_TRACKS, TRACKS, reading, track_on
 from domain.roster.characters import no_bennies
 from domain.roster.effects import Consequences, require_own
 from domain.roster.own_tracks import require_on
@@ -124,7 +124,7 @@ def adjust(table: Table, command: Adjust) -> list[Event]:
             text=excerpt(command.track),
         ).about("target")
     name = _track_name(state, sheet, command.track)
-    track, by, to = TRACKS[type(sheet)][name], command.by or 0, command.to
+    track, by, to = track_on(sheet, name), command.by or 0, command.to
     if not table.actor.is_gm:
         spends = by < 0 if to is None else to < reading(sheet, name)
         if not (isinstance(sheet, Character) and name in PLAYERS_SPEND and spends):

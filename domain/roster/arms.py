@@ -5,14 +5,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from domain.base.inputs import Form, Name, Shots
+from domain.base.inputs import DieText, Form, Name, Shots
 from domain.base.refusals import Conflict, Invalid
+from domain.base.text import Vocabulary, known
 from domain.engine.events import Event
+from domain.model.definitions import Plus
 from domain.model.limits import MOST_WEAPONS
+from domain.model.rulebook import in_force
 from domain.model.sheets import Character, Sheet, Side
 from domain.model.state import State
-from domain.model.traits import find_trait
-from domain.model.values import Reason, Weapon
+from domain.model.traits import find_trait, parse_die
+from domain.model.values import Reason, Spending, Weapon
 from domain.model.weapons import parse_damage
 from domain.roster.changes import distinct
 from domain.roster.tracks import Targeted
@@ -68,15 +71,26 @@ class WeaponsChanged(Targeted):
         return (*(weapon.name for weapon in self.weapons), *self.lost)
 
 
+class GivenSpending(Form):
+    track: Name
+    """`supplies`, `power_points`, or one of the table's own."""
+    by: Annotated[int, Field(strict=True, ge=1, le=100)] = 1
+    """For each shot."""
+
+
 class GivenWeapon(Form):
     name: Name
     trait: Name | None = None
     """Fighting if the damage has `str` in it, and otherwise Shooting."""
     damage: Name
-    """Such as `2d8`, `2d6+1` or `str+d4`."""
+    """Such as `2d8`, `2d6+1`, `str+d4` or `spirit+d6`."""
     ap: Defence = 0
     """Armour piercing."""
     shots: Shots = 1
+    to_hit: Plus = 0
+    raise_die: DieText | None = None
+    """What a raise adds to the damage, if not a d6."""
+    spends: GivenSpending | None = None
 
 
 class Armament(Form):
@@ -92,11 +106,10 @@ class Arms(Armament):
     """Without it, or with null in a change, it follows from Fighting."""
 
 
-def arms(
-    given: Armament, id: str, traits: Mapping[str, str] | None, sheet: Sheet | None = None
-) -> list[Event]:
+def arms(state: State, given: Armament, id: str, traits: Mapping[str, str] | None) -> list[Event]:
     """What arms a sheet so. A new one has nothing yet, and a vehicle has no `traits`."""
-    return [*_defences(given, id, sheet), *_weapons(given, id, traits, sheet)]
+    sheet = state.find(id)
+    return [*_defences(given, id, sheet), *_weapons(state, given, id, traits)]
 
 
 def _defences(given: Armament, id: str, sheet: Sheet | None) -> list[Event]:
@@ -121,7 +134,7 @@ def _defences(given: Armament, id: str, sheet: Sheet | None) -> list[Event]:
 
 
 def _weapons(
-    given: Armament, id: str, traits: Mapping[str, str] | None, sheet: Sheet | None
+    state: State, given: Armament, id: str, traits: Mapping[str, str] | None
 ) -> list[Event]:
     if given.weapons is None:
         return []
@@ -130,9 +143,9 @@ def _weapons(
         raise Invalid("invalid", "Two weapons have the same name. Tell them apart.").about(
             "weapons"
         )
-    held: Sequence[Weapon] = sheet.weapons if sheet else ()
+    held: Sequence[Weapon] = sheet.weapons if (sheet := state.find(id)) else ()
     try:
-        wanted = [_weapon(weapon, traits, held) for weapon in given.weapons]
+        wanted = [_weapon(state, weapon, traits, held) for weapon in given.weapons]
     except Invalid as refusal:
         raise refusal.about("weapons") from None
     gained = tuple(weapon for weapon in wanted if weapon not in held)
@@ -143,9 +156,11 @@ def _weapons(
     return [changed] if gained or lost or order else []
 
 
-def _weapon(given: GivenWeapon, traits: Mapping[str, str] | None, held: Sequence[Weapon]) -> Weapon:
+def _weapon(
+    state: State, given: GivenWeapon, traits: Mapping[str, str] | None, held: Sequence[Weapon]
+) -> Weapon:
     damage = parse_damage(given.damage)
-    trait = given.trait or ("fighting" if None in damage.dice else "shooting")
+    trait = given.trait or ("fighting" if "strength" in damage.dice else "shooting")
     vouched = traits is None or any(weapon.trait == trait for weapon in held)
     try:
         trait = find_trait(traits or {}, trait, unskilled=vouched).name
@@ -157,7 +172,22 @@ def _weapon(given: GivenWeapon, traits: Mapping[str, str] | None, held: Sequence
             name=given.name,
             trait=trait,
         ) from None
-    return Weapon(name=given.name, trait=trait, damage=str(damage), ap=given.ap, shots=given.shots)
+    raise_die = None if given.raise_die is None else f"d{parse_die(given.raise_die).sides}"
+    return Weapon(
+        **given.model_dump(include={"name", "ap", "shots", "to_hit"}),
+        trait=trait,
+        damage=str(damage),
+        raise_die=None if raise_die == "d6" else raise_die,
+        spends=given.spends and _spending(state, given.spends, held),
+    )
+
+
+def _spending(state: State, given: GivenSpending, held: Sequence[Weapon]) -> Spending:
+    """A weapon that is left as it is may go on naming a track that has been retired."""
+    own = {id: (track.name,) for id, track in in_force(state.rulebook.tracks).items()}
+    usual = ("supplies", "power_points", *(w.spends.track for w in held if w.spends))
+    names = Vocabulary(dict.fromkeys(usual, ()) | own)
+    return Spending(track=known("unknown-track", given.track, names), by=given.by)
 
 
 def as_enemy(state: State, hero: str) -> Reason | None:

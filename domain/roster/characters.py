@@ -12,7 +12,14 @@ from domain.base.text import normalise
 from domain.engine.context import Table, addressed, order
 from domain.engine.events import Event, Heading, SheetKinds
 from domain.model.definitions import Number
-from domain.model.limits import MOST_BONDS, MOST_STATS, MOST_TRACKS, MOST_TRAITS, require_room_on
+from domain.model.limits import (
+    MOST_BONDS,
+    MOST_STATS,
+    MOST_TRACKS,
+    MOST_TRAITS,
+    MOST_WOUNDS,
+    require_room_on,
+)
 from domain.model.sheets import (
     INCAPACITATED_AT,
     Character,
@@ -21,6 +28,7 @@ from domain.model.sheets import (
     InjuryKind,
     Side,
     Unit,
+    usual_wound_limit,
 )
 from domain.model.state import State
 from domain.model.tracks import get_up
@@ -30,13 +38,15 @@ from domain.roster.arms import Arms, SideTaken, arms
 from domain.roster.backgrounds import Background, background
 from domain.roster.changes import Changes, ListChanged, distinct, no_change, once
 from domain.roster.fates import HeroStatus, absence_in, change_of_fate, fate_in
-from domain.roster.own_tracks import starting_tracks
+from domain.roster.hardiness import Hardiness, hardened, resilience_of
+from domain.roster.own_tracks import require_on, starting_tracks
 from domain.roster.tracks import Targeted
 
 DamageDice = Annotated[int, Field(strict=True, ge=0, le=100)]
 WoundingOn = Annotated[int, Field(strict=True, ge=1, le=6)]
 PLAYERS_CHANGE = frozenset(
     {"name", "traits", "edges", "stats", "force", *Background.model_fields, *Arms.model_fields}
+    | {"ignores_wounds", "bonuses"}
 )
 _SETTABLE = {
     "name", "starting_bennies", "full_supplies", "full_power_points", "damage_dice", "wounding_on",
@@ -216,7 +226,7 @@ class Transferred(Targeted):
         state.change(self.target, unit=self.unit)
 
 
-class _HeroFields(Arms, Background, Command):
+class _HeroFields(Hardiness, Arms, Background, Command):
     edges: Names | None = None
     stats: Annotated[dict[Name, Stat], Field(max_length=MOST_STATS + 5)] = Field(
         default_factory=dict
@@ -247,7 +257,7 @@ class Enlist(_HeroFields):
         default_factory=dict
     )
     bennies: Amount = 3
-    wounds: Annotated[Amount, Field(le=4)] | None = None
+    wounds: Annotated[Amount, Field(le=MOST_WOUNDS + 1)] | None = None
     fatigue: Annotated[Amount, Field(le=3)] = 0
     supplies: Amount = 3
     power_points: Amount = 0
@@ -314,7 +324,9 @@ def enlisted(table: Table, command: Enlist, id: str) -> CharacterEnlisted:
                 "invalid",
                 "An enemy holds no rank or medal in the party's army. Put the rank in the name.",
             ).about(field)
-    out_at = INCAPACITATED_AT if wild else 1
+    usual = usual_wound_limit(resilience_of(command.edges or ()), wild=wild)
+    out_at = _or(command.wound_limit, usual) + 1
+    require_on(0, max(INCAPACITATED_AT, out_at), command.wounds or 0, "wounds")
     implied = {"wounded": 1, "incapacitated": 0 if command.fatigue == 3 else out_at}
     if command.unit and command.unit not in table.claimed:
         table.unit(command.unit)
@@ -361,7 +373,10 @@ def particulars(state: State, command: Enlist, id: str) -> list[Event]:
         *SideTaken.towards(id, "allied", command.side),
         *kind,
         *background(command, id),
-        *arms(command, id, {trait_key(name): str(die) for name, die in command.traits.items()}),
+        *hardened(command, id, command.edges or (), wild=command.wild_card is not False),
+        *arms(
+            state, command, id, {trait_key(name): str(die) for name, die in command.traits.items()}
+        ),
         *absence_in(id, command.status),
         *starting_tracks(state, id, command.tracks),
     ]
@@ -395,7 +410,8 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
         stats={name: value for name, value in stats.items() if value != hero.stats.get(name, 0)},
         bonds={other: count for other, count in bonds.items() if count != hero.bonds.get(other, 0)},
     )
-    edges = None if command.edges is None else map(edge_name, command.edges)
+    edges = None if command.edges is None else [*map(edge_name, command.edges)]
+    wild = hero.wild_card if command.wild_card is None else command.wild_card
     events = [
         *_change_of_kind(hero, command),
         *change_of_fate(hero, command.status),
@@ -404,8 +420,9 @@ def change_character(table: Table, command: ChangeCharacter, id: str) -> list[Ev
         *InjuriesChanged.towards(id, [i.name for i in hero.injuries], command.injuries),
         *background(command, id, hero),
         *_change_of_side(table.state, hero, command.side),
+        *hardened(command, id, hero.edges if edges is None else edges, wild=wild, hero=hero),
         *arms(
-            command, id, {name: die for name, die in (hero.traits | traits).items() if die}, hero
+            table.state, command, id, {n: die for n, die in (hero.traits | traits).items() if die}
         ),
     ]
     if "unit" in command.model_fields_set and command.unit != hero.posting:

@@ -49,6 +49,9 @@ def _of_character(state: State, hero: Character) -> dict[str, Any]:
         "side": hero.side,
         "fixed_parry": hero.fixed_parry,
         **_of_arms(hero),
+        "wound_limit": hero.resilience or None if hero.wound_limit is None else hero.wound_limit,
+        "ignores_wounds": hero.ignores_wounds,
+        "bonuses": [bonus.model_dump() for bonus in hero.bonuses],
     }
 
 
@@ -61,6 +64,7 @@ def _of_vehicle(state: State, vehicle: Vehicle) -> dict[str, Any]:
         "wrecked_at": vehicle.wrecked_at,
         "side": vehicle.side,
         **_of_arms(vehicle),
+        "strength": vehicle.strength,
     }
 
 
@@ -89,7 +93,7 @@ def _of_arms(sheet: Sheet) -> dict[str, Any]:
     return {
         "fixed_toughness": sheet.fixed_toughness,
         "armor": sheet.armor,
-        "weapons": [dict(vars(weapon)) for weapon in sheet.weapons],
+        "weapons": [weapon.model_dump() for weapon in sheet.weapons],
     }
 
 

@@ -8,7 +8,7 @@ from domain.engine.events import Event
 from domain.engine.scores import Score
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
-from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading
+from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading, track_on
 from domain.model.values import Reason
 
 
@@ -31,7 +31,7 @@ class TrackChanged(Targeted, abstract=True):
 
     def result(self, sheet: Sheet, track: str) -> int:
         wanted = reading(sheet, track) + self.by if self.to is None else self.to
-        return TRACKS[type(sheet)][track].hold(wanted)
+        return track_on(sheet, track).hold(wanted)
 
     def evolve(self, state: State, entry: int) -> None:
         state.change(self.target, **{self.track: self.result(self.sheet(state), self.track)})
@@ -182,7 +182,7 @@ def wounds_after(sheet: Character | Vehicle, blow: Blow, soaked: int) -> int:
     wounds = blow.before + max(0, blow.size - soaked)
     if blow.cap is not None:
         wounds = max(blow.before, min(wounds, blow.cap))
-    return TRACKS[type(sheet)]["wounds"].hold(wounds)
+    return track_on(sheet, "wounds").hold(wounds)
 
 
 class ExtrasCounted(Targeted):

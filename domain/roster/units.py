@@ -281,14 +281,15 @@ def _dice(command: FormUnit | ChangeUnit) -> tuple[str | None, dict[str, str | N
 
 
 def _trained(
-    command: FormUnit | ChangeUnit, id: str, traits: Mapping[str, str | None], unit: Unit | None
+    state: State, command: FormUnit | ChangeUnit, id: str, traits: Mapping[str, str | None]
 ) -> list[Event]:
+    unit = state.units.get(id)
     held = unit.traits if unit else {}
     changed = {name: die for name, die in traits.items() if die != held.get(name)}
     wanted = {name: die for name, die in (held | changed).items() if die}
     if unit:
         require_room_on(unit, "traits", len(held), len(wanted), MOST_TRAITS)
-    armed = arms(command, id, wanted, unit)
+    armed = arms(state, command, id, wanted)
     return [UnitTraitsChanged(target=id, traits=changed), *armed] if changed else armed
 
 
@@ -303,7 +304,7 @@ def form_unit(table: Table, command: FormUnit) -> list[Event]:
         vigor=vigor or str(command.vigor),
         tags=distinct(command.tags),
     )
-    return [formed, *_trained(command, formed.id, traits, None)]
+    return [formed, *_trained(table.state, command, formed.id, traits)]
 
 
 @order("change", "gm")
@@ -317,7 +318,7 @@ def change_unit(table: Table, command: ChangeUnit, id: str) -> list[Event]:
     events = [
         *TagsChanged.towards(id, unit.tags, command.tags),
         *ConditionsChanged.giving(table.state, unit, command.conditions),
-        *_trained(command, id, traits, unit),
+        *_trained(table.state, command, id, traits),
     ]
     after = State(units={id: unit})
     for event in _fated(unit, command.fates):

@@ -5,11 +5,12 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from domain.base.inputs import Amount, Command, Name, NewId
+from domain.base.inputs import Amount, Command, DieText, Name, NewId
 from domain.engine.context import Table, addressed, cannot_act, order
 from domain.engine.events import Event, SheetKinds
 from domain.model.sheets import WRECKED_AT, Seat, Side, Vehicle
 from domain.model.state import State
+from domain.model.traits import parse_die
 from domain.model.values import Reason
 from domain.roster.arms import Armament, SideTaken, arms
 from domain.roster.changes import Changes, no_change
@@ -87,7 +88,29 @@ class WreckedAtSet(Targeted):
         return True
 
 
-class AddVehicle(Armament, Command):
+class VehicleArms(Armament):
+    strength: DieText | None = None
+    """For those of its weapons that have `str`. Without it, they take that of whoever attacks."""
+
+
+class StrengthSet(Targeted):
+    names_a: ClassVar[dict[str, SheetKinds]] = {"target": Vehicle}
+    strength: str | None = None
+
+    def evolve(self, state: State, entry: int) -> None:
+        state.change(self.target, strength=self.strength)
+
+    @classmethod
+    def towards(cls, target: str, held: str | None, given: VehicleArms) -> list[Event]:
+        wanted = None if given.strength is None else str(parse_die(given.strength))
+        changes = "strength" in given.model_fields_set and wanted != held
+        return [cls(target=target, strength=wanted)] if changes else []
+
+    def is_paperwork(self) -> bool:
+        return True
+
+
+class AddVehicle(VehicleArms, Command):
     id: NewId | None = None
     name: Name
     crew: Crew = Field(default_factory=dict)
@@ -99,7 +122,7 @@ class AddVehicle(Armament, Command):
     side: Side = "allied"
 
 
-class ChangeVehicle(Armament, Changes):
+class ChangeVehicle(VehicleArms, Changes):
     name: Name | None = None
     crew: Crew | None = None
     """The whole new crew."""
@@ -139,7 +162,8 @@ def add_vehicle(table: Table, command: AddVehicle) -> list[Event]:
         added,
         *SideTaken.towards(added.id, "allied", command.side),
         *WreckedAtSet.towards(added.id, WRECKED_AT, command.wrecked_at),
-        *arms(command, added.id, None),
+        *StrengthSet.towards(added.id, None, command),
+        *arms(table.state, command, added.id, None),
     ]
 
 
@@ -157,7 +181,8 @@ def change_vehicle(table: Table, command: ChangeVehicle, id: str) -> list[Event]
     events = [
         *SideTaken.towards(id, vehicle.side, command.side),
         *WreckedAtSet.towards(id, vehicle.wrecked_at, command.wrecked_at),
-        *arms(command, id, None, vehicle),
+        *StrengthSet.towards(id, vehicle.strength, command),
+        *arms(table.state, command, id, None),
     ]
     if not events and changed == VehicleChanged(target=id):
         raise no_change()

@@ -11,11 +11,10 @@ from domain.base.inputs import EXTRAS, Name, NewId, Text
 from domain.base.refusals import Invalid, Refusal
 from domain.base.text import Vocabulary, excerpt, known, normalise, slug, unknown
 from domain.missions import cards
+from domain.model.bonuses import read_bonus
 from domain.model.built_in import BUILT_IN_EDGES
 from domain.model.built_in_moves import HITS
 from domain.model.definitions import (
-    BONUSES_TO,
-    Bonus,
     Definition,
     Edge,
     Effect,
@@ -33,7 +32,7 @@ from domain.model.definitions import (
 )
 from domain.model.rulebook import Rulebook, in_force
 from domain.model.tracks import BUILT_IN_TRACKS, TRACKS
-from domain.model.traits import STATS, TRAITS, edge_name, find_stat, trait_key
+from domain.model.traits import STATS, edge_name, find_stat
 from domain.moves.choices import asking
 from domain.moves.dice import dice_of
 from domain.moves.named_rules import EFFECT_RULES, MOVE_RULES, is_damage
@@ -115,17 +114,6 @@ def _require_rising(field: str, parts: Sequence[MoveOutcome] | Sequence[Row]) ->
             ).about(f"{field}[{place}].from")
 
 
-def _bonus(bonus: Bonus) -> Bonus:
-    kinds = Vocabulary(dict.fromkeys(BONUSES_TO, ()))
-    if not bonus.value:
-        raise Invalid("invalid", "Give a number other than 0.").about("value")
-    if to := kinds.find(bonus.to) or TRAITS.find(bonus.to):
-        return changed(bonus, to=to)
-    if kinds.nearest(bonus.to) or not normalise(bonus.to):
-        raise unknown("unknown-name", bonus.to, kinds).about("to")
-    return changed(bonus, to=trait_key(worded(Definition(name=bonus.to)).name))
-
-
 def _card_names(row: Row) -> Row:
     fields = {}
     for field, find, every in (
@@ -162,7 +150,7 @@ class Reader:
                 bonuses = []
                 for place, bonus in enumerate(given.bonuses):
                     with at(f"bonuses[{place}]"):
-                        bonuses.append(_bonus(bonus))
+                        bonuses.append(read_bonus(bonus))
                 return changed(given, bonuses=tuple(bonuses))
         return given
 

@@ -21,7 +21,7 @@ from domain.model.kept_tracks import (
 )
 from domain.model.own_tracks import holders
 from domain.model.state import State
-from domain.model.tracks import TRACKS
+from domain.model.tracks import track_on
 
 
 class TracksKept(Event):
@@ -37,7 +37,7 @@ class TracksKept(Event):
             if (by := self.blows[id]) is None:
                 state.change(id, blow=closed(blow))
             else:
-                before = TRACKS[type(state.sheet(id))]["wounds"].hold(blow.before + by)
+                before = track_on(state.sheet(id), "wounds").hold(blow.before + by)
                 state.change(id, blow=blow._replace(before=before))
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict
 
@@ -107,12 +107,25 @@ class WaitingAid(TypedDict):
     target: str
 
 
+class SpentByAShot(TypedDict):
+    track: str
+    by: int
+
+
+class BonusOnSheet(TypedDict):
+    to: str
+    value: int
+
+
 class WeaponOnSheet(TypedDict):
     name: str
     trait: str
     damage: str
     ap: int
     shots: int
+    to_hit: NotRequired[int]
+    raise_die: NotRequired[str]
+    spends: NotRequired[SpentByAShot]
 
 
 class CharacterSheet(TypedDict):
@@ -166,6 +179,10 @@ class CharacterSheet(TypedDict):
     tracks: dict[str, int]
     own_stats: dict[str, int]
     """Those of the stats that the table has defined, again, so that a CSV has a column for them."""
+    wound_limit: int
+    """The wounds that they can take and stand."""
+    ignores_wounds: int
+    bonuses: list[BonusOnSheet]
 
 
 class VehicleSheet(TypedDict):
@@ -183,6 +200,7 @@ class VehicleSheet(TypedDict):
     parry: int
     """It follows from the driver's skill."""
     tracks: dict[str, int]
+    strength: str | None
 
 
 class UnitSheet(TypedDict):
@@ -321,6 +339,7 @@ def _character(state: State, hero: Character) -> CharacterSheet:
     sheet["soak"] = offered_now.entry("soak", hero.id)
     sheet["reroll"] = offered_now.entry("reroll", hero.id)
     sheet["parry"], sheet["toughness"] = parry_of(hero), toughness_of(hero)
+    sheet["wound_limit"] = hero.out_at - 1
     sheet["applied_edges"] = state.rulebook.applied(hero.edges)
     sheet["tracks"] = own_readings(state, hero.id)
     sheet["own_stats"] = {id: n for id, n in sheet["stats"].items() if id in state.rulebook.stats}

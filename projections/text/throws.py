@@ -116,7 +116,9 @@ def _reason(r: Reading, modifier: Modifier, translator: Translator) -> str:
             return translator.term(cards.pretty(detail))
         case "factor" if detail == "shaken":  # Of troops: as a term it is the condition.
             return translator.say("shaken")
-        case "stat" | "factor" | "edge":
+        case "sheet":
+            return translator.say("the sheet's bonus")
+        case "stat" | "factor" | "edge" | "condition":
             return translator.term(detail)
         case "wounds" | "fatigue" | "exhausted" | "unskilled" | "pinned":
             return translator.term(modifier.kind)

@@ -95,6 +95,8 @@ def _take(state: State, change: SheetChange) -> bool:
             return False
         state.change(id, **{field: now})
         return bool(held == change.before and _fits(now, _NUMBERS[field]))
+    if field == "wound_limit":  # It is the end of a track, and only its sum is told.
+        return False
     if field == "status" and id in state.characters:
         state.change(id, fate=None if now in ("fit", "wounded", "incapacitated") else now)
     elif field == "wild_card" and id in state.characters:  # Only a Wild Card's bennies move.

@@ -17,8 +17,15 @@ from domain.roster.characters import (
     WildCardSet,
 )
 from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent
+from domain.roster.hardiness import BonusesSet, HardinessSet
 from domain.roster.units import ExtrasNamed, TagsChanged, UnitChanged, UnitFormed, UnitTraitsChanged
-from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed, WreckedAtSet
+from domain.roster.vehicles import (
+    StrengthSet,
+    VehicleAdded,
+    VehicleChanged,
+    VehicleDestroyed,
+    WreckedAtSet,
+)
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, says, tells
 
@@ -89,6 +96,18 @@ def _defences(event: DefencesSet, telling: Telling) -> str:
     if _is_new(event.target, telling):
         return ""
     return telling.say("The defences of {name} change", name=telling.name(event.target))
+
+
+@tells(HardinessSet, BonusesSet, StrengthSet)
+def _figures(event: HardinessSet | BonusesSet | StrengthSet, telling: Telling) -> str:
+    if _is_new(event.target, telling):
+        return ""
+    name = telling.name(event.target)
+    if isinstance(event, BonusesSet):
+        return telling.say("The bonuses of {name} change", name=name)
+    if isinstance(event, StrengthSet):
+        return telling.say("The Strength of {name} changes", name=name)
+    return telling.say("What {name} can endure changes", name=name)
 
 
 @tells(WeaponsChanged)
