@@ -3,13 +3,15 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from domain.combat import attacks, damage
+from domain.combat import attacks
 from domain.combat.chances import WOUNDS, damage_chances
+from domain.combat.harm import DamageDue
 from domain.engine.context import Table
 from domain.missions import cards
 from domain.missions.briefings import not_on_mission
 from domain.missions.turns import card_modifier
 from domain.model.play import SUCCEEDING, Mission
+from domain.model.sheets import is_wild
 from domain.model.state import State
 from domain.model.traits import Trait
 from domain.model.values import Modifier, own_modifiers, total_of
@@ -39,12 +41,13 @@ def of_trait(
     against: int | None = None,
 ) -> Odds:
     """On a mission, the card is the one that the hero holds unless another is named."""
-    state, hero, intent = table.state, table.hero(roll.character), roll.intent()
+    state, intent = table.state, roll.intent()
+    hero = state.units.get(roll.character) or table.hero(roll.character)
     situation: tuple[Modifier, ...] = ()
     if mission:
         briefed = table.mission(mission)
         if hero.id not in briefed.heroes:
-            raise not_on_mission(hero)
+            raise not_on_mission(table.hero(hero.id))
         situation, card = briefed.modifiers, card or briefed.hands.get(hero.id)
     if card:
         card = cards.parse_card(card)
@@ -54,7 +57,7 @@ def of_trait(
     chances = trait_chances(
         trait.sides,
         total_of(lines),
-        wild=hero.wild_card,
+        wild=is_wild(hero),
         opponent=(foe.sides, foe.bonus, foe.wild_card) if foe else None,
         must_reach_four=foe is not None and state.edition == "adventure",
         target_number=against,
@@ -69,7 +72,7 @@ def of_attack(table: Table, attack: attacks.MakeAttack) -> Odds:
     return Odds(aim.weapon.trait, written, lines, dice.chances(total_of(lines)), dice.target)
 
 
-def of_damage(strike: damage.DamageDue) -> Odds:
+def of_damage(strike: DamageDue) -> Odds:
     written = str(DamageFormula(strike.all_dice))
     return Odds("", written, strike.modifiers, damage_chances(strike), strike.against)
 

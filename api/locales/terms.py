@@ -5,7 +5,6 @@ from typing import Any, get_args, get_type_hints
 
 from api.importers.fields.words import SINGULARS
 from domain.base.inputs import PoolName
-from domain.combat.damage import Effect
 from domain.engine.revisions import Status
 from domain.missions import cards
 from domain.missions.conclusions import Verdict
@@ -34,7 +33,7 @@ def terms() -> dict[str, list[str]]:
         "joker, to be typed back": [cards.pretty(c) for c in cards.DECK if not cards.suit(c)],
         "theme of a suit": [cards.theme(card) for card in cards.DECK],
         "outcome of a roll": _choices(play.Outcome),
-        "outcome of a damage roll": _choices(Effect),
+        "outcome of a damage roll": _choices(play.Effect),
         "outcome of a move": _choices(Hit),
         "verdict of a mission": _choices(Verdict),
         "status of a mission": _statuses(MissionHistory),

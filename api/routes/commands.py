@@ -19,7 +19,7 @@ from api.http.routing import new_router, shared, topic_of
 from api.http.writes import CONDITIONAL, Write, WriteHeaders
 from domain.base.inputs import Command
 from domain.base.refusals import Missing
-from domain.combat import attacks, damage, recovery, rounds
+from domain.combat import attacks, damage, passes, recovery, rounds
 from domain.engine.context import Order
 from domain.engine.decide import trial
 from domain.engine.entries import Entry
@@ -96,7 +96,9 @@ COMMANDS = (
             "Roll for one who is bleeding out"),
     command("/engagements/{id}/rounds", rounds.deal_round, "deal_a_round",
             "Deal a round", fighters=["lucas", "raiders"]),
-    command("/engagements/{id}/passes", rounds.pass_turn, "pass_a_turn_in_a_round",
+    command("/engagements/{id}/newcomers", rounds.deal_newcomers, "deal_newcomers_into_a_round",
+            "Deal newcomers into the round that has begun", fighters=["raiders"]),
+    command("/engagements/{id}/passes", passes.pass_turn, "pass_a_turn_in_a_round",
             "Pass a turn in a round"),
 
     command("/engagements", engagements.open_engagement, "open_an_engagement",

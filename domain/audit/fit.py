@@ -20,6 +20,7 @@ _PATIENTS: dict[str, type[Sheet]] = {
     "healing": Character,
     "natural_healing": Character,
     "repair": Vehicle,
+    "soak": Vehicle,
     "turn": Vehicle,
 }
 _EARLIER = ("of", "hit", "because", "deed", "roll")

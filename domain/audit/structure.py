@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from domain.audit.rulebook import Uses
-from domain.combat.deck import gone_after
+from domain.combat.deck import gone_after, gone_so_far
 from domain.combat.rounds import RoundDealt
 from domain.engine.entries import Entry, Follow
 from domain.engine.erasures import WordsErased
@@ -44,6 +44,7 @@ class Structure:
         self._exclusive = {event.leads for event in EVENT_TYPES.values()} - {None}  # Kinds.
         self._leads: list[type[Event]] = []
         self._gone: tuple[str, ...] | None = ()  # From the action deck. A ruling may hide which.
+        self._so_far: object = None  # What newcomers find gone from it, and in hand.
         self._closed = False
         self._uses = Uses(self._made)
         self._parts: dict[int, dict[int, type[Event]]] = {}  # By entry and place.
@@ -100,11 +101,15 @@ class Structure:
     def _follows_the_deck(self, lead: Event) -> bool:
         """Whoever could choose what the deck lacks could choose the cards."""
         if type(lead) is EngagementOpened:
-            self._gone = ()
+            self._gone, self._so_far = (), None
         elif type(lead) is RoundDealt:
-            if not lead.table and self._gone not in (None, lead.gone):
+            as_dealt = (lead.gone, lead.beside)
+            is_due = as_dealt == self._so_far if lead.beside else lead.gone == self._gone
+            if not (lead.table or self._gone is None or is_due):
                 return False
-            self._gone = gone_after(lead.gone, lead.hands)
+            self._gone = gone_after(lead.gone, lead.hands, lead.beside)
+            in_hand = (*lead.beside, *(hand.card for hand in lead.hands))
+            self._so_far = gone_so_far(lead.gone, lead.hands, lead.beside), in_hand
         return True
 
     def _fault_of_events(self, events: Sequence[Event]) -> str | None:

@@ -13,8 +13,9 @@ from typing import Any, get_args
 from domain.base.inputs import EXTRAS, MAX_ENTRY, PoolName, is_day
 from domain.base.refusals import Invalid
 from domain.combat.attacks import AttackMade, Fired
-from domain.combat.damage import DamageRolled
-from domain.combat.deck import best
+from domain.combat.damage import DamageRolled, DamageThrown
+from domain.combat.deck import best, worse
+from domain.combat.errata import ADDITIONS_FROM
 from domain.combat.rounds import RoundDealt
 from domain.engine.definitions import RulesDefined
 from domain.engine.entries import Header
@@ -23,13 +24,14 @@ from domain.missions.cards import DECK
 from domain.missions.casualties import CasualtiesTaken
 from domain.model.armies import Army
 from domain.model.definitions import Part
-from domain.model.limits import MOST_DEFINITIONS, MOST_WOUNDS
+from domain.model.limits import MOST_DEFINITIONS, MOST_IN_A_BLAST, MOST_WOUNDS
 from domain.model.play import Shot
 from domain.model.tracks import BUILT_IN_TRACKS
 from domain.model.traits import parse_die
 from domain.model.values import TYPED_KINDS, Modifier, Pool, Spending, Value, Weapon
 from domain.model.weapons import parse_damage
 from domain.rerolls.of_attacks import AttackRerolled
+from domain.rerolls.of_damage import DamageRerolled
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.expressions import DiceRolled
 from domain.rolls.notation import TRAIT_DICE
@@ -93,7 +95,7 @@ _NUMBERS: dict[str, Container[int]] = {
     "advantage": _from(-1, 1),
     "defined": _from(0, MAX_ENTRY),
     "shots": _from(1, 20),
-    "shot": _from(0, 19),
+    "shot": _from(0, MOST_IN_A_BLAST - 1),
     "round": _from(1, MAX_ENTRY),
     "against": _from(-(10**5), 10**5),
     "fatigue": _from(0, 3),
@@ -103,7 +105,7 @@ _NUMBERS: dict[str, Container[int]] = {
 _TEXTS: dict[str, Test] = {
     **_each("name names title rank medal medals trait edges conditions injuries", _is_name),
     **_each("injury tags gained lost abbreviations character target mission occasion", _is_name),
-    **_each("card cards hands discards drawn gone", frozenset(DECK).__contains__),
+    **_each("card cards hands discards drawn gone beside", frozenset(DECK).__contains__),
     **_each("traits vigor strength raise_die", lambda text: _is_name(text) and _is_die(text)),
     "id": _is_id,
     "played_on": is_day,
@@ -218,21 +220,25 @@ def _correction(corrected: WordsCorrected) -> str | None:
 def _round(dealt: RoundDealt) -> str | None:
     fighters, cards = ({getattr(h, name) for h in dealt.hands} for name in ("fighter", "card"))
     sound = 0 < len(dealt.hands) == len(fighters) == len(cards)
-    return (
-        None if sound and all(h.card == best(h.drawn or [h.card]) for h in dealt.hands) else "hands"
-    )
+    for hand in dealt.hands:
+        may_hesitate = dealt.errata >= ADDITIONS_FROM and len(hand.drawn) == 2
+        sound &= hand.card in (best(hand.drawn or [hand.card]), may_hesitate and worse(hand.drawn))
+    return None if sound and cards.isdisjoint(dealt.beside) else "hands"
 
 
 def _fired(fired: Fired) -> str | None:
     sides = {pool.sides for pool in fired.pools if pool.name == "trait"}
     if len(sides) != 1 or not {vars(fired).get("sides", *sides)} == sides <= set(TRAIT_DICE):
         return "pools"
+    if (caught := vars(fired).get("caught")) and (fired.results[1:] or caught[MOST_IN_A_BLAST:]):
+        return "caught"
     first = Shot(total=fired.total, outcome=fired.outcome)
     return None if fired.results[:1] == (first,) and len(fired.results) <= 20 else "results"
 
 
-def _damage(rolled: DamageRolled) -> str | None:
-    if not (rolled.pools and 0 < len(rolled.dice) <= 20 and set(rolled.dice) <= set(TRAIT_DICE)):
+def _damage(rolled: DamageThrown) -> str | None:
+    dice = vars(rolled).get("dice", {pool.sides for pool in rolled.pools})
+    if not (rolled.pools and 0 < len(dice) <= 20 and set(dice) <= set(TRAIT_DICE)):
         return "dice"
     return None if (rolled.outcome == "wounded") == bool(rolled.wounds) else "wounds"
 
@@ -256,7 +262,7 @@ _WHOLES: dict[type[Value], Callable[[Any], str | None]] = {
     Spending: lambda spending: None if 1 <= spending.by <= 100 else "by",
     RoundDealt: _round,
     **dict.fromkeys((AttackMade, AttackRerolled), _fired),
-    DamageRolled: _damage,
+    **dict.fromkeys((DamageRolled, DamageRerolled), _damage),
     DefencesSet: _defences,
     Opponent: lambda opponent: None if opponent.sides in TRAIT_DICE else "sides",
     CharacterEnlisted: lambda hero: "wounds" if hero.wounds > MOST_WOUNDS + 1 else None,

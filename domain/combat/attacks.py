@@ -1,18 +1,20 @@
 """An attack: a trait die for each shot, against the target's Parry or against 4."""
 
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import ClassVar, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import Field
 
 from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Shots, TargetNumber, Throwing
 from domain.base.refusals import Conflict, Invalid
-from domain.combat.errata import ERRATA, Errata
+from domain.combat.errata import ADDITIONS_FROM, ERRATA, Errata
 from domain.combat.fighters import (
     can_be_hit,
     can_fight,
     is_shaken,
+    is_stunned,
     named,
     require_able,
     require_player_of,
@@ -24,8 +26,11 @@ from domain.engine.context import Table, order, require_rule_set
 from domain.engine.events import Event, Rolled, SheetKinds, Words
 from domain.engine.scores import Score
 from domain.engine.throws import RollKind, Throw
+from domain.model.built_in import ADDITIONS
+from domain.model.definitions import Effect
+from domain.model.limits import MOST_IN_A_BLAST
 from domain.model.play import OPEN_ATTACKS, Attack, Outcome, Shot
-from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle, is_wild
 from domain.model.state import Edition, State
 from domain.model.traits import find_trait
 from domain.model.values import (
@@ -38,11 +43,13 @@ from domain.model.values import (
     total_of,
     unless_set,
 )
-from domain.model.weapons import UNARMED, find_weapon, parry_of, traits_of
-from domain.rolls.bonuses import bonuses, turn_ended
+from domain.model.weapons import UNARMED, find_weapon, mounted_on, parry_of, traits_of
+from domain.rolls.bonuses import bonuses
 from domain.rolls.judging import TARGET_NUMBER, WILD_DIE
 from domain.rolls.terms import TraitDice
 from domain.rolls.trait_rolls import Intent, heeded, modifiers
+from domain.rolls.turn_conditions import as_met_by, turn_taken
+from domain.roster.effects import Consequences
 
 
 class Aim(NamedTuple):
@@ -56,6 +63,12 @@ class Aim(NamedTuple):
     against: int | None = None  # In place of the one that the rules give.
     heeds: tuple[str, ...] = ()
     errata: Errata = ERRATA
+    caught: tuple[str, ...] = ()
+    strength: str | None = None
+
+    @property
+    def additions(self) -> tuple[str, ...]:
+        return ADDITIONS if self.errata >= ADDITIONS_FROM else ()
 
 
 class Fired(Rolled, abstract=True):
@@ -106,12 +119,17 @@ class AttackMade(Fired):
     errata: Errata = 0
     # Fixed now, since a condition that gives one may end with this turn.
     damage_bonuses: tuple[Modifier, ...] = unless_set(())
+    caught: tuple[str, ...] = unless_set(())  # The others in its blast: a unit for each Extra.
+    strength: str | None = unless_set(None)  # That of the vehicle whose weapon it is.
+
+    def touches(self) -> Iterable[str | None]:
+        return (self.character, self.target, *dict.fromkeys(self.caught))
 
     def evolve(self, state: State, entry: int) -> None:
         attack = Attack(
             entry, self.character, self.target, self.weapon, self.sides, self.has_wild_die,
             self.modifiers, self.against, self.results, occasion=state.occasion_of(self.character),
-            damage_bonuses=self.damage_bonuses,
+            damage_bonuses=self.damage_bonuses, caught=self.caught, strength=self.strength,
         )  # fmt: skip
         earlier = state.attacks.get(self.character, ())
         state.attacks[self.character] = (*earlier, attack)[-OPEN_ATTACKS:]
@@ -127,6 +145,8 @@ class AttackMade(Fired):
             return Reason("cannot_act", fighter.id)
         if is_shaken(fighter):
             return Reason("shaken", fighter.id)
+        if self.errata >= ADDITIONS_FROM and is_stunned(fighter):
+            return Reason("stunned", fighter.id)
         if not can_be_hit(target):
             return Reason("target_gone", target.id)
         if self.errata and _short_of_hands(fighter, self.weapon, len(self.results)):
@@ -147,8 +167,9 @@ class AttackMade(Fired):
         own = tuple(modifier for modifier in self.modifiers if modifier.kind == "own")
         against, shots = self.against if self.given else None, len(self.results)
         return Aim(
-            self.character, self.target, self.weapon, shots, own, against, self.heeds, self.errata
-        )
+            self.character, self.target, self.weapon, shots, own, against, self.heeds, self.errata,
+            self.caught, self.strength,
+        )  # fmt: skip
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         aim = self.aim()
@@ -158,6 +179,7 @@ class AttackMade(Fired):
             aim = aim._replace(against=corrections.against)
         if corrections.target:
             aim = aim._replace(target=named(table, corrections.target, "target").id)
+            _require_room_in_the_blast(table.state, aim)
         dice, lines = weighed(table.state, aim)
         if table.known:  # The dice that were thrown are not exchanged for others.
             dice = trait_dice(aim.shots, self.sides, self.has_wild_die, dice.target)
@@ -182,11 +204,14 @@ def weighed(state: State, aim: Aim) -> tuple[TraitDice, tuple[Modifier, ...]]:
         target = state.sheet(aim.target)
         parry = parry_in(state, target) if aim.errata else parry_of(target)
         against = parry if trait.name == "fighting" else TARGET_NUMBER
-    wild = isinstance(fighter, Character) and fighter.wild_card
-    own = (*bonuses(state, state.sheet(aim.target), "attacks_against"), *aim.own)
-    intent = Intent(fighter.id, trait.name, own=own, heeds=aim.heeds)
+    target, weapon = as_met_by(state, state.sheet(aim.target), fighter.id), aim.weapon
+    own = (
+        [Modifier(value=weapon.to_hit, kind="weapon", detail=weapon.name)] if weapon.to_hit else []
+    )
+    own += (*bonuses(state, target, "attacks_against", heeds=aim.additions), *aim.own)
+    intent = Intent(fighter.id, trait.name, own=tuple(own), heeds=aim.heeds + aim.additions)
     lines = modifiers(state, intent, trait, "attacks")
-    return trait_dice(aim.shots, trait.sides, wild, against), lines
+    return trait_dice(aim.shots, trait.sides, is_wild(fighter), against), lines
 
 
 def fire(
@@ -218,8 +243,18 @@ def _made(
         total=results[0].total,
         outcome=results[0].outcome,
         damage_bonuses=tuple(bonuses(table.state, table.sheet(aim.character), "damage")),
+        caught=aim.caught,
+        strength=aim.strength,
     )
-    return [made, *turn_ended(table.state, [aim.character])]
+    spent = Consequences(table.state, aim.character)
+    for cost in _costs(aim):
+        spent.apply(cost, paid=True)
+    return [made, *turn_taken(table.state, aim.character, aim.additions), *spent.events]
+
+
+def _costs(aim: Aim) -> list[Effect]:
+    spends = aim.weapon.spends
+    return [Effect(track=spends.track, by=-spends.by * aim.shots)] if spends else []
 
 
 class MakeAttack(Narrated):
@@ -233,6 +268,26 @@ class MakeAttack(Narrated):
     shots: Shots | None = None
     """The weapon's, unless they are given: for a unit, one for each Extra who fires."""
     modifiers: Modifiers = Field(default_factory=list)
+    trait: Name | None = None
+    """In place of the weapon's, as for a knife that is thrown."""
+    caught: Annotated[list[Name], Field(max_length=MOST_IN_A_BLAST - 1)] = Field(
+        default_factory=list
+    )
+    """The others in a blast. A unit is named once for each of its Extras."""
+
+
+def _require_room_in_the_blast(state: State, aim: Aim) -> None:
+    if aim.caught and aim.shots > 1:
+        raise Invalid("invalid", "A blast is one shot. Make an attack for each.").about("shots")
+    for id, times in Counter((aim.target, *aim.caught)).items():
+        sheet = state.sheet(id)
+        if times > max(1, there := sheet.headcount("fit") if isinstance(sheet, Unit) else 1):
+            raise Invalid(
+                "invalid",
+                "The blast can catch {name} {most} times at most, with its target. Name fewer.",
+                name=sheet.name,
+                most=there,
+            ).about("caught")
 
 
 def aim_of(table: Table, command: MakeAttack) -> Aim:
@@ -248,8 +303,14 @@ def aim_of(table: Table, command: MakeAttack) -> Aim:
         find_weapon(table.state, fighter, command.weapon),
         own_modifiers(command.modifiers),
     )
-    shots = command.shots or weapon.shots
-    return Aim(fighter.id, target.id, weapon, shots, own, command.against, heeded(fighter))
+    strength = vehicle.strength if (vehicle := mounted_on(table.state, fighter, weapon)) else None
+    if command.trait:
+        trait = find_trait(traits_of(fighter), command.trait)
+        weapon = weapon.model_copy(update={"trait": trait.name})
+    caught = tuple(named(table, text, "caught").id for text in command.caught)
+    shots = command.shots or (1 if caught else weapon.shots)
+    aim = Aim(fighter.id, target.id, weapon, shots, own, command.against, heeded(fighter))
+    return aim._replace(caught=caught, strength=strength)
 
 
 @order("attack", "player")
@@ -259,7 +320,19 @@ def attack(table: Table, command: MakeAttack) -> list[Event]:
     fighter = table.sheet(aim.character)
     require_player_of(table, fighter)
     require_able(fighter)
-    require_target(table.sheet(aim.target))
+    for id in (aim.target, *aim.caught):
+        require_target(table.sheet(id))
+    _require_room_in_the_blast(table.state, aim)
+    for cost in _costs(aim):
+        Consequences(table.state, fighter.id).require_payable(cost)
+    if is_stunned(fighter):
+        table.manners(
+            Conflict(
+                "stunned",
+                "{name} is Stunned. Roll Vigor first, or have the GM force it.",
+                name=fighter.name,
+            )
+        )
     if is_shaken(fighter):
         table.manners(
             Conflict(

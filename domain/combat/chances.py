@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
-from domain.combat.damage import DamageDue, harm
+from domain.combat.harm import DamageDue
 from domain.model.values import total_of
 from domain.rolls.judging import RAISE
 
@@ -19,7 +19,7 @@ def damage_chances(strike: DamageDue) -> dict[str, Fraction]:
     below = _sums(tuple(sorted(strike.all_dice)), worst)
     chances = dict.fromkeys(("unharmed", "shaken", *WOUNDS), Fraction())
     for shown, chance in enumerate((*below, 1 - sum(below, Fraction()))):
-        outcome, wounds = harm(strike.target, shown - level)
+        outcome, wounds = strike.harm(shown - level)
         chances[WOUNDS[min(wounds, MOST_WOUNDS_TOLD) - 1] if wounds else outcome] += chance
     return chances
 

@@ -1,21 +1,23 @@
 """The damage of one hit, against Toughness."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Shots, Throwing
+from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Throwing
 from domain.base.refusals import Conflict, Forbidden
 from domain.combat.attacks import Fired
 from domain.combat.errata import ERRATA, Errata
-from domain.combat.fighters import can_be_hit, is_shaken, named, require_player_of, require_target
+from domain.combat.fighters import can_be_hit, named, require_player_of, require_target
+from domain.combat.harm import DamageDue
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled, SheetKinds, Words
 from domain.engine.scores import Score
-from domain.engine.throws import Throw
-from domain.model.play import Attack
+from domain.engine.throws import RollKind, Throw
+from domain.model.limits import MOST_IN_A_BLAST
+from domain.model.play import Attack, Effect, OpenDamage
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.traits import find_trait
@@ -29,53 +31,12 @@ from domain.model.values import (
     total_of,
 )
 from domain.model.weapons import UNARMED, parse_damage, toughness_of, traits_of
-from domain.rolls.judging import RAISE
-from domain.roster.characters import ConditionsChanged
-from domain.roster.tracks import wound
-
-Effect = Literal["unharmed", "shaken", "wounded"]
-BONUS_DIE = 6
-
-
-class Harm(NamedTuple):
-    outcome: Effect
-    wounds: int = 0
-
-
-def harm(target: Sheet, margin: int) -> Harm:
-    """The damage table. `margin` is the damage less the Toughness."""
-    if margin < 0:
-        return Harm("unharmed")
-    wounds = max(margin // RAISE, int(is_shaken(target)))
-    if not wounds:
-        return Harm("unharmed" if isinstance(target, Vehicle) else "shaken")
-    return Harm("wounded", 1 if isinstance(target, Unit) else wounds)
 
 
 def pierced(target: Sheet, weapon: Weapon) -> int | None:
     """The Toughness that is left to a target against this weapon."""
     toughness = toughness_of(target)
     return None if toughness is None else toughness - min(weapon.ap, target.armor)
-
-
-class DamageDue(NamedTuple):
-    """One hit's damage, before its dice are thrown."""
-
-    attack: Attack
-    shot: int  # Which of the attack's results, from 0.
-    target: Sheet
-    dice: tuple[int, ...]  # The sides of each, without the raise's.
-    modifiers: tuple[Modifier, ...]
-    against: int
-    errata: Errata = ERRATA
-
-    @property
-    def raised(self) -> bool:
-        return self.attack.results[self.shot].outcome == "raise"
-
-    @property
-    def all_dice(self) -> tuple[int, ...]:
-        return (*self.dice, BONUS_DIE) if self.raised else self.dice
 
 
 class HitSettled(Event, abstract=True):
@@ -122,12 +83,14 @@ class HitForgone(HitSettled):
         return not self.story
 
 
-class DamageRolled(HitSettled, Rolled):
-    aimed: str  # The attack's target.
+class DamageThrown(Rolled, abstract=True):
+    """A hit's damage, or its reroll."""
+
+    roll_kind: ClassVar[RollKind] = "damage"
+    names_a: ClassVar[dict[str, SheetKinds]] = {"character": (Character, Unit)}
+    character: str
     target: str
     weapon: Weapon
-    dice: tuple[int, ...]
-    raised: bool = False
     modifiers: tuple[Modifier, ...] = ()
     total: int
     against: int  # The Toughness, less the armour that was pierced.
@@ -135,19 +98,55 @@ class DamageRolled(HitSettled, Rolled):
     outcome: Effect
     wounds: int = 0
     control_roll: bool = False  # The target is a vehicle, and was hit hard enough to need one.
-    errata: Errata = 0
 
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.target)
 
+    def who(self) -> str | None:
+        return self.character
+
+    def happenings(self) -> Iterable[str | None]:
+        only_shaken = "shaken" if self.outcome == "shaken" else None
+        return ("damage", only_shaken, "unarmed" if self.weapon == UNARMED else None)
+
+    def throw(self) -> Throw:
+        return Throw(
+            self.roll_kind, self.total, self.outcome, self.modifiers, against=self.against,
+            target=self.target, weapon=self.weapon.name, wounds=self.wounds,
+            mixed_sizes=("damage",),
+        )  # fmt: skip
+
+    def score(self) -> Score | None:
+        dealt = (("wounds_dealt", self.wounds),)
+        return Score(heroes=(self.character,), figures=dealt) if self.wounds else None
+
+
+class DamageRolled(HitSettled, DamageThrown):
+    aimed: str  # Whom the attack had for this hit.
+    dice: tuple[int, ...]
+    raised: bool = False
+    errata: Errata = 0
+
     def at_stake(self) -> Iterable[str | None]:
         return (self.target,)
 
+    def evolve(self, state: State, entry: int) -> None:
+        super().evolve(state, entry)
+        if self.errata > 1 and (attack := state.attack(self.character, self.of)):
+            hero, unit = state.characters.get(self.target), state.units.get(self.target)
+            damage = OpenDamage(
+                entry, self.shot, self.target, self.dice, self.raised, self.modifiers,
+                self.against, self.total, self.outcome, self.wounds,
+                hero.conditions if hero else (), unit.headcount("fit") if unit else 0,
+            )  # fmt: skip
+            state.change_attack(self.character, self.of, damages=(*attack.damages, damage))
+
     def mark(self, how: str) -> str:
-        return self.outcome
+        """A reroll is decided again with its own faces, so it falls if the dice are others."""
+        return " ".join(map(str, (*self.dice, self.raised))) if how == "roll" else self.outcome
 
     def _was_for_another(self, attack: Attack) -> bool:
-        return attack.target != self.aimed
+        return attack.target_of(self.shot) != self.aimed
 
     def stale(self, state: State) -> bool:
         """A raise that is lost takes its die along. One that is won needs a die not yet thrown."""
@@ -159,7 +158,7 @@ class DamageRolled(HitSettled, Rolled):
             return Reason("raise_die", was=self.of)
         if not can_be_hit(strike.target):
             return Reason("target_gone", self.target)
-        if harm(strike.target, self.total - strike.against) != (self.outcome, self.wounds):
+        if strike.harm(self.total - strike.against) != (self.outcome, self.wounds):
             return Reason("other_harm", self.target)
         given = tuple(modifier for modifier in self.modifiers if modifier.kind != "own")
         dice, due = dice_of(state, strike.attack, self.errata)
@@ -190,21 +189,6 @@ class DamageRolled(HitSettled, Rolled):
         strike = strike._replace(dice=self.dice if table.known else dice, modifiers=lines + own)
         return _throw(table, strike, corrections)
 
-    def happenings(self) -> Iterable[str | None]:
-        only_shaken = "shaken" if self.outcome == "shaken" else None
-        return ("damage", only_shaken, "unarmed" if self.weapon == UNARMED else None)
-
-    def throw(self) -> Throw:
-        return Throw(
-            "damage", self.total, self.outcome, self.modifiers, against=self.against,
-            target=self.target, weapon=self.weapon.name, wounds=self.wounds,
-            mixed_sizes=("damage",),
-        )  # fmt: skip
-
-    def score(self) -> Score | None:
-        dealt = (("wounds_dealt", self.wounds),)
-        return Score(heroes=(self.character,), figures=dealt) if self.wounds else None
-
     def further_pools(self) -> Iterable[str]:
         return ("bonus",)  # A ruling may have given its attack a raise.
 
@@ -223,64 +207,69 @@ def dice_of(
     state: State, attack: Attack, errata: Errata = ERRATA
 ) -> tuple[tuple[int, ...], tuple[Modifier, ...]]:
     """The weapon's dice in these hands, and what adds to them: a Joker if the attack had it."""
-    dice, bonus = parse_damage(attack.weapon.damage)
-    strength = find_trait(traits_of(state.sheet(attack.character)), "strength")
+    written, bonus = parse_damage(attack.weapon.damage)
+    traits = {**traits_of(state.sheet(attack.character))}
+    traits |= {"strength": attack.strength} if attack.strength else {}
+    own = {die: find_trait(traits, die) for die in written if isinstance(die, str)}
     lines = [
-        Modifier(value=strength.bonus * dice.count("strength"), kind="bonus", detail=strength.name),
+        *(
+            Modifier(value=t.bonus * written.count(n), kind="bonus", detail=n)
+            for n, t in own.items()
+        ),
         Modifier(value=bonus, kind="weapon", detail=attack.weapon.name),
         *(modifier for modifier in attack.modifiers if modifier.kind == "joker"),
         *attack.damage_bonuses,
     ]
-    in_hand = [d if isinstance(d, int) else strength.sides for d in dice]
-    if errata and "strength" in dice:
-        in_hand = [min(sides, strength.sides) for sides in in_hand]
-    return tuple(in_hand), tuple(line for line in lines if line.value)
+    dice = [die if isinstance(die, int) else own[die].sides for die in written]
+    if errata and (strength := own.get("strength")):
+        dice = [min(n, strength.sides) if n == w else n for n, w in zip(dice, written, strict=True)]
+    return tuple(dice), tuple(line for line in lines if line.value)
 
 
-def _throw(table: Table, strike: DamageDue, command: Throwing) -> list[Event]:
+def thrown(table: Table, strike: DamageDue, command: Throwing, *, raised: bool) -> dict[str, Any]:
+    """Roll it, and give the fields of a `DamageThrown`."""
     attack, target = strike.attack, strike.target
     shapes = {
         "damage": [Shape(sides, aces=True) for sides in strike.dice],
-        "bonus": [Shape(BONUS_DIE, aces=True)],
+        "bonus": [Shape(strike.raise_die, aces=True)],
     }
     cup = table.cup(command, shapes)
-    pools = ["damage"] * len(strike.dice) + ["bonus"] * strike.raised
+    pools = ["damage"] * len(strike.dice) + ["bonus"] * raised
     total = sum(sum(cup.die(pool)) for pool in pools) + total_of(strike.modifiers)
-    outcome, wounds = harm(target, total - strike.against)
+    is_hit_hard = isinstance(target, Vehicle) and total >= strike.against
+    return strike.harm(total - strike.against)._asdict() | {
+        "character": attack.character,
+        "target": target.id,
+        "weapon": attack.weapon,
+        "modifiers": strike.modifiers,
+        "pools": cup.pools,
+        "total": total,
+        "against": strike.against,
+        "pierced": min(attack.weapon.ap, target.armor),
+        "control_roll": bool(strike.errata) and is_hit_hard,
+    }
+
+
+def _throw(table: Table, strike: DamageDue, command: Throwing) -> list[Event]:
     rolled = DamageRolled(
-        of=attack.entry,
+        **thrown(table, strike, command, raised=strike.raised),
+        of=strike.attack.entry,
         shot=strike.shot,
-        character=attack.character,
-        aimed=attack.target,
-        target=target.id,
-        weapon=attack.weapon,
+        aimed=strike.attack.target_of(strike.shot),
         dice=strike.dice,
         raised=strike.raised,
-        modifiers=strike.modifiers,
-        pools=cup.pools,
-        total=total,
-        against=strike.against,
-        pierced=min(attack.weapon.ap, target.armor),
-        outcome=outcome,
-        wounds=wounds,
-        control_roll=bool(strike.errata)
-        and isinstance(target, Vehicle)
-        and total >= strike.against,
         errata=strike.errata,
     )
-    events: list[Event] = [rolled, wound(target, wounds)] if wounds else [rolled]
-    if outcome != "unharmed" and isinstance(target, Character):
-        # Even one who is Shaken already: they stay so if the earlier hit is struck.
-        events.append(ConditionsChanged(target=target.id, gained=("shaken",)))
-    return events
+    return [rolled, *strike.consequences(rolled.total)]
 
 
 class RollDamage(Narrated):
     modifiers: Modifiers = Field(default_factory=list)
     target: Name | None = None
     """Whom this hit falls on, if not the attack's target: shots can be spread."""
-    hit: Shots | None = None
-    """Which of the attack's hits, from 1 for the best. Without it, the best that is left."""
+    hit: Annotated[int, Field(strict=True, ge=1, le=MOST_IN_A_BLAST)] | None = None
+    """Which of the attack's hits, from 1 for the best, or for a blast's target. Without it, the first that is
+    left."""
     forgo: StrictBool = False
     """Let the hit go, with no damage."""
 
@@ -309,7 +298,7 @@ def _open_hit(table: Table, number: int, hit: int | None) -> tuple[Attack, int]:
             "It is too late for the damage of #{number}: play has moved on. The GM can deal a hit.",
             number=number,
         )
-    hits = [place for place, shot in enumerate(attack.results) if shot.hits]
+    hits = [place for place, shot in enumerate(attack.blows) if shot.hits]
     if not hits:
         raise Conflict(
             "no-hit", "The attack of #{number} missed: it does no damage.", number=number
@@ -335,7 +324,7 @@ def _open_hit(table: Table, number: int, hit: int | None) -> tuple[Attack, int]:
 
 def strike_of(table: Table, command: RollDamage, number: int) -> DamageDue:
     attack, shot = _open_hit(table, number, command.hit)
-    target = require_target(named(table, command.target or attack.target, "target"))
+    target = require_target(named(table, command.target or attack.target_of(shot), "target"))
     dice, lines = dice_of(table.state, attack)
     lines += own_modifiers(command.modifiers)
     return DamageDue(attack, shot, target, dice, lines, _toughness(target, attack.weapon))
@@ -359,7 +348,7 @@ def roll_damage(table: Table, command: RollDamage, number: int) -> list[Event]:
         return _forgo(table, command, number)
     strike = strike_of(table, command, number)
     require_player_of(table, table.sheet(strike.attack.character))
-    if strike.target.id != strike.attack.target and not (
+    if strike.target.id != strike.attack.target_of(strike.shot) and not (
         table.actor.is_gm or may_spread(strike.attack)
     ):
         raise Forbidden(

@@ -62,6 +62,16 @@ def is_shaken(sheet: Sheet) -> bool:
     return isinstance(sheet, Character) and bool(held_as(sheet.conditions, "shaken"))
 
 
+def is_stunned(sheet: Sheet) -> bool:
+    return not isinstance(sheet, Vehicle) and bool(held_as(sheet.conditions, "stunned"))
+
+
+def holders(state: State) -> list[Sheet]:
+    """Those who are holding, and can still act."""
+    sheets = map(state.find, state.round.holding if state.round else ())
+    return [sheet for sheet in sheets if sheet and can_fight(sheet)]
+
+
 def in_order(hands: Iterable[Hand]) -> list[Hand]:
     return sorted(hands, key=lambda hand: cards.turn_order(hand.card))
 
@@ -126,10 +136,14 @@ def out_of_turn(state: State, fighter: Sheet) -> Conflict | None:
     round, card = state.round, state.card_of(fighter.id)
     if round is None or state.turn_order == "free":
         return None
+    if fighter.id in round.holding or (
+        fighter.id == round.acting and fighter.id in round.held_over
+    ):
+        return None
     if card is None:
         return Conflict(
             "out-of-turn",
-            "{name} has no card in this round. Deal them into the next, or have the GM force it.",
+            "{name} has no card in this round. Deal them in, or have the GM force it.",
             name=fighter.name,
         )
     if round.acted[-1:] == (fighter.id,):

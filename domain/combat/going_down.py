@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from domain.combat.damage import DamageRolled
+from domain.combat.damage import DamageThrown
 from domain.combat.fighters import can_fight
 from domain.engine.revisions import Ruled, Version
 from domain.model.state import State
@@ -14,8 +14,9 @@ def hit_in(version: Version) -> tuple[int, str] | None:
     """The hit and its target, if the entry stands and is damage that wounds, or a soak."""
     if not version.stands or type(lead := version.events[0]) is Ruled:
         return None
-    if type(lead) is DamageRolled:
-        return (version.number, lead.target) if lead.wounds else None
+    if isinstance(lead, DamageThrown):
+        felt = lead.wounds and not lead.is_outdone()
+        return (lead.rethrows() or version.number, lead.target) if felt else None
     return next(((e.hit, e.target) for e in version.events if type(e) is WoundsSoaked), None)
 
 
@@ -46,7 +47,7 @@ class GoingDown:
         if not state.find(target):
             yield
             return
-        if hit == version.number and can_fight(state.sheet(target)):
+        if isinstance(version.events[0], DamageThrown) and can_fight(state.sheet(target)):
             self._settled_in[hit] = None
         yield
         if hit in self._settled_in:

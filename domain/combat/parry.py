@@ -2,9 +2,7 @@
 
 from domain.model.sheets import Sheet, Vehicle
 from domain.model.state import State
-from domain.model.weapons import UNSKILLED_PARRY, half_of, parry_of
-
-MANOEUVRING = ("driving", "piloting", "boating")
+from domain.model.weapons import MANOEUVRING, UNSKILLED_PARRY, half_of, parry_of
 
 
 def parry_in(state: State, target: Sheet) -> int:

@@ -1,13 +1,13 @@
-"""Recovering from Shaken, and the roll of one who is bleeding out."""
+"""Recovering from Shaken or Stunned, and the roll of one who is bleeding out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, Self
 
 from pydantic import Field, StrictBool, model_validator
 
 from domain.base.inputs import Modifiers, Narrated
 from domain.base.refusals import Conflict
-from domain.combat.fighters import is_shaken, require_turn
+from domain.combat.fighters import is_shaken, is_stunned, require_turn
 from domain.engine.context import Table, addressed, order
 from domain.engine.dice import Cup
 from domain.engine.events import Event, Words
@@ -17,7 +17,8 @@ from domain.model.sheets import Character
 from domain.model.state import State
 from domain.model.values import Reason, own_modifiers
 from domain.rolls.judging import Result
-from domain.rolls.trait_rolls import STAKES, Intent, Stake, TraitRolled, throw
+from domain.rolls.trait_rolls import STAKES, Intent, Stake, TraitRolled, coming_round, throw
+from domain.rolls.turn_conditions import turn_taken
 from domain.roster.changes import distinct
 from domain.roster.characters import ConditionsChanged, unable
 from domain.roster.fates import FateMet
@@ -87,16 +88,18 @@ class OnceARound(Stake):
 
 
 class Recovering(OnceARound):
-    against = "shaken"
+    """From being Shaken, or Stunned."""
+
+    def __init__(self, condition: str, not_so: Callable[[str], Reason]) -> None:
+        self.against, self._condition, self._not_so = condition, condition, not_so
+
+    def _suffers(self, state: State, hero: str) -> bool:
+        return bool(held_as(state.characters[hero].conditions, self._condition))
 
     def consequences(
         self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
     ) -> list[Event]:
-        if result.succeeded == bool(replaced and replaced.succeeded):
-            return []
-        if result.succeeded:
-            return [_steadied(state.characters[attempt.character])]
-        return [ConditionsChanged(target=attempt.character, gained=("shaken",))]
+        return coming_round(state, attempt, result, replaced, self._condition)
 
     def note(self, state: State, attempt: Attempt, outcome: Outcome) -> None:
         """A failure is the end of their turn, and a success leaves it to them."""
@@ -107,15 +110,15 @@ class Recovering(OnceARound):
             elif round.acted[-1:] == (attempt.character,):
                 state.set_round(round._replace(acted=round.acted[:-1]))
 
-    def is_a_turn(self, state: State, intent: Intent, result: Result) -> bool:
-        return not result.succeeded
+    def ending_the_turn(self, state: State, attempt: Attempt, result: Result) -> list[Event]:
+        return [] if result.succeeded else turn_taken(state, attempt.character, attempt.heeds)
 
     def is_moot(self, state: State, latest: OpenRoll) -> bool:
         failed = not Result(latest.outcome, latest.total).succeeded
-        return failed and not is_shaken(state.characters[latest.attempt.character])
+        return failed and not self._suffers(state, latest.attempt.character)
 
     def obstacle(self, state: State, rolled: TraitRolled) -> Reason | None:
-        return _not_shaken(state, rolled.character)
+        return None if self._suffers(state, rolled.character) else self._not_so(rolled.character)
 
 
 class BleedingOut(OnceARound):
@@ -142,7 +145,16 @@ class BleedingOut(OnceARound):
         return None
 
 
-STAKES["recovery"], STAKES["bleeding"] = Recovering(), BleedingOut()
+STAKES["recovery"] = Recovering("shaken", lambda hero: Reason("not_shaken", hero))
+STAKES["stun"] = Recovering("stunned", lambda hero: Reason("not_stunned", hero))
+STAKES["bleeding"] = BleedingOut()
+
+
+def recovery_due(hero: Character) -> tuple[str, Purpose] | None:
+    """The trait and purpose of the roll. One who is both Stunned and Shaken first comes round."""
+    if is_stunned(hero):
+        return "vigor", "stun"
+    return ("spirit", "recovery") if is_shaken(hero) else None
 
 
 class RollToBleed(Narrated):
@@ -151,7 +163,7 @@ class RollToBleed(Narrated):
 
 class ShakeOff(RollToBleed):
     benny: StrictBool = False
-    """Spend a benny, at any time, in place of the Spirit roll."""
+    """Spend a benny, at any time, in place of the Spirit roll. It does not end Stunned."""
 
     @model_validator(mode="after")
     def _no_roll_with_a_benny(self) -> Self:
@@ -178,13 +190,13 @@ def _roll(
 @order("recovery", "player")
 def shake_off(table: Table, command: ShakeOff, id: str) -> list[Event]:
     hero = table.acting_hero(addressed(table.state.characters, id).id)
-    if not is_shaken(hero):
+    if not (due := recovery_due(hero)) or (command.benny and not is_shaken(hero)):
         raise Conflict("not-shaken", "{name} is not Shaken.", name=hero.name)
     if command.benny:
         return [ShakenOff(character=id), spend(hero, "bennies"), _steadied(hero)]
-    if not has_rolled(table.state, hero, "recovery"):
+    if not has_rolled(table.state, hero, due[1]):
         require_turn(table, hero)
-    return _roll(table, hero, "spirit", "recovery", command)
+    return _roll(table, hero, *due, command)
 
 
 @order("bleeding", "player")

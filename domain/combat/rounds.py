@@ -1,4 +1,4 @@
-"""A round of combat: a card for each fighter, and passing a turn."""
+"""A round of combat: a card for each fighter, and for any who join it late."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, ClassVar
@@ -7,31 +7,28 @@ from pydantic import Field
 
 from domain.base.inputs import Command, Corrections, EntryNumber, Name, Salt
 from domain.base.refusals import Conflict, Invalid
-from domain.combat.deck import Deck, gone_after
-from domain.combat.errata import ERRATA, Errata
+from domain.combat.deck import Deck, gone_after, gone_so_far, is_hesitant
+from domain.combat.errata import ADDITIONS_FROM, ERRATA, Errata
 from domain.combat.fighters import (
-    CardToPlay,
     can_fight,
-    has_a_turn,
+    holders,
     in_order,
     named,
     on_each_card,
     require_able,
-    require_player_of,
-    require_turn,
-    yet_to_act,
 )
 from domain.engine.context import Table, order, require_rule_set
 from domain.engine.dice import NeedsDice
-from domain.engine.events import Event, SheetKinds
+from domain.engine.events import Event
 from domain.missions import cards
 from domain.missions.turns import each_once, server_dealt
+from domain.model.built_in import ADDITIONS
 from domain.model.play import JOKERS, Round
-from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.sheets import Character, Sheet
 from domain.model.state import State
-from domain.model.values import STEP_TAKEN, Hand, Reason, Thrown
+from domain.model.values import STEP_TAKEN, Hand, Reason, Thrown, unless_set
 from domain.moves.engagements import under_way
-from domain.rolls.bonuses import turn_ended
+from domain.rolls.turn_conditions import turn_to_come
 from domain.roster.tracks import BenniesChanged
 
 MOST_FIGHTERS = len(cards.DECK)
@@ -46,28 +43,49 @@ class RoundDealt(Event):
     table: bool = False
     sidelined: tuple[str, ...] = ()  # Those of earlier rounds who were out of the fight.
     errata: Errata = 0
+    holding: tuple[str, ...] = unless_set(())  # They go on holding, and get no card.
+    beside: tuple[str, ...] = unless_set(())  # If it deals newcomers in: the cards in hand.
 
     def touches(self) -> Iterable[str | None]:
         return [hand.fighter for hand in self.hands]
 
     def evolve(self, state: State, entry: int) -> None:
-        state.set_round(Round(entry, self.round, self.hands, self.gone, self.sidelined))
+        if (last := state.round) and self.beside:
+            joined = last._replace(hands=last.hands + self.hands, newcomers=len(self.hands))
+            state.set_round(joined._replace(gone=self.gone, beside=self.beside))
+            return
+        new = Round(entry, self.round, self.hands, self.gone, self.sidelined)
+        if last and (last.waning or self.holding):
+            holding = tuple(id for id in self.holding if id in last.holding)
+            state.end_turns({id for id, _ in last.waning if id not in holding})
+            waning = tuple(each for each in last.waning if each[0] in holding)
+            new = new._replace(holding=holding, held_over=self.holding, waning=waning)
+        state.set_round(new)
 
     def faces(self) -> Iterator[Thrown]:
-        return Deck(self.gone).retrace(self.hands, self.table)
+        return Deck(self.gone, self.beside).retrace(self.hands, self.table)
 
     def obstacle(self, state: State) -> Reason | None:
-        return None if state.engagement and state.engagement.id == self.engagement else STEP_TAKEN
+        if not (state.engagement and state.engagement.id == self.engagement):
+            return STEP_TAKEN
+        if not self.beside:
+            return None
+        held = state.round.hands if state.round else ()
+        clash = (a.fighter == b.fighter or a.card == b.card for a in held for b in self.hands)
+        return None if held and not any(clash) else STEP_TAKEN
+
+    def _number_in(self, state: State) -> int:
+        return _next_number(state) - bool(self.beside)
 
     def stale(self, state: State) -> bool:
-        return self.round != _next_number(state)
+        return self.round != self._number_in(state)
 
     def doubt(self, state: State) -> Reason | None:
         for sheet in filter(None, map(state.find, self.touches())):
             if not can_fight(sheet):
                 return Reason("cannot_act", sheet.id)
-        lacking = () if self.table else set(_gone(state)).difference(self.gone)
-        hands = (hand for hand in self.hands if hand.card in lacking)
+        gone = () if self.table else _gone(state, joining=bool(self.beside))
+        hands = (hand for hand in self.hands if hand.card in gone and hand.card not in self.gone)
         return next((Reason("card_gone", hand.fighter) for hand in hands), None)
 
     def correctable(self) -> frozenset[str] | None:
@@ -75,32 +93,15 @@ class RoundDealt(Event):
 
     def again(self, table: Table, corrections: Corrections) -> list[Event]:
         if table.known and corrections.cards is None:
-            renumbered = self.model_copy(update={"round": _next_number(table.state)})
-            return [renumbered, *_jokers_wild(table.state, renumbered)]
+            renumbered = self.model_copy(update={"round": self._number_in(table.state)})
+            return _with_consequences(table.state, renumbered)
         if table.known and not self.table:
             raise server_dealt()
         fighters = [table.sheet(hand.fighter) for hand in self.hands]
-        given, salt = corrections.cards, corrections.salt
-        return _deal(table, self.engagement, fighters, given, salt, self.errata)
+        return _deal(table, self, fighters, corrections.cards, corrections.salt)
 
     def cards_dealt(self) -> tuple[str, ...] | None:
         return tuple(hand.card for hand in in_order(self.hands))
-
-
-class TurnPassed(Event):
-    leads: ClassVar[str | None] = "pass"
-    told: ClassVar[bool] = False
-    names_a: ClassVar[dict[str, SheetKinds]] = {"character": (Character, Unit, Vehicle)}
-    character: str  # Or a unit, or a vehicle.
-
-    def touches(self) -> Iterable[str | None]:
-        return (self.character,)
-
-    def evolve(self, state: State, entry: int) -> None:
-        state.note_acting(self.character)
-
-    def who(self) -> str | None:
-        return self.character
 
 
 class DealRound(Command):
@@ -113,32 +114,47 @@ class DealRound(Command):
     salt: Salt = ""
 
 
-class PassTurn(Command):
-    character: Name | None = None
-    """Or a unit, or a vehicle for all of its crew. Without one, whoever's turn it is."""
-
-
 def _next_number(state: State) -> int:
     return state.round.number + 1 if state.round else 1
 
 
-def _gone(state: State) -> tuple[str, ...]:
-    return gone_after(state.round.gone, state.round.hands) if state.round else ()
+def _gone(state: State, *, joining: bool = False) -> tuple[str, ...]:
+    if not (round := state.round):
+        return ()
+    latest = round.hands[-round.newcomers :]
+    if joining:
+        lacking = {*gone_so_far(round.gone, latest, round.beside), *_in_hand(state)}
+        return tuple(card for card in cards.DECK if card in lacking)
+    had_a_joker = any(card in JOKERS for card in _in_hand(state))
+    return () if had_a_joker else gone_after(round.gone, latest, round.beside)
+
+
+def _in_hand(state: State) -> tuple[str, ...]:
+    return tuple(hand.card for hand in state.round.hands) if state.round else ()
 
 
 def _dealt_in(state: State) -> list[Sheet]:
     round = state.round
-    ids = (*(hand.fighter for hand in round.hands), *round.sidelined) if round else ()
-    return [*filter(None, map(state.find, ids))]
+    ids = (*(h.fighter for h in round.hands), *round.held_over, *round.sidelined) if round else ()
+    return [*filter(None, map(state.find, dict.fromkeys(ids)))]
+
+
+def going_on_holding(state: State) -> list[Sheet]:
+    """Those whom the next deal passes over. A hold on a card that is shared ends with the round."""
+    return [sheet for sheet in holders(state) if sheet in _dealt_in(state)]
 
 
 def still_fighting(state: State) -> list[Sheet]:
-    """Those of the last round, and whoever missed it only by being down and is up again."""
+    """Those of the last round, and whoever missed it only by being down and is up again.
+
+    Whoever is holding is left out.
+    """
     sheets: list[Sheet] = []
     for id, able in on_each_card(state).items():  # The crew of a wreck get cards of their own.
         sheets += [holder] if can_fight(holder := state.sheet(id)) else able
     sheets += _dealt_in(state)
-    return list({sheet.id: sheet for sheet in sheets if can_fight(sheet)}.values())
+    holding = going_on_holding(state)
+    return list({s.id: s for s in sheets if can_fight(s) and s not in holding}.values())
 
 
 def _fighters(table: Table, given: Sequence[str] | None) -> list[Sheet]:
@@ -156,16 +172,13 @@ def _fighters(table: Table, given: Sequence[str] | None) -> list[Sheet]:
 
 
 def _deal(
-    table: Table,
-    engagement: str,
-    fighters: list[Sheet],
-    given: Sequence[str] | None,
-    salt: str,
-    errata: Errata = ERRATA,
+    table: Table, like: RoundDealt, fighters: list[Sheet], given: Sequence[str] | None, salt: str
 ) -> list[Event]:
-    state, gone, key = table.state, _gone(table.state), table.key
+    """`like` has the engagement and the errata, and says whether these are newcomers."""
+    state, key, joining = table.state, table.key, bool(like.beside)
+    gone, beside = _gone(state, joining=joining), _in_hand(state) if joining else ()
     if given is not None:
-        dealt = each_once(given)
+        dealt = each_once([*beside, *given])[len(beside) :]
         if len(dealt) != len(fighters):
             raise Invalid(
                 "wrong-cards",
@@ -178,39 +191,63 @@ def _deal(
     elif key is None:
         raise NeedsDice
     else:
-        deck = Deck(gone)
-        hands = [deck.deal(f, lambda left: key.draw("cards", left, salt)) for f in fighters]
+        deck, applies = Deck(gone, beside), like.errata >= ADDITIONS_FROM
+        hands = [
+            deck.deal(f, lambda n: key.draw("cards", n, salt), hesitant=applies and is_hesitant(f))
+            for f in fighters
+        ]
+    left_out = [] if joining else [sheet for sheet in _dealt_in(state) if sheet not in fighters]
     event = RoundDealt(
-        engagement=engagement,
-        round=_next_number(state),
+        engagement=like.engagement,
+        round=_next_number(state) - joining,
         hands=tuple(hands),
         gone=gone,
         table=given is not None,
-        sidelined=_sidelined(state, hands),
-        errata=errata,
+        sidelined=tuple(sheet.id for sheet in left_out if not can_fight(sheet)),
+        errata=like.errata,
+        holding=tuple(sheet.id for sheet in holders(state) if sheet in left_out),
+        beside=beside,
     )
-    return [event, *_jokers_wild(state, event)]
+    return _with_consequences(state, event)
 
 
-def _sidelined(state: State, hands: Sequence[Hand]) -> tuple[str, ...]:
-    dealt = {hand.fighter for hand in hands}
-    return tuple(s.id for s in _dealt_in(state) if not can_fight(s) and s.id not in dealt)
+def _with_consequences(state: State, dealt: RoundDealt) -> list[Event]:
+    """What is held at a deal ends in that round, even for one whose turn is never played."""
+    if dealt.errata < ADDITIONS_FROM:
+        return [dealt, *_jokers_wild(state, dealt)]
+    after = state.copy()
+    dealt.evolve(after, 0)
+    waning = turn_to_come(after, (hand.fighter for hand in dealt.hands), ADDITIONS)
+    return [dealt, *_jokers_wild(state, dealt), *waning]
 
 
 def _jokers_wild(state: State, dealt: RoundDealt) -> list[Event]:
-    """A hero's Joker, or any enemy's, gives a benny to each Wild Card of that side with a card."""
+    """A hero's Joker, or any enemy's, gives a benny to each Wild Card of that side in the round.
+
+    It does so once a round.
+    """
     if state.edition != "adventure":
         return []
-    held = {hand.fighter: hand.card for hand in dealt.hands}
-    for hand in dealt.hands:
-        if vehicle := state.vehicles.get(hand.fighter):
-            held = dict.fromkeys(state.crew_of(vehicle), hand.card) | held
-    jokers = (state.sheet(id) for id, card in held.items() if card in JOKERS)
-    lucky = {sheet.side for sheet in jokers if _shares_a_joker(sheet, dealt.errata)}
+
+    def held_by(hands: Sequence[Hand]) -> dict[str, str]:
+        held = {hand.fighter: hand.card for hand in hands}
+        for hand in hands:
+            if vehicle := state.vehicles.get(hand.fighter):
+                held = dict.fromkeys(state.crew_of(vehicle), hand.card) | held
+        return held
+
+    def lucky(held: dict[str, str]) -> set[str]:
+        jokers = (state.sheet(id) for id, card in held.items() if card in JOKERS)
+        return {sheet.side for sheet in jokers if _shares_a_joker(sheet, dealt.errata)}
+
+    round = state.round if dealt.beside else None
+    new, earlier = held_by(dealt.hands), held_by(round.hands if round else ())
+    sides = lucky(new) - lucky(earlier)
+    present = {*new, *earlier, *dealt.holding, *(round.held_over if round else ())}
     return [
         BenniesChanged(target=id, by=1)
         for id, each in state.characters.items()
-        if id in held and each.wild_card and each.side in lucky
+        if id in present and each.wild_card and each.side in sides
     ]
 
 
@@ -231,28 +268,44 @@ def deal_round(table: Table, command: DealRound, id: str) -> list[Event]:
             due=due,
             round=command.round,
         )
-    return _deal(table, id, _fighters(table, command.fighters), command.cards, command.salt)
+    fighters, holding = _fighters(table, command.fighters), going_on_holding(table.state)
+    if len(command.cards or ()) != len(fighters):  # A card from the table's own deck ends a hold.
+        fighters = [sheet for sheet in fighters if sheet not in holding]
+    if not fighters:
+        raise Invalid("invalid", "Name the fighters of this round.").about("fighters")
+    like = RoundDealt(engagement=id, round=due, hands=(), errata=ERRATA)
+    return _deal(table, like, fighters, command.cards, command.salt)
 
 
-def _whose_turn(table: Table, due: CardToPlay) -> Sheet:
-    """On a card that is shared, the GM means the whole crew, and a player their own hero."""
-    if table.actor.is_gm and isinstance(holder := table.sheet(due.fighter), Vehicle):
-        return holder
-    return next((sheet for sheet in due.left if table.actor.plays(sheet.id)), due.left[0])
+class DealNewcomers(Command):
+    fighters: Annotated[list[Name], Field(min_length=1, max_length=MOST_FIGHTERS)]
+    cards: Annotated[list[Name], Field(max_length=MOST_FIGHTERS)] | None = None
+    """The card that each keeps, if they were dealt at the table, in the fighters' order."""
+    salt: Salt = ""
 
 
-@order("pass", "player")
-def pass_turn(table: Table, command: PassTurn, id: str) -> list[Event]:
-    under_way(table, id)
-    waiting = yet_to_act(table.state)
-    fighter = named(table, command.character, "character") if command.character else None
-    if waiting and not fighter:
-        fighter = _whose_turn(table, waiting[0])
-    if fighter:
-        require_player_of(table, fighter)
-    if not fighter or not has_a_turn(waiting, fighter):
-        raise Conflict("step-taken", "There is no such turn left to pass. Deal the next round.")
-    require_turn(table, fighter)
-    crew = table.state.crew_of(fighter) if isinstance(fighter, Vehicle) else ()
-    done = (id for id in crew if has_a_turn(waiting, table.sheet(id)))
-    return [TurnPassed(character=fighter.id), *turn_ended(table.state, [fighter.id, *done])]
+def newcomers(state: State) -> list[Sheet]:
+    """Those who can be dealt into the round that has begun."""
+    round = state.round
+    if not round or len(round.hands) >= MOST_FIGHTERS:
+        return []
+    able = (sheet for sheet in state.sheets().values() if can_fight(sheet))
+    return [s for s in able if not state.card_of(s.id) and s.id not in round.held_over]
+
+
+@order("round", "gm")
+def deal_newcomers(table: Table, command: DealNewcomers, id: str) -> list[Event]:
+    if not (round := under_way(table, id).round):
+        raise Conflict("step-missing", "No round has begun. Deal one first.")
+    require_rule_set(table.state, "combat")
+    fighters, able = _fighters(table, command.fighters), newcomers(table.state)
+    if len(round.hands) + len(fighters) > MOST_FIGHTERS:
+        raise Conflict("no-more-room", "The deck has too few cards for so many. Name fewer.")
+    for sheet in fighters:
+        if sheet not in able:
+            raise Conflict("step-taken", "{name} is in this round already.", name=sheet.name)
+    table.follow(round.entry, "step")
+    like = RoundDealt(
+        engagement=id, round=round.number, hands=(), errata=ERRATA, beside=_in_hand(table.state)
+    )
+    return _deal(table, like, fighters, command.cards, command.salt)

@@ -14,3 +14,4 @@ class Score(NamedTuple):
     heroes: tuple[str, ...] = ()
     figures: tuple[tuple[str, int], ...] = ()  # By name, such as `turns` or `medals`.
     wounds: tuple[tuple[str, int], ...] = ()  # By sheet: those taken, or for a soak cancelled.
+    spared: str | None = None  # The sheet that a soak also saves from one wound of a later hit.

@@ -59,7 +59,7 @@ def blows_of(state: State, ids: Iterable[str]) -> dict[str, Blow]:
 
 def closed(blow: Blow) -> Blow:
     """The blow, with nothing left in it for a soak or a reroll to work on."""
-    return blow._replace(hit=0, by=0)
+    return blow._replace(hit=0, by=0, earlier=())
 
 
 def put_back(

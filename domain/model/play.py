@@ -10,8 +10,9 @@ Outcome = Literal["critical_failure", "failure", "success", "raise"]
 SUCCEEDING: tuple[Outcome, ...] = ("success", "raise")
 Purpose = Literal[
     "trait", "turn", "soak", "healing", "natural_healing", "repair", "incapacitation",
-    "recovery", "bleeding",
+    "recovery", "bleeding", "stun",
 ]  # fmt: skip
+Effect = Literal["unharmed", "shaken", "wounded"]  # Of damage.
 
 # Part of the format: how many of a fighter's latest attacks can still have their damage rolled.
 OPEN_ATTACKS = 10
@@ -109,6 +110,23 @@ class Shot(Value):
         return self.outcome in SUCCEEDING
 
 
+class OpenDamage(NamedTuple):
+    """A hit's damage with its best result so far, kept for its reroll."""
+
+    entry: int
+    shot: int
+    target: str
+    dice: tuple[int, ...]
+    raised: bool
+    modifiers: tuple[Modifier, ...]
+    against: int
+    total: int
+    outcome: Effect
+    wounds: int
+    conditions: tuple[str, ...] = ()  # Those that a character had before it.
+    fit: int = 0  # Likewise, a unit's Extras.
+
+
 class Attack(NamedTuple):
     """One with its best results so far, kept for its reroll and its damage."""
 
@@ -122,23 +140,50 @@ class Attack(NamedTuple):
     against: int
     results: tuple[Shot, ...]
     final: bool = False  # Another roll, or a critical failure, has ended the rerolls.
-    dealt: tuple[int, ...] = ()  # The places in `results` whose damage is rolled, or let go.
+    dealt: tuple[int, ...] = ()  # The places in `blows` whose damage is rolled, or let go.
     occasion: int = 0  # The entry that opened the mission or engagement of the attack, if any.
     damage_bonuses: tuple[Modifier, ...] = ()
+    caught: tuple[str, ...] = ()  # The others in its blast.
+    strength: str | None = None  # That of the vehicle whose weapon it is.
+    damages: tuple[OpenDamage, ...] = ()
+
+    @property
+    def blows(self) -> tuple[Shot, ...]:
+        """One for each shot, or for each who is in a blast."""
+        return self.results + self.results[:1] * len(self.caught)
+
+    def target_of(self, blow: int) -> str:
+        return self.caught[blow - 1] if 0 < blow <= len(self.caught) else self.target
 
     @property
     def hits_left(self) -> list[int]:
-        return [n for n, shot in enumerate(self.results) if shot.hits and n not in self.dealt]
+        return [n for n, shot in enumerate(self.blows) if shot.hits and n not in self.dealt]
+
+    @property
+    def next_target(self) -> str:
+        return self.target_of(next(iter(self.hits_left), 0))
 
 
 class Round(NamedTuple):
     entry: int
     number: int
     hands: tuple[Hand, ...]
-    gone: tuple[str, ...]  # The cards that the deck lacked before it.
+    gone: tuple[str, ...]  # The cards that the deck lacked before its latest deal.
     sidelined: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()  # The latest last.
     rolled: tuple[tuple[str, Purpose], ...] = ()  # Who has made a roll that comes once a round.
+    beside: tuple[str, ...] = ()  # The cards that were in hand when newcomers were last dealt in.
+    newcomers: int = 0  # How many those were. Their hands are the last.
+    holding: tuple[str, ...] = ()
+    held_over: tuple[str, ...] = ()  # Those who were holding at the deal, and so have no card.
+    waning: tuple[
+        tuple[str, str], ...
+    ] = ()  # Each a fighter, and a condition that their turn ends.
+
+    @property
+    def acting(self) -> str | None:
+        """Whoever is in the middle of a turn."""
+        return self.acted[-1] if self.acted and self.acted[-1] not in self.holding else None
 
 
 class Engagement(NamedTuple):

@@ -32,6 +32,16 @@ class Injury(NamedTuple):
     entry: int
 
 
+class Hit(NamedTuple):
+    """One that wounded, as a soak sees it."""
+
+    entry: int
+    before: int
+    size: int
+    soaked: bool  # Or it can no longer be.
+    for_shaken: bool
+
+
 class Blow(NamedTuple):
     """The latest change to a sheet's wounds, kept so that a soak or reroll can work on it."""
 
@@ -46,6 +56,17 @@ class Blow(NamedTuple):
     undone: tuple[int, int] | None = None  # The `at` and the wounds that a reroll took back.
     mended: tuple[Injury, ...] = ()  # Those that a full healing ended, for when it is taken back.
     occasion: int = 0  # The entry that opened the mission or engagement of the hit, if any.
+    burst: int = 0  # The entry of the attack, if that had several shots...
+    earlier: tuple[Hit, ...] = ()  # ...and those of its hits that came just before this one.
+    for_shaken: bool = False  # It is a wound only because the target was Shaken already.
+
+    @property
+    def hits(self) -> tuple[Hit, ...]:
+        latest = Hit(self.hit, self.before, self.size, self.soaked, self.for_shaken)
+        return (*self.earlier, latest) if self.hit else self.earlier
+
+    def hit_of(self, entry: int | None) -> Hit | None:
+        return next((each for each in self.hits if each.entry == entry), None)
 
 
 class Aid(NamedTuple):
@@ -127,9 +148,8 @@ class Character(NamedTuple):
     def can_act(self) -> bool:
         return not self.fate and self.wounds < self.out_at and self.fatigue < EXHAUSTED_AT
 
-    @property
-    def up_before_blow(self) -> bool:
-        return not self.fate and self.fatigue < EXHAUSTED_AT and self.blow.before < self.out_at
+    def is_up_with(self, wounds: int) -> bool:
+        return not self.fate and self.fatigue < EXHAUSTED_AT and wounds < self.out_at
 
     @property
     def vitals(self) -> tuple[str, ...]:
@@ -208,3 +228,8 @@ class Unit(NamedTuple):
 
 
 Sheet = Character | Vehicle | Unit
+
+
+def is_wild(sheet: Sheet) -> bool:
+    """Whether it rolls a Wild Die."""
+    return isinstance(sheet, Character) and sheet.wild_card

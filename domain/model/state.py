@@ -4,11 +4,13 @@ Sheets are immutable and a `State` is a few dictionaries of them. A fold changes
 place, which keeps replay fast; a state that has been handed out is never changed again.
 """
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 from domain.base.text import normalise
 from domain.model.armies import Army, Rank
+from domain.model.built_in import ADDITIONS
 from domain.model.definitions import Ending
 from domain.model.play import (
     Attack,
@@ -122,6 +124,10 @@ class State:
         """A sheet of either kind that has a wound track."""
         return self.characters.get(id) or self.vehicles[id]
 
+    def trooper(self, id: str) -> Character | Unit:
+        """A sheet of either kind that has traits and conditions."""
+        return self.characters.get(id) or self.units[id]
+
     def change(self, id: str, /, **fields: Any) -> None:
         if hero := self.characters.get(id):
             self.characters[id] = _altered(hero, fields)
@@ -142,9 +148,22 @@ class State:
             self.engagement = self.engagement._replace(round=round)
 
     def note_acting(self, fighter: str) -> None:
+        """That ends the turn of whoever acted before, and any hold of this fighter's."""
+        if (round := self.round) and round.waning and round.acting not in (None, fighter):
+            self.end_turns([round.acted[-1]])
         if round := self.round:
             others = (id for id in round.acted if id != fighter)
-            self.set_round(round._replace(acted=(*others, fighter)))
+            holding = round.holding and tuple(id for id in round.holding if id != fighter)
+            self.set_round(round._replace(acted=(*others, fighter), holding=holding))
+
+    def end_turns(self, fighters: Container[str]) -> None:
+        """Lift the conditions that were waning for them."""
+        if round := self.round:
+            for id, lost in round.waning:
+                if id in fighters and (sheet := self.characters.get(id) or self.units.get(id)):
+                    self.change(id, conditions=tuple(n for n in sheet.conditions if n != lost))
+            waning = tuple(each for each in round.waning if each[0] not in fighters)
+            self.set_round(round._replace(waning=waning))
 
     def card_of(self, fighter: str) -> str | None:
         """In this round. A crew can share their vehicle's, and an Extra their unit's."""
@@ -175,7 +194,8 @@ class State:
     def conditions_ending(self, *endings: Ending) -> tuple[str, ...]:
         """By their ids, and also as any sheet has them written."""
         book, held = self.rulebook, (name for sheet in self.troops() for name in sheet.conditions)
-        return tuple(dict.fromkeys(book.ending_with((*book.all_conditions, *held), *endings)))
+        ids = (id for id in book.all_conditions if id in book.conditions or id not in ADDITIONS)
+        return tuple(dict.fromkeys(book.ending_with((*ids, *held), *endings)))
 
     def lift(self, conditions: tuple[str, ...]) -> None:
         for sheet in self.troops():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, plain, unknown
-from domain.model.sheets import Sheet, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.traits import ATTRIBUTES, TRAITS, parse_die
 from domain.model.values import Weapon
@@ -15,6 +15,7 @@ from domain.model.values import Weapon
 MOST_DAMAGE_DICE = 20
 GREATEST_DAMAGE_BONUS = 100
 UNARMED = Weapon(name="Unarmed", trait="fighting", damage="str")
+MANOEUVRING = ("driving", "piloting", "boating")
 UNSKILLED_PARRY = 2  # That of a vehicle with no driver too.
 
 _UNARMED_AS_TYPED = ("fists", "ללא נשק", "Без оружия")
@@ -85,6 +86,14 @@ def half_of(die: str) -> int:
     return (sides + (max(bonus, 0) if sides == 12 else 0)) // 2
 
 
+def driving_skill(driver: Character) -> str:
+    """The best that they have of those that drive a vehicle."""
+    dice = {
+        skill: parse_die(driver.traits[skill]) for skill in MANOEUVRING if skill in driver.traits
+    }
+    return max(dice, key=dice.__getitem__, default=MANOEUVRING[0])
+
+
 def parry_of(sheet: Sheet) -> int:
     if isinstance(sheet, Vehicle):
         return UNSKILLED_PARRY
@@ -110,6 +119,13 @@ def weapons_at_hand(state: State, fighter: Sheet) -> list[Weapon]:
     for weapon in (*fighter.weapons, *guns, UNARMED):
         found.setdefault(weapon.name.casefold(), weapon)
     return list(found.values())
+
+
+def mounted_on(state: State, fighter: Sheet, weapon: Weapon) -> Vehicle | None:
+    """The vehicle whose weapon it is, if it is not the fighter's own."""
+    seat = state.seat_of(fighter) if isinstance(fighter, Character) else None
+    vehicle = state.vehicles[seat[0]] if seat and weapon not in fighter.weapons else None
+    return vehicle if vehicle and weapon in vehicle.weapons else None
 
 
 def find_weapon(state: State, fighter: Sheet, name: str | None) -> Weapon:

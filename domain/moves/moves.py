@@ -43,7 +43,8 @@ from domain.model.values import (
 from domain.moves.aiming import aim, require_present
 from domain.moves.dice import chance_of_reaching, dice_of
 from domain.moves.named_rules import EFFECT_RULES, MOVE_RULES, Scene, damage_in, deals_damage
-from domain.rolls.bonuses import bonuses, turn_ended
+from domain.rolls.bonuses import bonuses
+from domain.rolls.turn_conditions import turn_ended
 from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
 from domain.roster.effects import Consequences, damage_shapes
 from domain.roster.tracks import Targeted

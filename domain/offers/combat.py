@@ -7,12 +7,15 @@ from domain.combat.fighters import (
     can_be_hit,
     can_fight,
     has_a_turn,
+    holders,
     is_shaken,
+    is_stunned,
     out_of_turn,
     yet_to_act,
 )
-from domain.combat.recovery import has_rolled, is_bleeding
-from domain.combat.rounds import MOST_FIGHTERS, still_fighting
+from domain.combat.passes import require_can_hold
+from domain.combat.recovery import has_rolled, is_bleeding, recovery_due
+from domain.combat.rounds import MOST_FIGHTERS, newcomers, still_fighting
 from domain.model.access import Actor
 from domain.model.limits import require_room_for_injury
 from domain.model.play import Attack
@@ -42,7 +45,7 @@ def attack(state: State, viewer: Actor) -> Iterator[Offer]:
     targets = tuple(sheet.id for sheet in sheets if can_be_hit(sheet))
     for fighter in filter(viewer.acts_for, sheets):
         if can_fight(fighter) and not isinstance(fighter, Vehicle):
-            barred = is_shaken(fighter) or bool(out_of_turn(state, fighter))
+            barred = is_shaken(fighter) or is_stunned(fighter) or bool(out_of_turn(state, fighter))
             yield Offer("attack", fighter.id, targets=targets, needs_force=barred)
 
 
@@ -51,6 +54,23 @@ def pass_turn(state: State, viewer: Actor) -> Iterator[Offer]:
     for fighter in filter(viewer.acts_for, state.sheets().values()):
         if has_a_turn(waiting, fighter):
             yield Offer("pass", fighter.id, needs_force=bool(out_of_turn(state, fighter)))
+
+
+def hold(state: State, viewer: Actor) -> Iterator[Offer]:
+    for offer in pass_turn(state, viewer):
+        if passes(require_can_hold, state.sheet(offer.character or "")):
+            yield offer._replace(step="hold")
+
+
+def release(state: State, viewer: Actor) -> Iterator[Offer]:
+    """One who is holding lets that go, with a pass."""
+    return (Offer("release", sheet.id) for sheet in holders(state) if viewer.acts_for(sheet))
+
+
+def reinforcement(state: State, viewer: Actor) -> Iterator[Offer]:
+    """Newcomers are dealt into the round that has begun."""
+    if viewer.is_gm and state.rulebook.uses("combat") and (sheets := newcomers(state)):
+        yield Offer("newcomers", targets=tuple(sheet.id for sheet in sheets))
 
 
 def hits_of_the_fight(state: State) -> list[Attack]:
@@ -70,8 +90,8 @@ def _takes_damage(target: Sheet, hit: Attack) -> bool:
 def damage(state: State, viewer: Actor) -> Iterator[Offer]:
     """An attack's next hit falls on the target that it was aimed at."""
     for hit in _own_hits(state, viewer):
-        if _takes_damage(state.sheet(hit.target), hit):
-            yield Offer("damage", hit.character, hit.entry, targets=(hit.target,))
+        if _takes_damage(state.sheet(hit.next_target), hit):
+            yield Offer("damage", hit.character, hit.entry, targets=(hit.next_target,))
 
 
 def spread(state: State, viewer: Actor) -> Iterator[Offer]:
@@ -93,10 +113,12 @@ def _shaken(state: State, viewer: Actor) -> Iterator[Character]:
 
 
 def recovery(state: State, viewer: Actor) -> Iterator[Offer]:
-    """A Shaken character rolls Spirit once a round, and needs force to do it out of turn."""
-    for hero in _shaken(state, viewer):
-        if not has_rolled(state, hero, "recovery"):
-            yield Offer("recovery", hero.id, needs_force=bool(out_of_turn(state, hero)))
+    """The Shaken roll Spirit and the Stunned Vigor, once a round. Out of turn that needs force."""
+    for hero in played(state, viewer):
+        due = hero.can_act and recovery_due(hero)
+        if due and not has_rolled(state, hero, due[1]):
+            barred = bool(out_of_turn(state, hero))
+            yield Offer("recovery", hero.id, options=due[:1], needs_force=barred)
 
 
 def shake_off(state: State, viewer: Actor) -> Iterator[Offer]:

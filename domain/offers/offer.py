@@ -8,7 +8,7 @@ Step = Literal[
     "promotion",
     # A fight.
     "round", "deal_in", "attack", "pass", "damage", "spread", "forgo", "recovery", "shake_off",
-    "incapacitation", "bleeding",
+    "incapacitation", "bleeding", "hold", "release", "newcomers",
     # At any time.
     "roll", "reroll", "free_reroll", "soak", "healing", "natural_healing", "repair", "move",
     "choice", "sit_out",

@@ -9,11 +9,13 @@ from domain.offers.checks import has_a_benny, played
 from domain.offers.offer import Offer, Step
 from domain.rerolls.rerolls import open_to_reroll
 from domain.rolls.healing import mendable, mission_without_medic
-from domain.rolls.soaks import open_to_soak
+from domain.rolls.soaks import ace_of, open_to_soak
 
 
 def roll(state: State, viewer: Actor) -> Iterator[Offer]:
-    return (Offer("roll", hero.id) for hero in played(state, viewer) if hero.can_act)
+    yield from (Offer("roll", hero.id) for hero in played(state, viewer) if hero.can_act)
+    units = state.units.values() if viewer.is_gm else ()
+    yield from (Offer("roll", unit.id) for unit in units if unit.headcount("fit"))
 
 
 def reroll(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
@@ -28,8 +30,14 @@ def free_reroll(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
 
 
 def soak(state: State, viewer: Actor, sheet: Sheet) -> Iterator[Offer]:
-    if isinstance(sheet, Character) and has_a_benny(sheet) and (hit := open_to_soak(state, sheet)):
-        yield Offer("soak", sheet.id, hit)
+    """Each hit of a burst has an offer. An Ace's for a vehicle has that as its target."""
+    if not (isinstance(sheet, Character) and has_a_benny(sheet)):
+        return
+    yield from (Offer("soak", sheet.id, hit) for hit in open_to_soak(state, sheet))
+    seat = state.seat_of(sheet) if sheet.edges else None
+    if seat and ace_of(state, vehicle := state.vehicles[seat[0]]) is sheet:
+        for hit in open_to_soak(state, vehicle):
+            yield Offer("soak", sheet.id, hit, targets=(vehicle.id,))
 
 
 def _is_a_patient(state: State, hero: Character) -> bool:

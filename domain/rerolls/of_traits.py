@@ -7,7 +7,9 @@ from typing import ClassVar, Self
 from domain.base.inputs import Throwing
 from domain.engine.context import Table
 from domain.engine.events import Event
+from domain.model.kept_tracks import blows_of
 from domain.model.play import OpenRoll, Outcome
+from domain.model.sheets import Unit, is_wild
 from domain.model.state import State
 from domain.model.values import Modifier, unworded
 from domain.rerolls.rerollable import Rerollable, Rerolled, standing_of
@@ -31,7 +33,7 @@ class RerollableTrait(Rerollable):
     def is_in_time(self) -> bool:
         """Nothing else may have changed the wounds at stake since."""
         at_stake = filter(None, (self.fighter, self.latest.attempt.target))
-        blows = (self.state.wounded(id).blow for id in at_stake)
+        blows = (self.state.wounded(id).blow for id in at_stake if id not in self.state.units)
         built_on = any(blow.at > self.entry and blow.by != self.entry for blow in blows)
         return not (self.latest.final or built_on)
 
@@ -40,18 +42,23 @@ class RerollableTrait(Rerollable):
 
     def is_able(self) -> bool:
         """A hero who is down may still reroll what put or keeps them there."""
-        hero, purpose = self.state.characters[self.fighter], self.latest.attempt.purpose
+        hero, attempt = self.state.trooper(self.fighter), self.latest.attempt
+        if isinstance(hero, Unit):
+            return hero.headcount("fit") > 0
+        purpose = attempt.purpose
         if hero.can_act or purpose in ("incapacitation", "bleeding"):
             return True
         if purpose == "natural_healing":
             return not hero.fate
-        return hero.blow.by == self.entry and hero.up_before_blow
+        before = (hero.blow.hit_of(attempt.hit) or hero.blow).before
+        return hero.blow.by == self.entry and hero.is_up_with(before)
 
     def moment_passed(self) -> int | None:
         """A soak can be rerolled only for as long as its hit could be soaked."""
-        state, hit = self.state, self.latest.attempt.hit
+        state, attempt = self.state, self.latest.attempt
+        hit = attempt.hit
         late = is_late(state, self.entry, self.latest.occasion) or (
-            hit and is_late(state, hit, state.wounded(self.fighter).blow.occasion)
+            hit and is_late(state, hit, state.wounded(attempt.target or self.fighter).blow.occasion)
         )
         return (hit or self.entry) if late else None
 
@@ -62,7 +69,7 @@ class RerollableTrait(Rerollable):
         best = Result(latest.outcome, latest.total)
         attempt = latest.attempt._replace(modifiers=latest.attempt.modifiers + added)
         cup = table.cup(command, hero_shapes(attempt.sides, attempt.purpose))
-        wild = self.may_add_wild_die and state.characters[attempt.character].wild_card
+        wild = self.may_add_wild_die and is_wild(state.sheet(attempt.character))
         result = result_of(state.edition, attempt, *hero_dice(cup, wild=wild))
         counts, final = standing_of(state.edition, result.outcome, better=result.beats(best))
         stake = STAKES[attempt.purpose]
@@ -98,7 +105,7 @@ class TraitRerolled(Rerolled, TraitThrown):
         return (f"#{self.of}", *(() if self.purpose == "trait" else self.touches()))
 
     def spared_by_chance(self, state: State, entry: int) -> Iterable[str]:
-        blows = {id: state.wounded(id).blow for id in self.touches() if id and self.counts}
+        blows = blows_of(state, filter(None, self.touches())) if self.counts else {}
         return [id for id, blow in blows.items() if blow.by == self.of and blow.at != entry]
 
     def evolve(self, state: State, entry: int) -> None:

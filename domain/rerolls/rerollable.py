@@ -82,14 +82,13 @@ class Rerollable(ABC):
 
 
 class Rerolled(Rolled, abstract=True):
-    """The reroll of a trait roll or of an attack."""
+    """The reroll of a trait roll, an attack or damage."""
 
     roll_kind: ClassVar[RollKind] = "reroll"
     leads: ClassVar[str | None] = "reroll"
     rerollable: ClassVar[type[Rerollable]]
     character: str
     modifiers: tuple[Modifier, ...] = ()
-    outcome: Outcome
     of: int  # The first roll's entry.
     counts: bool  # It takes the place of the throw that counted until now.
     final: bool = False  # It ends the rerolls.
@@ -108,7 +107,8 @@ class Rerolled(Rolled, abstract=True):
         return (*super().happenings(), "reroll")
 
     def mark(self, how: str) -> str:
-        return self.outcome
+        throw = self.throw()
+        return (throw and throw.outcome) or ""
 
     def obstacle(self, state: State) -> Reason | None:
         roll = self.rerollable.held(state, self.character, self.of)

@@ -5,6 +5,7 @@ from pydantic import Field, StrictBool
 from domain.base.inputs import Modifiers, Narrated
 from domain.base.refusals import Conflict
 from domain.combat.attacks import Fired
+from domain.combat.damage import DamageThrown
 from domain.combat.fighters import require_able, require_player_of
 from domain.engine.context import Table, order
 from domain.engine.events import Event
@@ -13,6 +14,7 @@ from domain.model.sheets import Character, Sheet
 from domain.model.state import State
 from domain.model.traits import has_edge
 from domain.rerolls.of_attacks import RerollableAttack
+from domain.rerolls.of_damage import RerollableDamage
 from domain.rerolls.of_traits import RerollableTrait
 from domain.rerolls.rerollable import ELAN, Rerollable, for_a_reroll
 from domain.rolls.lateness import moment_passed
@@ -22,7 +24,15 @@ from domain.roster.tracks import spend
 _KINDS: dict[type[Event], type[Rerollable]] = {
     Fired: RerollableAttack,
     TraitThrown: RerollableTrait,
+    DamageThrown: RerollableDamage,
 }
+
+
+def _kinds(state: State) -> dict[type[Event], type[Rerollable]]:
+    """Only in the adventure edition can damage be rerolled."""
+    return {
+        e: k for e, k in _KINDS.items() if state.edition == "adventure" or e is not DamageThrown
+    }
 
 
 class Reroll(Narrated):
@@ -34,8 +44,9 @@ class Reroll(Narrated):
 
 def open_to_reroll(state: State, fighter: Sheet) -> int | None:
     """The entry that could be thrown again now, for a benny or free, with no force."""
-    for roll in (kind.held(state, fighter.id) for kind in _KINDS.values()):
-        if roll and roll.is_in_time():
+    held = filter(None, (kind.held(state, fighter.id) for kind in _kinds(state).values()))
+    for roll in sorted(held, key=lambda roll: -roll.entry):
+        if roll.is_in_time():
             barred = roll.is_binding() or roll.is_moot() or roll.moment_passed()
             return roll.entry if roll.is_able() and not barred else None
     return None
@@ -45,7 +56,7 @@ def open_to_reroll(state: State, fighter: Sheet) -> int | None:
 def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
     events = table.standing(number).events
     lead = events[0]
-    kind = next((kind for event, kind in _KINDS.items() if isinstance(lead, event)), None)
+    kind = next((k for event, k in _kinds(table.state).items() if isinstance(lead, event)), None)
     if kind is None:
         raise Conflict(
             "not-rerollable",
@@ -70,9 +81,8 @@ def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
         table.manners(moment_passed(passed))
     _require_payment(table, fighter, free=command.free)
     table.follow(first, "roll", table.version(first).mark("roll"))
-    elan = (
-        not command.free and isinstance(fighter, Character) and has_edge(fighter.edges, ELAN.detail)
-    )
+    edges = fighter.edges if isinstance(fighter, Character) and kind is not RerollableDamage else ()
+    elan = not command.free and has_edge(edges, ELAN.detail)
     added = (ELAN,) * elan + for_a_reroll(command.modifiers)
     return roll.bought(table, added, command, free=command.free)
 

@@ -8,20 +8,19 @@ from typing import ClassVar, Self
 from pydantic import Field, StrictBool, model_validator
 
 from domain.base.inputs import Corrections, Modifiers, Name, Narrated, TargetNumber, Text, Throwing
-from domain.base.refusals import Invalid, Listed
+from domain.base.refusals import Conflict, Invalid, Listed
 from domain.engine.context import Table, order
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
 from domain.engine.throws import Throw
 from domain.model.play import Outcome
+from domain.model.sheets import Unit
 from domain.model.state import Edition
-from domain.model.traits import find_trait
 from domain.model.values import Modifier, own_modifiers, total_of
-from domain.model.weapons import traits_of
 from domain.rolls.judging import Result
 from domain.rolls.notation import MAX_WRITTEN, as_stored, parse_expression
 from domain.rolls.terms import Expression
-from domain.rolls.trait_rolls import UNSKILLED_PENALTY, Opposed, RollTrait, throw
+from domain.rolls.trait_rolls import Opposed, RollTrait, throw
 
 
 @lru_cache(maxsize=512)
@@ -96,7 +95,7 @@ class DiceRolled(Rolled):
 
 
 class MakeRoll(Narrated):
-    """A hero's trait, or a dice expression."""
+    """A hero's or a unit's trait, or a dice expression."""
 
     character: Name | None = None
     trait: Name | None = None
@@ -150,19 +149,20 @@ def _throw(
     return [rolled]
 
 
+def _roller(table: Table, text: str) -> str:
+    """A hero, or a unit, for one of whose Extras the GM rolls."""
+    if not isinstance(unit := table.state.called(text), Unit):
+        return table.acting_hero(text).id
+    table.actor.require("gm")
+    if not unit.headcount("fit"):
+        raise Conflict("cannot-act", "{name} is out of the fight, and cannot act.", name=unit.name)
+    return unit.id
+
+
 @order("roll", "player")
 def roll(table: Table, command: MakeRoll) -> list[Event]:
-    if unit := table.state.units.get(command.character or ""):
-        trait = find_trait(traits_of(unit), command.trait or "vigor", unskilled=True)
-        bonus = trait.bonus + UNSKILLED_PENALTY * trait.unskilled
-        raise Invalid(
-            "unknown-character",
-            "{name} is a unit. Roll for its Extras with no character, as the expression {dice}.",
-            name=unit.name,
-            dice=f"e{trait.sides}{bonus:+}" if bonus else f"e{trait.sides}",
-        ).about("character")
     if command.character and command.trait:
-        table.acting_hero(command.character)
+        command = command.model_copy(update={"character": _roller(table, command.character)})
         of_trait = RollTrait.model_construct(**vars(command))
         return throw(table, of_trait.intent()._replace(target_number=command.against), command)
     if command.character:

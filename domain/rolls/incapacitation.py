@@ -33,7 +33,7 @@ def is_lethal(edition: Edition, result: Result) -> bool:
 class StayingDown(Stake):
     corrections = frozenset({"dice", "modifiers"})
 
-    def wounds_felt(self, hero: Character) -> int:
+    def wounds_felt(self, hero: Character, intent: Intent) -> int:
         return WORST_WOUND_PENALTY if hero.wild_card else hero.wounds
 
     def consequences(
@@ -58,7 +58,7 @@ class StayingDown(Stake):
     def note(self, state: State, attempt: Attempt, outcome: Outcome) -> None:
         # The hero has stayed down, so the hit is past soaking.
         hero = state.characters[attempt.character]
-        blow = hero.blow._replace(soaked=True, vitals=hero.vitals)
+        blow = hero.blow._replace(soaked=True, vitals=hero.vitals, earlier=())
         state.change(hero.id, blow=blow, stayed_down=hero.status == "incapacitated")
 
     def take_back(self, state: State, attempt: Attempt, entry: int) -> None:

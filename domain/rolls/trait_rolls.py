@@ -10,19 +10,24 @@ from domain.base.inputs import Corrections, DieText, Form, Modifiers, Name, Narr
 from domain.base.refusals import Conflict
 from domain.engine.context import Table
 from domain.engine.dice import Cup, Shape
-from domain.engine.events import Event, Rolled, Words
+from domain.engine.events import Event, Rolled, SheetKinds, Words
 from domain.engine.scores import Score
 from domain.engine.throws import Throw
+from domain.model.built_in import ADDITIONS
+from domain.model.conditions import held_as
 from domain.model.definitions import BONUSES_TO
 from domain.model.play import JOKERS, SUCCEEDING, Attempt, OpenRoll, Outcome, Purpose
-from domain.model.sheets import Character, Sheet
+from domain.model.sheets import Character, Sheet, Unit, is_wild
 from domain.model.state import Edition, State
 from domain.model.traits import Trait, find_trait, has_edge, parse_die
 from domain.model.values import Modifier, Reason, Value, other_modifiers, own_modifiers, total_of
-from domain.rolls.bonuses import bonuses, turn_ended
+from domain.model.weapons import traits_of
+from domain.rolls.bonuses import additions_held, bonuses
 from domain.rolls.judging import TARGET_NUMBER, WILD_DIE, Result, fumbles, judge, judge_opposed
 from domain.rolls.probability import trait_chances
-from domain.roster.characters import unable
+from domain.rolls.turn_conditions import turn_ended
+from domain.roster.changes import distinct
+from domain.roster.characters import ConditionsChanged, unable
 
 WORST_WOUND_PENALTY = 3
 UNSKILLED_PENALTY = -2
@@ -54,19 +59,23 @@ class Intent(NamedTuple):
 
 
 class Stake:
-    """The rules for one purpose of a roll. As it stands, a plain roll with nothing at stake."""
+    """The rules for one purpose of a roll. As it stands, it has nothing at stake."""
 
     corrections = frozenset({"dice", "modifiers", "trait", "unskilled"})
     against: str | None = None  # What the roll is made against, for a search.
 
-    def wounds_felt(self, hero: Character) -> int:
+    def wounds_felt(self, hero: Character, intent: Intent) -> int:
         return hero.wounds
+
+    def bonus_kind(self, intent: Intent) -> str | None:
+        """What a bonus may be to, besides the trait."""
+        return intent.purpose if intent.purpose in BONUSES_TO else None
 
     def modifiers(self, state: State, intent: Intent) -> Iterable[Modifier]:
         return ()
 
-    def heeds(self, hero: Character) -> tuple[str, ...]:
-        return heeded(hero)
+    def heeds(self, state: State, sheet: Character | Unit) -> tuple[str, ...]:
+        return heeded(sheet) + additions_held(state, sheet)
 
     def shapes(self) -> Mapping[str, Sequence[Shape]]:
         """The further dice that its consequences may need."""
@@ -78,9 +87,10 @@ class Stake:
         """What comes of `result`; on a reroll, in the place of what came of `replaced`."""
         return []
 
-    def is_a_turn(self, state: State, intent: Intent, result: Result) -> bool:
-        """Whether the hero's turn ends with it. In a round, a plain roll is only a part of one."""
-        return intent.purpose == "turn" or (intent.purpose == "trait" and not state.round)
+    def ending_the_turn(self, state: State, attempt: Attempt, result: Result) -> list[Event]:
+        """What it does to the conditions that last a turn."""
+        is_a_turn = attempt.purpose == "turn"
+        return turn_ended(state, [attempt.character] * is_a_turn, attempt.heeds)
 
     def is_moot(self, state: State, latest: OpenRoll) -> bool:
         """Whether play has left a reroll nothing to win."""
@@ -102,12 +112,37 @@ class Stake:
         return False
 
 
-STAKES: dict[Purpose, Stake] = {"trait": Stake()}
+def coming_round(
+    state: State, attempt: Attempt, result: Result, replaced: Result | None, condition: str
+) -> list[Event]:
+    """A success lifts the condition, which comes back if a reroll spoils that."""
+    if result.succeeded == bool(replaced and replaced.succeeded):
+        return []
+    if not result.succeeded:
+        return [ConditionsChanged(target=attempt.character, gained=(condition,))]
+    held = held_as(state.trooper(attempt.character).conditions, condition)
+    return [ConditionsChanged(target=attempt.character, lost=distinct((condition, *held)))]
+
+
+class Plain(Stake):
+    def consequences(
+        self, state: State, attempt: Attempt, result: Result, cup: Cup, replaced: Result | None
+    ) -> list[Event]:
+        revives = attempt.trait == "vigor" and "stunned" in attempt.heeds
+        return coming_round(state, attempt, result, replaced, "stunned") if revives else []
+
+    def ending_the_turn(self, state: State, attempt: Attempt, result: Result) -> list[Event]:
+        """In a round, a plain roll is only a part of a turn."""
+        return [] if state.round else turn_ended(state, [attempt.character], attempt.heeds)
+
+
+STAKES: dict[Purpose, Stake] = {"trait": Plain()}
 
 
 class TraitThrown(Rolled, abstract=True):
-    """A trait roll, or its reroll."""
+    """A trait roll, or its reroll. Only a plain one can be a unit's."""
 
+    names_a: ClassVar[dict[str, SheetKinds]] = {"character": (Character, Unit)}
     character: str
     trait: str
     modifiers: tuple[Modifier, ...] = ()
@@ -206,12 +241,15 @@ class TraitRolled(TraitThrown):
         if reason := STAKES[self.purpose].doubt(state, self):
             return reason
         intent = self.intent()
-        trait = find_trait(state.characters[self.character].traits, self.trait, unskilled=True)
+        trait = trait_for(state, intent)
         if trait.sides != self.sides:
             return Reason("other_die", self.character, self.sides, trait.sides)
-        hero = state.characters[self.character]
-        if hero.wild_card != self.has_wild_die:
-            return Reason("wild_die", hero.id) if hero.wild_card else Reason("no_wild_die", hero.id)
+        if (wild := is_wild(state.sheet(self.character))) != self.has_wild_die:
+            return (
+                Reason("wild_die", self.character)
+                if wild
+                else Reason("no_wild_die", self.character)
+            )
         return other_modifiers(self.character, self.modifiers, modifiers(state, intent, trait))
 
     def correctable(self) -> frozenset[str] | None:
@@ -258,6 +296,8 @@ class TraitRolled(TraitThrown):
         hands = state.missions[self.mission].hands if self.mission else {}
         if self.card != hands.get(self.character):
             yield "card"
+        if self.purpose != "trait" and self.character not in state.characters:
+            yield "character"
 
 
 def heeded(sheet: Sheet) -> tuple[str, ...]:
@@ -269,8 +309,9 @@ def modifiers(state: State, intent: Intent, trait: Trait, *also: str) -> tuple[M
     """Of a character's roll, or an Extra's of a unit. `also` is what else a bonus may be to."""
     hero, stake = state.characters.get(intent.character), STAKES[intent.purpose]
     lines = list(_hardships(hero, intent)) if hero else []
-    purpose = [intent.purpose] if intent.purpose in BONUSES_TO else []
-    lines += bonuses(state, state.sheet(intent.character), "traits", trait.name, *purpose, *also)
+    kinds = filter(None, ("traits", trait.name, stake.bonus_kind(intent), *also))
+    heeds = ADDITIONS if intent.heeds is None else intent.heeds
+    lines += bonuses(state, state.sheet(intent.character), *kinds, heeds=heeds)
     if trait.unskilled:
         lines.append(Modifier(value=UNSKILLED_PENALTY, kind="unskilled"))
     if trait.bonus:
@@ -281,10 +322,13 @@ def modifiers(state: State, intent: Intent, trait: Trait, *also: str) -> tuple[M
 
 
 def _hardships(hero: Character, intent: Intent) -> Iterator[Modifier]:
-    if wounds := min(STAKES[intent.purpose].wounds_felt(hero), WORST_WOUND_PENALTY):
+    if wounds := min(STAKES[intent.purpose].wounds_felt(hero, intent), WORST_WOUND_PENALTY):
         yield Modifier(value=-wounds, kind="wounds")
         for edge in [e for e in heeded(hero) if intent.heeds is None or e in intent.heeds][:1]:
             yield Modifier(value=min(wounds, WOUNDS_IGNORED[edge]), kind="edge", detail=edge)
+            wounds -= WOUNDS_IGNORED[edge]
+        if (ignored := min(wounds, hero.ignores_wounds)) > 0:
+            yield Modifier(value=ignored, kind="sheet", detail="wounds")
     if hero.fatigue:
         yield Modifier(value=-hero.fatigue, kind="fatigue")
 
@@ -308,7 +352,7 @@ def result_of(edition: Edition, attempt: Attempt, trait: list[int], wild: list[i
 
 
 def trait_for(state: State, intent: Intent) -> Trait:
-    traits = state.characters[intent.character].traits
+    traits = traits_of(state.sheet(intent.character))
     return find_trait(traits, intent.trait, unskilled=intent.unskilled)
 
 
@@ -322,9 +366,9 @@ def throw(
     if opponent:
         shapes |= {"opponent": [Shape(opponent.sides, aces=True)], "opponent_wild": [WILD_DIE]}
     cup = table.cup(command, shapes)
-    hero = state.characters[intent.character]
-    heeds = STAKES[intent.purpose].heeds(hero) if intent.heeds is None else intent.heeds
-    (faces, wild), against = hero_dice(cup, wild=hero.wild_card), None
+    hero, stake = state.trooper(intent.character), STAKES[intent.purpose]
+    heeds = stake.heeds(state, hero) if intent.heeds is None else intent.heeds
+    (faces, wild), against = hero_dice(cup, wild=is_wild(hero)), None
     if opponent:
         best = max(
             sum(cup.die("opponent")), sum(cup.die("opponent_wild")) if opponent.wild_card else 0
@@ -336,7 +380,7 @@ def throw(
         intent.injury, intent.target_number, heeds,
     )  # fmt: skip
     result = result_of(state.edition, attempt, faces, wild)
-    consequences = STAKES[intent.purpose].consequences(state, attempt, result, cup, None)
+    consequences = stake.consequences(state, attempt, result, cup, None)
     rolled = TraitRolled(
         **{name: value for name, value in attempt._asdict().items() if name != "entry"},
         pools=cup.pools,
@@ -345,8 +389,7 @@ def throw(
         opponent=opponent,
         card=state.missions[intent.mission].hands[intent.character] if intent.mission else None,
     )
-    is_a_turn = STAKES[intent.purpose].is_a_turn(state, intent, result)
-    return [rolled, *turn_ended(state, [hero.id] * is_a_turn), *consequences]
+    return [rolled, *stake.ending_the_turn(state, attempt, result), *consequences]
 
 
 class Opposed(Form):

@@ -174,6 +174,17 @@ class EdgesChanged(ListChanged):
 class ConditionsChanged(ListChanged):
     field: ClassVar[str] = "conditions"
 
+    def evolve(self, state: State, entry: int) -> None:
+        """One that is given anew lasts anew. Being Shaken or Stunned ends a hold."""
+        super().evolve(state, entry)
+        if (round := state.round) and (round.waning or round.holding):
+            id, changed = self.target, {*self.gained, *self.lost}
+            waning = tuple(each for each in round.waning if each[0] != id or each[1] not in changed)
+            if id in round.holding and ("shaken" in self.gained or "stunned" in self.gained):
+                holding = tuple(other for other in round.holding if other != id)
+                round = round._replace(holding=holding)
+            state.set_round(round._replace(waning=waning))
+
     @classmethod
     def giving(
         cls, state: State, sheet: Character | Unit, wanted: Iterable[str] | None
@@ -277,7 +288,9 @@ class ChangeCharacter(Changes, _HeroFields):
 
 
 def unable(state: State, hero: str) -> Reason | None:
-    return None if state.characters[hero].can_act else Reason("cannot_act", hero)
+    sheet = state.trooper(hero)
+    able = sheet.can_act if isinstance(sheet, Character) else sheet.headcount("fit")
+    return None if able else Reason("cannot_act", hero)
 
 
 def no_bennies(name: str) -> Invalid:

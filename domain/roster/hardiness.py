@@ -73,7 +73,7 @@ def resilience_of(edges: Iterable[str]) -> int:
 def hardened(
     given: Hardiness, id: str, edges: Iterable[str], *, wild: bool, hero: Character | None = None
 ) -> list[Event]:
-    """What makes a sheet so. `edges` and `wild` are as they will be, and a new sheet is no `hero`."""
+    """What makes a sheet so. `edges` and `wild` are as they will be. A new one has no `hero`."""
     held: dict[Figure, int | None] = {
         "wound_limit": hero.wound_limit if hero else None,
         "resilience": hero.resilience if hero else 0,

@@ -9,7 +9,7 @@ from domain.engine.scores import Score
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading, track_on
-from domain.model.values import Reason
+from domain.model.values import Reason, unless_set
 
 
 class Targeted(Event, abstract=True):
@@ -129,6 +129,8 @@ class WoundsTaken(Targeted):
     wounds: int
     cap: int | None = None
     roll: int | None = None
+    burst: int = unless_set(0)  # As in a `Blow`.
+    for_shaken: bool = unless_set(False)
 
     def at_stake(self) -> Iterable[str | None]:
         return (self.target,)
@@ -139,6 +141,9 @@ class WoundsTaken(Targeted):
             entry, hit, sheet.wounds, hit, self.wounds, self.cap,
             vitals=_vitals(sheet), occasion=_occasion_of_hit(state, sheet.id, hit),
         )  # fmt: skip
+        if self.burst:
+            earlier = sheet.blow.hits if sheet.blow.burst == self.burst else ()
+            blow = blow._replace(burst=self.burst, earlier=earlier, for_shaken=self.for_shaken)
         wounds, undone = wounds_after(sheet, blow, 0), sheet.blow.undone
         if undone and (sheet.blow.at, undone[1]) == (entry, wounds):
             # A reroll put back just what it took, which must not end anyone else's rerolls.

@@ -175,7 +175,7 @@ def _built_in_named(kind: str, name: str) -> str | None:
     spelt = {
         "moves": MOVE_NAMES,
         "conditions": CONDITIONS,
-        "usual_modifiers": names_of(built_in.USUAL_MODIFIERS["deluxe"]),
+        "usual_modifiers": names_of(built_in.USUAL_MODIFIERS["adventure"]),
     }
     return spelt[kind].find(name) if kind in spelt else None
 

@@ -38,7 +38,7 @@ class TracksKept(Event):
                 state.change(id, blow=closed(blow))
             else:
                 before = track_on(state.sheet(id), "wounds").hold(blow.before + by)
-                state.change(id, blow=blow._replace(before=before))
+                state.change(id, blow=blow._replace(before=before, earlier=()))
 
 
 def tracks_kept(seen: State, ruled: State) -> TracksKept:

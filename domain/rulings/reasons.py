@@ -5,6 +5,8 @@ REASONS = {
     "basis_changed": "It relies on #{was}, which is no longer as it was.",
     "basis_struck": "It follows from #{was}, which is struck.",
     "sheet_gone": "It needs the sheet made in #{was}, which is struck.",
+    "not_stunned": "{name} would not have been Stunned.",
+    "stunned": "{name} would have been Stunned.",
     "rule_gone": "It needs a rule that was defined in #{was}, which is struck.",
     "undefined": "It names a stat, track or condition that is no longer in the rulebook.",
     "cannot_pay": "{name} would not have had enough to pay.",

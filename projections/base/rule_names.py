@@ -39,6 +39,6 @@ class RuleNames:
 
 def usual_name(id: str, name: str, translator: Translator) -> str:
     """A built-in usual modifier whose value has been changed has its name in each language."""
-    built_in = USUAL_MODIFIERS["deluxe"].get(id)
+    built_in = USUAL_MODIFIERS["adventure"].get(id)
     declared = built_in.name if built_in else ""
     return translator.say(declared) if declared and declared == name else name

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing_extensions import TypedDict
 
 from domain.combat.attacks import AttackMade
-from domain.combat.damage import DamageRolled, Effect
+from domain.combat.damage import DamageRolled, DamageThrown
 from domain.combat.rounds import RoundDealt
 from domain.engine.revisions import Version
-from domain.model.play import Outcome
+from domain.model.play import Effect, Outcome
+from domain.model.values import Hand
 from projections.base.reading import Reading, picked, unstruck
 from projections.base.translator import Translator
 from projections.base.wording import as_read
@@ -56,12 +57,16 @@ def _standing(r: Reading, first: int, last: int, *kinds: str) -> Iterator[Versio
 
 
 def rounds(r: Reading, first: int, last: int) -> list[RoundInFight]:
-    """Those after entry `first` and up to `last`."""
-    return [
-        {"entry": version.number, "round": lead.round, "order": order_of(lead.hands)}
-        for version in _standing(r, first, last, "round")
-        if type(lead := version.events[0]) is RoundDealt
-    ]
+    """Those after entry `first` and up to `last`. Newcomers are in the round that they joined."""
+    found: list[RoundInFight] = []
+    hands: tuple[Hand, ...] = ()
+    for number, _, (lead, *_), _ in _standing(r, first, last, "round"):
+        if type(lead) is RoundDealt and lead.beside and found:
+            found[-1]["order"] = order_of(hands := hands + lead.hands)
+        elif type(lead) is RoundDealt:
+            hands = lead.hands
+            found.append({"entry": number, "round": lead.round, "order": order_of(hands)})
+    return found
 
 
 def attacks(r: Reading, first: int, last: int, translator: Translator) -> list[AttackInFight]:
@@ -85,15 +90,17 @@ def attacks(r: Reading, first: int, last: int, translator: Translator) -> list[A
                 "summary": summary(r, events, translator),
             }
         elif type(lead) is DamageRolled and (attack := found.get(lead.of)):
+            counts = tried[number].counts.events
+            assert isinstance(best := counts[0], DamageThrown)
             attack["damage"].append(
                 {
                     "entry": number,
-                    "target": lead.target,
-                    "total": lead.total,
-                    "against": lead.against,
-                    "outcome": lead.outcome,
-                    "wounds": lead.wounds,
-                    "summary": summary(r, events, translator),
+                    "target": best.target,
+                    "total": best.total,
+                    "against": best.against,
+                    "outcome": best.outcome,
+                    "wounds": best.wounds,
+                    "summary": summary(r, counts, translator),
                 }
             )
     return list(found.values())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from domain.combat.attacks import AttackMade, Fired
-from domain.combat.damage import DamageRolled
+from domain.combat.damage import DamageRolled, DamageThrown
 from domain.combat.going_down import GoingDown, thins_a_unit
 from domain.engine.revisions import Version, current
 from domain.engine.throws import Throw
@@ -35,7 +35,7 @@ def throws_by(r: Reading, id: str, after: int, last: int) -> list[int]:
     return [
         number
         for number, _, (lead, *_) in picked(r, numbers).values()
-        if isinstance(lead, Fired | DamageRolled) and lead.character == id
+        if isinstance(lead, Fired | DamageThrown) and lead.character == id
     ]
 
 
@@ -73,12 +73,12 @@ def put_down_by(
     The entries are in order. Only the stretches of the log around their hits are folded.
     """
     going_down, state, reached = GoingDown(), State(), 0
-    for version in standing:
-        number, hit = version.number, version.events[0]
-        if type(hit) is not DamageRolled or hit.character != id or not hit.wounds:
+    for number, tried in outcomes(standing).items():
+        hit, version = tried.first.events[0], tried.counts
+        if type(hit) is not DamageRolled or hit.character != id or not tried.throw.wounds:
             continue
         if hit.target in r.state.units:
-            if thins_a_unit(version, partial(r.state_before, number)):
+            if thins_a_unit(version, partial(r.state_before, version.number)):
                 yield number, hit
             continue
         if not reached or number - reached > _NEAR:

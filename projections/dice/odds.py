@@ -117,6 +117,7 @@ def odds(
             character=character,
             target=target,
             weapon=weapon,
+            trait=trait,
             against=against,
             shots=shots,
             modifiers=own,

@@ -157,14 +157,16 @@ class RunningTotals:
 
 
 def _score_of(events: Sequence[Event], state: State) -> Score | None:
-    """The score of a whole entry, if it has any. Of the wounds only the characters' count."""
+    """The score of a whole entry, if it has any. Only a character's wounds are counted as taken."""
     lead, scores = events[0], [score for event in events if (score := event.score())]
     # A reroll that wounds nobody still takes the place of a roll that did.
     if lead.is_outdone() or not (scores or lead.rethrows()):
         return None
-    wounds = (hit for score in scores for hit in score.wounds if hit[0] in state.characters)
+    whole, hits = lead.score() or _NO_SCORE, (hit for score in scores for hit in score.wounds)
+    wounds = (hit for hit in hits if whole.role == "soak" or hit[0] in state.characters)
     figures = (figure for score in scores for figure in score.figures)
-    return (lead.score() or _NO_SCORE)._replace(figures=tuple(figures), wounds=tuple(wounds))
+    spared = next((score.spared for score in scores if score.spared), None)
+    return whole._replace(figures=tuple(figures), wounds=tuple(wounds), spared=spared)
 
 
 def _counted(
@@ -174,6 +176,7 @@ def _counted(
     party: list[str] = []
     result = losses = _NO_SCORE
     soaked: dict[str, int] = {}
+    spared = None
     for number, part in thread:
         match part.role:
             case "joining":
@@ -186,6 +189,7 @@ def _counted(
                 losses = part
             case "soak":
                 soaked.update(part.wounds)
+                spared = part.spared
             case "closing":
                 result = Score(figures=(("closed_by", number),))
             case "result":
@@ -201,10 +205,10 @@ def _counted(
     for figure, amount in losses.figures:
         yield from credit(party, figure, amount)
     for figure, amount in result.figures:
-        left = _felt(amount - sum(soaked.values())) if figure == "wounds_dealt" else amount
-        yield from credit(result.heroes, figure, left)
+        left = _felt(amount - sum(soaked.values())) - bool(spared)
+        yield from credit(result.heroes, figure, left if figure == "wounds_dealt" else amount)
     for hero, wounds in result.wounds:
-        felt = _felt(wounds - soaked.get(hero, 0))
+        felt = _felt(wounds - soaked.get(hero, 0)) - (hero == spared)
         if mission and hero not in sent():
             yield ("hero", hero), "wounds", felt
             yield ("bystander", mission, hero), "wounds", felt

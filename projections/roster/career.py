@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from domain.combat.damage import DamageRolled
+from domain.combat.damage import DamageThrown
 from domain.combat.recovery import BleedingOut
 from domain.engine.events import Event
 from domain.engine.revisions import Version, own
@@ -15,14 +15,16 @@ from domain.model.play import Attempt
 from domain.model.sheets import Absence, Character, Fate, Seat
 from domain.model.state import State
 from domain.model.tracks import TRACKS
+from domain.rerolls.of_damage import DamageRerolled
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.incapacitation import StayingDown
 from domain.rolls.soaks import WoundsSoaked
 from domain.rolls.trait_rolls import Stake
-from domain.rolls.wounding import Wounding
+from domain.rolls.wounding import Wounding, take_back_blow
 from domain.roster.adjustments import TrackAdjusted
 from domain.roster.characters import CharacterEnlisted, InjuriesChanged, Transferred, WildCardSet
 from domain.roster.fates import FateMet, ReturnedToDuty, WentAbsent
+from domain.roster.hardiness import HardinessSet
 from domain.roster.tracks import FatigueChanged, Targeted, WoundsChanged, WoundsTaken
 from domain.roster.vehicles import VehicleAdded, VehicleChanged, VehicleDestroyed
 from domain.rulings.kept_tracks import TracksKept
@@ -34,7 +36,7 @@ Turning = Literal[Fate, Absence, "returned"]
 _FOLDED = {
     *(CharacterEnlisted, WoundsTaken, WoundsSoaked, WoundsChanged, InjuriesChanged),
     *(FatigueChanged, WildCardSet, Transferred, FateMet, WentAbsent, ReturnedToDuty),
-    *(VehicleAdded, VehicleChanged, VehicleDestroyed),
+    *(VehicleAdded, VehicleChanged, VehicleDestroyed, HardinessSet),
 }
 _DEADLY: dict[str, Stake] = {"incapacitation": StayingDown(), "bleeding": BleedingOut()}
 
@@ -47,7 +49,7 @@ class HarmTaken:
     size: int = 0
     soaked: int = 0
     injury: str | None = None
-    damage: DamageRolled | None = None
+    damage: DamageThrown | None = None
 
     @property
     def wounds(self) -> int:
@@ -83,6 +85,7 @@ class Career:
         self._id, self._sheets, self._state = id, {id, *vehicles}, State()
         self._harms: dict[int, list[HarmTaken]] = {}  # By the entry that a reroll or a soak names.
         self._held: dict[Post, Spell] = {}
+        self._spared: dict[int, int | None] = {}  # By the hit whose soak spared it.
         self._fate: Fate | Absence | None = None
         for version in versions:
             version.fold(self._state, self._evolve)
@@ -97,14 +100,28 @@ class Career:
         first = lead.rethrows() or number
         if type(lead) is TraitRerolled and lead.counts and self._id in lead.touches():
             self._take_back(lead, number)
+        elif type(lead) is DamageRerolled and lead.counts and lead.target == self._id:
+            self._harms.pop(lead.of, None)
+            take_back_blow(state, self._id, lead.of, number)
         for event in filter(self._concerns, own(events)):
             self._harms.setdefault(first, []).extend(self._harms_in(event, lead, number))
-            if type(event) is WoundsSoaked:
-                for harm in self._harms.get(event.hit, ()):
-                    harm.soaked = event.wounds + event.spare
+            if type(event) is WoundsSoaked and event.target == self._id:
+                self._soak(event)
             event.evolve(state, number)
         if self._id in self._state.characters:
             self._note(number)
+
+    def _soak(self, soak: WoundsSoaked) -> None:
+        """A reroll of it takes the place of all that it did."""
+        amounts = {
+            self._spared.get(soak.hit): 0,
+            soak.spares: 1,
+            soak.hit: soak.wounds + soak.spare,
+        }
+        self._spared[soak.hit] = soak.spares
+        for hit, amount in amounts.items():
+            for harm in self._harms.get(hit or 0, ()):
+                harm.soaked = amount
 
     def _concerns(self, event: Event) -> bool:
         if type(event) not in _FOLDED:
@@ -120,7 +137,7 @@ class Career:
         elif type(event) is InjuriesChanged and event.kind == "lasting":
             yield from (HarmTaken(number, "injury", None, injury=name) for name in event.gained)
         elif type(event) is WoundsTaken:
-            damage = lead if type(lead) is DamageRolled else None
+            damage = lead if isinstance(lead, DamageThrown) else None
             yield HarmTaken(number, "hit", reason, event.wounds, damage=damage)
         elif type(event) is WoundsChanged:
             hero = self._state.characters[self._id]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from domain.combat.attacks import AttackMade
-from domain.combat.damage import DamageRolled
+from domain.combat.damage import DamageRolled, DamageThrown
 from domain.combat.rounds import RoundDealt
 from domain.engine.revisions import Version, own
 from domain.missions.briefings import HeroWithdrawn, MissionBriefed
@@ -42,7 +42,7 @@ from projections.story.diary import night_of
 _OF_A_VEHICLE = ("vehicle", "reveal", "roster", "change", "conclusion")
 
 
-def _inflicted(damage: DamageRolled | None) -> Inflicted:
+def _inflicted(damage: DamageThrown | None) -> Inflicted:
     return {
         "by": damage.character if damage else None,
         "weapon": damage.weapon.name if damage else None,

@@ -116,6 +116,8 @@ def _reason(r: Reading, modifier: Modifier, translator: Translator) -> str:
             return translator.term(cards.pretty(detail))
         case "factor" if detail == "shaken":  # Of troops: as a term it is the condition.
             return translator.say("shaken")
+        case "sheet" if detail:
+            return translator.say("wounds that are ignored")
         case "sheet":
             return translator.say("the sheet's bonus")
         case "stat" | "factor" | "edge" | "condition":

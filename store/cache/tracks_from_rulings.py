@@ -18,6 +18,7 @@ from domain.model.own_tracks import move_own, own_readings, own_tracks
 from domain.model.sheets import Unit
 from domain.model.state import State
 from domain.model.tracks import EXTRA_STATUSES, Track
+from domain.rerolls.of_damage import DamageRerolled
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.soaks import WoundsSoaked
 from domain.roster.sheet_diff import OWN_TRACK
@@ -52,7 +53,9 @@ class TracksFromRulings:
         """A soak or a reroll works on a sheet's latest blow, of which a ruling tells nothing."""
         if type(event) is WoundsSoaked:
             basis = event.hit
-        elif type(event) is TraitRerolled and event.counts and event.purpose != "trait":
+        elif (type(event) is DamageRerolled and event.counts) or (
+            type(event) is TraitRerolled and event.counts and event.purpose != "trait"
+        ):
             basis = event.of
         else:
             return False

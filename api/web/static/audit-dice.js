@@ -84,9 +84,9 @@ const Throws = (() => {
 
   // Each card's place among those left, as `Deck` in domain/combat/deck.py has it. When the deck
   // runs out, all but the cards in hand are shuffled.
-  function* dealt(hands, gone, table) {
+  function* dealt(hands, gone, table, inHand = []) {
     let left = DECK.filter((card) => !gone.includes(card));
-    const kept = [];
+    const kept = [...inHand];
     for (const { card: best, drawn = [best] } of hands) {
       for (const [taken, card] of drawn.entries()) {
         if (!left.length) left = DECK.filter((each) => ![...kept, ...drawn.slice(0, taken)].includes(each));
@@ -107,7 +107,7 @@ const Throws = (() => {
       for (const { name, sides, faces, table } of data.pools ?? []) {
         for (const face of faces) found.push({ pool: name, sides, face, table });
       }
-      if (isEvent(event, "RoundDealt")) found.push(...dealt(data.hands, data.gone ?? [], data.table));
+      if (isEvent(event, "RoundDealt")) found.push(...dealt(data.hands, data.gone ?? [], data.table, data.beside));
       else if (Array.isArray(data.cards)) found.push(...dealt(data.cards.map((card) => ({ card })), [], data.table));
     }
     return found;

@@ -1,17 +1,20 @@
 """Clauses about combat: rounds, attacks, damage and shaking it off."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
 from domain.combat.attacks import AttackMade, Fired
-from domain.combat.damage import DamageRolled, HitForgone
+from domain.combat.damage import DamageRolled, DamageThrown, HitForgone
 from domain.combat.fighters import in_order
+from domain.combat.passes import TurnPassed
 from domain.combat.recovery import ShakenOff
-from domain.combat.rounds import RoundDealt, TurnPassed
+from domain.combat.rounds import RoundDealt
 from domain.model.play import Outcome
 from domain.model.values import Weapon
 from domain.model.weapons import UNARMED
 from domain.rerolls.of_attacks import AttackRerolled
+from domain.rerolls.of_damage import DamageRerolled
 from domain.roster.characters import ConditionsChanged
 from domain.roster.tracks import BenniesChanged, ExtrasMoved, WoundsTaken
 from projections.base.translator import Sentence
@@ -34,9 +37,16 @@ _PIERCING = Sentence(
     "{name} deals {total} damage against Toughness {against}, less {pierced} pierced; {harm}"
 )
 
-says(TurnPassed, "{name} lets the turn pass")
 says(HitForgone, "{name} lets a hit of #{of} go, with no damage")
 says(ShakenOff, "{name} spends a benny and is no longer Shaken", alone=True)
+
+
+@tells(TurnPassed)
+def _passed(event: TurnPassed, telling: Telling) -> str:
+    name = telling.name(event.character)
+    if event.hold:
+        return telling.say("{name} holds, to act later", name=name)
+    return telling.say("{name} lets the turn pass", name=name)
 
 
 @tells(RoundDealt, alone=True)
@@ -47,6 +57,11 @@ def _round(event: RoundDealt, telling: Telling) -> str:
     )
     order = _first_few(hands, len(event.hands), telling)
     told = telling.say("Round {round}: {hands}", round=event.round, hands=order)
+    if event.beside:
+        told = telling.say("Round {round} is joined by {hands}", round=event.round, hands=order)
+    if event.holding:
+        names = _first_few(map(telling.name, event.holding), len(event.holding), telling)
+        told = telling.say("{round}; still holding: {names}", round=told, names=names)
     if not (lucky := [each.target for each in telling.events if type(each) is BenniesChanged]):
         return told
     if not event.errata:
@@ -84,12 +99,23 @@ def _score(event: Fired, telling: Telling) -> str:
 
 @tells(AttackMade)
 def _attack(event: AttackMade, telling: Telling) -> str:
-    return telling.say(
+    told = telling.say(
         "{name} attacks {target} with {weapon} ({score})",
         name=telling.name(event.character),
         target=telling.name(event.target),
         weapon=weapon_name(event.weapon, telling),
         score=_score(event, telling),
+    )
+    if not event.caught:
+        return told
+    caught = Counter(map(telling.name, event.caught))
+    names = (
+        telling.say("{name} ×{times}", name=name, times=times) if times > 1 else name
+        for name, times in caught.items()
+    )
+    others = _first_few(names, len(caught), telling)
+    return telling.say(
+        "{attack}, with a blast that also reaches {names}", attack=told, names=others
     )
 
 
@@ -115,13 +141,13 @@ def _rerolled(event: AttackRerolled, telling: Telling) -> str:
     )
 
 
-def _harm(event: DamageRolled, telling: Telling) -> str:
+def _harm(event: DamageThrown, telling: Telling) -> str:
     name, kinds = telling.name(event.target), set(map(type, telling.events))
     if event.outcome == "unharmed":
         return telling.say("{name} is unharmed", name=name)
     if nobody := [each for each in telling.events if type(each) is ExtrasMoved and each.fell == 0]:
         return telling.clause(nobody[0])
-    if ExtrasMoved in kinds:
+    if ExtrasMoved in kinds or (event.wounds and WoundsTaken not in kinds):
         return telling.say("{name} loses an Extra, wounded", name=name)
     if event.wounds:
         if ConditionsChanged in kinds:
@@ -151,9 +177,28 @@ def _damage(event: DamageRolled, telling: Telling) -> str:
     )
 
 
+@tells(DamageRerolled, alone=True)
+def _damage_again(event: DamageRerolled, telling: Telling) -> str:
+    name = telling.name(event.character)
+    if event.free:
+        told = telling.say("{name} gets a free reroll of the damage", name=name)
+    else:
+        told = telling.say("{name} spends a benny to reroll the damage", name=name)
+    if not event.counts:
+        return telling.say("{reroll} and does no better ({total})", reroll=told, total=event.total)
+    return telling.say(
+        "{reroll} ({total} against {against}); {harm}",
+        reroll=told,
+        total=event.total,
+        against=event.against,
+        harm=_harm(event, telling),
+    )
+
+
 @owes(DamageRolled)
-def _control_roll(event: DamageRolled, telling: Telling) -> str:
-    if not event.control_roll:
+@owes(DamageRerolled)
+def _control_roll(event: DamageThrown, telling: Telling) -> str:
+    if not event.control_roll or event.is_outdone():
         return ""
     return telling.say(
         "The GM calls for a control roll for {name}.", name=telling.name(event.target)

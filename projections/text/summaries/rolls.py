@@ -8,6 +8,7 @@ from domain.rolls.judging import TARGET_NUMBER, Result
 from domain.rolls.notation import as_stored
 from domain.rolls.soaks import Steadied, WoundsSoaked
 from domain.rolls.trait_rolls import TraitRolled
+from domain.rolls.turn_conditions import ConditionsWaning
 from projections.base.translator import Sentence
 from projections.text.summaries.telling import Telling, befalls, tells
 
@@ -30,6 +31,7 @@ _FOR_A_PURPOSE: dict[Purpose, Sentence] = {
     "natural_healing": Sentence("{name} rolls {trait} to heal ({outcome}, {score})"),
     "incapacitation": Sentence("{name} rolls {trait} to stay alive ({outcome}, {score})"),
     "recovery": Sentence("{name} rolls {trait} to recover ({outcome}, {score})"),
+    "stun": Sentence("{name} rolls {trait} to recover ({outcome}, {score})"),
     "bleeding": Sentence("{name} rolls {trait} against bleeding out ({outcome}, {score})"),
 }
 _REROLLS = {  # By whether it was free, and whether it counts.
@@ -67,6 +69,12 @@ def _rolled(event: TraitRolled, telling: Telling) -> str:
     gaps = _gaps(event, telling)
     if event.card:
         return _ON_A_CARD[event.outcome](telling.translator, card=telling.card(event.card), **gaps)
+    if event.purpose == "soak" and event.target:
+        return telling.say(
+            "{name} spends a benny to soak for {vehicle} with {trait} ({outcome}, {score})",
+            vehicle=telling.name(event.target),
+            **gaps,
+        )
     if sentence := _FOR_A_PURPOSE.get(event.purpose):
         target = event.target and telling.name(event.target)
         return sentence(telling.translator, patient=target, vehicle=target, **gaps)
@@ -97,7 +105,15 @@ def _soaked(event: WoundsSoaked, telling: Telling) -> str:
 def _own_soak(event: WoundsSoaked, telling: Telling) -> str:
     if not event.wounds:
         return telling.say("takes the whole hit")
-    return telling.count("shrugs off a wound", "shrugs off {n} wounds", event.wounds)
+    told = telling.count("shrugs off a wound", "shrugs off {n} wounds", event.wounds)
+    if event.spares:
+        return telling.say("{soak}, so #{number} is no wound", soak=told, number=event.spares)
+    return told
+
+
+@tells(ConditionsWaning)
+def _waning(event: ConditionsWaning, telling: Telling) -> str:
+    return ""
 
 
 @tells(DiceRolled)
