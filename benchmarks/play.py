@@ -9,7 +9,7 @@ from typing import Any
 
 from domain.base.inputs import EXTRAS
 from domain.base.refusals import Conflict
-from domain.combat import attacks, damage, fighters, recovery, rounds
+from domain.combat import attacks, damage, fighters, passes, recovery, rounds
 from domain.engine.context import Order
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
@@ -136,7 +136,7 @@ class Club:
             self.give(recovery.shake_off, fighter)
             return
         if not (targets := [id for id in foes if fighters.can_fight(self._state.sheet(id))]):
-            self.give(rounds.pass_turn, fight)
+            self.give(passes.pass_turn, fight)
             return
         target = self._chance.choice(targets)
         shot = self.give(attacks.attack, character=fighter, target=target)

@@ -222,8 +222,8 @@ Commas = Annotated[
 _CHANCES = (
     ("move", "character", "stat", "target", "factors", "advantage"),
     ("damage", "target"),
+    ("target", "character", "weapon", "trait", "shots", "against"),
     ("trait", "character", "card", "mission", "unskilled", "opposed", "wild_card", "against"),
-    ("target", "character", "weapon", "shots", "against"),
 )
 
 
@@ -231,7 +231,7 @@ class Chances(AsOf):
     damage: Annotated[int, Field(ge=1, le=MAX_ENTRY)] | None = None
     """The entry of an attack, for the damage of its next hit."""
     character: Name | None = Field(None, validate_default=True)
-    """Needed, except for damage. An attack's may be a unit."""
+    """Needed, except for damage. It may be a unit, but not for a move."""
     modifier: Annotated[int, Field(ge=-100, le=100)] = 0
     """The roll's own, on top of those of the moment."""
     trait: Name | None = None

@@ -36,6 +36,7 @@ from projections.log import log, occasions
 from projections.log.log import LogEntry
 from projections.roster.namesakes import namesakes
 from projections.table.waiting import waiting_for
+from projections.table.waiting_in_a_fight import own_soak
 from store.desk import Desk
 from store.sequels import Kin, kin_of
 
@@ -135,7 +136,7 @@ class PageContext:
 
     def soak(self, id: str | None) -> int | None:
         """The hit that the character can still soak, whoever plays them."""
-        return self._everyones_offers.entry("soak", id) if id else None
+        return own_soak(self._everyones_offers, id) if id else None
 
     def falls(self, id: str) -> bool:
         """Whether the character's incapacitation roll is still to be made."""

@@ -6,12 +6,15 @@ from domain.model.access import Actor
 from domain.model.definitions import OwnTrack
 from domain.model.own_tracks import own_readings, own_tracks
 from domain.model.rulebook import in_force
-from domain.model.sheets import Sheet
+from domain.model.sheets import Sheet, Vehicle
 from domain.model.state import State
 from domain.model.tracks import is_in_use
 from domain.roster.adjustments import may_adjust, tracks_of
 from projections.base.rule_names import RuleNames
 from projections.base.translator import Translator
+
+AT_A_TAP = ("distracted", "vulnerable", "stunned")
+_MOST_AT_A_TAP = 12
 
 
 class Gauge(NamedTuple):
@@ -54,8 +57,16 @@ class PageRules(RuleNames):
     def may_move(self, holder: str) -> bool:
         return any(each.may_lower or each.may_raise for each in self.gauges(holder))
 
+    def conditions_at_a_tap(self, sheet: Sheet) -> dict[str, str | None]:
+        """Each with the name that the sheet has for it, if it has it."""
+        if isinstance(sheet, Vehicle):
+            return {}
+        book, held = self.book, {self.book.condition_id(name): name for name in sheet.conditions}
+        ids = (*(AT_A_TAP if book.uses("combat") else ()), *in_force(book.conditions))
+        return {id: held.get(id) for id in ids[:_MOST_AT_A_TAP]}
+
     def conditions_to_give(self) -> list[str]:
         book = self.book
-        savage = ("shaken", "bleeding", "stable") if book.is_savage else ()
+        savage = (*AT_A_TAP, "shaken", "bleeding", "stable") if book.is_savage else ()
         moves = ("exhausted", "pinned", "spotted") if book.uses("moves") else ()
         return [*dict.fromkeys((*in_force(book.conditions), *savage, *moves))]

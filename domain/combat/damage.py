@@ -268,8 +268,7 @@ class RollDamage(Narrated):
     target: Name | None = None
     """Whom this hit falls on, if not the attack's target: shots can be spread."""
     hit: Annotated[int, Field(strict=True, ge=1, le=MOST_IN_A_BLAST)] | None = None
-    """Which of the attack's hits, from 1 for the best, or for a blast's target. Without it, the first that is
-    left."""
+    """Which of the attack's hits, from 1 for the best or a blast's target. Without it, the next."""
     forgo: StrictBool = False
     """Let the hit go, with no damage."""
 

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from domain.combat.damage import DamageThrown
 from domain.combat.fighters import can_fight
 from domain.engine.revisions import Ruled, Version
+from domain.model.sheets import Character, Vehicle
 from domain.model.state import State
+from domain.model.tracks import usual_extent
 from domain.rolls.soaks import WoundsSoaked
 
 
@@ -52,6 +54,17 @@ class GoingDown:
         yield
         if hit in self._settled_in:
             self._settled_in[hit] = None if can_fight(state.sheet(target)) else version.number
+        if target not in state.units and (sheet := state.wounded(target)).blow.earlier:
+            self._weigh_the_burst(sheet, version)
+
+    def _weigh_the_burst(self, sheet: Character | Vehicle, version: Version) -> None:
+        """A soak of one of its earlier hits can change which hit it is that puts them down."""
+        hits, limit = sheet.blow.hits, usual_extent(sheet, "wounds")
+        soaked = next((e.hit for e in version.events if type(e) is WoundsSoaked), None)
+        afters = (*(hit.before for hit in hits[1:]), sheet.wounds) if soaked else ()
+        for hit, after in zip(hits, afters, strict=False):
+            told_in = version.number if hit.entry == soaked else hit.entry
+            self._settled_in[hit.entry] = told_in if hit.before <= limit < after else None
 
     def settled_in(self, damage: int) -> int | None:
         """The entry that leaves the target of that damage down, or None if it put nobody down."""

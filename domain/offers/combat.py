@@ -83,14 +83,14 @@ def _own_hits(state: State, viewer: Actor) -> Iterator[Attack]:
     return (hit for hit in hits_of_the_fight(state) if viewer.acts_for(state.sheet(hit.character)))
 
 
-def _takes_damage(target: Sheet, hit: Attack) -> bool:
+def takes_damage(target: Sheet, hit: Attack) -> bool:
     return can_be_hit(target) and pierced(target, hit.weapon) is not None
 
 
 def damage(state: State, viewer: Actor) -> Iterator[Offer]:
     """An attack's next hit falls on the target that it was aimed at."""
     for hit in _own_hits(state, viewer):
-        if _takes_damage(state.sheet(hit.next_target), hit):
+        if takes_damage(state.sheet(hit.next_target), hit):
             yield Offer("damage", hit.character, hit.entry, targets=(hit.next_target,))
 
 
@@ -99,7 +99,7 @@ def spread(state: State, viewer: Actor) -> Iterator[Offer]:
     sheets = state.sheets().values()
     for hit in _own_hits(state, viewer):
         if viewer.is_gm or may_spread(hit):
-            targets = tuple(sheet.id for sheet in sheets if _takes_damage(sheet, hit))
+            targets = tuple(sheet.id for sheet in sheets if takes_damage(sheet, hit))
             yield Offer("spread", hit.character, hit.entry, targets=targets)
 
 

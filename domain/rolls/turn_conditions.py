@@ -11,7 +11,7 @@ from domain.roster.tracks import Targeted
 
 
 class ConditionsWaning(Targeted):
-    """They end with the holder's turn in this round: when the next one acts, or at the next deal."""
+    """They end with the holder's turn in this round: when the next acts, or at the next deal."""
 
     conditions: tuple[str, ...]
 

@@ -23,6 +23,8 @@ class RoundInFight(TypedDict):
     entry: int
     round: int
     order: list[Place]
+    holding: list[str]
+    """Those who were still holding at the deal, and so got no card."""
 
 
 class DamageInFight(TypedDict):
@@ -65,7 +67,8 @@ def rounds(r: Reading, first: int, last: int) -> list[RoundInFight]:
             found[-1]["order"] = order_of(hands := hands + lead.hands)
         elif type(lead) is RoundDealt:
             hands = lead.hands
-            found.append({"entry": number, "round": lead.round, "order": order_of(hands)})
+            order, holding = order_of(hands), list(lead.holding)
+            found.append({"entry": number, "round": lead.round, "order": order, "holding": holding})
     return found
 
 
@@ -91,7 +94,8 @@ def attacks(r: Reading, first: int, last: int, translator: Translator) -> list[A
             }
         elif type(lead) is DamageRolled and (attack := found.get(lead.of)):
             counts = tried[number].counts.events
-            assert isinstance(best := counts[0], DamageThrown)
+            best = counts[0]
+            assert isinstance(best, DamageThrown)
             attack["damage"].append(
                 {
                     "entry": number,

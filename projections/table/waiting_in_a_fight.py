@@ -41,12 +41,17 @@ def steps_of_the_fight(r: Reading, offered: Offers) -> Iterator[FightStep]:
         yield FightStep("round", None, round.entry)
 
 
+def own_soak(offered: Offers, hero: str) -> int | None:
+    """The first hit on the hero that they can soak. An Ace may have one on a vehicle besides."""
+    return next((offer.entry for offer in offered.all("soak", hero) if not offer.targets), None)
+
+
 def soak_awaited(r: Reading, offered: Offers, hero: Character) -> int | None:
     """The hit whose soak play waits for.
 
     A hero who has rolled or attacked since has taken the hit. An enemy's lapses with the round.
     """
-    state, hit = r.state, offered.entry("soak", hero.id)
+    state, hit = r.state, own_soak(offered, hero.id)
     if not hit or (hero.side == "enemy" and state.round and hit < state.round.entry):
         return None
     since = [attack.entry for attack in state.attacks.get(hero.id, ())]

@@ -257,7 +257,7 @@ def reroll(s):
 @often(6)
 def soak(s):
     hero = s.hero(lambda hero: hero.bennies and soaks.open_to_soak(s.state, hero))
-    return propose(soaks.soak, soaks.open_to_soak(s.state, hero), **s.throw())
+    return propose(soaks.soak, s.one(soaks.open_to_soak(s.state, hero)), **s.throw())
 
 
 @often(3)

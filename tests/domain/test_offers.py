@@ -8,7 +8,7 @@ from itertools import count
 from typing import get_args
 
 from domain.base.refusals import Conflict, Invalid, Refusal
-from domain.combat import attacks, damage, recovery, rounds
+from domain.combat import attacks, damage, passes, recovery, rounds
 from domain.engine.decide import trial
 from domain.engine.dice import NeedsDice
 from domain.housekeeping import settings
@@ -27,7 +27,7 @@ from tests.domain.random_rules import RULES
 from tests.domain.random_rulings import undo_the_latest
 from tests.domain.random_scene import WHY, Pass, Scene, propose
 
-FORCED = ("award", "move", "turn", "attack", "pass", "recovery", "incapacitation")
+FORCED = ("award", "move", "turn", "attack", "pass", "hold", "recovery", "incapacitation")
 
 
 def hand_out(s, mission):
@@ -108,7 +108,14 @@ COMMANDS = {
     "award": award,
     "round": lambda s, o: propose(rounds.deal_round, s.state.engagement.id),
     "attack": lambda s, o: propose(attacks.attack, character=o.character, target=s.one(o.targets)),
-    "pass": lambda s, o: propose(rounds.pass_turn, s.state.engagement.id, character=o.character),
+    "pass": lambda s, o: propose(passes.pass_turn, s.state.engagement.id, character=o.character),
+    "hold": lambda s, o: propose(
+        passes.pass_turn, s.state.engagement.id, character=o.character, hold=True
+    ),
+    "release": lambda s, o: propose(passes.pass_turn, s.state.engagement.id, character=o.character),
+    "newcomers": lambda s, o: propose(
+        rounds.deal_newcomers, s.state.engagement.id, fighters=[s.one(o.targets)]
+    ),
     "damage": lambda s, o: propose(damage.roll_damage, o.entry),
     "spread": lambda s, o: propose(damage.roll_damage, o.entry, target=s.one(o.targets)),
     "forgo": lambda s, o: propose(damage.roll_damage, o.entry, forgo=True),
@@ -119,7 +126,7 @@ COMMANDS = {
     "roll": lambda s, o: propose(expressions.roll, character=o.character, trait="vigor"),
     "reroll": lambda s, o: propose(rerolls.reroll, o.entry),
     "free_reroll": lambda s, o: propose(rerolls.reroll, o.entry, free=True),
-    "soak": lambda s, o: propose(soaks.soak, o.entry),
+    "soak": lambda s, o: propose(soaks.soak, o.entry, target=next(iter(o.targets), None)),
     "healing": lambda s, o: propose(healing.heal, character=o.character, target=s.one(o.targets)),
     "natural_healing": lambda s, o: propose(healing.heal, target=o.character),
     "repair": lambda s, o: propose(healing.repair, character=o.character, target=s.one(o.targets)),

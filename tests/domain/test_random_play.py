@@ -42,7 +42,7 @@ from domain.missions.turns import DeedDone
 from domain.model.access import ADMIN, Actor
 from domain.model.own_tracks import holders, own_readings
 from domain.model.state import State
-from domain.model.tracks import TRACKS, reading
+from domain.model.tracks import TRACKS, reading, track_on
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.trait_rolls import TraitRolled
 from domain.roster.awards import Awarded
@@ -96,6 +96,7 @@ MUST_HAPPEN = {
     *("WordsErased", "CampaignClosed", "domain.erasures.erasures.forget_member"),
     *("AwardInReport", "AwardReported", "PastImported"),
     *("RulesDefined", "RuleSetsChosen", "OwnTrackChanged", "an own move", "an end", "rule_gone"),
+    *("DamageRerolled", "ConditionsWaning", "HardinessSet", "stun", "hold", "caught", "beside"),
     *("no_hit", "not_shaken", "not_bleeding", "HitForgone", "ExtrasFated"),
 }
 
@@ -220,6 +221,7 @@ class RandomTable(RuleBasedStateMachine):
         self.tally.update(["entries", name_of(order)])
         self.tally["an own move"] += entry.header["kind"] == "move" and bool(entry.events[0].own)
         self.tally["an end"] += any(getattr(event, "reached", None) for event in entry.events)
+        self.tally.update(filter(vars(entry.events[0]).get, ("hold", "caught", "beside")))
         self.tally["a secret roll"] += is_secret_roll(entry.events)
         self.tally.update(type(event).__name__ for event in entry.events)
         self.tally.update(e.purpose for e in entry.events if isinstance(e, TraitRolled))
@@ -314,9 +316,9 @@ class RandomTable(RuleBasedStateMachine):
         hits, dealt = {}, set()
         for number, (lead, *_) in standing(self.view, self.view.head):
             if isinstance(lead, Fired) and getattr(lead, "counts", True):
-                hits[lead.rethrows() or number] = [
-                    shot.outcome for shot in lead.results if shot.hits
-                ]
+                first = current(self.view, self.view.entry(lead.rethrows() or number))
+                blows = lead.results * (1 + len(first.events[0].caught))
+                hits[first.number] = [shot.outcome for shot in blows if shot.hits]
             elif isinstance(lead, DamageRolled):
                 assert hits[lead.of][lead.shot] == "raise" or not lead.raised, number
                 assert (lead.of, lead.shot) not in dealt, number
@@ -325,7 +327,8 @@ class RandomTable(RuleBasedStateMachine):
     @invariant()
     def tracks_stay_in_range(self):
         for sheet in self.view.state.sheets().values():
-            for name, track in TRACKS[type(sheet)].items():
+            for name in TRACKS[type(sheet)]:
+                track = track_on(sheet, name)
                 assert track.lowest <= reading(sheet, name) <= track.highest, (sheet.id, name)
         state = self.view.state
         for holder in holders(state):

@@ -10,6 +10,7 @@ from projections.base.translator import ENGLISH
 from projections.base.wording import as_read
 from projections.combat import engagements
 from projections.log.chronology import Chronology
+from projections.log.outcomes import outcomes
 from projections.missions import missions
 from projections.roster import sheets, totals
 from projections.service_record import service_record
@@ -44,24 +45,34 @@ def wounding_blows(view):
     """Each one's entry, its dealer, the wounds left after a soak, and whether they felled."""
     versions = [as_read(view, entry) for entry in view.entries(1, view.head)]
     standing = [v for v in versions if v.stands and v.number not in view.docket.rulings]
-    soaked = {
-        event.hit: event.wounds + event.spare
+    soaks = {
+        event.hit: (version.number, event)
         for version in standing
         for event in version.events
         if type(event) is WoundsSoaked
     }
-    for number, revision, (hit, *_), _ in standing:
-        if type(hit) is DamageRolled and hit.wounds:
+    soaked = {soak.spares: 1 for _, soak in soaks.values()}
+    soaked |= {hit: soak.wounds + soak.spare for hit, (_, soak) in soaks.items()}
+    for number, (first, counts, _) in outcomes(standing).items():
+        hit, revision = counts.events[0], first.revision
+        if type(first.events[0]) is DamageRolled and hit.wounds:
             wounds = max(0, hit.wounds - soaked.get(number, 0))
             target = view.state_before(number).sheet(hit.target)
             if isinstance(target, Unit):
                 down = True
             else:
                 limit = target.out_at if isinstance(target, Character) else target.wrecked_at
-                down = target.wounds < limit <= target.wounds + wounds
-                down &= not isinstance(target, Character) or target.can_act  # A captive was out.
+                before, was_out = (
+                    target.wounds,
+                    isinstance(target, Character) and not target.is_up_with(0),
+                )
+                for entry, soak in soaks.values():  # Of an earlier hit of its burst.
+                    if soak.hit < number < entry and soak.target == hit.target:
+                        blow = view.state_before(entry + 1).sheet(hit.target).blow
+                        before = blow.hit_of(number).before if blow.hit_of(number) else before
+                down = before < limit <= before + wounds and not was_out
                 if revision and revision.kept:  # The ruling may have left the target unhurt.
-                    down &= view.state_before(number + 1).sheet(hit.target).wounds >= limit
+                    down &= view.state_before(counts.number + 1).sheet(hit.target).wounds >= limit
             yield number, hit.character, min(wounds, 4), down
 
 

@@ -4,7 +4,7 @@
 //                 {a.path} filled from the answer; data-method; data-if-match; data-edits, for one that overwrites:
 //                 the page is brought up to date first, and the command is for that moment only
 //   on a button:  its own name and value; formaction; data-go; data-method; data-confirm;
-//                 data-preview, if its answer is one; data-adds, see below
+//                 data-preview, if its answer is one; data-adds, see below; data-hits, to send it for each
 //   on an option: data-confirm, which is asked while it is the one picked
 // An answer in HTML is shown in the slot. A form with a file sends that file as the body, and its
 // other fields in the address, as a form whose own method is DELETE does.
@@ -136,6 +136,18 @@ const forms = (() => {
     return refusal ?? (dice && post(form, request));
   }
 
+  // Gives the last answer. A refusal, or a pad that is closed, leaves the rest of the hits to roll.
+  async function forEachHit(form, request) {
+    const sent = (each) => (each.real ? withRealDice(form, each) : post(form, each));
+    if (!request.button?.dataset.hits) return sent(request);
+    let response;
+    for (const hit of JSON.parse(request.button.dataset.hits)) {
+      response = await sent({ ...request, body: { ...request.body, hit } });
+      if (!response?.ok) break;
+    }
+    return response;
+  }
+
   // A request with an `ifMatch` of its own is told if an entry got in first.
   async function send(form, request) {
     if (form.ariaBusy || !ready(form)) return;
@@ -144,7 +156,7 @@ const forms = (() => {
     outdated.delete(form);
     const slot = slotOf(form); // A preview's goes with the next entry, and must take it along.
     try {
-      const response = await ("edits" in form.dataset ? edit(form, request.button) : request.real ? withRealDice(form, request) : post(form, request));
+      const response = await ("edits" in form.dataset ? edit(form, request.button) : forEachHit(form, request));
       if (request.ifMatch && response.status === 412) return "overtaken";
       if (response) await settle(form, request, response, slot);
     } catch {

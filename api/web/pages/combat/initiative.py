@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from domain.combat.fighters import can_fight, in_order, yet_to_act
+from domain.combat.fighters import can_fight, holders, in_order, yet_to_act
 from domain.model.play import JOKERS
 from domain.model.sheets import Sheet
 from domain.model.state import State
@@ -11,33 +11,41 @@ from projections.base.translator import Translator
 
 class FighterInOrder(NamedTuple):
     fighter: Sheet
-    card: str
+    card: str | None  # One who was holding at the deal has none.
     due: bool
     acted: bool
     down: bool
+    holding: bool
 
 
 def order_of_play(state: State) -> list[FighterInOrder]:
     """The round's fighters, from the Ace down. Without a round there are none."""
-    waiting = [hand.fighter for hand in yet_to_act(state)]
-    found = []
-    for hand in in_order(state.round.hands if state.round else ()):
-        if sheet := state.find(hand.fighter):
-            able, due = can_fight(sheet), waiting[:1] == [sheet.id]
-            found.append(
-                FighterInOrder(sheet, hand.card, due, able and sheet.id not in waiting, not able)
-            )
+    if not (round := state.round):
+        return []
+    waiting, found = [hand.fighter for hand in yet_to_act(state)], []
+    dealt = ((hand.fighter, hand.card) for hand in in_order(round.hands))
+    for id, card in (*((id, None) for id in round.held_over), *dealt):
+        if sheet := state.find(id):
+            able, due = can_fight(sheet), waiting[:1] == [id]
+            holding = able and id in round.holding
+            acted = able and id not in waiting and not holding
+            found.append(FighterInOrder(sheet, card, due, acted, not able, holding))
     return found
 
 
 def cue(state: State, translator: Translator) -> str:
     """Whose turn it is. A Joker holds nobody up, so whoever comes next is named too."""
     hands = yet_to_act(state)
-    if not hands:
-        return translator.say("Everyone has acted.")
 
     def name(sheet: Sheet) -> str:
         return translator.aliases.get(sheet.id, sheet.name)
+
+    if not hands and (holding := holders(state)):
+        return translator.say(
+            "Still holding: {names}.", names=translator.series(map(name, holding))
+        )
+    if not hands:
+        return translator.say("Everyone has acted.")
 
     first = name(hands[0].left[0])
     following = next((hand for hand in hands if hand.card not in JOKERS), hands[0])

@@ -17,6 +17,7 @@ from domain.model.weapons import weapons_at_hand
 from domain.moves import aiming
 from domain.moves.named_rules import deals_damage
 from domain.offers import Offer
+from domain.offers.combat import takes_damage
 
 FEW_ENEMIES = 8  # With more, the roster is a bestiary, and not all of it is in this fight.
 
@@ -97,7 +98,18 @@ class Targets:
 
     def of_next_hit(self, attack: Attack) -> str | None:
         """A spare hit is aimed at nobody until someone is picked."""
-        return attack.target if can_be_hit(self._state.sheet(attack.target)) else None
+        return attack.next_target if can_be_hit(self._state.sheet(attack.next_target)) else None
+
+    def in_the_blast(self, attack: Attack) -> dict[int, str]:
+        """Those whom its damage can still fall on, by the number of their hit."""
+        left = {n + 1: attack.target_of(n) for n in attack.hits_left if attack.caught}
+        return {n: id for n, id in left.items() if takes_damage(self._state.sheet(id), attack)}
+
+    def newcomers(self) -> list[tuple[Sheet, bool]]:
+        """Who could join the round, each with whether they came on the roster during it."""
+        offer, round = self._offers.get("newcomers"), self._state.round
+        sheets = self._unbeaten(offer.targets) if offer else []
+        return [(sheet, bool(round and sheet.born > round.entry)) for sheet in sheets]
 
     def patients(self, medic: Sheet) -> list[Character]:
         """Whoever bleeds comes first, and then comrades by their wounds, before the medic."""

@@ -8,14 +8,20 @@ from api.web.page import PageContext
 from api.web.pages.combat.targets import Targets
 from api.web.pages.task import Task
 from domain.combat.damage import may_spread
-from domain.combat.fighters import is_shaken, yet_to_act
+from domain.combat.fighters import holders, is_shaken, is_stunned, yet_to_act
 from domain.model.play import JOKERS, Attack
 from domain.model.sheets import Character, Sheet
 from domain.offers import Step
 from domain.offers.combat import hits_of_the_fight
 from projections.base.translator import Sentence
 from projections.log.log import LogEntry
-from projections.table.waiting_in_a_fight import FRESH, fall_awaited, fall_is_due, soak_awaited
+from projections.table.waiting_in_a_fight import (
+    FRESH,
+    fall_awaited,
+    fall_is_due,
+    own_soak,
+    soak_awaited,
+)
 
 MOST_OF_A_KIND = 4  # The rest are found under each fighter.
 
@@ -28,6 +34,7 @@ class Reaction(NamedTuple):
     step: Step
     fighter: Sheet
     entry: int | None = None
+    vehicle: str | None = None  # The one that an Ace soaks for.
 
 
 class FightTasks:
@@ -57,7 +64,14 @@ class FightTasks:
     def under_fire(self) -> set[str]:
         """Those whom this round's damage is about to fall on."""
         live = filter(self._targets.of_next_hit, self._hits)
-        return {hit.target for hit in live if self._lately(hit.entry, all_round=True)}
+        due = (hit for hit in live if self._lately(hit.entry, all_round=True))
+        return {hit.target_of(blow) for hit in due for blow in hit.hits_left}
+
+    def loses_the_soak(self, hero: Character) -> bool:
+        """Whether the damage that is on its way to them is of another attack."""
+        others = (hit for hit in self._hits if hit.entry != hero.blow.burst)
+        aimed = {hit.target_of(blow) for hit in others for blow in hit.hits_left}
+        return hero.id in self.under_fire & aimed
 
     @property
     def still_to_act(self) -> list[str]:
@@ -84,6 +98,7 @@ class FightTasks:
             yield Task("round", None, self._words.say("The next round"))
         for sheet in [each for each in self._at_liberty() if each not in up][:MOST_OF_A_KIND]:
             name, again = self._p.name(sheet.id), self._round and sheet.id in self._round.acted
+            again = again and sheet not in holders(self._state)
             label = _AGAIN if again else _AT_WILL
             yield self._action(sheet, label(self._words, name=name))
 
@@ -108,8 +123,8 @@ class FightTasks:
 
     def reactions_of(self, sheet: Sheet) -> list[Reaction]:
         steps: tuple[Step, ...] = ("soak", "reroll", "free_reroll", "shake_off", "sit_out")
-        offered = filter(None, (self._offers.get(step, sheet.id) for step in steps))
-        return [Reaction(offer.step, sheet, offer.entry) for offer in offered]
+        offered = (offer for step in steps for offer in self._offers.all(step, sheet.id))
+        return [Reaction(offer.step, sheet, offer.entry, *offer.targets) for offer in offered]
 
     def reactions(self) -> list[Reaction]:
         """A player has all of their heroes'. The GM has the whole field, so only the freshest."""
@@ -117,8 +132,8 @@ class FightTasks:
         return sorted(filter(self._is_worth_a_tap, found), key=lambda each: each.step != "soak")
 
     def _is_worth_a_tap(self, reaction: Reaction) -> bool:
-        step, sheet, entry = reaction
-        if step in ("reroll", "free_reroll") and self._recovered(sheet):
+        step, sheet, entry, _ = reaction
+        if step in ("reroll", "free_reroll") and self._recovered(sheet, entry):
             return False
         if not self._p.actor.is_gm:
             return True
@@ -132,15 +147,21 @@ class FightTasks:
     @cached_property
     def _last_rolled(self) -> int:
         """The roll that was made or thrown again last, if that has only just happened."""
-        rolls = (e for e in self._fresh if "roll" in e and e["kind"] != "damage")
+        passed_over = None if self._state.edition == "adventure" else "damage"
+        rolls = (e for e in self._fresh if "roll" in e and e["kind"] != passed_over)
         return next(
             ((e["kind"] == "reroll" and e["events"][0]["of"]) or e["number"] for e in rolls), 0
         )
 
-    def _recovered(self, sheet: Sheet) -> bool:
+    def _recovered(self, sheet: Sheet, entry: int | None) -> bool:
         """A better roll would be no better."""
         roll = self._state.rolls.get(sheet.id)
-        return roll is not None and roll.attempt.purpose == "recovery" and not is_shaken(sheet)
+        if roll is None or roll.attempt.entry != entry:
+            return False
+        purpose = roll.attempt.purpose
+        return (purpose == "recovery" and not is_shaken(sheet)) or (
+            purpose == "stun" and not is_stunned(sheet)
+        )
 
     def _lately(self, number: int | None, *, all_round: bool = False) -> bool:
         """Whether the entry, or a reroll or damage of it, is among the latest."""
@@ -178,15 +199,21 @@ class FightTasks:
         following = [each.card for each in yet_to_act(self._state) if each.card not in JOKERS][:1]
         near = {*JOKERS, *following, *map(self._state.card_of, self._round.acted[-1:])} - {None}
         since = (e for e in self._standing if e["number"] > self._round.entry)
-        passed = {entry["events"][0]["character"] for entry in since if entry["kind"] == "pass"}
+        leads = (entry["events"][0] for entry in since if entry["kind"] == "pass")
+        passed = {lead["character"] for lead in leads if not lead.get("hold")}
         able = [sheet for sheet in able if sheet.id not in passed]
-        return [s for s in able if not self._p.actor.is_gm or self._state.card_of(s.id) in near]
+        waiting = {*self._round.holding, self._round.acting}
+        return [
+            s
+            for s in able
+            if not self._p.actor.is_gm or s.id in waiting or self._state.card_of(s.id) in near
+        ]
 
     def _may_fight(self, id: str) -> bool:
         return bool(self._offers.get("attack", id) or self._offers.get("recovery", id))
 
     def _soaks(self, hero: Character) -> int | None:
-        return self._offers.entry("soak", hero.id)
+        return own_soak(self._offers, hero.id)
 
     def _action(self, sheet: Sheet, aside: str | None = None) -> Task:
         """With a label of its own it is set `aside`, for whoever asks for it."""
@@ -207,7 +234,7 @@ class FightTasks:
     def _damage(self, hit: Attack) -> Task:
         """A hit of an earlier round, or one on the dead, does not press."""
         label = self._words.say("Damage: {name}", name=self._p.name(hit.character))
-        live = may_spread(hit) or self._targets.of_next_hit(hit)
+        live = may_spread(hit) or self._targets.in_the_blast(hit) or self._targets.of_next_hit(hit)
         pressing = bool(live) and self._lately(hit.entry, all_round=True)
         return Task("damage", hit.entry, label, hit, hit.character, pressing)
 

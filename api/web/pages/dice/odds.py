@@ -64,9 +64,9 @@ def odds_shown(caller: Viewer, query: Annotated[Asked, Query()]) -> HTMLResponse
     )
 
 
-def soak_chances(state: State, hero: str) -> tuple[Fraction, Fraction]:
+def soak_chances(state: State, hero: str, hit: int) -> tuple[Fraction, Fraction]:
     """Of cancelling a wound, and more than one. The hit's own wounds do not hinder the roll."""
-    intent = trait_rolls.Intent(hero, "vigor", "soak")
+    intent = trait_rolls.Intent(hero, "vigor", "soak", hit=hit)
     trait = trait_rolls.trait_for(state, intent)
     chances = trait_chances(trait.sides, total_of(trait_rolls.modifiers(state, intent, trait)))
     return chances["success"] + chances["raise"], chances["raise"]

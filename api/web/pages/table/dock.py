@@ -153,6 +153,8 @@ class Dock(Fighters):
             yield from moves.moves(p, hero, say("Make a move: {name}", name=p.name(hero.id)))
         if p.offers.get("deal_in"):
             yield Task("deal_in", None, say("Deal a round"))
+        if late := self.targets.newcomers():
+            yield Task("newcomers", None, say("Deal newcomers in"), late)
         if p.state.engagement and p.may("gm"):
             yield Task("disengage", None, say("Close the engagement"))
         if p.may("gm") and p.desk.version > 0:
