@@ -15,7 +15,7 @@ from domain.combat.fighters import (
 )
 from domain.combat.passes import require_can_hold
 from domain.combat.recovery import has_rolled, is_bleeding, recovery_due
-from domain.combat.rounds import MOST_FIGHTERS, newcomers, still_fighting
+from domain.combat.rounds import MOST_FIGHTERS, going_on_holding, newcomers, still_fighting
 from domain.model.access import Actor
 from domain.model.limits import require_room_for_injury
 from domain.model.play import Attack
@@ -34,9 +34,9 @@ def next_round(state: State, viewer: Actor) -> Iterator[Offer]:
 def deal_in(state: State, viewer: Actor) -> Iterator[Offer]:
     """A round can be dealt to any who are able to fight, by naming them."""
     if viewer.is_gm and state.engagement and state.rulebook.uses("combat"):
-        yield Offer(
-            "deal_in", targets=tuple(id for id, s in state.sheets().items() if can_fight(s))
-        )
+        holding = going_on_holding(state)
+        able = (id for id, s in state.sheets().items() if can_fight(s) and s not in holding)
+        yield Offer("deal_in", targets=tuple(able))
 
 
 def attack(state: State, viewer: Actor) -> Iterator[Offer]:

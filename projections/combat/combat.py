@@ -51,6 +51,8 @@ class AttackInFight(TypedDict):
     rerolls: list[int]
     damage: list[DamageInFight]
     summary: str
+    caught: list[str]
+    """The others in its blast."""
 
 
 def _standing(r: Reading, first: int, last: int, *kinds: str) -> Iterator[Version]:
@@ -90,6 +92,7 @@ def attacks(r: Reading, first: int, last: int, translator: Translator) -> list[A
                 "hits": sum(shot.hits for shot in shots),
                 "rerolls": list(tried[number].rerolls),
                 "damage": [],
+                "caught": list(lead.caught),
                 "summary": summary(r, events, translator),
             }
         elif type(lead) is DamageRolled and (attack := found.get(lead.of)):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from domain.combat.fighters import yet_to_act
+from domain.combat.fighters import holders, yet_to_act
 from domain.engine.context import absent
 from domain.moves.choices import ChoiceMade
 from domain.moves.engagements import EngagementClosed
@@ -56,6 +56,8 @@ class EngagementHistory(TypedDict):
     """Whose it is; null once all have acted."""
     rounds: list[combat.RoundInFight]
     attacks: list[combat.AttackInFight]
+    holding: list[str]
+    """Those who may act at any point, whether or not they have a card."""
 
 
 def engagement(r: Reading, id: str, translator: Translator = ENGLISH) -> EngagementHistory:
@@ -141,6 +143,7 @@ def _history(r: Reading, opened: Opening, translator: Translator) -> EngagementH
         "round": rounds[-1]["round"] if rounds else 0,
         "order": rounds[-1]["order"] if rounds else [],
         "turn": waiting[0].fighter if waiting else None,
+        "holding": [] if conclusion else [sheet.id for sheet in holders(r.state)],
         "rounds": rounds,
         "attacks": combat.attacks(r, opening, last, translator),
     }

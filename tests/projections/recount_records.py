@@ -99,7 +99,8 @@ def assert_missions_agree(record, histories, fights):
         rounds = sum(any(p["fighter"] == id for p in each["order"]) for each in fight["rounds"])
         made = [attack for attack in fight["attacks"] if attack["character"] == id]
         blows = [each for attack in fight["attacks"] for each in (attack, *attack["damage"])]
-        if moves or rounds or made or any(blow["target"] == id for blow in blows):
+        met = (each for blow in blows for each in (blow["target"], *blow.get("caught", ())))
+        if moves or rounds or made or id in met:
             told = {name: fight[name] for name in ("entry", "title", "status")}
             expected[fight["id"]] = told | {
                 "moves": dict(moves),

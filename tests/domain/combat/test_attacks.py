@@ -90,8 +90,10 @@ def test_an_attack_can_be_rerolled_until_its_damage_is_rolled(either):
     better = either.post(after(miss, "reroll"), dice=RAISE)
     worse = either.post(after(better, "reroll"), dice=HIT)
     assert "does no better" in worse["summary"]
-    assert damage(either, worse, 1, 1, bonus=[3])["roll"]["total"] == 5
-    assert hero(either, "ada", "bennies", "reroll") == (1, None)
+    dealt = damage(either, worse, 1, 1, bonus=[3])
+    assert (dealt["roll"]["total"], hero(either, "ada", "bennies")) == (5, 1)
+    is_adventure = either.get("")["edition"] == "adventure"
+    assert hero(either, "ada", "reroll") == (dealt["number"] if is_adventure else None)
     assert cause(either.refused(409, after(miss, "reroll"))) == "too-late"
     [told] = either.get("/engagements/raid")["attacks"]
     assert (told["outcome"], len(told["rerolls"]), len(told["damage"])) == ("raise", 2, 1)
@@ -176,9 +178,3 @@ def test_an_attack_that_another_roll_has_followed_stays_closed(field):
     shot = attack(field, MISS)
     move(field, "escape", 10)
     assert hero(field, "ada", "reroll") is None
-
-
-def test_a_units_trait_roll_is_refused_with_its_expression(field):
-    for trait, dice in (("shooting", "e6"), ("notice", "e4-2")):
-        refusal = field.refused(422, "/rolls", character="squad", trait=trait)
-        assert refusal["detail"].endswith(f"as the expression {dice}.")

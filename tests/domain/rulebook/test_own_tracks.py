@@ -135,7 +135,9 @@ def test_conditions_and_edges_count_by_name_and_end_when_they_should(house):
     assert (ada(house, "conditions"), ada(house, "applied_edges")) == ([], ["Thick skull"])
 
 
-def test_in_a_round_a_turn_ends_with_the_attack_whose_damage_still_has_the_bonus(house):
+def test_in_a_round_a_turns_condition_ends_at_the_next_deal_and_its_damage_still_has_the_bonus(
+    house,
+):
     bonuses = [{"to": "attacks", "value": 1}, {"to": "damage", "value": 3}]
     house.post("/rulebook", conditions=[{"name": "Rage", "ends": "turn", "bonuses": bonuses}])
     house.post("/characters/ada/changes", conditions=["rage"], traits={"fighting": "d6"})
@@ -146,7 +148,9 @@ def test_in_a_round_a_turn_ends_with_the_attack_whose_damage_still_has_the_bonus
     attack = house.post(
         "/attacks", character="ada", target="ghouls", dice={"trait": [5], "wild": [2]}
     )
-    assert (reasons(attack), ada(house, "conditions")) == ([("Rage", 1)], [])
+    assert (reasons(attack), ada(house, "conditions")) == ([("Rage", 1)], ["rage"])
+    house.post("/engagements/crypt/rounds")
+    assert ada(house, "conditions") == []
     assert reasons(house.post(f"/entries/{attack['number']}/damage")) == [("Rage", 3)]
 
 
