@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from api.cli import cli
-from projections.club.reports import REPORTS
+from api.followers.report_schema import TABLES
 from tests.readers import (
     GRANTS,
     RECIPES,
@@ -98,13 +98,16 @@ def test_the_suits_are_counted_over_all_campaigns(asked):
 
 
 def every_report(reader):
-    tables = [prefix + name for prefix in ("report_", "") for name in REPORTS]
+    tables = [prefix + table.name for prefix in ("report_", "") for table in TABLES]
     return {t: sorted(map(repr, reader.execute(f"SELECT * FROM {t}"))) for t in tables}
 
 
 def test_the_role_reads_every_report_through_rebuilds_and_play(postgresql_url):
     url = postgresql_url
     with following_the_demo(url) as gm, postgres_reader(url, GRANTS, VIEWS, VIEWS) as reader:
+        gm.post("/characters", name="Sentry", side="enemy")
+        gm.post("/vehicles", name="Panzer", side="enemy")
+        wait_for_reports(gm)
         before = every_report(reader)
         assert all(before.values())
         for options in ([], ["--reports"]):

@@ -2,6 +2,7 @@
 
 import random
 import time
+from urllib.parse import urlencode
 
 from store.reports.connect import beside
 from tests.api.followers.tables import listed, reported, reported_head
@@ -12,9 +13,9 @@ KILLS = 50 if STRESS else 3
 
 
 def assert_caught_up(server, campaign):
-    def items(name, query="limit=1000"):
-        page = server.get(f"{campaign.path}/{name}?{query}").json()
-        rest = page["next"] and items(name, f"limit=1000&cursor={page['next']}")
+    def items(name, **query):
+        page = server.get(f"{campaign.path}/{name}?{urlencode({'limit': 1000, **query})}").json()
+        rest = page["next"] and items(name, **query | {"cursor": page["next"]})
         return page["items"] + (rest or [])
 
     now = server.get(campaign.path).json()

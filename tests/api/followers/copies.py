@@ -72,7 +72,11 @@ class Copies:
 
         with self._reports.writing() as writer:
             catch_up(self._diary, writer, view.id)
-        assert reported(self._url, view.id) == listed(sheets.campaign(view), lists.get)
+
+        def items(name, **side):
+            return OTHERS[name](view, ALL, None, **side)["items"] if side else lists[name]
+
+        assert reported(self._url, view.id) == listed(sheets.campaign(view), items)
 
     def _assert_filtered_in_step(self, view):
         since, self._filtered_head = Since(view, self._filtered_head), view.head

@@ -63,8 +63,9 @@ def reported(url, campaign):
 
 
 def listed(campaign, items):
-    """`items` gives a whole list by its name."""
+    """`items` gives a whole list by its name, and takes a `side`."""
     lists = {"campaigns": [campaign], **{name: items(name) for name in LISTS}}
+    lists |= {f"enemy_{name}": items(name, side="enemy") for name in ("characters", "vehicles")}
     lists["turns"] = [t | {"mission": m["id"]} for m in lists["missions"] for t in m["turns"]]
     own = {"campaign": campaign["id"]}
     return {name: in_order(own | row for row in rows) for name, rows in lists.items()}

@@ -2,9 +2,10 @@
 
 import sqlite3
 import stat
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from api.demo import add_demo
@@ -56,6 +57,33 @@ def test_they_follow_play_rulings_corrections_new_names_and_imports(followed):
     assert_caught_up(table)
     assert_caught_up(imported(table, "format-1-every-event"))
     until(lambda: lag(table) == 0)
+
+
+def test_enemies_have_tables_of_their_own_which_an_older_database_gains(database_url):
+    def ids(table):
+        return [row["id"] for row in query(beside(database_url), f"SELECT id FROM {{}}{table}")]
+
+    with Server(database_url, settings=ON) as server:
+        table = server.found()
+        for kind, ours, theirs in (("characters", "Ada", "Kurt"), ("vehicles", "Jeep", "Tank")):
+            table.post(f"/{kind}", name=ours)
+            table.post(f"/{kind}", name=theirs, side="enemy")
+        assert_caught_up(table)
+    for name in ("enemy_characters", "enemy_vehicles"):
+        query(beside(database_url), f"DROP TABLE {{}}{name}")
+    with Server(database_url, settings=ON) as server:
+        table = server.table(table.id)
+        until(lambda: has_enemies(database_url))
+        names = ("characters", "vehicles", "enemy_characters", "enemy_vehicles")
+        assert list(map(ids, names)) == [["ada"], ["jeep"], ["kurt"], ["tank"]]
+        table.post("/characters/kurt/changes", side="allied")
+        assert_caught_up(table)
+        assert (sorted(ids("characters")), ids("enemy_characters")) == (["ada", "kurt"], [])
+
+
+def has_enemies(url):
+    with suppress(sqlite3.Error, psycopg.Error):  # The table is not there yet.
+        return query(beside(url), "SELECT id FROM {}enemy_characters")
 
 
 def test_they_hold_no_key_or_token(followed):
