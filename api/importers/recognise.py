@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from api.importers import savaged, sides
-from api.importers.fields import arms, background
+from api.importers.fields import arms, background, hardiness
 from api.importers.files import workbook
 from api.importers.files.json_text import OPENING, opens_as_json
 from api.importers.files.parts import Part
@@ -46,10 +46,11 @@ def read(
     _require_few(len(file.characters) + len(file.vehicles))
     sides.take(file, side, units)
     for hero in file.characters:
-        arms.fit(hero.fields, file.warnings)
+        arms.fit(hero.fields, file.warnings, book)
+        hardiness.fit(hero.fields, file.warnings)
         background.fit(hero.fields, file.warnings)
     for vehicle in file.vehicles:
-        arms.fit(vehicle.fields, file.warnings, vehicle=True)
+        arms.fit(vehicle.fields, file.warnings, book, vehicle=True)
     return file
 
 

@@ -7,16 +7,22 @@ import re
 from typing import Any, NamedTuple
 
 from api.importers.fields import background, cells
+from api.importers.fields.figures import not_applied
+from api.importers.files.documents import at
 from domain.base.inputs import MAX_SHOTS
 from domain.base.refusals import Invalid
-from domain.base.text import excerpt, normalise, numbered
+from domain.base.text import excerpt, normalise, numbered, plain
 from domain.model.limits import MOST_WEAPONS
+from domain.model.rulebook import Rulebook, in_force
 from domain.model.sheets import Unit
 from domain.model.traits import find_trait
 from domain.model.weapons import parry_of, parse_damage, toughness_of
 
 _GREATEST = 200
 _ANYONE = Unit("", 0, "", "allied", {}, {}, "d6", 0, 0, 0, 0, ())
+_GREATEST_PLUS = 100
+_SUM = re.compile(r"[+-]?\d{1,3}(?:\.0)?(?:[+-]\d{1,3}){0,20}")
+_RAISE_DIE = re.compile(r"\+?1?[dкдק]?(4|6|8|10|12)")
 _RANGED = re.compile(r"\d+ ?/ ?\d+")
 
 
@@ -32,6 +38,9 @@ class WrittenWeapon(NamedTuple):
     whole: str = ""  # What to keep as gear if it cannot be read, unless the gear has it already.
     doubtful: bool = False  # Its damage may be only a part of what was meant.
     note: str = ""  # What is said of it that may change a roll, and is not read.
+    to_hit: object = None  # A number, or a sum of numbers.
+    raise_die: object = None
+    spends: object = None  # Only Wardiary's own CSV says it.
 
 
 def derived(traits: dict[str, str]) -> tuple[int, int]:
@@ -44,11 +53,13 @@ def too_many() -> Invalid:
     return Invalid("invalid", "A sheet has at most {most} weapons.", most=MOST_WEAPONS)
 
 
-def fit(fields: dict[str, Any], warnings: list[Invalid], *, vehicle: bool = False) -> None:
+def fit(
+    fields: dict[str, Any], warnings: list[Invalid], book: Rulebook, *, vehicle: bool = False
+) -> None:
     """Leave in a sheet's fields what its command takes, and warn of the rest."""
     fitting = _Fitting(fields, warnings, vehicle=vehicle)
     fitting.defences()
-    fitting.weapons()
+    fitting.weapons(("supplies", "power_points", *in_force(book.tracks)))
 
 
 class _Fitting:
@@ -77,8 +88,8 @@ class _Fitting:
                 self._fields[field] = given
         self._fields["armor"] = armor
 
-    def weapons(self) -> None:
-        found: dict[tuple[object, ...], dict[str, Any]] = {}
+    def weapons(self, tracks: tuple[str, ...]) -> None:
+        found: dict[str, dict[str, Any]] = {}
         for written in self._fields.pop("weapons", ()):
             try:
                 if len(found) == MOST_WEAPONS:
@@ -87,7 +98,8 @@ class _Fitting:
             except Invalid as cause:
                 self._set_aside(written, cause)
             else:
-                found.setdefault(tuple(weapon.values()), weapon)
+                weapon |= self._further_figures(written, tracks)
+                found.setdefault(str(weapon), weapon)
                 if written.doubtful:
                     self._warn_of_damage(written, weapon["damage"])
                 if written.note:
@@ -118,7 +130,7 @@ class _Fitting:
         if not normalise(name) or cells.says_nothing(text):
             raise Invalid("invalid", "A weapon needs a name and its damage, as in Rifle (2d8).")
         damage = parse_damage(text[:_GREATEST])
-        thrown = None in damage.dice and _RANGED.search(str(written.range)[:_GREATEST])
+        thrown = "strength" in damage.dice and _RANGED.search(str(written.range)[:_GREATEST])
         return {
             "name": name,
             "damage": str(damage),
@@ -126,6 +138,19 @@ class _Fitting:
             "shots": _count(written.shots, 1, MAX_SHOTS),
             "trait": self._trait(name, written.trait) or (self._throwing() if thrown else None),
         }
+
+    def _further_figures(self, written: WrittenWeapon, tracks: tuple[str, ...]) -> dict[str, Any]:
+        """A figure that cannot be used is left out, and the weapon is kept."""
+        read = {
+            "to_hit": _plus(written.to_hit or 0),
+            "raise_die": _die(written.raise_die or "d6"),
+            "spends": _spending(written.spends, tracks),
+        }
+        for figure, value in read.items():
+            if value is None and (given := getattr(written, figure)):
+                of = f"{figure} ({excerpt(written.name)})"
+                self._warnings.append(not_applied(self._name, of, at(given, "track") or given))
+        return {figure: value for figure, value in read.items() if value}
 
     def _trait(self, weapon: str, written: str | None) -> str | None:
         if not (trait := background.as_item(written or "")):
@@ -195,6 +220,24 @@ class _Fitting:
                 armor=armor,
             )
         )
+
+
+def _plus(value: object) -> int | None:
+    if not _SUM.fullmatch(text := plain(str(value)).replace(" ", "")):
+        return None
+    total = sum(map(int, re.findall(r"[+-]?\d+", text.replace(".0", ""))))
+    return total if abs(total) <= _GREATEST_PLUS else None
+
+
+def _die(value: object) -> str | None:
+    match = _RAISE_DIE.fullmatch(plain(str(value)))
+    return f"d{match[1]}" if match else None
+
+
+def _spending(value: object, tracks: tuple[str, ...]) -> dict[str, object] | None:
+    track, by = at(value, "track"), at(value, "by")
+    usable = track in tracks and type(by) is int and 1 <= by <= _GREATEST_PLUS
+    return {"track": track, "by": by} if usable else None
 
 
 def _count(value: object, least: int, most: int) -> int:

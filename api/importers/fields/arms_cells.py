@@ -18,6 +18,8 @@ from domain.model.traits import TRAITS, trait_key
 AP = r"ap|armou?r[ -]piercing|бб|бронебойность|חודר שריון|חדירה|ח[\"״]ש"
 RATE = r"rof|rate of fire|сс|скс|скорострельность|קצב אש|קצב ירי"
 SHOTS = r"shots?|выстрел(?:а|ов|ы)?|יריות"
+TO_HIT = r"to.hit(?: bonus| mod\w*)?|hit (?:bonus|mod\w*)|(?:к )?попадани[юе]|(?:תוסף )?לפגיעה"
+RAISE_DIE = r"raise(?: die)?|bonus damage die|кубик (?:за )?подъ[её]ма?|קובי+ת העלאה"
 _LONGEST = 300
 
 
@@ -30,6 +32,12 @@ def _labelled(label: str) -> tuple[re.Pattern[str], ...]:
 
 
 _AP, _RATE, _SHOTS = map(_labelled, (AP, RATE, SHOTS))
+_TO_HIT = (
+    re.compile(rf"(?<!\w)(?:{TO_HIT}) ?[:=]? ?([+−–-]? ?\d+(?:\.0)?)(?![\w/])", re.IGNORECASE),
+    re.compile(rf"(?<!\w)([+−–-] ?\d+) (?:{TO_HIT})(?!\w)", re.IGNORECASE),
+)
+_RAISE_DIE = re.compile(rf"(?<!\w)(?:{RAISE_DIE}) ?[:=]? ?(\+?1?[dкдק]?\d+)(?!\w)", re.IGNORECASE)
+_SKILL_AND_BONUS = re.compile(r"(.+?) ?([+−–-] ?\d+)")
 _RANGE = re.compile(r"(?<![\w/])(?:(?:range|дистанция|טווח):? )?(\d+/\d+/\d+)", re.IGNORECASE)
 _LEAST_STRENGTH = re.compile(r"\bmin\.? str\w*\.?:? d\d+", re.IGNORECASE)
 _TERM = r"(?:@?(?:strength|str|сила|сил|כוח|כח)\.?|\d*[dкдקw](?:4|6|8|10|12|20|100)[!x]?)"
@@ -87,6 +95,9 @@ def exported_weapons(text: str) -> list[WrittenWeapon] | None:
                 each.get("ap"),
                 each.get("shots"),
                 whole=str(each["name"]),
+                to_hit=each.get("to_hit"),
+                raise_die=each.get("raise_die"),
+                spends=each.get("spends"),
             )
             for each in json.loads(text)
         ]
@@ -128,7 +139,7 @@ def _apart(item: str) -> list[str]:
 def _is_detail(item: str, weapon: str) -> bool:
     if len(weapon) + len(item) > _LONGEST:
         return False
-    details = (_DAMAGE, _RANGE, _LEAST_STRENGTH, *_AP, *_RATE, *_SHOTS)
+    details = (_DAMAGE, _RANGE, _LEAST_STRENGTH, *_AP, *_RATE, *_SHOTS, *_TO_HIT, _RAISE_DIE)
     return bool(TRAITS.find(item)) or any(detail.match(item) for detail in details)
 
 
@@ -140,6 +151,7 @@ class WeaponText:
         self._name_ends, self._traits = len(self._text), traits
         self._doubtful = len(self._text) == _LONGEST
         self.unread = list(filter(None, [self._take(_LEAST_STRENGTH, group=0)]))
+        to_hit, raise_die = self._take(*_TO_HIT), self._take(_RAISE_DIE)
         reach, ap, rate = self._take(_RANGE), self._take(*_AP), self._take(*_RATE)
         shots = self._take(*_SHOTS, group=0)
         self.unread += [shots] if shots else []
@@ -147,13 +159,16 @@ class WeaponText:
         damage = self._damage()
         name, trait = self._name(), None
         for note in self._notes(len(name)):
+            skilled = None if to_hit else _SKILL_AND_BONUS.fullmatch(note)
             if not trait and self._is_trait(note):
                 trait = note
+            elif not trait and skilled and self._is_trait(skilled[1]):
+                trait, to_hit = skilled.groups()
             else:
                 self.unread.append(note)
         note = ", ".join(filter(_MODIFIER.search, self.unread))
         self.written = WrittenWeapon(
-            name, damage, trait, ap, rate, reach, text, self._doubtful, note
+            name, damage, trait, ap, rate, reach, text, self._doubtful, note, to_hit, raise_die
         )
 
     def _take(self, *patterns: re.Pattern[str], group: int = 1) -> str | None:

@@ -10,6 +10,8 @@ from domain.base.inputs import MAX_AMOUNT
 from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, known, plain, unknown
 from domain.model.armies import Army
+from domain.model.limits import MOST_WOUNDS
+from domain.model.sheets import INCAPACITATED_AT
 from domain.model.traits import parse_die
 
 _NOTHING = re.compile(r":?-*:?|n/a|none|нет|אין")
@@ -46,7 +48,8 @@ _EXPERIENCE = Vocabulary(
 _SPANS = {
     "tracks": (-MAX_AMOUNT, MAX_AMOUNT),
     "stats": (-3, 3),
-    "wounds": (0, 4),
+    **dict.fromkeys(("wound_limit", "ignores_wounds"), (0, MOST_WOUNDS)),
+    "wounds": (0, MOST_WOUNDS + 1),
     "fatigue": (0, 3),
     "damage_dice": (0, 100),
     "wounding_on": (1, 6),
@@ -119,7 +122,7 @@ def number(text: str, field: str) -> int:
     typed = plain(text).removesuffix("+") if field == "wounding_on" else plain(text)
     if (value := whole(typed)) is not None and least <= value <= most:
         return value
-    raise no_fit(text, least, most)
+    raise no_fit(text, least, INCAPACITATED_AT if field == "wounds" else most)  # As on most sheets.
 
 
 def whole(text: str) -> int | None:

@@ -44,8 +44,11 @@ def is_before_swade_3(actor: object) -> bool:
 
 
 def applied_edge(item: object) -> str | None:
-    """The edge, if it is one that Wardiary applies. A translated one keeps its English id."""
-    if normalise(str(at(item, "type"))) != "edge":
+    """The edge that Wardiary applies for an edge or a special ability, if there is one.
+
+    A translated one keeps its English id.
+    """
+    if normalise(str(at(item, "type"))) not in ("edge", "ability"):
         return None
     spellings = (name_of(item), str(at(item, "system", "swid")))
     return next(filter(None, map(as_applied, spellings)), None)

@@ -3,26 +3,36 @@
 import re
 from typing import Any
 
-from api.importers.fields.background import counted, names_in
+from api.importers.fields.background import Ability, counted, names_in
 from api.importers.fields.figures import Figures
-from api.importers.files.documents import at, number_in
+from api.importers.fields.hardiness import with_hesitant, wound_limit
+from api.importers.files.documents import at, name_of, number_in
 from api.importers.files.parts import Part
-from api.importers.foundry import arms, figures
+from api.importers.foundry import arms, bonuses, figures
 from api.importers.foundry.effects import Effects
 from api.importers.foundry.rich_text import text_of
-from api.importers.foundry.traits import BACKGROUND_ITEMS, fields_of, traits_and_edges, type_of
+from api.importers.foundry.traits import (
+    ABILITIES,
+    BACKGROUND_ITEMS,
+    fields_of,
+    strength_of,
+    traits_and_edges,
+    type_of,
+)
 from domain.base.inputs import MAX_AMOUNT
 from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
-from domain.model.sheets import EXHAUSTED_AT, INCAPACITATED_AT, WRECKED_AT
+from domain.model.sheets import EXHAUSTED_AT, WRECKED_AT
 
 _FLAGGED = ("shaken", "distracted", "vulnerable", "stunned", "entangled", "bound")
 _CONDITIONS = {"bleeding-out": "bleeding"}
-_OF_INITIATIVE = {
-    "hasQuick": "Quick",
-    "hasLevelHeaded": "Level Headed",
-    "hasImpLevelHeaded": "Improved Level Headed",
+_TICKED_EDGES = {
+    "system.initiative.hasQuick": "Quick",
+    "system.initiative.hasLevelHeaded": "Level Headed",
+    "system.initiative.hasImpLevelHeaded": "Improved Level Headed",
+    "flags.swade.hardy": "Hardy",
 }
+_OF_A_POWER = ("range", "duration", "damage", "trapping")
 _STATUS_ID = re.compile(r"[\w -]{1,100}")
 
 
@@ -71,7 +81,9 @@ def hero(actor: Part, warnings: list[Invalid]) -> dict[str, Any]:
     shown = _Shown(actor, warnings)
     traits, edges = traits_and_edges(actor, shown.effects, warnings)
     wild = shown.flag("wildcard") or type_of(actor) == "character"
-    out_at = INCAPACITATED_AT if wild else 1
+    ticked = (edge for key, edge in _TICKED_EDGES.items() if shown.is_ticked(key))
+    edges = list(dict.fromkeys((*edges, *ticked)))
+    out_at = wound_limit(shown.amount("wounds", "max"), edges, wild=wild) + 1
     wounds, fatigue = shown.track("wounds", out_at), shown.track("fatigue", EXHAUSTED_AT)
     # Foundry stops counting at the last wound and sets a status; here one more wound says the same.
     if shown.has("incapacitated") and fatigue < EXHAUSTED_AT:
@@ -83,13 +95,15 @@ def hero(actor: Part, warnings: list[Invalid]) -> dict[str, Any]:
         "name": shown.name,
         "wild_card": wild,
         "traits": traits,
-        "edges": [*edges, *_of_initiative(shown, edges)],
+        "edges": edges,
+        "wound_limit": out_at - 1,
         "wounds": wounds,
         "fatigue": fatigue,
         "status": "dead" if "dead" in shown.effects.statuses else None,
         "conditions": _conditions(shown),
         **_power(shown),
-        **_background(actor),
+        **_background(actor, hesitant=shown.is_ticked("system.initiative.hasHesitant")),
+        **bonuses.of_hero(actor, shown.effects, traits, edges),
         **arms.of_hero(actor, shown.effects, traits),
     }
     bennies = {
@@ -112,6 +126,7 @@ def vehicle(actor: Part, warnings: list[Invalid]) -> dict[str, Any]:
     if shown.has("wrecked") or {"dead", "incapacitated"} & set(shown.effects.statuses):
         wounds = max(wounds, wrecked_at)
     armament = arms.of_vehicle(actor, shown.effects)
+    armament["strength"] = strength_of(actor, shown.effects, warnings)
     figures.of_vehicle(actor, Figures(shown.name, warnings))
     shown.effects.close()
     return {"name": shown.name, "wounds": wounds, "wrecked_at": wrecked_at, **armament}
@@ -122,7 +137,7 @@ class _Shown:
 
     def __init__(self, actor: Part, warnings: list[Invalid]) -> None:
         self.name, self.fields, self._warnings = actor["name"].text(), fields_of(actor), warnings
-        self.effects = Effects(actor, warnings)
+        self._actor, self.effects = actor, Effects(actor, warnings)
 
     def amount(self, *path: str) -> int | None:
         """The number in a field, which never counts below zero here."""
@@ -134,6 +149,12 @@ class _Shown:
     def flag(self, *path: str) -> bool:
         typed = self._at(path).value is not None and self._at(path).flag()
         return self.effects.flag(".".join(("system", *path)), typed)
+
+    def is_ticked(self, key: str) -> bool:
+        """Foundry plays by such a tick, which a creature may have without the edge or hindrance."""
+        root, *path = key.split(".")
+        typed = self.fields.taken(*path) if root == "system" else self._actor.taken(root, *path)
+        return self.effects.flag(key, typed is True)
 
     def has(self, status: str) -> bool:
         return self.flag("status", f"is{status.title()}") or status in self.effects.statuses
@@ -171,7 +192,7 @@ class _Shown:
         return now
 
 
-def _background(actor: Part) -> dict[str, Any]:
+def _background(actor: Part, *, hesitant: bool) -> dict[str, Any]:
     items = [item for item in actor["items"].each() if type_of(item) in BACKGROUND_ITEMS]
     for item in items:
         item["type"].take()
@@ -179,23 +200,24 @@ def _background(actor: Part) -> dict[str, Any]:
     if isinstance(html := at(fields_of(actor).value, "details", "biography", "value"), str):
         fields_of(actor)["details"]["biography"]["value"].take()
         biography = text_of(html)
+    hindrances = [item for item in items if type_of(item) == "hindrance"]
+    abilities = [_ability(item) for item in actor["items"].each() if type_of(item) in ABILITIES]
+    hesitant |= any(at(item.value, "system", "swid") == "hesitant" for item in hindrances)
     return {
         "biography": biography,
-        "hindrances": names_in(item for item in items if type_of(item) == "hindrance"),
+        "abilities": abilities,
+        "hindrances": with_hesitant(names_in(hindrances), abilities, ticked=hesitant),
         "gear": counted((item, fields_of(item)) for item in items if type_of(item) != "hindrance"),
     }
 
 
-def _of_initiative(shown: _Shown, edges: list[str]) -> list[str]:
-    """Foundry deals by these ticks, which a creature may have without the edge."""
-    ticked = [
-        edge
-        for tick, edge in _OF_INITIATIVE.items()
-        if shown.effects.flag(
-            f"system.initiative.{tick}", shown.fields.taken("initiative", tick) is True
-        )
-    ]
-    return [edge for edge in ticked if edge not in edges]
+def _ability(item: Part) -> Ability:
+    fields = fields_of(item)
+    item.taken("name")
+    item.taken("type")
+    html = fields.taken("description")
+    text = text_of(html) if isinstance(html, str) else ""
+    return Ability(name_of(item.value), text, fields.taken("pp"), [*map(fields.taken, _OF_A_POWER)])
 
 
 def _conditions(shown: _Shown) -> list[str]:

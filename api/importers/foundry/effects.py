@@ -33,11 +33,23 @@ _OPERATIONS: dict[str, Callable[[float, float], float]] = {
 }
 _GREATEST = 1e9
 _MOST_CHANGES = 500
+_MOST_APPLIED = 250_000  # A change is applied to every item of its name.
 _LONGEST_KEY = 300
 _OF_AN_ITEM = re.compile(r"@(\w+)\{(.+)\}\[(\S+)\]")
 _ROOT = re.compile(r"^data\.")  # Foundry 10 renamed it, and reads the old keys as the new.
-# How Foundry gives an edge's bonus or relief. One that Wardiary applies needs none of it.
-_OF_ROLLS = re.compile(r"\.die\.modifier|\.globalMods\.|\.ignored$|^flags\.swade\.elan$")
+# How Foundry gives the bonus or relief of an edge or a status that applies by itself here.
+_APPLIED_HERE = {
+    **dict.fromkeys(
+        ("Elan", "Nerves of Steel", "Improved Nerves of Steel"),
+        re.compile(r"\.die\.modifier|\.globalMods\.|\.ignored$|^flags\.swade\.elan$"),
+    ),
+    "Combat Reflexes": re.compile(r"\.un(Shake|Stun)Bonus$"),
+    "Iron Jaw": re.compile(r"\.soakBonus$"),
+    **dict.fromkeys(
+        ("distracted", "vulnerable", "stunned"),
+        re.compile(r"\.globalMods\.(trait|targetAttack)$"),
+    ),
+}
 # What changes a roll, and is not on a sheet here. Any field of a weapon or a shield may.
 _FIGURES = re.compile(
     r"(Bonus|\.ignored|\.wild-die\.sides\]?)$|\.(globalMods|bleedOut)\.|^@(weapon|shield|armor)\{"
@@ -88,11 +100,12 @@ class Effects:
         self._warned: set[tuple[str, str]] = set()
         self._effects: list[_Effect] = []
         self._changes: dict[str, list[_Change]] = {}
-        self._count = 0
-        edges = [item for item in actor["items"].each() if applied_edge(item.value)]
-        self._lent = {id(part) for edge in edges for part in _listed(edge)}
-        self._edges = {str(at(edge.value, "_id") or "?") for edge in edges}
-        self._edges |= {name_of(edge.value) for edge in edges}
+        self._count = self._times_applied = 0
+        self._left_to_edges: set[str] = set()
+        self._edges: dict[object, str] = {}  # By all that may tie an effect to its edge.
+        for item in actor["items"].each():
+            if edge := applied_edge(item.value):
+                self._edges |= dict.fromkeys((*_names(item.value), *map(id, _listed(item))), edge)
         for part in self._in_force(actor):
             self._add(part)
         self.statuses = list(dict.fromkeys(s for effect in self._effects for s in effect.statuses))
@@ -116,6 +129,44 @@ class Effects:
             )
         return self._applied([change for change in changes if not change.effect.passing], typed)
 
+    def figure(self, typed: int, *keys: str) -> int:
+        """A figure of some roll, with the changes that hold for every such roll."""
+        return self._applied(self._always(self._asked(*keys)), typed)
+
+    def beyond_edge(self, key: str, typed: int, by_edge: int) -> int:
+        """A figure, less what an edge adds to it here. With no effect, the edge was typed in."""
+        figure = self.figure(typed, key)
+        return figure if key in self._left_to_edges else figure - min(by_edge, max(figure, 0))
+
+    def of_all(self, rolls: str) -> int:
+        """A global modifier, which SWADE only ever adds to. One in dice is left to a warning."""
+        changes = self._changes.get(f"system.stats.globalMods.{rolls}", [])
+        changes = [c for c in changes if c.mode == "add" and number_in(c.value) is not None]
+        for change in changes:
+            change.asked_for = True
+        return self._applied(self._always(changes), 0)
+
+    def formula(self, typed: str, *keys: str) -> str:
+        """A field of text, such as a weapon's damage. Foundry adds to one by joining the two."""
+        for change in self._always(self._asked(*keys)):
+            value = str(change.value or "").strip()
+            if change.mode == "override":
+                typed = value
+            elif change.mode == "add" and (not typed or value[:1] in "+-"):
+                typed += value
+            else:
+                self._puzzling(change)
+        return typed
+
+    def _always(self, changes: list[_Change]) -> list[_Change]:
+        always = []
+        for change in changes:
+            if change.effect.passing or change.effect.conditional:
+                self._not_applied(change)
+            else:
+                always.append(change)
+        return always
+
     def flag(self, key: str, typed: bool) -> bool:
         """A flag with its effects applied: adding is `or`, and multiplying is `and`."""
         for change in self._asked(key):
@@ -131,11 +182,8 @@ class Effects:
         return self._die(typed, *map(self._asked, keys))
 
     def skill(self, item: object, typed: TraitDie) -> TraitDie:
-        """A skill's die with its effects, which know the skill by its exact name or its id."""
-        names = [name_of(item), str(at(item, "_id") or "")]
         sides, modifier = (
-            self._asked(*(f"@skill{{{name}}}[system.die.{field}]" for name in names))
-            for field in typed._fields
+            self._asked(*keys_of("skill", item, f"die.{field}")) for field in typed._fields
         )
         return self._die(typed, sides, modifier)
 
@@ -229,26 +277,28 @@ class Effects:
         )
         effect = _Effect(part, name, statuses, bool(statuses) or any(lasts), bool(conditional))
         self._effects.append(effect)
-        of_edge = id(part) in self._lent or not self._edges.isdisjoint((name, _origin(data)))
+        causes = [*map(self._edges.get, (id(part), name, _origin(data))), *statuses]
+        applied = [_APPLIED_HERE[cause] for cause in causes if cause in _APPLIED_HERE]
         for change in changes:
             key = at(change, "key")
             if not isinstance(change, dict) or not isinstance(key, str | None):
                 self._unreadable(name)
-            elif key and key.strip() and not (of_edge and _OF_ROLLS.search(_key(key))):
+            elif key and any(keys.search(_key(key)) for keys in applied):
+                self._left_to_edges.add(_key(key))
+            elif key and key.strip():
                 mode, priority = _mode(change), number_in(change.get("priority"))
                 self._count += 1
                 if self._count > _MOST_CHANGES:
-                    raise Invalid(
-                        "bad-roster",
-                        "Its effects make over {most} changes. Disable some.",
-                        most=_MOST_CHANGES,
-                    )
+                    raise _too_many()
                 order = (10 * _MODES.index(mode) if priority is None else priority, self._count)
                 found = _Change(effect, key, mode, change.get("value"), order)
                 self._changes.setdefault(_key(key), []).append(found)
 
     def _asked(self, *keys: str) -> list[_Change]:
         changes = [change for key in set(keys) for change in self._changes.get(key, ())]
+        self._times_applied += len(changes)
+        if self._times_applied > _MOST_APPLIED:
+            raise _too_many()
         for change in changes:
             change.asked_for = True
         return sorted(changes, key=lambda change: change.order)
@@ -302,6 +352,22 @@ class Effects:
         if (said := (warning.template, str(warning.values))) not in self._warned:
             self._warned.add(said)
             self._warnings.append(warning)
+
+
+def _too_many() -> Invalid:
+    return Invalid(
+        "bad-roster", "Its effects make over {most} changes. Disable some.", most=_MOST_CHANGES
+    )
+
+
+def keys_of(kind: str, item: object, field: str) -> list[str]:
+    """The keys by which an effect changes a field of an item."""
+    return [f"@{kind}{{{name}}}[system.{field}]" for name in _names(item)]
+
+
+def _names(item: object) -> tuple[str, str]:
+    """An effect knows an item by its exact name or its id."""
+    return name_of(item), str(at(item, "_id") or "?")
 
 
 def _listed(document: Part) -> list[Part]:

@@ -14,16 +14,13 @@ from domain.model.traits import ATTRIBUTES
 # Each figure, with the value at which it changes nothing.
 _WILD_DIE = {"wild-die.sides": 6}
 _OF_A_HERO = {
-    "attributes.spirit.unShakeBonus": 0,
     "attributes.vigor.unStunBonus": 0,
-    "attributes.vigor.soakBonus": 0,
     "attributes.vigor.bleedOut.modifier": 0,
     "attributes.vigor.bleedOut.ignoreWounds": 0,
     "fatigue.ignored": 0,
     "woundsOrFatigue.ignored": 0,
     "stats.gangUpDamage": 0,
     "details.conviction.active": 0,
-    "initiative.hasHesitant": 0,
 }
 _OF_A_VEHICLE = {
     "handling": 0,
@@ -34,23 +31,13 @@ _OF_A_VEHICLE = {
     },
 }
 _FLAGS = {
-    "flags.swade.ambidextrous": 0,
-    "flags.swade.hardy": 0,
     "flags.swade.ignoreBleedOut": 0,
     "flags.swade.jokerBonus": 2,
     "flags.swade.wildAttackDamage": 2,
 }
-_OF_A_WEAPON = {
-    "actions.traitMod": 0,
-    "actions.skillMod": 0,  # Its name until SWADE 3.1.
-    "trademark": 0,
-    "bonusDamageDie": 6,
-    "bonusDamageDice": 1,
-    "isHeavyWeapon": 0,
-}
+_OF_A_WEAPON = {"bonusDamageDice": 1, "isHeavyWeapon": 0}
 _WORN = {"armor": {"isHeavyArmor": 0}, "shield": {"cover": 0}}
 _OF_AN_ACTION = re.compile(r"modifier|override|ap|(skill|trait|dmg)(Mod|Override)")
-_WOUNDS_IGNORED = {"Nerves of Steel": 1, "Improved Nerves of Steel": 2}
 
 
 def of_hero(
@@ -63,8 +50,7 @@ def of_hero(
     wild: bool,
 ) -> None:
     fields = fields_of(actor)
-    by_edge = max((_WOUNDS_IGNORED.get(edge, 0) for edge in edges), default=0)
-    figures.check(fields, _OF_A_HERO | {"wounds.ignored": by_edge})
+    figures.check(fields, _OF_A_HERO)
     figures.check(actor, _FLAGS | ({} if "Elan" in edges else {"flags.swade.elan": 0}))
     size = int(number_in(at(fields.value, "stats", "size")) or 0)
     figures.size("stats.size", effects.number("system.stats.size", size))
@@ -83,10 +69,6 @@ def of_hero(
         elif kind == "weapon":
             _of_weapon(item, figures)
             figures.least_strength(fields_of(item).value, traits, name)
-            if readiness(item) == OFF_HAND and not at(
-                actor.value, "flags", "swade", "ambidextrous"
-            ):
-                figures.warn("equipStatus", OFF_HAND, name)
         elif kind in _WORN and readiness(item) >= OFF_HAND:
             figures.check(fields_of(item), _WORN[kind], name)
             figures.least_strength(fields_of(item).value, traits, name)

@@ -8,6 +8,7 @@ from domain.base.text import excerpt, normalise
 from domain.model.traits import ATTRIBUTES, SKILLS, TRAITS, Die, trait_key
 
 BACKGROUND_ITEMS = ("hindrance", "weapon", "armor", "shield", "gear", "consumable")
+ABILITIES = ("ability", "power")
 _MOST_SKILLS = 400  # Each change is applied to every skill of its name.
 _LONGEST_NAME = 100
 _GREATEST_BONUS = 20
@@ -39,7 +40,9 @@ def traits_and_edges(
             )
         if kind == "skill" and unskilled:
             effects.skill(item.value, _UNSET)
-        if kind in BACKGROUND_ITEMS:
+        if kind == "ability" and (edge := applied_edge(item.value)):
+            edges.append(edge)
+        if kind in (*BACKGROUND_ITEMS, *ABILITIES):
             continue
         if kind not in ("edge", "skill", "") or (kind == "skill" and unskilled):
             item.pass_over(f"{name} ({kind})".strip())
@@ -55,6 +58,18 @@ def traits_and_edges(
                 die = effects.skill(item.value, traits.typed(name, fields_of(item)))
                 traits.put(standard_name(item.value), die)
     return {name: str(die) for name, die in traits.dice.items()}, edges
+
+
+def strength_of(vehicle: Part, effects: Effects, warnings: list[Invalid]) -> str | None:
+    """A vehicle's Strength counts only where it is enabled."""
+    fields = fields_of(vehicle)
+    enabled = fields.taken("attributes", "strength", "enabled") is True
+    if not effects.flag("system.attributes.strength.enabled", enabled):
+        return None
+    traits = _Traits(excerpt(name_of(vehicle.value)), warnings)
+    typed = traits.typed("strength", fields["attributes"]["strength"])
+    traits.put("strength", effects.attribute("strength", typed))
+    return str(traits.dice["strength"])
 
 
 def standard_name(item: object) -> str:

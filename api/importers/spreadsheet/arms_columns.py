@@ -1,4 +1,4 @@
-"""A table's columns for the side, weapons, armour, Parry and Toughness.
+"""A table's columns for the side, weapons, armour, Parry, Toughness and bonuses.
 
 They are read from what the other columns leave, and no fault in them refuses a row. The Hebrew and
 Russian words are model-made.
@@ -10,7 +10,7 @@ from functools import cache
 from itertools import zip_longest
 from typing import Any
 
-from api.importers.fields import arms, arms_cells, cells
+from api.importers.fields import arms, arms_cells, bonus_cells, cells
 from api.importers.fields.figures import not_applied
 from api.importers.fields.words import in_every_language
 from api.importers.files.grid import Row, in_cell, letters
@@ -31,6 +31,7 @@ _HEADINGS = Vocabulary(
             *("weapon", "melee weapon", "melee weapons", "ranged weapon", "ranged weapons"),
             *("sidearm", "נשק", "נשקים", "כלי נשק", "Оружие", "Вооружение"),
         ),
+        "bonuses": ("תוספים", "בונוסים", "Бонусы"),
         "fixed_parry": (),
         "fixed_toughness": (),
     }
@@ -38,13 +39,15 @@ _HEADINGS = Vocabulary(
 # Of figures that change a roll and have no place on a sheet, each with its value for nothing.
 _FIGURES = {
     re.compile(r"wild die|дикий кубик|קובי+ה פראית"): ("d6", "6", "к6", "ק6"),
-    re.compile(
-        r"to.hit(?: bonus| mod\w*)?|(?:hit|attack|damage|dmg|soak|unshake) (?:bonus|mod\w*)"
-        r"|(?:wounds|fatigue) ignored|ignored? (?:wounds|fatigue)"
-    ): ("0", "+0"),
+    re.compile(r"fatigue ignored|ignored? fatigue"): ("0", "+0"),
 }
 _ASIDE = re.compile(r" ?(?:#?\d{1,2}|\([^()]*\))$")  # Weapon 2; Toughness (Armour).
-_DETAILS = {"AP ": re.compile(arms_cells.AP), "RoF ": re.compile(arms_cells.RATE)}
+_DETAILS = {
+    "AP ": re.compile(arms_cells.AP),
+    "RoF ": re.compile(arms_cells.RATE),
+    "to hit ": re.compile(arms_cells.TO_HIT),
+    "raise die ": re.compile(arms_cells.RAISE_DIE),
+}
 _LONGEST_HEADING = 100
 
 
@@ -68,7 +71,8 @@ class ArmsColumns:
     ) -> None:
         self._headings, self._file, self._side = headings, file, side
         self._single: dict[str, int] = {}
-        self._weapons: dict[int, dict[str, int]] = {}  # Each with its Damage, AP and RoF columns.
+        self._weapons: dict[int, dict[str, int]] = {}  # Each with its Damage, AP and like columns.
+        self._bonuses: dict[int, str] = {}
         self._figures: dict[int, tuple[str, ...]] = {}
         self.unread: dict[str, None] = {}
         for place, heading in sorted(headings.items()):
@@ -82,10 +86,16 @@ class ArmsColumns:
                 self._single.setdefault(field, place)
             elif self._weapons and (detail := _detail(bare)) is not None:
                 self._weapons[max(self._weapons)].setdefault(detail, place)
+            elif to := bonus_cells.headed(bare):
+                self._bonuses[place] = to
             elif figure := next((each for each in _FIGURES if each.fullmatch(bare)), None):
                 self._figures[place] = _FIGURES[figure]
+        for place, to in list(self._bonuses.items()):
+            if len(self._weapons) > 1 and to in ("attacks", "damage"):  # It may be one weapon's.
+                del self._bonuses[place]
+                self._figures[place] = ("0", "+0")
         beside = (place for details in self._weapons.values() for place in details.values())
-        self.places = {*self._single.values(), *self._weapons, *beside}
+        self.places = {*self._single.values(), *self._weapons, *beside, *self._bonuses}
 
     def side(self, row: Row) -> Side | None:
         """A row's side. A side that is given for the whole file wins."""
@@ -104,6 +114,12 @@ class ArmsColumns:
             except Invalid as fault:
                 self._not_read(row, place, fault)
         self._settle(row, read, fields)
+        for place, to in self._bonuses.items():
+            try:
+                if text := self._text(row, place):
+                    fields.setdefault("bonuses", []).append((to, bonus_cells.value(text)))
+            except Invalid as fault:
+                self._not_read(row, place, fault)
         for place in self._weapons:
             try:
                 fields.setdefault("weapons", []).extend(self._weapons_in(row, place, fields))
@@ -130,7 +146,9 @@ class ArmsColumns:
             self._file.maybe_enemies.add(row.number)
 
     def _enter(self, read: dict[str, Any], field: str, text: str, fields: dict[str, Any]) -> None:
-        if field != "armor":
+        if field == "bonuses":
+            fields[field] = bonus_cells.listed(text)
+        elif field != "armor":
             read[field], part = arms_cells.defence(text)
             if field == "toughness" and part is not None:
                 read["armor_within"] = part

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from api.importers.fields.arms_cells import RAISE_DIE
 from api.importers.fields.words import LABELS, in_every_language, names_of
 from api.importers.files.grid import MOST_TITLE_ROWS, Row
 from domain.base.text import Vocabulary, normalise, plain
@@ -28,6 +29,14 @@ _SYNONYMS = {
     "bennies": ("bennys", "בניז", "בני", "בנים", "אסימונים", "Бенни"),
     "starting_bennies": ("max bennies", "בניז התחלתיים", "Начальные фишки"),
     "wounds": ("פצעים", "Ранения"),
+    "wound_limit": (
+        *("max wounds", "maximum wounds", "wounds max", "wounds limit"),
+        *("מגבלת פציעות", "מקסימום פצעים", "Предел ранений", "Максимум ранений"),
+    ),
+    "ignores_wounds": (
+        *("wounds ignored", "ignored wounds", "ignore wounds"),
+        *("התעלמות מפציעות", "Игнорирует ранения"),
+    ),
     "fatigue": ("תשישות",),
     "supplies": ("Снабжение", "Запасы"),
     "full_supplies": ("max supplies", "Полные припасы"),
@@ -77,7 +86,8 @@ _PREFIX = re.compile(r"^(?:stats|traits)\.", re.IGNORECASE)
 _NUMBERED = re.compile(r"(.+?) ?#?(\d{1,2})")
 _QUALIFIED = re.compile(r"(.+?) ?(?:\((.+)\)| die| skill)", re.IGNORECASE)
 _OTHER_DICE = re.compile(
-    r"\b(?:damage|dmg|weapons?|wild|run|running|pace|wealth|урон|оружие|дикий|бег|נזק|נשק|ריצה)\b"
+    r"\b(?:damage|dmg|weapons?|wild|run|running|pace|wealth|урон|оружие|дикий|бег|נזק|נשק|ריצה"
+    rf"|{RAISE_DIE})\b"
 )
 LISTS = ("edges", "conditions", "injuries", "medals", "hindrances", "gear")
 

@@ -8,9 +8,10 @@ from api.importers.spreadsheet.columns import LISTS, NAME_PARTS, Meaning, meanin
 from domain.base.refusals import Invalid
 from domain.model.armies import Army
 from domain.model.conditions import CONDITIONS
-from domain.model.sheets import EXHAUSTED_AT, INCAPACITATED_AT, Absence
+from domain.model.sheets import EXHAUSTED_AT, Absence, usual_wound_limit
 from domain.model.traits import ATTRIBUTES, find_stat, trait_key
 from domain.roster.fates import fate_in
+from domain.roster.hardiness import resilience_of
 
 NAMES = [part.field for part in NAME_PARTS]
 TEXTS = ("id", "unit", *NAMES)
@@ -77,9 +78,15 @@ def _enter_background(fields: dict[str, Any], field: str, text: str, *, exported
         fields.setdefault(field, []).extend(cells.own_items(text, exported=exported))
 
 
+def incapacitated_at(fields: dict[str, Any]) -> int:
+    resilience = resilience_of(fields.get("edges", ()))
+    usual = usual_wound_limit(resilience, wild=fields.get("wild_card", True))
+    return int(fields.get("wound_limit", usual)) + 1
+
+
 def settle_health(fields: dict[str, Any]) -> Invalid | None:
     """Make a whole row's status, wounds and absence agree. Gives any doubt about the result."""
-    out_at = INCAPACITATED_AT if fields.get("wild_card", True) else 1
+    out_at = incapacitated_at(fields)
     doubt = None
     if "wounds" in fields and fields.get("status") in ("fit", "wounded", "incapacitated"):
         doubt = _reconcile(fields, out_at)

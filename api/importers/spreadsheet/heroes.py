@@ -18,14 +18,14 @@ from api.importers.spreadsheet.columns import (
     meaning_over,
     recognised,
 )
-from api.importers.spreadsheet.entering import NAMES, TEXTS, enter, settle_health
+from api.importers.spreadsheet.entering import NAMES, TEXTS, enter, incapacitated_at, settle_health
 from api.importers.spreadsheet.own_columns import OwnColumns, numbers_under
 from api.importers.spreadsheet.remarks import is_remark, may_be_remark
 from domain.base.refusals import Invalid, Listed
 from domain.base.text import excerpt, normalise
 from domain.model.armies import Army
 from domain.model.rulebook import Rulebook
-from domain.model.sheets import Side
+from domain.model.sheets import INCAPACITATED_AT, Side
 from domain.model.traits import trait_key
 
 _ONLY_IN_EXPORTS = {"id", "next move", "starting bennies"}
@@ -301,6 +301,7 @@ class HeroTable:
                     self._own.enter(place, self._as_meant(cell), fields, exported=self._exported)
             except Invalid as fault:
                 self._roster.problems.add(in_cell(row.number, self._label(place), fault))
+        self._check_wounds(row, fields)
         if fields.keys() <= set(background.FIELDS) or row.number in self._roster.problems.rows:
             return {}
         name = " ".join(fields.pop(part) for part in NAMES if part in fields)
@@ -313,6 +314,13 @@ class HeroTable:
         if doubt := settle_health(fields):
             self._roster.warnings.append(in_row(row.number, doubt))
         return {"name": name, **fields}
+
+    def _check_wounds(self, row: Row, fields: dict[str, Any]) -> None:
+        """How many wounds fit depends on other cells of the row."""
+        most = max(INCAPACITATED_AT, incapacitated_at(fields))
+        for place, meant in self._columns.items():
+            if meant.field == "wounds" and fields.get("wounds", 0) > most:
+                self._note_fault(row, place, cells.no_fit(str(row.at(place)), 0, most))
 
     def _note_fault(self, row: Row, place: int, fault: Invalid) -> None:
         if self._columns[place].field in background.FIELDS:

@@ -7,6 +7,7 @@ from api.importers.files import delimited, workbook
 from api.importers.files.grid import Row
 from api.importers.past.columns import of_past_missions, unmistakable_header
 from api.importers.reading import RosterFile, require_rows
+from api.importers.spreadsheet import vehicles
 from api.importers.spreadsheet.columns import find_header, meaning, recognised
 from api.importers.spreadsheet.heroes import HeroTable, quoted
 from api.importers.spreadsheet.name_column import with_name_heading
@@ -93,6 +94,8 @@ def _table(
     if place is None:
         raise _no_header(rows)
     require_rows(skip, whole[-1].number)
+    if vehicles.is_header(rows[place]):
+        return vehicles.read(format, rows[place], rows[place + 1 :])
     table = HeroTable(format, rows[place], rows[place + 1 :], army, side, book)
     roster = table.read()
     roster.unused += map(quoted, rows[:place])

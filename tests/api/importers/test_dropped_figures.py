@@ -45,19 +45,14 @@ def assert_warns(gm, file, *words):
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        ("system.attributes.spirit.unShakeBonus", 2),
-        ("system.attributes.vigor.soakBonus", 2),
         ("system.attributes.vigor.unStunBonus", -1),
         ("system.attributes.vigor.bleedOut.modifier", 2),
         ("system.attributes.agility.wild-die.sides", 10),
-        ("system.wounds.ignored", 1),
         ("system.fatigue.ignored", 1),
         ("system.woundsOrFatigue.ignored", 1),
         ("system.details.parryBaseSwid", "athletics"),
         ("system.details.toughnessTrait", "spirit"),
         ("system.details.conviction.active", "true"),
-        ("system.initiative.hasHesitant", "true"),
-        ("flags.swade.hardy", "true"),
         ("flags.swade.jokerBonus", 4),
     ],
 )
@@ -70,10 +65,7 @@ def test_a_figure_of_a_foundry_actor_typed_in_or_from_an_effect(gm, path, value)
 @pytest.mark.parametrize(
     ("key", "value"),
     [
-        ("@Weapon{Sabre}[system.damage]", "@str+d10"),
-        ("@Weapon{Sabre}[system.actions.traitMod]", "+1"),
         ("@Skill{Stealth}[system.wild-die.sides]", "2"),
-        ("system.stats.globalMods.attack", "1"),
         ("system.stats.globalMods.damage", "1d4"),
         ("data.stats.parry.modifier", "1"),
     ],
@@ -85,18 +77,16 @@ def test_an_effect_on_a_weapon_a_skill_or_all_attacks(gm, key, value):
 @pytest.mark.parametrize(
     ("file", "said"),
     [
-        (pike(actions={"traitMod": "+1"}), "actions.traitMod (Pike) is +1"),
-        (pike(actions={"skillMod": -2}), "actions.skillMod (Pike) is -2"),
-        (pike(trademark=1), "trademark (Pike) is 1"),
-        (pike(bonusDamageDie=10), "bonusDamageDie (Pike) is 10"),
+        (pike(bonusDamageDie=20), "raise_die (Pike) is d20"),
+        (pike(bonusDamageDice=2), "bonusDamageDice (Pike) is 2"),
+        (pike(actions={"traitMod": "+1d4"}), "to_hit (Pike) is +1d4"),
+        (typed("system.attributes.vigor.soakBonus", 500), "soak is +500"),
         (pike(isHeavyWeapon=True), "isHeavyWeapon (Pike) is true"),
         (pike(minStr="d8"), "minStr (Pike) is d8"),
-        (pike(equipStatus=2), "equipStatus (Pike) is 2"),
         (
             pike(actions={"additional": {"a": {"name": "Charge", "modifier": "+4"}}}),
             "Charge) is +4",
         ),
-        (having(items=[thing("weapon", "Whip", damage="@spi+d6")]), "@spi+d6"),
         (having(items=[armor(4, isHeavyArmor=True)]), "isHeavyArmor (Thing) is true"),
         (having(items=[thing("shield", cover=-2, equipStatus=3)]), "cover (Thing) is -2"),
         (
@@ -106,20 +96,14 @@ def test_an_effect_on_a_weapon_a_skill_or_all_attacks(gm, key, value):
         (actor(stats={"size": 6}), "stats.size is 6"),
         (truck(handling=-2), "handling is -2"),
         (truck(wounds={"ignored": 1}), "wounds.ignored is 1"),
-        (webley({"toHitMod": 1}), "toHitMod (Webley) is 1"),
         (webley({"additionalDamage": "+d4"}), "additionalDamage (Webley) is +d4"),
         (webley({"ap_vs_rigid_armor_only": 2}), "ap_vs_rigid_armor_only (Webley) is 2"),
         (webley({"name": "Butt", "damage": "Str+d4"}), "damage (Webley, Butt) is Str+d4"),
         (webley(minStr="d6"), "minStr (Webley) is d6"),
-        (savaged(woundsMax=4), "woundsMax is 4"),
+        (savaged(woundsMax=40), "woundsMax is 40"),
         (savaged(heavyArmor=True), "heavyArmor is true"),
-        (
-            savaged(skills=[{"name": "Lore (Sea)", "value": "d6", "mod": 2}]),
-            "mod (Lore (Sea)) is 2",
-        ),
         ("Name,Wild Die\nAda,d8\n", "Wild Die is d8"),
-        ("Name,Weapon,To hit\nAda,Rifle (2d8),+1\n", "To hit is +1"),
-        ('Name,Weapon\nAda,"Rifle (2d8, Shooting +1, scoped)"\n', 'note "Shooting +1"'),
+        ('Name,Weapon\nAda,"Rifle (2d8, Parry -1, scoped)"\n', 'note "Parry -1"'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -184,7 +184,7 @@ def test_one_bad_row_refuses_the_file(table, rows, status, code):
         ({"name": "Ork", "type": "npc", "system": {"hp": 3}}, "Ork: This Foundry actor has no"),
         (actor()["items"][3], "of the type edge"),
         (savaged(edges=[12, 40]), "Generic JSON"),
-        (savaged(wounds=7), "Edith Marsh: Correct `wounds`"),
+        (savaged(wounds=7), "Edith Marsh: That track runs from 0 to 4"),
         (savaged(bennies=True), "Edith Marsh: `bennies` must be a whole number"),
         (savaged(skills=[{"name": "Vigor", "value": "d4"}]), "Vigor is given twice"),
         (savaged(skills=[{"name": "Notice", "value": "d7"}]), '"d7" is not a trait die'),

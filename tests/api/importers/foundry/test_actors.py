@@ -112,7 +112,7 @@ def test_only_effects_in_force_count_and_each_once(table):
         effect(change(SMARTS, 2, 9)),
         effect(change("system.attributes.smart.die.sides", 2)),
         effect(change("@Skill{Sailing}[system.die.sides]", 2)),
-        effect(change("system.stats.globalMods.trait", 1)),
+        effect(change("system.stats.globalMods.bennyTrait", 1)),
         effect(change("system.status.isIncapacitated", "maybe", OVERRIDE)),
         effect(change(STEALTH, 2), flags={"swade": {"conditionalEffect": True}}),
         effect(change(STEALTH, 2), system={"conditionalEffect": True}),
@@ -198,7 +198,7 @@ def test_an_extra_stays_one(table):
 def test_one_who_stands_in_foundry_stands_here(table):
     tough = effect(change("system.wounds.max", 1))
     hero, warnings = read(table, having(tough, wounds={"value": 4, "max": 3}))
-    assert (hero["status"], hero["wounds"], len(warnings)) == ("wounded", 3, 2)
+    assert (hero["status"], hero["wounds"], len(warnings)) == ("wounded", 4, 0)
 
 
 def test_a_vehicle_has_its_own_number_of_wounds(table):
@@ -217,6 +217,11 @@ def test_no_wrong_value_in_an_item_or_an_effect_refuses_the_actor(table):
     odd = [None, True, -1, 1.5, 10**30, "", " ", "{x}\x00", "x" * 500, [], [[]], [1], {}, {"a": {}}]
     boost = effect(change(SMARTS, 2), change(STEALTH, 1), statuses=["prone"], origin="Item.b")
     parts = [copy.deepcopy(boost), item(boost, type="edge"), skill("Faith", 8)]
+    arms = {"damage": "2d6", "trademark": 1, "bonusDamageDie": 8, "actions": {"traitMod": "+1"}}
+    parts.append(
+        item(effect(change("@Weapon{a1}[system.damage]", "+1")), type="weapon", system=arms)
+    )
+    parts.append(item(type="power", system={"description": "A spark.", "pp": 1, "range": "Self"}))
     luck = random.Random(12)
     for place in range(len(list(places(parts)))):
         changed = copy.deepcopy(parts)
@@ -228,8 +233,8 @@ def test_no_wrong_value_in_an_item_or_an_effect_refuses_the_actor(table):
 def test_one_who_is_out_from_fatigue_or_past_a_low_maximum_is_out_here(table):
     tired, _ = read(table, having(status={"isIncapacitated": True}))
     assert (tired["wounds"], tired["fatigue"]) == (1, 3)
-    frail, [warning] = read(table, having(wounds={"value": 2, "max": 1}))
-    assert (frail["status"], "wounds.value" in warning) == ("incapacitated", True)
+    frail, warnings = read(table, having(wounds={"value": 2, "max": 1}))
+    assert (frail["status"], frail["wound_limit"], warnings) == ("incapacitated", 1, [])
 
 
 def test_a_translated_skill_is_known_by_its_id(table):
