@@ -43,7 +43,7 @@ _APPLIED_HERE = {
         ("Elan", "Nerves of Steel", "Improved Nerves of Steel"),
         re.compile(r"\.die\.modifier|\.globalMods\.|\.ignored$|^flags\.swade\.elan$"),
     ),
-    "Combat Reflexes": re.compile(r"\.un(Shake|Stun)Bonus$"),
+    "Combat Reflexes": re.compile(r"\.unShakeBonus$"),
     "Iron Jaw": re.compile(r"\.soakBonus$"),
     **dict.fromkeys(
         ("distracted", "vulnerable", "stunned"),

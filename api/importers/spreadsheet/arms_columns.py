@@ -226,6 +226,8 @@ class ArmsColumns:
                 values = [", ".join(filter(None, values))]
             if text and (len(values) < len(weapons) or any(values[len(weapons) :])):
                 raise Invalid("invalid", "Give one value for each weapon, with commas between.")
+            if label == "to hit ":
+                values = [v if cells.says_nothing(v) else str(bonus_cells.value(v)) for v in values]
         except Invalid as fault:
             self._not_read(row, place, fault)
             return weapons

@@ -102,6 +102,13 @@ def test_an_effect_on_a_weapon_a_skill_or_all_attacks(gm, key, value):
         (webley(minStr="d6"), "minStr (Webley) is d6"),
         (savaged(woundsMax=40), "woundsMax is 40"),
         (savaged(heavyArmor=True), "heavyArmor is true"),
+        (
+            having(
+                effect(change("system.attributes.vigor.unStunBonus", 2), name="Combat Reflexes"),
+                items=[thing("edge", "Combat Reflexes")],
+            ),
+            "2 for system.attributes.vigor.unStunBonus",
+        ),
         ("Name,Wild Die\nAda,d8\n", "Wild Die is d8"),
         ('Name,Weapon\nAda,"Rifle (2d8, Parry -1, scoped)"\n', 'note "Parry -1"'),
     ],

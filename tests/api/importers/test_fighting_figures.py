@@ -179,6 +179,8 @@ def test_typed_columns_of_bonuses(gm):
     assert sheet["ignores_wounds"] == 1
     sheet, warnings = read(gm, "Name,Bonuses,Soak bonus\nAda,extra pay,lots")
     assert (sheet["bonuses"], len(warnings)) == ([], 2)
+    sheet, [warning] = read(gm, "Name,Weapon,To hit\nAda,Rifle (2d8),1-")
+    assert ("to_hit" in sheet["weapons"][0], "column C (To hit)" in warning) == (False, True)
 
 
 GIFTED = {
