@@ -29,8 +29,8 @@ version, and `--help` explains each option."""
 TABLES_PREFACE = """\
 Each table of the [SQL reports](../integrate/sql.md) has the fields of the HTTP list of that name,
 and `turns` has those of a mission's turns. A campaign's `head` is the entry that all its rows
-reflect. `characters` and `vehicles` hold only the party. A later version may add columns, but drops
-none. The table `tracking` is Wardiary's own.
+reflect. `characters` and `vehicles` hold only the party, and the tables that start with `enemy_`
+the rest. A later version may add columns, but drops none. The table `tracking` is Wardiary's own.
 
 On PostgreSQL a column is `text`, `bigint`, `boolean`, `timestamptz` or `jsonb`. On SQLite it is
 `TEXT`, `INTEGER` or `BOOLEAN` (1 or 0), with JSON and UTC times as text. Sentences are in

@@ -5,7 +5,6 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from typing_extensions import get_type_hints
 
-from api.followers.enemy_reports import ENEMY_REPORTS
 from projections.club.reports import REPORTS
 from store.reports.tables import Kind, ReportTable
 
@@ -27,5 +26,5 @@ def _columns(item: type) -> dict[str, Kind]:
 
 TABLES = [
     ReportTable(name, _columns(report.item), ("campaign", *report.key), report.unique)
-    for name, report in (REPORTS | ENEMY_REPORTS).items()
+    for name, report in REPORTS.items()
 ]

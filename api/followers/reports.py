@@ -3,11 +3,9 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import chain
 from threading import Event
 from time import monotonic
 
-from api.followers.enemy_reports import enemy_edits
 from api.followers.report_schema import TABLES
 from api.followers.runner import Stopped, lag_behind
 from domain.base.refusals import Missing, Unavailable
@@ -97,8 +95,7 @@ def catch_up(diary: Diary, writer: Writer, id: str, stop: Event | None = None) -
         return
     if not _holds(view, head, hash) or head < view.docket.last_erasure:
         head = clear(writer, id)
-    edits = chain(reports.edits(view, head), enemy_edits(view, head))
-    for edit in edits if head < view.head else ():
+    for edit in reports.edits(view, head) if head < view.head else ():
         if stop and stop.is_set():
             raise Stopped
         match edit:

@@ -1,6 +1,7 @@
 """The rows of the report tables, made by the code of the HTTP lists, and their updates."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from domain.engine.entries import Entry
@@ -43,11 +44,15 @@ REPORTS = {
     "rolls": ReportedList(RollMade, ("entry",)),
     "changes": ReportedList(TrackChange, ("entry", "target", "track")),
     "awards": ReportedList(Award, ("entry",), unique=False),  # A hero may bring two of one medal.
+    "enemy_characters": ReportedList(sheets.CharacterSheet, ("id",)),
+    "enemy_vehicles": ReportedList(sheets.VehicleSheet, ("id",)),
 }
 _ROSTER: dict[str, Callable[[Reading, int, None], Page[Any]]] = {
     "characters": sheets.characters,
     "vehicles": sheets.vehicles,
     "units": sheets.units,
+    "enemy_characters": partial(sheets.characters, side="enemy"),
+    "enemy_vehicles": partial(sheets.vehicles, side="enemy"),
 }
 _ALL = 10**9
 _MISSIONS_AT_A_TIME = 20

@@ -102,7 +102,8 @@ def test_a_benny_rerolls_damage_only_in_adventure_and_the_best_counts(table):
     assert harmed(fight) == (0, True)  # It is the same hit, and no second Shaken.
     better = fight.post(after(first, "reroll"), dice={"damage": [7, 7]})
     assert better["summary"] == (
-        "Ada spends a benny to reroll the damage (14 against 5); Officer is Shaken and takes 2 wounds."
+        "Ada spends a benny to reroll the damage (14 against 5); "
+        "Officer is Shaken and takes 2 wounds."
     )
     worse = fight.post(after(first, "reroll"), dice={"damage": [5, 5]})
     assert "does no better" in worse["summary"]
