@@ -284,7 +284,7 @@ def _require_room_in_the_blast(state: State, aim: Aim) -> None:
         if times > max(1, there := sheet.headcount("fit") if isinstance(sheet, Unit) else 1):
             raise Invalid(
                 "invalid",
-                "The blast can catch {name} {most} times at most, with its target. Name fewer.",
+                "The blast names {name} too often. With its target, the most is {most}.",
                 name=sheet.name,
                 most=there,
             ).about("caught")

@@ -1,14 +1,14 @@
 """The damage of one hit, against Toughness."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
 from domain.base.inputs import Corrections, Modifiers, Name, Narrated, Throwing
 from domain.base.refusals import Conflict, Forbidden
 from domain.combat.attacks import Fired
-from domain.combat.errata import ERRATA, Errata
+from domain.combat.errata import ADDITIONS_FROM, ERRATA, Errata
 from domain.combat.fighters import can_be_hit, named, require_player_of, require_target
 from domain.combat.harm import DamageDue
 from domain.engine.context import Table, order
@@ -29,6 +29,7 @@ from domain.model.values import (
     other_modifiers,
     own_modifiers,
     total_of,
+    unless_set,
 )
 from domain.model.weapons import UNARMED, parse_damage, toughness_of, traits_of
 
@@ -98,6 +99,7 @@ class DamageThrown(Rolled, abstract=True):
     outcome: Effect
     wounds: int = 0
     control_roll: bool = False  # The target is a vehicle, and was hit hard enough to need one.
+    lessened_by: Literal["Hardy", "Unstoppable"] | None = unless_set(None)
 
     def touches(self) -> Iterable[str | None]:
         return (self.character, self.target)
@@ -132,7 +134,7 @@ class DamageRolled(HitSettled, DamageThrown):
 
     def evolve(self, state: State, entry: int) -> None:
         super().evolve(state, entry)
-        if self.errata > 1 and (attack := state.attack(self.character, self.of)):
+        if self.errata >= ADDITIONS_FROM and (attack := state.attack(self.character, self.of)):
             hero, unit = state.characters.get(self.target), state.units.get(self.target)
             damage = OpenDamage(
                 entry, self.shot, self.target, self.dice, self.raised, self.modifiers,
@@ -247,6 +249,7 @@ def thrown(table: Table, strike: DamageDue, command: Throwing, *, raised: bool) 
         "against": strike.against,
         "pierced": min(attack.weapon.ap, target.armor),
         "control_roll": bool(strike.errata) and is_hit_hard,
+        "lessened_by": strike.lessened_by(total - strike.against),
     }
 
 

@@ -1,6 +1,6 @@
 """The damage table, and the edges that bend it."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from domain.combat.errata import ADDITIONS_FROM, ERRATA, Errata
 from domain.combat.fighters import is_shaken
@@ -12,7 +12,7 @@ from domain.model.values import Modifier
 from domain.rolls.judging import RAISE
 from domain.roster.characters import ConditionsChanged
 from domain.roster.hardiness import HardinessSet, resilience_of
-from domain.roster.tracks import WoundsTaken, wound
+from domain.roster.tracks import wound
 
 BONUS_DIE = 6
 
@@ -62,6 +62,12 @@ class DamageDue(NamedTuple):
         only_one = isinstance(target, Unit) or (has_edge(edges, "Unstoppable") and not has_a_joker)
         return Harm("wounded", 1 if only_one else wounds)
 
+    def lessened_by(self, margin: int) -> Literal["Hardy", "Unstoppable"] | None:
+        """The target's edge, if the harm would be worse without it."""
+        if self.harm(margin) == self._replace(errata=0).harm(margin):
+            return None
+        return "Hardy" if margin < RAISE else "Unstoppable"
+
     def consequences(self, total: int, first: int | None = None) -> list[Event]:
         """`first` is the entry of the damage, if this is its reroll."""
         target, margin, events = self.target, total - self.against, list[Event]()
@@ -71,8 +77,8 @@ class DamageDue(NamedTuple):
         elif wounds:
             is_a_burst = self.errata >= ADDITIONS_FROM and len(self.attack.results) > 1
             burst = {"burst": self.attack.entry, "for_shaken": margin < RAISE} if is_a_burst else {}
-            taken = WoundsTaken(target=target.id, wounds=wounds, roll=first)
-            events += [*self._resilience(), taken.model_copy(update=burst)]
+            taken = wound(target, wounds)
+            events += [*self._resilience(), taken.model_copy(update={"roll": first, **burst})]
         if outcome != "unharmed" and isinstance(target, Character):
             # Even one who is Shaken already: they stay so if the earlier hit is struck.
             events.append(ConditionsChanged(target=target.id, gained=("shaken",)))

@@ -23,7 +23,7 @@ from domain.engine.events import Event, SheetKinds
 from domain.model.built_in import ADDITIONS
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
-from domain.model.values import unless_set
+from domain.model.values import Reason, unless_set
 from domain.moves.engagements import under_way
 from domain.rolls.turn_conditions import turn_ended
 
@@ -42,6 +42,13 @@ class TurnPassed(Event):
         state.note_acting(self.character)
         if self.hold and (round := state.round):
             state.set_round(round._replace(holding=(*round.holding, self.character)))
+
+    def doubt(self, state: State) -> Reason | None:
+        if self.hold and is_shaken(fighter := state.sheet(self.character)):
+            return Reason("shaken", fighter.id)
+        if self.hold and is_stunned(fighter):
+            return Reason("stunned", fighter.id)
+        return None
 
     def who(self) -> str | None:
         return self.character

@@ -59,7 +59,9 @@ class RoundDealt(Event):
             holding = tuple(id for id in self.holding if id in last.holding)
             state.end_turns({id for id, _ in last.waning if id not in holding})
             waning = tuple(each for each in last.waning if each[0] in holding)
-            new = new._replace(holding=holding, held_over=self.holding, waning=waning)
+            missed = tuple(id for id in self.holding if id not in holding)  # By a ruling.
+            new = new._replace(sidelined=self.sidelined + missed, waning=waning)
+            new = new._replace(holding=holding, held_over=holding)
         state.set_round(new)
 
     def faces(self) -> Iterator[Thrown]:
@@ -84,6 +86,9 @@ class RoundDealt(Event):
         for sheet in filter(None, map(state.find, self.touches())):
             if not can_fight(sheet):
                 return Reason("cannot_act", sheet.id)
+        for id in self.holding:
+            if id not in (state.round.holding if state.round else ()) and state.find(id):
+                return Reason("not_holding", id)
         gone = () if self.table else _gone(state, joining=bool(self.beside))
         hands = (hand for hand in self.hands if hand.card in gone and hand.card not in self.gone)
         return next((Reason("card_gone", hand.fighter) for hand in hands), None)
@@ -157,11 +162,17 @@ def still_fighting(state: State) -> list[Sheet]:
     return list({s.id: s for s in sheets if can_fight(s) and s not in holding}.values())
 
 
+def _nobody_to_deal_to(state: State) -> Invalid:
+    if going_on_holding(state) and not still_fighting(state):
+        return Invalid("invalid", "Everyone is holding. Let one of them act or pass, then deal.")
+    return Invalid("invalid", "Name the fighters of this round.").about("fighters")
+
+
 def _fighters(table: Table, given: Sequence[str] | None) -> list[Sheet]:
     if given is None:
         if 0 < len(fighters := still_fighting(table.state)) <= MOST_FIGHTERS:
             return fighters
-        raise Invalid("invalid", "Name the fighters of this round.").about("fighters")
+        raise _nobody_to_deal_to(table.state)
     found: dict[str, Sheet] = {}
     for sheet in (named(table, text, "fighters") for text in given):
         if sheet.id in found:
@@ -272,7 +283,7 @@ def deal_round(table: Table, command: DealRound, id: str) -> list[Event]:
     if len(command.cards or ()) != len(fighters):  # A card from the table's own deck ends a hold.
         fighters = [sheet for sheet in fighters if sheet not in holding]
     if not fighters:
-        raise Invalid("invalid", "Name the fighters of this round.").about("fighters")
+        raise _nobody_to_deal_to(table.state)
     like = RoundDealt(engagement=id, round=due, hands=(), errata=ERRATA)
     return _deal(table, like, fighters, command.cards, command.salt)
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+USUAL_MOST_OF_A_HIT = 4
+
 
 class Score(NamedTuple):
     """An entry's score has the `role` and `heroes` of its first event, and the sums of them all.
@@ -15,3 +17,4 @@ class Score(NamedTuple):
     figures: tuple[tuple[str, int], ...] = ()  # By name, such as `turns` or `medals`.
     wounds: tuple[tuple[str, int], ...] = ()  # By sheet: those taken, or for a soak cancelled.
     spared: str | None = None  # The sheet that a soak also saves from one wound of a later hit.
+    most: int = USUAL_MOST_OF_A_HIT  # The wounds that one of its hits can count for.

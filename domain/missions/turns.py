@@ -149,9 +149,8 @@ class TakingTurn(Wounding):
         if due := HERO_WOUNDS.get(result.outcome):
             limit = state.characters[hero].wound_limit
             cap = (WOUND_CAP if limit is None else limit) if hero in mission.unwounded else None
-            events.append(
-                WoundsTaken(target=hero, wounds=wounds(due, "wounds"), cap=cap, roll=roll)
-            )
+            taken = WoundsTaken(target=hero, wounds=wounds(due, "wounds"), cap=cap, roll=roll)
+            events.append(taken.recounted(state))
         if hero in mission.seats:
             vehicle, seat = mission.seats[hero]
             if due := VEHICLE_WOUNDS.get(result.outcome, {}).get(seat):

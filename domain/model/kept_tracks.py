@@ -47,8 +47,8 @@ class EffectsKept(Value):
         put_back(state, self.tracks, self.named, self.instead_of)
         for id, blow in blows_before.items():
             state.change(id, blow=blow)
-        for id, blow in blows_of(state, self.unsoakable).items():
-            state.change(id, blow=closed(blow))
+        for id in blows_of(state, self.unsoakable):
+            state.change(id, blow=closed(state.wounded(id)))
 
 
 def blows_of(state: State, ids: Iterable[str]) -> dict[str, Blow]:
@@ -57,9 +57,27 @@ def blows_of(state: State, ids: Iterable[str]) -> dict[str, Blow]:
     return {sheet.id: sheet.blow for sheet in sheets if isinstance(sheet, Character | Vehicle)}
 
 
-def closed(blow: Blow) -> Blow:
-    """The blow, with nothing left in it for a soak or a reroll to work on."""
+def closed(sheet: Character | Vehicle) -> Blow:
+    """Its blow, with nothing left for a soak or a reroll to work on but a burst's other hits."""
+    blow = sheet.blow
+    if blow.burst and blow.hit:
+        return shifted(sheet, 0)._replace(by=0)
     return blow._replace(hit=0, by=0, earlier=())
+
+
+def shifted(sheet: Character | Vehicle, by: int) -> Blow:
+    """Its blow after so many more wounds, with a burst's hits made to add up to the track."""
+    blow, hold = sheet.blow, track_on(sheet, "wounds").hold
+    if not (blow.burst and blow.hit):
+        return blow._replace(before=hold(blow.before + by), earlier=())
+    hits = [hit._replace(before=hold(hit.before + by)) for hit in blow.hits]
+    for place, after in enumerate([*(hit.before for hit in hits[1:]), sheet.wounds]):
+        if not (hit := hits[place]).soaked:
+            is_less = after < hold(hit.before + hit.size)
+            size = max(0, after - hit.before) if is_less else hit.size
+            hits[place] = hit._replace(size=size, kept=after - hold(hit.before + size))
+    *earlier, last = hits
+    return blow._replace(earlier=tuple(earlier), before=last.before, size=last.size, kept=last.kept)
 
 
 def put_back(

@@ -40,6 +40,7 @@ class Hit(NamedTuple):
     size: int
     soaked: bool  # Or it can no longer be.
     for_shaken: bool
+    kept: int
 
 
 class Blow(NamedTuple):
@@ -59,10 +60,11 @@ class Blow(NamedTuple):
     burst: int = 0  # The entry of the attack, if that had several shots...
     earlier: tuple[Hit, ...] = ()  # ...and those of its hits that came just before this one.
     for_shaken: bool = False  # It is a wound only because the target was Shaken already.
+    kept: int = 0  # The wounds that a ruling keeps just after a burst's hit, which no soak cancels.
 
     @property
     def hits(self) -> tuple[Hit, ...]:
-        latest = Hit(self.hit, self.before, self.size, self.soaked, self.for_shaken)
+        latest = Hit(self.hit, self.before, self.size, self.soaked, self.for_shaken, self.kept)
         return (*self.earlier, latest) if self.hit else self.earlier
 
     def hit_of(self, entry: int | None) -> Hit | None:

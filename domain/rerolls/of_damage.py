@@ -13,7 +13,7 @@ from domain.engine.events import Event
 from domain.model.play import Attack, OpenDamage
 from domain.model.sheets import Character, Sheet, Unit
 from domain.model.state import State
-from domain.model.values import Modifier, unworded
+from domain.model.values import Modifier, Reason, unworded
 from domain.rerolls.rerollable import Rerollable, Rerolled
 from domain.rolls.lateness import is_late
 from domain.rolls.wounding import take_back_blow
@@ -41,8 +41,10 @@ class RerollableDamage(Rerollable):
         """The target must be just as the damage left it."""
         damage, target = self.damage, self.state.find(self.damage.target)
         if target is None or isinstance(target, Unit):
-            return bool(target and target.headcount("fit") == damage.fit - damage.wounds)
-        if target.blow.at > self.entry and target.blow.by != self.entry:
+            fit = target.headcount("fit") if target else -1
+            is_on_another_extra = fit > 0 and len(self.attack.blows) > 1
+            return is_on_another_extra or fit == damage.fit - damage.wounds
+        if (damage.wounds or target.blow.at > self.entry) and target.blow.by != self.entry:
             return False
         if isinstance(target, Character):
             shaken = is_shaken(self._as_it_was) or damage.outcome != "unharmed"
@@ -60,14 +62,17 @@ class RerollableDamage(Rerollable):
     def moment_passed(self) -> int | None:
         return self.entry if is_late(self.state, self.entry, self.attack.occasion) else None
 
-    def throw(
-        self, table: Table, added: tuple[Modifier, ...], command: Throwing, *, free: bool
-    ) -> list[Event]:
+    def strike(self, added: tuple[Modifier, ...] = ()) -> DamageDue:
         first = self.damage
-        strike = DamageDue(
+        return DamageDue(
             self.attack, first.shot, self._as_it_was, first.dice, first.modifiers + added,
             first.against,
         )  # fmt: skip
+
+    def throw(
+        self, table: Table, added: tuple[Modifier, ...], command: Throwing, *, free: bool
+    ) -> list[Event]:
+        first, strike = self.damage, self.strike(added)
         fields = thrown(table, strike, command, raised=first.raised)
         counts = fields["total"] > first.total
         rerolled = DamageRerolled(
@@ -109,6 +114,12 @@ class DamageRerolled(Rerolled, DamageThrown):
         now = self._first(state).damage
         was = (self.target, unworded(self.first_modifiers), self.against, self.best_total)
         return (now.target, unworded(now.modifiers), now.against, now.total) != was
+
+    def doubt(self, state: State) -> Reason | None:
+        harm = self._first(state).strike().harm(self.total - self.against)
+        if self.counts and harm != (self.outcome, self.wounds):
+            return Reason("other_harm", self.target)
+        return super().doubt(state)
 
     def correctable(self) -> frozenset[str] | None:
         return frozenset({"dice", "modifiers"})

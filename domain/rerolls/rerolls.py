@@ -60,7 +60,8 @@ def reroll(table: Table, command: Reroll, number: int) -> list[Event]:
     if kind is None:
         raise Conflict(
             "not-rerollable",
-            "Entry #{number} is no trait roll. A benny buys only a hero's latest trait roll again.",
+            "Entry #{number} is no roll that a benny buys again. Name a trait roll, an attack or, "
+            "in the Adventure Edition, damage.",
             number=number,
         )
     require_open_roll(events, number)

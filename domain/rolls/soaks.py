@@ -86,10 +86,13 @@ def _spared(blow: Blow, hit: int, cancelled: int) -> int | None:
 def _and_the_rest(sheet: Character | Vehicle, hit: Hit, cancelled: int) -> tuple[int, list[Hit]]:
     """The wounds after an earlier hit of a burst is soaked, and the hits from that one on."""
     hold, spared = track_on(sheet, "wounds").hold, _spared(sheet.blow, hit.entry, cancelled)
-    wounds, hits = hold(hit.before + max(0, hit.size - cancelled)), [hit._replace(soaked=True)]
+    wounds, hits = (
+        hold(hit.before + max(0, hit.size - cancelled) + hit.kept),
+        [hit._replace(soaked=True)],
+    )
     for later in (each for each in sheet.blow.hits if each.entry > hit.entry):
         hits.append(later._replace(before=wounds, soaked=later.entry == spared))
-        wounds = wounds if later.entry == spared else hold(wounds + later.size)
+        wounds = hold(wounds + later.size * (later.entry != spared) + later.kept)
     return wounds, hits
 
 
@@ -106,11 +109,20 @@ class Steadied(Targeted):
         hero = state.characters[self.target]
         kept = tuple(name for name in hero.conditions if name not in self.lifted)
         if hero.blow.hit == self.hit and hero.blow.size <= max(self.wounds, self.before):
-            again = () if hero.blow.size <= self.wounds else self.lifted[:1]
+            is_steady = hero.blow.size <= self.wounds and not _shaken_since(
+                state, hero.id, self.hit
+            )
+            again = () if is_steady else self.lifted[:1]
             state.change(hero.id, conditions=kept + again)
 
     def happenings(self) -> Iterable[str | None]:
         return ("shaken",) if self.whole else ()
+
+
+def _shaken_since(state: State, id: str, hit: int) -> bool:
+    """By later damage that was no wound, as on one who is Hardy."""
+    damages = (d for made in state.attacks.values() for attack in made for d in attack.damages)
+    return any((d.target, d.outcome) == (id, "shaken") and d.entry > hit for d in damages)
 
 
 def _cancels(result: Result | None) -> int:
@@ -156,7 +168,8 @@ class Soaking(Stake):
                 lifted=shaken,
                 # A later hit of the burst has made them Shaken again.
                 whole=cancelled >= size
-                and not any(h.entry == soaked.hit for h in sheet.blow.earlier),
+                and not any(h.entry == soaked.hit for h in sheet.blow.earlier)
+                and not _shaken_since(state, sheet.id, soaked.hit),
             )
             return [*events, steadied]
         return [*events]
@@ -219,7 +232,8 @@ def _wounded_in(state: State, events: Sequence[Event], wanted: str | None) -> st
 @order("soak", "player")
 def soak(table: Table, command: Soak, number: int) -> list[Event]:
     state, events = table.state, table.standing(number).events
-    entry, id = events[0].rethrows() or number, _wounded_in(state, events, command.target)
+    wanted = command.target and (state.called(command.target) or table.sheet(command.target)).id
+    entry, id = events[0].rethrows() or number, _wounded_in(state, events, wanted)
     sheet = state.wounded(id) if id else None
     hero = ace_of(state, sheet) if isinstance(sheet, Vehicle) else sheet
     if hero:

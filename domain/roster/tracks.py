@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 from domain.base.refusals import Conflict
 from domain.engine.events import Event
-from domain.engine.scores import Score
+from domain.engine.scores import USUAL_MOST_OF_A_HIT, Score
 from domain.model.sheets import Blow, Character, ExtraStatus, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.tracks import EXTRA_TRACKS, TRACKS, get_up, reading, track_on
@@ -131,6 +131,7 @@ class WoundsTaken(Targeted):
     roll: int | None = None
     burst: int = unless_set(0)  # As in a `Blow`.
     for_shaken: bool = unless_set(False)
+    most: int = unless_set(USUAL_MOST_OF_A_HIT)  # Only a record of how many the totals can count.
 
     def at_stake(self) -> Iterable[str | None]:
         return (self.target,)
@@ -151,14 +152,24 @@ class WoundsTaken(Targeted):
         state.change(sheet.id, wounds=wounds, blow=blow)
         unsettle(state, sheet.id)
 
+    def recounted(self, state: State) -> Self:
+        sheet = state.find(self.target)
+        most = most_of_a_hit(sheet) if isinstance(sheet, Character) else self.most
+        return self if most == self.most else self.model_copy(update={"most": most})
+
     def happenings(self) -> Iterable[str | None]:
         return ("wounded",)
 
     def score(self) -> Score | None:
-        return Score(wounds=((self.target, self.wounds),))
+        return Score(wounds=((self.target, self.wounds),), most=self.most)
 
     def hurts(self) -> str | None:
         return self.target
+
+
+def most_of_a_hit(sheet: Character | Vehicle) -> int:
+    """One hit counts for as many wounds as put a Wild Card down, or this one if that takes more."""
+    return max(USUAL_MOST_OF_A_HIT, sheet.out_at if isinstance(sheet, Character) else 0)
 
 
 def _occasion_of_hit(state: State, target: str, hit: int) -> int:
@@ -184,7 +195,7 @@ def restore_vitals(state: State, id: str) -> None:
 
 
 def wounds_after(sheet: Character | Vehicle, blow: Blow, soaked: int) -> int:
-    wounds = blow.before + max(0, blow.size - soaked)
+    wounds = blow.before + max(0, blow.size - soaked) + blow.kept
     if blow.cap is not None:
         wounds = max(blow.before, min(wounds, blow.cap))
     return track_on(sheet, "wounds").hold(wounds)
@@ -296,4 +307,4 @@ def wound(sheet: Sheet, wounds: int) -> Event:
     if isinstance(sheet, Unit):
         fell = min(wounds, sheet.headcount("fit"))
         return ExtrasMoved(target=sheet.id, was="fit", now="wounded", others=wounds, fell=fell)
-    return WoundsTaken(target=sheet.id, wounds=wounds)
+    return WoundsTaken(target=sheet.id, wounds=wounds, most=most_of_a_hit(sheet))

@@ -17,11 +17,11 @@ from domain.model.kept_tracks import (
     closed,
     gaps,
     put_back,
+    shifted,
     statuses_of,
 )
 from domain.model.own_tracks import holders
 from domain.model.state import State
-from domain.model.tracks import track_on
 
 
 class TracksKept(Event):
@@ -33,12 +33,9 @@ class TracksKept(Event):
 
     def evolve(self, state: State, entry: int) -> None:
         put_back(state, self.tracks, self.named)
-        for id, blow in blows_of(state, self.blows).items():
-            if (by := self.blows[id]) is None:
-                state.change(id, blow=closed(blow))
-            else:
-                before = track_on(state.sheet(id), "wounds").hold(blow.before + by)
-                state.change(id, blow=blow._replace(before=before, earlier=()))
+        for id in blows_of(state, self.blows):
+            sheet, by = state.wounded(id), self.blows[id]
+            state.change(id, blow=closed(sheet) if by is None else shifted(sheet, by))
 
 
 def tracks_kept(seen: State, ruled: State) -> TracksKept:

@@ -6,6 +6,7 @@ REASONS = {
     "basis_struck": "It follows from #{was}, which is struck.",
     "sheet_gone": "It needs the sheet made in #{was}, which is struck.",
     "not_stunned": "{name} would not have been Stunned.",
+    "not_holding": "{name} would not have been holding, and can be dealt in.",
     "stunned": "{name} would have been Stunned.",
     "rule_gone": "It needs a rule that was defined in #{was}, which is struck.",
     "undefined": "It names a stat, track or condition that is no longer in the rulebook.",

@@ -89,7 +89,7 @@ def attacks(r: Reading, first: int, last: int, translator: Translator) -> list[A
                 "total": shots[0].total,
                 "against": lead.against,
                 "outcome": shots[0].outcome,
-                "hits": sum(shot.hits for shot in shots),
+                "hits": sum(shot.hits for shot in shots) * (1 + len(lead.caught)),
                 "rerolls": list(tried[number].rerolls),
                 "damage": [],
                 "caught": list(lead.caught),

@@ -17,9 +17,7 @@ from domain.engine.entries import Entry
 from domain.engine.events import Event
 from domain.engine.revisions import Docket, Ruled, rewrites
 from domain.engine.scores import Score
-from domain.model.sheets import Character
 from domain.model.state import State
-from domain.model.tracks import TRACKS
 from projections.indexes.lookups import ByEarlierEntry, ByEntry
 from projections.indexes.openings import Openings
 from projections.indexes.threads import Threads
@@ -166,7 +164,8 @@ def _score_of(events: Sequence[Event], state: State) -> Score | None:
     wounds = (hit for hit in hits if whole.role == "soak" or hit[0] in state.characters)
     figures = (figure for score in scores for figure in score.figures)
     spared = next((score.spared for score in scores if score.spared), None)
-    return whole._replace(figures=tuple(figures), wounds=tuple(wounds), spared=spared)
+    most = max((score.most for score in scores), default=whole.most)
+    return whole._replace(figures=tuple(figures), wounds=tuple(wounds), spared=spared, most=most)
 
 
 def _counted(
@@ -205,10 +204,10 @@ def _counted(
     for figure, amount in losses.figures:
         yield from credit(party, figure, amount)
     for figure, amount in result.figures:
-        left = _felt(amount - sum(soaked.values())) - bool(spared)
+        left = _felt(amount - sum(soaked.values()), result) - bool(spared)
         yield from credit(result.heroes, figure, left if figure == "wounds_dealt" else amount)
     for hero, wounds in result.wounds:
-        felt = _felt(wounds - soaked.get(hero, 0)) - (hero == spared)
+        felt = _felt(wounds - soaked.get(hero, 0), result) - (hero == spared)
         if mission and hero not in sent():
             yield ("hero", hero), "wounds", felt
             yield ("bystander", mission, hero), "wounds", felt
@@ -216,5 +215,5 @@ def _counted(
             yield from credit([hero], "wounds", felt)
 
 
-def _felt(wounds: int) -> int:
-    return TRACKS[Character]["wounds"].hold(wounds)
+def _felt(wounds: int, hit: Score) -> int:
+    return max(0, min(wounds, hit.most))

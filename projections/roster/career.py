@@ -11,10 +11,10 @@ from domain.combat.damage import DamageThrown
 from domain.combat.recovery import BleedingOut
 from domain.engine.events import Event
 from domain.engine.revisions import Version, own
+from domain.engine.scores import USUAL_MOST_OF_A_HIT
 from domain.model.play import Attempt
-from domain.model.sheets import Absence, Character, Fate, Seat
+from domain.model.sheets import Absence, Fate, Seat
 from domain.model.state import State
-from domain.model.tracks import TRACKS
 from domain.rerolls.of_damage import DamageRerolled
 from domain.rerolls.of_traits import TraitRerolled
 from domain.rolls.incapacitation import StayingDown
@@ -50,10 +50,11 @@ class HarmTaken:
     soaked: int = 0
     injury: str | None = None
     damage: DamageThrown | None = None
+    most: int = USUAL_MOST_OF_A_HIT
 
     @property
     def wounds(self) -> int:
-        return TRACKS[Character]["wounds"].hold(self.size - self.soaked)
+        return max(0, min(self.size - self.soaked, self.most))
 
 
 class Post(NamedTuple):
@@ -138,11 +139,12 @@ class Career:
             yield from (HarmTaken(number, "injury", None, injury=name) for name in event.gained)
         elif type(event) is WoundsTaken:
             damage = lead if isinstance(lead, DamageThrown) else None
-            yield HarmTaken(number, "hit", reason, event.wounds, damage=damage)
+            yield HarmTaken(number, "hit", reason, event.wounds, damage=damage, most=event.most)
         elif type(event) is WoundsChanged:
             hero = self._state.characters[self._id]
             cause: Cause = "adjustment" if type(lead) is TrackAdjusted else "healing"
-            yield HarmTaken(number, cause, reason, event.result(hero, "wounds") - hero.wounds)
+            size = event.result(hero, "wounds") - hero.wounds
+            yield HarmTaken(number, cause, reason, size, most=size)
 
     def _take_back(self, reroll: TraitRerolled, number: int) -> None:
         """What came of the throw that it replaces never happened."""

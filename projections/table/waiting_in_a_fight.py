@@ -49,13 +49,15 @@ def own_soak(offered: Offers, hero: str) -> int | None:
 def soak_awaited(r: Reading, offered: Offers, hero: Character) -> int | None:
     """The hit whose soak play waits for.
 
-    A hero who has rolled or attacked since has taken the hit. An enemy's lapses with the round.
+    A hero who has rolled or attacked since has taken the hit, unless that was to soak another.
+    An enemy's lapses with the round.
     """
     state, hit = r.state, own_soak(offered, hero.id)
     if not hit or (hero.side == "enemy" and state.round and hit < state.round.entry):
         return None
     since = [attack.entry for attack in state.attacks.get(hero.id, ())]
-    since += [roll.attempt.entry] if (roll := state.rolls.get(hero.id)) else []
+    if (roll := state.rolls.get(hero.id)) and roll.attempt.purpose != "soak":
+        since.append(roll.attempt.entry)
     taken = hero.can_act and max(since, default=0) > hit
     return None if taken else _hit_of_the_fight(r, hero)
 

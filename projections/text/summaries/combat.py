@@ -142,6 +142,18 @@ def _rerolled(event: AttackRerolled, telling: Telling) -> str:
 
 
 def _harm(event: DamageThrown, telling: Telling) -> str:
+    state, is_bare = telling.r.state, len(telling.events) == 1 and event.outcome != "unharmed"
+    if is_bare and (event.target in state.characters or event.target in state.vehicles):
+        return telling.say("{name} is hit", name=telling.name(event.target))  # A reroll follows.
+    if not event.lessened_by:
+        return _harm_done(event, telling)
+    edge = telling.term(event.lessened_by)
+    return telling.say(
+        "{harm}, and no worse, thanks to {edge}", harm=_harm_done(event, telling), edge=edge
+    )
+
+
+def _harm_done(event: DamageThrown, telling: Telling) -> str:
     name, kinds = telling.name(event.target), set(map(type, telling.events))
     if event.outcome == "unharmed":
         return telling.say("{name} is unharmed", name=name)

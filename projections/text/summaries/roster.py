@@ -106,7 +106,11 @@ def _figures(event: HardinessSet | BonusesSet | StrengthSet, telling: Telling) -
     if isinstance(event, BonusesSet):
         return telling.say("The bonuses of {name} change", name=name)
     if isinstance(event, StrengthSet):
-        return telling.say("The Strength of {name} changes", name=name)
+        return telling.say("Strength of {name}: {die}", name=name, die=event.strength or "—")
+    if (limit := event.hardiness.get("wound_limit")) is not None:
+        return telling.say("Wounds that {name} can take and stand: {n}", name=name, n=limit)
+    if (ignored := event.hardiness.get("ignores_wounds")) is not None:
+        return telling.say("Wounds that {name} ignores: {n}", name=name, n=ignored)
     return telling.say("What {name} can endure changes", name=name)
 
 

@@ -37,7 +37,7 @@ def dealt_by(table, id):
 def test_a_blast_has_a_hit_for_each_who_is_caught(either):
     take_the_field(either, ada={"weapons": [GRENADE], "traits": {"athletics": "d8"}})
     body = {"character": "ada", "target": "squad"}
-    assert either.refused(422, "/attacks", **body, caught=["squad"] * 6)["detail"].count("6 times")
+    assert either.refused(422, "/attacks", **body, caught=["squad"] * 6)["detail"].count("is 6")
     either.refused(422, "/attacks", **body, caught=["officer"] * 2)
     blast = attack(either, RAISE, target="squad", caught=["squad", "squad", "Officer"])
     assert blast["summary"].endswith("with a blast that also reaches Squad ×2 and Officer.")
