@@ -72,7 +72,7 @@ def test_a_reroll_that_wounded_only_for_shaken_is_flagged_once_that_is_struck(ta
 
 def test_the_story_tells_no_harm_of_damage_that_was_bettered(table):
     table.post(after(shoot(take_the_field(table), 9), "reroll"), dice={"damage": [3, 3]})
-    story = table.request("GET", "/story.md").text
+    story = table.request("GET", "/book").text
     assert "Officer is hit" in story
     assert "Extra" not in story
 
@@ -87,8 +87,8 @@ def test_a_soak_does_not_lift_shaken_that_a_later_hit_brought(table):
 def test_play_waits_for_the_next_soak_of_a_burst(table):
     first, second = hits(take_the_field(table), attack(table, ALL_HIT, "bo", "ada"), 9, 9)
     table.post(after(first, "soak"), dice=NONE)
-    waiting = table.get("/waiting")
-    assert [each["entry"] for each in waiting if each["for"] == "soak"] == [second["number"]]
+    waiting = table.get("/me")["waiting"]
+    assert [each["entry"] for each in waiting if each["kind"] == "soak"] == [second["number"]]
 
 
 def test_whoever_held_in_an_entry_that_is_struck_can_be_dealt_in(table):
