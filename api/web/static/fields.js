@@ -6,6 +6,7 @@
 // sent. Empty fields are left out.
 //   on a field:   data-type (faces, list, lines, json, number); data-empty, the JSON to send if empty
 //                 data-all-or-none, if it must be filled in once another such field is
+//                 data-unless, the name of a list: it is neither shown nor sent while that has its value
 //   on a button:  data-sends, JSON that is added to what the fields make
 //   on a part:    data-if-ticked sends its fields only while its first one is ticked
 //   on a form:    data-changes sends only what was edited; data-under is the start of every path
@@ -91,7 +92,8 @@ const fields = (() => {
     );
   }
 
-  const counts = (field) => !field.matches(":disabled") && (field.closest("[data-if-ticked]")?.querySelector("input").checked ?? true);
+  const taken = ({ form, dataset, value }) => Boolean(dataset.unless) && form.elements[dataset.unless].value === value;
+  const counts = (field) => !field.matches(":disabled") && !taken(field) && (field.closest("[data-if-ticked]")?.querySelector("input").checked ?? true);
 
   function lacking(form) {
     const together = [...form.querySelectorAll("[data-all-or-none]")].filter(counts);
@@ -149,10 +151,18 @@ const fields = (() => {
   document.addEventListener(
     "input",
     ({ target: field }) => {
+      if (field.name?.endsWith("[]")) return;
       for (const other of field.closest(".usual")?.elements ?? []) other.checked &&= other === field || other.name !== field.name;
     },
     true,
   );
+
+  // Such boxes are in a dialog, so it takes a click to see them.
+  function hideTaken() {
+    for (const box of document.querySelectorAll("[data-unless]")) box.closest("label").hidden = taken(box);
+  }
+  document.addEventListener("click", hideTaken, true);
+  document.addEventListener("live:fetching", ({ detail: { afterwards } }) => afterwards.push(hideTaken));
 
   return { counts, lacking, within, ticks, shown, given, edited, show, label, wording, bodyOf, at, holding };
 })();
