@@ -11,7 +11,9 @@ from api.http.validation import validated
 from api.routes.commands import command_at
 from api.web.page import AtMoment, PageContext, page_router
 from domain.base.inputs import MAX_EXTRAS, Face, Form, Throwing
+from domain.combat.damage import RollDamage, strike_of
 from domain.engine import real_dice
+from domain.engine.decide import trial
 from domain.engine.dice import by_pool
 
 router = page_router()
@@ -42,9 +44,14 @@ def pad(caller: Player, query: AtMoment, body: Tapped) -> Pad:
     pools = by_pool(dice.thrown)
     named = (body.command.get("character"), *subject)
     who = next((id for id in named if isinstance(id, str) and p.state.find(id)), None)
+    strike = None
+    if dice.next and isinstance(command, RollDamage):
+        strike = strike_of(trial(p.r, p.actor), command, int(subject[0]))
+    shown = dice.next and p.render(
+        "dice/pad.html", die=dice.next, pools=pools, who=who, strike=strike
+    )
     return {
         "dice": {pool: [each.face for each in thrown] for pool, thrown in pools.items()},
         "kinds": [f"{die.pool} d{die.sides}" for die in (*dice.thrown, dice.next) if die],
-        "html": dice.next
-        and bytes(p.render("dice/pad.html", die=dice.next, pools=pools, who=who).body).decode(),
+        "html": bytes(shown.body).decode() if shown else None,
     }
