@@ -138,7 +138,7 @@ def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table)
     assert "takes 2 wounds" not in ISOLATES.sub("", ada.locator(".story").inner_text())
 
 
-def test_a_burst_asks_before_it_takes_a_soak_from_whoever_is_picked(room, table):
+def test_a_burst_warns_before_it_takes_a_soak_from_whoever_is_picked(room, table):
     wound = shoot(table, 9)["number"]
     deal(table, "KS", "AS", "QS", "JS")
     burst = attack(table, {"trait": [5, 5, 5], "wild": [2]}, "bo", "squad")["number"]
@@ -148,7 +148,7 @@ def test_a_burst_asks_before_it_takes_a_soak_from_whoever_is_picked(room, table)
     page.get_by_label("This hit falls on").select_option("officer")
     reads(page.locator("#action").get_by_role("note"), f"Officer can still soak #{wound}")
     submit(page, f"damage-{burst}-1", "Roll damage")
-    assert (len(asked), table.head) == (1, burst + 1)
+    assert (asked, table.head) == ([], burst + 2)
 
 
 def test_a_turn_can_be_a_trait_roll_or_healing(room, table):

@@ -105,11 +105,13 @@ def test_a_soak_comes_before_the_damage_that_would_take_it_away(table, seats):
     ada, bo, _ = seats
     deal(table, "KS", "AS", "QS", "JS")
     burst = attack(table, {"trait": [5, 5, 5], "wild": [2]}, "bo", "ada")
-    assert questions(bo) == []
     first = damage(table, burst, 5, 4)["number"]
+    # The other hits of the same burst leave it open.
+    assert (questions(bo), "can still soak" in page(bo)) == ([], False)
+    assert ("to soak a wound" in page(ada), "Soak now" in page(ada)) == (True, False)
+    attack(table, character="bo", target="ada", shots=1)
     warning = f"Ada can still soak #{first}, but not after another wound."
-    assert questions(bo) == [f"{warning} Roll the damage all the same?"]
-    assert f'role="note">{warning}' in page(bo)
+    assert f'role="note">{warning}' in laid_open(table, "")
     # A d6 and the Wild Die, unhindered by the wound that is being soaked.
     assert re.search(r">75%</span> to soak a wound.*Soak now", page(ada), re.DOTALL)
     for _ in range(4):

@@ -14,7 +14,7 @@ from tests.domain.skirmish import MISS, attack, damage, deal, fall_in, shoot, ta
 # These have no moment of their own. They are a tap away, behind a fighter's buttons or on a sheet.
 AT_ANY_TIME = {
     "healing", "natural_healing", "repair", "spending", "raising", "lowering", "edit", "fate",
-    "decoration", "return_of_extras",
+    "decoration", "return_of_extras", "newcomers",
 }  # fmt: skip
 PARTS = (".masthead", "#party", "#just-now", "#action", ".tabs")
 # Whether a finger reaches each corner of the control, with no scrolling.
@@ -66,7 +66,9 @@ def a_night(table):
     yield {"sit_out"}, "ada", "[id^=sit_out] button"
     post("/characters/ada/sit-out")
     deal(table, "AS", "KS", "QS", "JS")
-    yield {"attack", "pass"}, "ada", "#action-ada :is(select, .go > button):not(dialog *)"
+    yield {"attack", "pass", "hold"}, "ada", "#action-ada :is(select, .go > button):not(dialog *)"
+    post("/engagements/raid/passes", character="ada", hold=True)
+    yield {"release"}, "ada", "[data-opens=open-action-ada]"
     hit = attack(table, {"trait": [5, 5], "wild": [2]}, shots=2)
     yield {"damage", "spread", "forgo"}, "ada", ".task :is(select, .go > button):not(dialog *)"
     damage(table, hit, 1, 1), damage(table, hit, 1, 1)
