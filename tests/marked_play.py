@@ -22,12 +22,12 @@ STAYING = {
     "occasion", "payer", "seats", "spent", "target", "unit", "vehicle", "destroyed", "bonds",
     "after", "was", "lowest", "highest", "army", "choices", "factors", "move", "stat", "stats",
     "fallen", "about", "sequel_of", "instead_of", "played_on", "track", "trait",
-    "weapon", "cards", "tracks", "condition", "lifts", "to", "group", "ranks", "suits",
+    "weapon", "caught", "cards", "tracks", "condition", "lifts", "to", "group", "ranks", "suits",
     # The game's names, which the rules compare.
     "name", "names", "abbreviations", "conditions", "edges", "extras", "fates", "gear",
     "hindrances", "injuries", "injury", "medal", "medals", "rank", "tag", "tags", "traits",
     # Dice, and a webhook's address, which is never in the log.
-    "damage", "die", "vigor", "salt", "url", "dice",
+    "damage", "die", "raise_die", "strength", "vigor", "salt", "url", "dice",
     # With all else in a rulebook, since later play is held to its definitions.
     "owed",
 }  # fmt: skip

@@ -19,6 +19,7 @@ from api.http.csv_cells import columns_of
 from api.http.lists import item_of
 from domain.audit.verify import verify
 from domain.base.refusals import Damaged
+from domain.combat.errata import ADDITIONS_FROM
 from domain.engine.entries import Follow
 from domain.engine.erasable import BLANK
 from domain.engine.events import Event
@@ -119,6 +120,7 @@ def test_the_constants_of_the_format():
     assert (sheets.INCAPACITATED_AT, sheets.EXHAUSTED_AT) == (4, 3)
     assert (sheets.WRECKED_AT, sheets.PANIC_AT) == (4, -3)
     assert play.OPEN_ATTACKS == 10
+    assert ADDITIONS_FROM == 2
     faces = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
     assert list(cards.DECK) == [*(face + suit for suit in "SHDC" for face in faces), "RJ", "BJ"]
 
@@ -160,7 +162,7 @@ def test_the_fold_consults_no_rule(campaigns):
     assert evolves <= run.keys(), "The fixtures must fold every event."
     constants = {name for code in run for name in names_in(code) if name.isupper()}
     pinned_above = {"TRACKS", "EXTRA_TRACKS", "VITALS", "INCAPACITATED_AT", "EXHAUSTED_AT"}
-    pinned_above.add("OPEN_ATTACKS")
+    pinned_above |= {"OPEN_ATTACKS", "ADDITIONS_FROM"}
     assert constants == {*pinned_above, "STAKES", "_PLACES", "KINDS"}
     assert "domain.base.text" not in run.values()
 

@@ -8,6 +8,8 @@ from domain.engine.revisions import Version
 from domain.missions.turns import CardsAssigned, DeedDone
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
+from domain.roster.characters import CharacterEnlisted
+from domain.roster.tracks import most_of_a_hit
 
 # The kind of sheet that a field names, in whichever event.
 _NAMES: dict[str, SheetKinds] = {
@@ -76,6 +78,8 @@ def _misnamed(event: Event, state: State) -> Iterator[str]:
         held = fields[field] or ()
         if not are(kinds[field], *([held] if type(held) is str else held)):
             yield field
+    if type(event) is CharacterEnlisted and event.wounds > most_of_a_hit(state.wounded(event.id)):
+        yield "wounds"
     kind = _PATIENTS.get(fields.get("purpose", ""))
     if kind and fields.get("target") and not are(kind, fields["target"]):
         yield "target"

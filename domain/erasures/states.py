@@ -4,6 +4,7 @@ from collections.abc import Set
 
 from domain.engine.erasable import BLANK
 from domain.engine.erasures import Words
+from domain.model.play import Attack
 from domain.model.state import State
 from domain.model.values import TYPED_KINDS, Modifier
 
@@ -24,6 +25,13 @@ def without(gone: Set[Words], state: State) -> State:
 
         return tuple(m.model_copy(update={"detail": BLANK}) if is_gone(m) else m for m in lines)
 
+    def blanked_attack(attack: Attack) -> Attack:
+        damages = (
+            d._replace(modifiers=blanked(d.modifiers, d.entry, None)) for d in attack.damages
+        )
+        lines = blanked(attack.modifiers, attack.entry, None)
+        return attack._replace(modifiers=lines, damages=tuple(damages))
+
     left = state.copy()
     for id, hero in state.characters.items():
         if Words(id, "biography", hero.biography or "") in gone:
@@ -37,7 +45,5 @@ def without(gone: Set[Words], state: State) -> State:
         lines = blanked(roll.attempt.modifiers, roll.attempt.entry, roll.attempt.mission)
         left.rolls[id] = roll._replace(attempt=roll.attempt._replace(modifiers=lines))
     for id, attacks in state.attacks.items():
-        left.attacks[id] = tuple(
-            each._replace(modifiers=blanked(each.modifiers, each.entry, None)) for each in attacks
-        )
+        left.attacks[id] = tuple(map(blanked_attack, attacks))
     return left

@@ -29,7 +29,7 @@ from projections.indexes.times import Times
 from projections.indexes.track_changes import TrackChanges
 from projections.indexes.words import Words
 
-VERSION = 3  # Raise it when the same log would fill the series otherwise.
+VERSION = 4  # Raise it when the same log would fill the series otherwise.
 
 
 class LogIndex:

@@ -176,6 +176,8 @@ def test_a_file_goes_to_the_desk_and_an_enemys_biography_to_the_notes(any_table)
         "side": "enemy",
         "biography": "Fears silver",
         "armor": 0,
+        "bonuses": [],
+        "ignores_wounds": 0,
         "weapons": [],
     }
     assert "Guard is not on the roster" in first["warnings"][0]

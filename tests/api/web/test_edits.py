@@ -59,7 +59,7 @@ def test_every_form_that_overwrites_keeps_the_other_change_or_asks(room, table, 
     # Adding a rank or a medal is worked out by the server, against the army as it then is.
     assert {id for id, edits in overwriting if edits is None} <= {"add-rank", "add-medal"}
 
-    clashes, kinds = 0, {"add-weapon"}  # It only adds to the list.
+    clashes, kinds = 0, {"add-weapon", "add-bonus"}  # They only add to a list.
     for id, _ in overwriting:
         forms = my_form, their_form = mine.locator(f"#{id}"), theirs.locator(f"#{id}")
         kind = id.partition("-")[0] if re.search(r"\d", id) else id

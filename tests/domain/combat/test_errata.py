@@ -102,3 +102,15 @@ def test_what_was_stored_is_ruled_on_as_it_was_made(stored):
     stored.rule(10, "replay", cascade=True)
     again = stored.get("/entries/10")
     assert (again["events"][0]["dice"], again["owed"]) == ([4, 8], None)
+
+
+def test_a_ruling_gives_no_addition_to_a_fight_that_was_played_without_them(table):
+    """Ada is Distracted, and her target is Vulnerable and Shaken, with Hardy and Iron Jaw."""
+    export = (Path(__file__).parents[2] / "fixtures/format-2-before-additions.jsonl").read_bytes()
+    sent = table.client.post("/api/v1/imports", content=export, headers=table.headers)
+    stored = table.server.table(answered(sent, 201)["id"])
+    assert stored.rule(7, "amend", dice={"trait": [6], "wild": [2]})["affected"] == []
+    stored.rule(8, "amend", modifiers=[{"value": 4}])
+    stored.rule(9, "amend", dice={"trait": [3], "wild": [1]})
+    assert [stored.get(f"/entries/{n}")["roll"]["total"] for n in (7, 8, 9)] == [6, 6, 3]
+    assert stored.get("/characters/officer")["wounds"] == 1

@@ -125,3 +125,10 @@ def test_an_ace_names_the_vehicle_as_any_other_sheet(table):
     table.post("/vehicles", name="Jeep", crew={"ada": "driver"}, toughness=5)
     table.post(after(shoot(table, 13, "officer", "jeep"), "soak"), target="Jeep", dice=ONE)
     assert table.get("/vehicles/jeep")["wounds"] == 1
+
+
+def test_the_reason_for_a_bonus_to_damage_is_erased_for_its_reroll_too(table):
+    bonus = [{"value": 3, "reason": "Rosebud"}]
+    rolled = damage(table, attack(take_the_field(table)), 1, 1, modifiers=bonus)
+    table.post(after(rolled, "erasure"))
+    assert "Rosebud" not in str(table.post(after(rolled, "reroll")))

@@ -49,6 +49,7 @@ def test_it_gathers_the_moves_made_while_it_is_open(party):
         "round": 0,
         "order": [],
         "turn": None,
+        "holding": [],
         "rounds": [],
         "attacks": [],
         "moves": [

@@ -133,7 +133,7 @@ def test_the_version_is_raised_when_the_series_are_filled_otherwise(sqlite_url):
             view = server.diary.open(answered(sent, 201)["id"])
             pages = pages_afresh(view, view.head - 1)  # The import dates its own entry.
             digest.update(canonical(sorted([repr(name), repr(pages[name])] for name in pages)))
-    assert (VERSION, series.ROWS, digest.hexdigest()[:16]) == (3, 512, "d02cb968121958cc")
+    assert (VERSION, series.ROWS, digest.hexdigest()[:16]) == (4, 512, "0606648ee9a6ed90")
 
 
 def test_no_two_kinds_of_row_have_one_name():
