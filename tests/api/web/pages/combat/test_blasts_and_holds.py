@@ -75,6 +75,7 @@ def test_a_grenade_a_held_shot_and_a_dispute_against_a_hardy_officer(room):
 
     unfold(bo, f"menu-entry-{shot}", f"dispute-fold-entry-{shot}")
     submit(bo, f"dispute-entry-{shot}", "Send to the GM", reason="One die was a 7")
+    caught_up(gm, table)
     unfold(gm, f"open-dispute-{shot}")
     gm.get_by_role("link", name="Rule on it").click()
     gm.get_by_role("link", name="Amend").click()
