@@ -23,12 +23,17 @@ def combat(bench: Bench) -> Iterator[Ratio]:
 
     turns = in_turn()
 
+    def attacked() -> Answer:
+        return served.player.post("/attacks", character=next(turns), target=OFFICERS[0])
+
     def attack() -> float:
-        return served.player.post("/attacks", character=next(turns), target=OFFICERS[0]).seconds
+        return attacked().seconds
 
     roll = command(served.player)
     yield Ratio("Attack / plain roll", *medians(attack, roll, bench.rounds), 1.5)
     _give_five_bonuses(served.gm)
+    lines = attacked().json()["roll"]["modifiers"]
+    assert sum(line["value"] == 1 for line in lines) == 5, lines
     yield Ratio("Attack with five bonuses / plain roll", *medians(attack, roll, bench.rounds), 1.5)
     times = medians(lambda: deal().seconds, roll, bench.rounds)
     yield Ratio(f"Round of {len(HEROES)} fighters / plain roll", *times, 3)
