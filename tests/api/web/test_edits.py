@@ -15,6 +15,7 @@ FIELDS = ":is(input:not([type=hidden], [type=checkbox], [name$='[]']), select, t
 # Two values that the field does not have, and that the server will take.
 OTHER_VALUES = """(field) => {
   if (field.options) return [...field.options].filter((o) => !o.selected).map((o) => o.value).slice(-2);
+  if (field.name === "strength") return ["d8", "d12+4"];
   return field.type === "number" ? [1, 2].map((by) => `${+field.value + by}`) : ["Aleph", "Beth"];
 }"""  # noqa: E501
 SHOWN = "field => field.selectedOptions?.[0].text ?? field.value"

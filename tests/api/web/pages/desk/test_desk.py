@@ -27,6 +27,7 @@ def test_a_night_is_drafted_unseen_and_played_with_a_tap_each(room):
     page.locator("#sheets").get_by_label("How many").fill("2")
     press(page.locator("#sheets"), "Bring in")
     press(page.locator("#missions"), "Brief it")
+    page.wait_for_url(f"**/c/{gm.id}")
     for screen in (page, phone):
         expect(screen.locator("main")).to_contain_text("The tower")
     assert [foe["name"] for foe in gm.items("/characters", side="enemy")] == ["Ghoul", "Ghoul 2"]
