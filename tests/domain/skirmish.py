@@ -3,11 +3,13 @@
 RIFLE = {"name": "Rifle", "trait": "shooting", "damage": "2d8", "ap": 2}
 BAYONET = {"name": "Bayonet", "trait": "fighting", "damage": "str+d4"}
 LEWIS = {"name": "Lewis gun", "trait": "shooting", "damage": "2d8", "ap": 2, "shots": 3}
+GRENADE = {"name": "Grenade", "trait": "athletics", "damage": "3d6"}
 SOLDIER = {"shooting": "d8", "fighting": "d8", "strength": "d8", "vigor": "d6", "spirit": "d8"}
 FIGHTERS = ["ada", "bo", "officer", "squad"]
 # A d8 and the Wild Die, against 4.
 MISS, HIT = {"trait": [2], "wild": [3]}, {"trait": [5], "wild": [2]}
 RAISE, FUMBLE = {"trait": [8, 1], "wild": [2]}, {"trait": [1], "wild": [1]}
+ALL_HIT = {"trait": [5, 5, 5], "wild": [1]}  # The three shots of a burst.
 
 
 def fall_in(table, ada=(), bo=(), officer=(), squad=()):
@@ -45,15 +47,23 @@ def damage(table, entry, *faces, bonus=None, **body):
     return table.post(after(entry, "damage"), dice=dice if faces else {}, **body)
 
 
+def dealing(table, entry, total):
+    return damage(table, entry, 1, 1, modifiers=[{"value": total - 2}])
+
+
 def shoot(table, total, character="ada", target="officer", **body):
     """A rifle's hit that does so much damage. Gives the damage's entry."""
     hit = attack(table, HIT, character, target, weapon="Rifle", **body)
-    return damage(table, hit, 1, 1, modifiers=[{"value": total - 2}])
+    return dealing(table, hit, total)
 
 
 def harmed(table, id="officer"):
     sheet = table.get(f"/characters/{id}")
     return sheet["wounds"], "shaken" in sheet["conditions"]
+
+
+def fit(table):
+    return table.get("/units/squad")["extras"]["fit"]
 
 
 def turn(table):

@@ -5,6 +5,8 @@ import pytest
 
 from tests.domain.firefight import cause, hero, lines, now, verified
 from tests.domain.skirmish import (
+    ALL_HIT,
+    GRENADE,
     HIT,
     MISS,
     RAISE,
@@ -12,22 +14,14 @@ from tests.domain.skirmish import (
     attack,
     damage,
     deal,
+    dealing,
+    fit,
     harmed,
     shoot,
     take_the_field,
 )
 
-GRENADE = {"name": "Grenade", "trait": "athletics", "damage": "3d6"}
-ALL_HIT = {"trait": [5, 5, 5], "wild": [1]}
 ONE, TWO = {"trait": [4], "wild": [1]}, {"trait": [6, 2], "wild": [1]}  # Wounds soaked.
-
-
-def fit(table):
-    return table.get("/units/squad")["extras"]["fit"]
-
-
-def dealing(table, entry, total):
-    return damage(table, entry, 1, 1, modifiers=[{"value": total - 2}])
 
 
 def dealt_by(table, id):

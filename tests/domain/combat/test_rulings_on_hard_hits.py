@@ -3,9 +3,18 @@
 import pytest
 
 from tests.domain.firefight import verified
-from tests.domain.skirmish import after, attack, damage, deal, harmed, shoot, take_the_field
+from tests.domain.skirmish import (
+    ALL_HIT,
+    after,
+    attack,
+    damage,
+    deal,
+    dealing,
+    harmed,
+    shoot,
+    take_the_field,
+)
 
-ALL_HIT = {"trait": [5, 5, 5], "wild": [1]}
 NONE, ONE = {"trait": [2], "wild": [1]}, {"trait": [4], "wild": [1]}  # Wounds soaked.
 
 
@@ -15,7 +24,7 @@ def table(table):
 
 
 def hits(table, attacked, *totals):
-    return [damage(table, attacked, 1, 1, modifiers=[{"value": n - 2}]) for n in totals]
+    return [dealing(table, attacked, n) for n in totals]
 
 
 def burst(table, *totals):

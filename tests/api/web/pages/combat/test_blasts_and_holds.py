@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 from tests.api.web.conftest import SMALL_PHONE
 from tests.api.web.filling import caught_up, close, press, roll, submit, unfold
 from tests.api.web.pages.combat.test_combat import deal_real_cards, latest, pick, reads
-from tests.domain.skirmish import RIFLE, SOLDIER, deal, harmed, take_the_field
+from tests.domain.skirmish import GRENADE, RIFLE, SOLDIER, deal, fit, harmed, take_the_field
 
-GRENADE = {"name": "Grenade", "trait": "athletics", "damage": "3d6"}
 GRENADIER = {"weapons": [RIFLE, GRENADE], "traits": SOLDIER | {"athletics": "d8"}}
 
 
@@ -16,10 +15,6 @@ def field(room):
     return take_the_field(
         table, ada=GRENADIER, bo={"weapons": [RIFLE]}, officer={"edges": ["Hardy"]}
     )
-
-
-def fit(table):
-    return table.get("/units/squad")["extras"]["fit"]
 
 
 def catch(page, *names):
