@@ -76,6 +76,7 @@ def _card_spellings() -> dict[str, str]:
 
 _CARDS = _card_spellings()
 _RANKS = _spellings(_FACE_NAMES | {"joker": ("ג'וקר", "джокер")})
+_SUITS_AS_TYPED = _spellings(_SUIT_NAMES)
 RANKS, SUITS = (*_FACE_NAMES, "joker"), tuple(_SUITS)
 
 
@@ -106,7 +107,7 @@ def find_rank(text: str) -> str | None:
 
 
 def find_suit(text: str) -> str | None:
-    return _spellings(_SUIT_NAMES).get(normalise(text))
+    return _SUITS_AS_TYPED.get(normalise(text))
 
 
 def pretty(card: str) -> str:

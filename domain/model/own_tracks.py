@@ -32,6 +32,12 @@ def own_readings(state: State, holder: str) -> dict[str, int]:
     return {id: each.scale.reading(moved.get(id)) for id, each in tracks.items()}
 
 
+def own_moves(before: State, after: State, holder: str) -> list[tuple[str, int, int]]:
+    """Each track that is in both states and has moved, with its two readings."""
+    was, now = own_readings(before, holder), own_readings(after, holder)
+    return [(id, was[id], value) for id, value in now.items() if was.get(id, value) != value]
+
+
 def move_own(
     state: State, holder: str, track: str, scale: Scale, by: int = 0, to: int | None = None
 ) -> None:

@@ -24,7 +24,7 @@ class AidGiven(Targeted):
     source: str = unless_set("")  # The name of the table's own rule.
 
     def evolve(self, state: State, entry: int) -> None:
-        sheet = state.characters.get(self.target) or state.units[self.target]
+        sheet = state.trooper(self.target)
         state.change(sheet.id, aid=(*sheet.aid, Aid(self.giver, self.value, self.source)))
 
 

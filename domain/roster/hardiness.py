@@ -10,7 +10,7 @@ from domain.base.refusals import Invalid
 from domain.engine.events import Event
 from domain.model.bonuses import read_bonus
 from domain.model.definitions import Bonus
-from domain.model.limits import MOST_WOUNDS
+from domain.model.limits import MOST_BONUSES, MOST_WOUNDS
 from domain.model.sheets import Character, usual_wound_limit
 from domain.model.state import State
 from domain.model.tracks import get_up, track_on
@@ -61,7 +61,7 @@ class Hardiness(Form):
     and for an Extra 0, or what Resilient gives."""
     ignores_wounds: Wounds | None = None
     """So many points of the wound penalty."""
-    bonuses: Annotated[list[Bonus], Field(max_length=20)] | None = None
+    bonuses: Annotated[list[Bonus], Field(max_length=MOST_BONUSES)] | None = None
     """As an edge of the rulebook has them. In a change, all of them."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from domain.engine.revisions import SheetChange
-from domain.model.own_tracks import holders, own_readings
+from domain.model.own_tracks import holders, own_moves
 from domain.model.sheets import Character, Sheet, Unit, Vehicle
 from domain.model.state import State
 from domain.model.tracks import EXTRA_STATUSES
@@ -121,7 +121,5 @@ def differences(before: State, after: State) -> tuple[SheetChange, ...]:
 
 def _of_own_tracks(before: State, after: State) -> Iterator[SheetChange]:
     for id in holders(after):
-        was = own_readings(before, id)
-        for track, now in own_readings(after, id).items():
-            if was.get(track, now) != now:
-                yield SheetChange(target=id, field=OWN_TRACK + track, before=was[track], after=now)
+        for track, was, now in own_moves(before, after, id):
+            yield SheetChange(target=id, field=OWN_TRACK + track, before=was, after=now)

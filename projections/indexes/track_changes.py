@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.base.series import Series, Shelf
 from domain.engine.entries import Entry
-from domain.model.own_tracks import holders, own_readings
+from domain.model.own_tracks import holders, own_moves
 from domain.model.sheets import Sheet
 from domain.model.state import State
 from domain.model.tracks import TRACKS, reading
@@ -63,10 +63,7 @@ class TrackChanges:
         same_rules = before.rulebook is state.rulebook
         for id in holders(state) if state.rulebook.tracks else ():
             if not (same_rules and id != state.id and before.find(id) is state.find(id)):
-                was = own_readings(before, id)
-                for track, now in own_readings(state, id).items():
-                    if was.get(track, now) != now:
-                        yield TrackMoved(number, id, track, was[track], now)
+                yield from (TrackMoved(number, id, *move) for move in own_moves(before, state, id))
 
     def _when_struck(self, sheet: Sheet) -> Sheet:
         """One that was gone at the start, as it was last seen. A new one is its own past."""

@@ -14,11 +14,9 @@ from domain.base.refusals import Invalid
 from domain.base.text import excerpt, normalise
 from domain.model.bonuses import read_bonus
 from domain.model.definitions import Bonus
-from domain.model.limits import MOST_WOUNDS
+from domain.model.limits import MOST_BONUSES, MOST_WOUNDS
 from domain.model.sheets import usual_wound_limit
 from domain.roster.hardiness import resilience_of
-
-_MOST_BONUSES = 20
 
 
 def wound_limit(given: int | None, edges: Iterable[str], *, wild: bool) -> int:
@@ -47,7 +45,7 @@ def fit(fields: dict[str, Any], warnings: list[Invalid]) -> None:
     fields["ignores_wounds"] = max(0, min(ignored, MOST_WOUNDS))
     kept: list[dict[str, Any]] = []
     for to, value in fields.pop("bonuses", ()):
-        if (bonus := _bonus(to, value)) and len(kept) < _MOST_BONUSES:
+        if (bonus := _bonus(to, value)) and len(kept) < MOST_BONUSES:
             kept.append(bonus.model_dump())
         elif value:
             warnings.append(not_applied(fields["name"], excerpt(to), f"{value:+}"))

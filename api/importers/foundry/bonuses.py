@@ -9,6 +9,7 @@ from api.importers.foundry.arms import whole
 from api.importers.foundry.effects import Effects
 from api.importers.foundry.traits import fields_of, standard_name, type_of
 from domain.model.traits import ATTRIBUTES, trait_key
+from domain.rolls.trait_rolls import WOUNDS_IGNORED
 
 _GLOBAL = {
     "trait": "traits",
@@ -33,7 +34,7 @@ def of_hero(
         if value := effects.of_all(attribute):
             linked = (skill for skill in _skills_under(attribute, actor) if skill in traits)
             bonuses |= dict.fromkeys((attribute, *linked), value)
-    ignored = beyond("wounds.ignored", {"Nerves of Steel": 1, "Improved Nerves of Steel": 2})
+    ignored = beyond("wounds.ignored", WOUNDS_IGNORED)
     return {"ignores_wounds": ignored, "bonuses": list(bonuses.items())}
 
 
