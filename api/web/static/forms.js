@@ -78,13 +78,14 @@ const forms = (() => {
 
   async function showFragment(form, button, response, slot) {
     const html = await response.text();
-    if (!button?.hasAttribute("data-preview")) picks.reset(form);
+    const previews = button?.hasAttribute("data-preview");
+    if (!previews) picks.reset(form);
     else if (outdated.has(form)) return settle(form, ...(await preview(form, button)), slot);
     notices.clear(form);
     slot.innerHTML = html; // One of our own templates, which escapes all text.
     slot.scrollIntoView({ block: "nearest" });
     picks.touch(form);
-    await live.refresh();
+    if (!previews) await live.refresh(); // A preview changes nothing, and its buttons must work at once.
   }
 
   async function preview(form, button) {

@@ -78,6 +78,13 @@ def press(scope, name):
     button.press("Enter")
 
 
+def preview(page, label, text):
+    """Choose a CSV file in the field with that label, and ask what it would bring."""
+    chosen = {"name": "file.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_label(label).set_input_files(chosen)
+    press(page, "Preview")
+
+
 def unfold_all(page):
     """Lay every fold and dialog open in the page. Of those that each row has, only the first."""
     page.evaluate("""async () => {

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import press, roll, unfold
+from tests.api.web.filling import press, preview, roll, unfold
 
 
 def test_a_phone_says_that_it_is_offline_and_catches_up_by_itself(room):
@@ -64,3 +64,13 @@ def test_real_dice_whose_answer_was_lost_are_not_asked_for_again(room):
     roll(phone, "Throw", within="#dice")
     expect(phone.locator("#dice")).to_be_hidden()
     assert [entry["roll"]["total"] for entry in table.items("/entries", kind="roll")] == [6]
+
+
+def test_a_file_can_be_imported_as_soon_as_its_preview_is_shown(room):
+    table = room.server.found()
+    phone = room.enter(table, "/roster", PHONE)
+    phone.route("**/c/*/roster", lambda route: None)  # The page itself is slow to come again.
+    preview(phone, "Character file", "Name\nAda\n")
+    with phone.expect_response("**/campaigns/*/roster*", timeout=5000):
+        phone.get_by_role("button", name="Add them to the roster").press("Enter")
+    assert [hero["name"] for hero in table.items("/characters")] == ["Ada"]

@@ -3,14 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import fill, press, submit, unfold
+from tests.api.web.filling import fill, press, preview, submit, unfold
 from tests.past_play import SQUAD, as_csv, muster, roster, two_years
-
-
-def preview(page, label, text):
-    chosen = {"name": "file.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.get_by_label(label).set_input_files(chosen)
-    press(page, "Preview")
 
 
 def test_two_years_come_in_and_an_old_medal_is_audited_there_and_in_the_sequel(room):
