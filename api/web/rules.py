@@ -57,12 +57,15 @@ class PageRules(RuleNames):
     def may_move(self, holder: str) -> bool:
         return any(each.may_lower or each.may_raise for each in self.gauges(holder))
 
-    def conditions_at_a_tap(self, sheet: Sheet) -> dict[str, str | None]:
-        """Each with the name that the sheet has for it, if it has it."""
+    def conditions_at_a_tap(self, sheet: Sheet, *, own: bool = True) -> dict[str, str | None]:
+        """Each with the name that the sheet has for it, if it has it. `own` adds the table's."""
         if isinstance(sheet, Vehicle):
             return {}
         book, held = self.book, {self.book.condition_id(name): name for name in sheet.conditions}
-        ids = (*(AT_A_TAP if book.uses("combat") else ()), *in_force(book.conditions))
+        ids = (
+            *(AT_A_TAP if book.uses("combat") else ()),
+            *(in_force(book.conditions) if own else ()),
+        )
         return {id: held.get(id) for id in ids[:_MOST_AT_A_TAP]}
 
     def conditions_to_give(self) -> list[str]:

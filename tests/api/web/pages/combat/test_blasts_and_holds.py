@@ -56,6 +56,7 @@ def test_a_grenade_a_held_shot_and_a_dispute_against_a_hardy_officer(room):
     caught_up(gm, table)
     unfold(gm, "tracks-officer")
     submit(gm, "conditions-officer", "Vulnerable")
+    expect(gm.locator("#hamper-officer [aria-pressed=true]")).to_have_text(["Vulnerable"])
     for mark in ("Shaken", "Vulnerable"):
         expect(bo.locator("#order-officer")).to_contain_text(mark)
 

@@ -67,6 +67,27 @@ def test_a_track_is_moved_from_its_pips_in_two_with_no_reason(room, table, sheet
         assert (taps, table.get(sheet)[track], "(" in entry["summary"]) == (2, value, False)
 
 
+@pytest.mark.parametrize("sheet", ["/characters/officer", "/units/squad"])
+def test_in_a_round_a_condition_is_given_or_lifted_in_one(room, table, sheet):
+    deal(table, "AS", "KS", "QS", "JS")
+    thumb, tile = Thumb(room, table), f"#sheet-{sheet.rpartition('/')[2]}"
+    thumb.page.locator(tile).scroll_into_view_if_needed()
+    steps = (
+        ("Distracted", ["distracted"]),
+        ("Vulnerable", ["distracted", "vulnerable"]),
+        ("Distracted", ["vulnerable"]),
+        ("Stunned", ["vulnerable", "stunned"]),
+    )
+    for name, held in steps:
+        head = table.head
+        thumb.tap(name, f"{tile} > form")
+        _, taps = thumb.made(head + 1)
+        assert (taps, table.get(sheet)["conditions"]) == (1, held)
+    player = room.enter(table.member("player", ["ada"]))
+    expect(player.locator(tile)).to_contain_text("Stunned")
+    expect(player.locator("#party .token")).to_have_count(0)
+
+
 @pytest.mark.parametrize("real", [False, True])
 def test_a_trait_takes_two_and_a_reroll_and_a_soak_one_and_one_for_each_real_face(
     room, table, real
