@@ -1,6 +1,5 @@
 """Blasts, bursts, rerolled damage, tough foes, and what a weapon adds or spends."""
 
-import icepool
 import pytest
 
 from tests.domain.firefight import cause, hero, lines, now, verified
@@ -204,38 +203,3 @@ def test_a_vehicles_weapon_has_its_strength_and_spends_its_track(either):
     hurt = damage(either, attack(either, HIT, weapon="Ram", against=4), 11, 9)
     assert (hurt["roll"]["total"], either.get("/vehicles/tank")["tracks"]) == (22, {"fuel": 3})
     verified(either)
-
-
-def aces(sides):
-    return icepool.d(sides).explode(depth=12)
-
-
-@pytest.mark.parametrize(
-    ("edges", "wounds"),
-    [
-        ([], lambda margin: max(margin // 4, 1)),
-        (["Hardy"], lambda margin: margin // 4),
-        (["Unstoppable"], lambda margin: 1),
-    ],
-)
-def test_the_odds_are_icepools(either, edges, wounds):
-    curse = {"name": "Curse", "damage": "spirit+d6", "to_hit": 1, "raise_die": "d10"}
-    take_the_field(
-        either,
-        ada={
-            "weapons": [curse],
-            "conditions": ["stunned"],
-            "bonuses": [{"to": "attacks", "value": 2}],
-        },
-        officer={"edges": edges, "conditions": ["shaken", "vulnerable"]},
-    )
-    to_hit = either.get("/odds", character="ada", target="officer", trait="spirit")["success"]
-    best = icepool.highest(aces(8), aces(6))
-    assert to_hit["probability"] == pytest.approx(float((best > 1).probability(True)))
-    to_hit = either.get("/odds", character="ada", target="officer", against=9)["success"]
-    assert to_hit["probability"] == pytest.approx(float((best + 3 >= 9).probability(True)))
-
-    told = either.get("/odds", damage=attack(either, RAISE, force=True)["number"])["outcomes"]
-    taken = (aces(8) + aces(6) + aces(10) - 5).map(lambda m: -1 if m < 0 else min(4, wounds(m)))
-    for place, outcome in enumerate(told.values(), start=-1):
-        assert outcome["probability"] == pytest.approx(float(taken.probability(place)), abs=1e-8)

@@ -53,6 +53,23 @@ def deal_real_cards(gm, **cards):
     submit(gm, "deal_in", "Deal round")
 
 
+@pytest.mark.parametrize(
+    ("edition", "offered"),
+    [
+        ("deluxe", {"range": [-2, -4], "cover": [-1, -2, -4, -6], "light": [-1, -2, -4]}),
+        ("adventure", {"range": [-2, -4, -8], "cover": [-2, -4, -6, -8], "light": [-2, -4, -6]}),
+    ],
+)
+def test_range_cover_and_light_are_offered_at_the_editions_values(room, edition, offered):
+    table = take_the_field(room.server.found(edition=edition))
+    deal(table, "AS")
+    page = room.enter(table)
+    unfold(page, "action-ada-options")
+    for group, values in offered.items():
+        boxes = page.locator(f"#action-ada [name='modifiers.#{group}']")
+        assert boxes.evaluate_all("all => all.map((box) => JSON.parse(box.value).value)") == values
+
+
 def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table):
     gm = room.enter(table.member("gm"))
     ada = room.enter(table.member("player", ["ada"], "Dana"), "", PHONE)
