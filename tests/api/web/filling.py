@@ -23,10 +23,20 @@ def unfold(page, *ids):
     """Open each fold or dialog, by a tap on what opens it."""
     for id in ids:
         opener = page.locator(f"[id='{id}'] > summary, [data-opens='{id}']:visible")
+        if not opener.count():
+            _await_the_latest_entry(page)
         if not opener.count():  # It is among the things to do at any time.
             unfold(page, "spare")
         opener.last.click()
         expect(page.locator(f"[id='{id}']")).to_have_attribute("open", "")
+
+
+def _await_the_latest_entry(page):
+    page.wait_for_load_state()
+    expect(page.locator("form[aria-busy]")).to_have_count(0)
+    campaign = page.locator("body").get_attribute("data-stream").removesuffix("/stream")
+    head = page.request.get(campaign).json()["head"]
+    expect(page.locator("body")).to_have_attribute("data-head", str(head))
 
 
 def go_to(page, place):
@@ -75,6 +85,7 @@ def press(scope, name):
     button = scope.get_by_role("button", name=name)
     button.wait_for()
     button.page.wait_for_load_state()  # A page that has just come may lack some of its scripts.
+    expect(button.and_(button.page.locator("form[aria-busy] *"))).to_have_count(0)  # It is dimmed.
     button.press("Enter")
 
 

@@ -116,6 +116,7 @@ def test_named_extras_keep_their_commas_and_die_by_name(room):
     gm = room.enter(table.member("gm"), "/units/section", PHONE)
     questions(gm, lambda _: True)
     edit(gm, "extras", "naming", "Name the Extras", extras="Smith, J.\nAlf\nBert")
+    gm.keyboard.press("Escape")  # It stays open if the list of names came before the answer.
     edit(gm, "extras", "replacements", "Bring to this strength", extras="1")
     expect(gm.locator("#replacements .refusal")).to_contain_text("What became of a named Extra")
     submit(gm, "fates", "Save", _who="Smith, J.", **{"fates.$who": '"dead"'})
