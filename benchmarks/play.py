@@ -14,11 +14,12 @@ from domain.engine.context import Order
 from domain.housekeeping import game_nights, notes, settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN, Actor
+from domain.model.sheets import can_fight
 from domain.model.state import State
-from domain.moves import choices, engagements, moves
+from domain.moves import choices, engagements, making
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, soaks
-from domain.roster import adjustments, awards, characters, units, vehicles
+from domain.roster import adjustments, awards, enlisting, units, vehicles
 from domain.rulings import rulings
 from store.application import Diary, Receipt
 from store.cache.view import View
@@ -78,10 +79,10 @@ class Club:
             traits = {trait: self._chance.choice(("d6", "d8", "d10")) for trait in TRAITS}
             unit, edge = self._chance.choice(UNITS), self._chance.choice(EDGES)
             sheet = {"traits": traits, "unit": unit, "edges": [edge], "weapons": WEAPONS}
-            self.give(characters.enlist, id=hero, name=hero.title(), **sheet)
+            self.give(enlisting.enlist, id=hero, name=hero.title(), **sheet)
         enemy = {"side": "enemy", "traits": {"shooting": "d6"}, "weapons": WEAPONS}
         for officer in OFFICERS:
-            self.give(characters.enlist, id=officer, name=officer.title(), **enemy)
+            self.give(enlisting.enlist, id=officer, name=officer.title(), **enemy)
         self.give(units.form_unit, id=RAIDERS, name="Raiders", extras=12, **enemy)
         for car, crew in CREWS.items():
             seats = dict(zip(crew, ("commander", "driver", "crew"), strict=True))
@@ -126,7 +127,7 @@ class Club:
                 fighter = waiting[0].fighter
                 self._act(id, fighter, foes if fighter in party else party)
         for hero in party:
-            self._sometimes(1, moves.make_move, move="strike", character=hero, target=RAIDERS)
+            self._sometimes(1, making.make_move, move="strike", character=hero, target=RAIDERS)
         for move, choice in self._state.choices.items():
             self.give(choices.choose, move, choices=choices.offered(self._state, choice)[:1])
         self.give(engagements.close_engagement, id)
@@ -135,7 +136,7 @@ class Club:
         if fighters.is_shaken(self._state.sheet(fighter)):
             self.give(recovery.shake_off, fighter)
             return
-        if not (targets := [id for id in foes if fighters.can_fight(self._state.sheet(id))]):
+        if not (targets := [id for id in foes if can_fight(self._state.sheet(id))]):
             self.give(passes.pass_turn, fight)
             return
         target = self._chance.choice(targets)

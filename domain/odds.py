@@ -18,6 +18,7 @@ from domain.model.values import Modifier, own_modifiers, total_of
 from domain.model.weapons import DamageFormula
 from domain.moves import moves
 from domain.moves.dice import dice_of, move_chances
+from domain.moves.making import MakeMove, plan_of
 from domain.rolls import trait_rolls
 from domain.rolls.probability import trait_chances
 
@@ -84,8 +85,8 @@ def before_the_card(state: State, mission: Mission, hero: str, trait: str) -> tu
     return die, total_of(trait_rolls.modifiers(state, intent, die))
 
 
-def of_move(table: Table, move: moves.MakeMove) -> Odds:
-    rule, plan = moves.plan_of(table, move)
+def of_move(table: Table, move: MakeMove) -> Odds:
+    rule, plan = plan_of(table, move)
     lines = (*moves.modifiers(table.state, rule, plan), *own_modifiers(move.modifiers))
     dice = dice_of(rule.move.dice, plan.advantage)
     return Odds(

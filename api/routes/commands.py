@@ -35,10 +35,10 @@ from domain.housekeeping import (
     settings,
 )
 from domain.missions import briefings, casualties, conclusions, past, turns
-from domain.moves import choices, engagements, moves
+from domain.moves import choices, engagements, making
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
-from domain.roster import adjustments, awards, characters, units, vehicles
+from domain.roster import adjustments, awards, enlisting, units, vehicles
 from domain.rulebook import defining, tables
 from domain.rulings import rulings
 from projections.log import log, weighing
@@ -103,11 +103,11 @@ COMMANDS = (
 
     command("/engagements", engagements.open_engagement, "open_an_engagement",
             "Open an engagement", id="ambush", title="Ambush at the wadi"),
-    command("/moves", moves.make_move, "make_a_move",
+    command("/moves", making.make_move, "make_a_move",
             "Make a move", move="strike", character="lucas", target="raiders"),
     command("/entries/{n}/choices", choices.choose, "choose_among_a_moves_options",
             "Choose among a move's options", choices=["ammo"]),
-    command("/characters/{id}/sit-out", moves.sit_out, "sit_a_turn_out_which_lifts_pinned",
+    command("/characters/{id}/sit-out", making.sit_out, "sit_a_turn_out_which_lifts_pinned",
             "Sit a turn out, which lifts pinned"),
     command("/engagements/{id}/conclusion", engagements.close_engagement, "close_an_engagement",
             "Close an engagement", lift_exhaustion=True),
@@ -160,10 +160,10 @@ COMMANDS = (
     command("/dice/reveal", dice_keys.reveal_key, "reveal_the_dice_key_and_commit_to_the_next",
             "Reveal the dice key, and commit to the next"),
 
-    command("/characters", characters.enlist, "enlist_a_hero",
+    command("/characters", enlisting.enlist, "enlist_a_hero",
             "Enlist a hero",
             name="Lucas", rank="Lieutenant", traits={"notice": "d8", "vigor": "d6"}),
-    command("/characters/{id}/changes", characters.change_character, "change_a_heros_sheet",
+    command("/characters/{id}/changes", enlisting.change_character, "change_a_heros_sheet",
             "Change a hero's sheet", traits={"shooting": "d8"}),
     command("/vehicles", vehicles.add_vehicle, "add_a_vehicle",
             "Add a vehicle",

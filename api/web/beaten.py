@@ -1,6 +1,6 @@
 """The enemies of fights gone by. There are ever more of them, so the pages leave them out."""
 
-from domain.combat.fighters import can_fight
+from domain.model.sheets import can_fight
 from projections.base.reading import Reading, unstruck
 from projections.indexes.firefights import Firefights
 from projections.indexes.index import bearing

@@ -16,12 +16,12 @@ from api.http.language import translator_for
 from api.http.lists import in_chunks
 from api.http.queries import Language
 from api.web.bidi import IsolateValues, isolated, set_apart
-from domain.combat.fighters import can_fight
 from domain.missions import cards
 from domain.missions.conclusions import failed
 from domain.model.built_in_moves import HITS
 from domain.model.conditions import held_as
 from domain.model.play import Effect
+from domain.model.sheets import can_fight
 from domain.model.tracks import reading
 from domain.model.traits import ATTRIBUTES, EDGES, SKILLS
 from domain.rolls.judging import OUTCOMES

@@ -12,17 +12,15 @@ from domain.base.refusals import Conflict, Invalid
 from domain.combat.errata import ADDITIONS_FROM, ERRATA, Errata
 from domain.combat.fighters import (
     can_be_hit,
-    can_fight,
     is_shaken,
     is_stunned,
     named,
-    require_able,
     require_player_of,
     require_target,
     require_turn,
 )
 from domain.combat.parry import parry_in
-from domain.engine.context import Table, order, require_rule_set
+from domain.engine.context import Table, order, require_able, require_rule_set
 from domain.engine.events import Event, Rolled, SheetKinds, Words
 from domain.engine.scores import Score
 from domain.engine.throws import RollKind, Throw
@@ -30,7 +28,7 @@ from domain.model.built_in import ADDITIONS
 from domain.model.definitions import Effect
 from domain.model.limits import MOST_IN_A_BLAST
 from domain.model.play import OPEN_ATTACKS, Attack, Outcome, Shot
-from domain.model.sheets import Character, Sheet, Unit, Vehicle, is_wild
+from domain.model.sheets import Character, Sheet, Unit, Vehicle, can_fight, is_wild
 from domain.model.state import Edition, State
 from domain.model.traits import find_trait
 from domain.model.values import (

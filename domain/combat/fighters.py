@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from domain.base.refusals import Conflict, Invalid
-from domain.engine.context import Table, cannot_act
+from domain.engine.context import Table
 from domain.missions import cards
 from domain.model.conditions import held_as
 from domain.model.play import JOKERS
-from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle, can_fight
 from domain.model.state import State
 from domain.model.values import Hand
 
@@ -21,25 +21,11 @@ def named(table: Table, text: str, field: str) -> Sheet:
         raise refusal.about(field) from None
 
 
-def can_fight(sheet: Sheet) -> bool:
-    if isinstance(sheet, Character):
-        return sheet.can_act
-    return sheet.headcount("fit") > 0 if isinstance(sheet, Unit) else not sheet.out_of_action
-
-
 def can_be_hit(sheet: Sheet) -> bool:
     """One who is down can still be finished off."""
     if isinstance(sheet, Character):
         return sheet.fate != "dead"
     return sheet.headcount("fit") > 0 if isinstance(sheet, Unit) else not sheet.destroyed
-
-
-def require_able(sheet: Sheet) -> None:
-    if can_fight(sheet):
-        return
-    if isinstance(sheet, Character):
-        raise cannot_act(sheet)
-    raise Conflict("cannot-act", "{name} is out of the fight, and cannot act.", name=sheet.name)
 
 
 def require_target(sheet: Sheet) -> Sheet:

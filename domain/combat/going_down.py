@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from domain.combat.damage import DamageThrown
-from domain.combat.fighters import can_fight
 from domain.engine.revisions import Ruled, Version
-from domain.model.sheets import Character, Vehicle
+from domain.model.sheets import Character, Vehicle, can_fight
 from domain.model.state import State
 from domain.model.tracks import usual_extent
 from domain.rolls.soaks import WoundsSoaked

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool, model_validator
 from domain.base.inputs import Modifiers, Narrated
 from domain.base.refusals import Conflict
 from domain.combat.fighters import is_shaken, is_stunned, require_turn
-from domain.engine.context import Table, addressed, order
+from domain.engine.context import Table, addressed, order, unable
 from domain.engine.dice import Cup
 from domain.engine.events import Event, Words
 from domain.model.conditions import held_as
@@ -20,7 +20,7 @@ from domain.rolls.judging import Result
 from domain.rolls.trait_rolls import STAKES, Intent, Stake, TraitRolled, coming_round, throw
 from domain.rolls.turn_conditions import turn_taken
 from domain.roster.changes import distinct
-from domain.roster.characters import ConditionsChanged, unable
+from domain.roster.characters import ConditionsChanged
 from domain.roster.fates import FateMet
 from domain.roster.tracks import spend
 

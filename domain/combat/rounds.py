@@ -9,22 +9,15 @@ from domain.base.inputs import Command, Corrections, EntryNumber, Name, Salt
 from domain.base.refusals import Conflict, Invalid
 from domain.combat.deck import Deck, gone_after, gone_so_far, is_hesitant
 from domain.combat.errata import ADDITIONS_FROM, ERRATA, Errata
-from domain.combat.fighters import (
-    can_fight,
-    holders,
-    in_order,
-    named,
-    on_each_card,
-    require_able,
-)
-from domain.engine.context import Table, order, require_rule_set
+from domain.combat.fighters import holders, in_order, named, on_each_card
+from domain.engine.context import Table, order, require_able, require_rule_set
 from domain.engine.dice import NeedsDice
 from domain.engine.events import Event
 from domain.missions import cards
 from domain.missions.turns import each_once, server_dealt
 from domain.model.built_in import ADDITIONS
 from domain.model.play import JOKERS, Round
-from domain.model.sheets import Character, Sheet
+from domain.model.sheets import Character, Sheet, can_fight
 from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Hand, Reason, Thrown, unless_set
 from domain.moves.engagements import under_way

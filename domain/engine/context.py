@@ -20,9 +20,9 @@ from domain.model.access import Actor, Role
 from domain.model.definitions import RuleSet
 from domain.model.limits import require_room_for_sheet
 from domain.model.play import Mission
-from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle, can_fight
 from domain.model.state import State
-from domain.model.values import Thrown
+from domain.model.values import Reason, Thrown
 
 S = TypeVar("S")
 W = TypeVar("W", bound=Sweep)
@@ -94,8 +94,7 @@ class Table:
         """A hero who is the actor's to play, and able to act."""
         hero = self.hero(id)
         self.actor.require_hero(hero)
-        if not hero.can_act:
-            raise cannot_act(hero)
+        require_able(hero)
         return hero
 
     def mission(self, id: str) -> Mission:
@@ -228,6 +227,19 @@ def no_entry(number: int, head: int) -> Missing:
         number=number,
         head=head,
     )
+
+
+def require_able(sheet: Sheet) -> None:
+    if can_fight(sheet):
+        return
+    if isinstance(sheet, Character):
+        raise cannot_act(sheet)
+    raise Conflict("cannot-act", "{name} is out of the fight, and cannot act.", name=sheet.name)
+
+
+def unable(state: State, id: str) -> Reason | None:
+    """The same, as a doubt about an entry that a ruling has put in another light."""
+    return None if can_fight(state.sheet(id)) else Reason("cannot_act", id)
 
 
 def cannot_act(hero: Character) -> Conflict:

@@ -15,7 +15,8 @@ from domain.engine.events import Event
 from domain.engine.revisions import Past
 from domain.engine.secrets import SecretRevealed, SecretSealed
 from domain.erasures.copies import biographies, found_in, holders, sources, typed_in, with_their_kin
-from domain.roster.characters import HeroBrought, enlist
+from domain.roster.characters import HeroBrought
+from domain.roster.enlisting import enlist
 
 MOST_ENTRIES = 500_000  # An erasure that names more would not fit on a line of an export.
 MOST_POINTED_TO = 20

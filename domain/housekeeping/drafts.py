@@ -16,7 +16,8 @@ from domain.housekeeping.notes import WriteNote, write_note
 from domain.missions.briefings import Brief, brief
 from domain.model.access import Actor
 from domain.model.limits import LARGEST_DRAFT
-from domain.roster.characters import Enlist, HeroBrought, enlist
+from domain.roster.characters import HeroBrought
+from domain.roster.enlisting import Enlist, enlist
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
 

@@ -25,7 +25,8 @@ from domain.engine.secrets import (
 from domain.housekeeping.notes import WriteNote, write_note
 from domain.rolls.expressions import MakeRoll, roll
 from domain.roster.adjustments import cite
-from domain.roster.characters import ConditionsChanged, Enlist, enlist
+from domain.roster.characters import ConditionsChanged
+from domain.roster.enlisting import Enlist, enlist
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle
 

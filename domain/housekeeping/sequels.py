@@ -17,7 +17,7 @@ from domain.model.sheets import Character
 from domain.model.state import State
 from domain.roster.arms import WeaponsChanged, require_ally
 from domain.roster.bulk_import import RosterImported
-from domain.roster.characters import Enlist, enlisted, particulars
+from domain.roster.enlisting import Enlist, enlisted, particulars
 from domain.roster.old_awards import AwardReported, GivenOldAward, old_award
 
 FROM_A_CAMPAIGN = "sequel"  # In place of a file's format.

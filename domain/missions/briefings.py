@@ -7,7 +7,7 @@ from pydantic import Field, StrictBool
 
 from domain.base.inputs import Command, Form, Headcount, Line, Modifiers, Name, NewId, Text
 from domain.base.refusals import Conflict, Invalid, Listed
-from domain.engine.context import Table, order, require_rule_set
+from domain.engine.context import Table, order, require_rule_set, unable
 from domain.engine.events import Event, OccasionKind, Words
 from domain.engine.scores import Score
 from domain.model.limits import require_room_for_mission
@@ -16,7 +16,6 @@ from domain.model.sheets import Character, Seat
 from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Modifier, Reason, Value, typed_reasons
 from domain.roster.arms import as_enemy, require_ally
-from domain.roster.characters import unable
 from domain.roster.units import ExtraNames, detail
 from domain.roster.vehicles import GivenSeat, seat
 

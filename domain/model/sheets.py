@@ -235,3 +235,9 @@ Sheet = Character | Vehicle | Unit
 def is_wild(sheet: Sheet) -> bool:
     """Whether it rolls a Wild Die."""
     return isinstance(sheet, Character) and sheet.wild_card
+
+
+def can_fight(sheet: Sheet) -> bool:
+    if isinstance(sheet, Character):
+        return sheet.can_act
+    return sheet.headcount("fit") > 0 if isinstance(sheet, Unit) else not sheet.out_of_action

@@ -16,15 +16,10 @@ from domain.model.definitions import Option
 from domain.model.play import Choice
 from domain.model.state import State
 from domain.model.values import STEP_TAKEN, Reason, unless_set
-from domain.moves.moves import (
-    MoveMade,
-    bring_about,
-    consequences,
-    has_lapsed,
-    only_for,
-    scene_of,
-)
+from domain.moves.making import only_for
+from domain.moves.moves import MoveMade, bring_about, consequences
 from domain.moves.named_rules import EFFECT_RULES, OfAnEffect, Scene, damage_in
+from domain.moves.waiting import has_lapsed, scene_of
 from domain.roster.effects import damage_shapes
 
 _BUILT_IN = {id: option for move in MOVES.values() for id, option in move.options.items()}

@@ -1,35 +1,24 @@
-"""Making a move, be it built in or a table's own: the roll, its modifiers, and its effects."""
+"""A move, be it built in or a table's own: the roll, its modifiers, and its effects."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Annotated, ClassVar, NamedTuple
-
-from pydantic import Field
+from typing import ClassVar, NamedTuple
 
 from domain.base.inputs import (
-    Advantage,
-    Command,
     Corrections,
-    Modifiers,
-    Name,
-    Narrated,
-    Text,
     Throwing,
 )
-from domain.base.refusals import Conflict, Invalid, Listed
-from domain.base.text import Vocabulary, known
-from domain.engine.context import Table, addressed, order, require_rule_set
+from domain.base.refusals import Invalid, Listed
+from domain.engine.context import Table, unable
 from domain.engine.definitions import UNDEFINED, as_defined
 from domain.engine.events import Event, Rolled, Words
 from domain.engine.revisions import Past
 from domain.engine.throws import DamageDealt, Throw
-from domain.model.built_in_moves import MOVE_NAMES, MOVES
+from domain.model.built_in_moves import MOVES
 from domain.model.conditions import held_as
 from domain.model.definitions import DamagePool, Effect, Move, MoveOutcome, Part
-from domain.model.limits import require_room_for_choice
 from domain.model.play import Choice
 from domain.model.rulebook import Rulebook
-from domain.model.sheets import Character
 from domain.model.state import Edition, State
 from domain.model.traits import STATS, find_stat
 from domain.model.values import (
@@ -43,18 +32,12 @@ from domain.model.values import (
 from domain.moves.aiming import aim, require_present
 from domain.moves.dice import chance_of_reaching, dice_of
 from domain.moves.named_rules import EFFECT_RULES, MOVE_RULES, Scene, damage_in, deals_damage
+from domain.moves.waiting import pending
 from domain.rolls.bonuses import bonuses
 from domain.rolls.turn_conditions import turn_ended
-from domain.roster.characters import ConditionsChanged, DamageDice, WoundingOn, unable
+from domain.roster.characters import ConditionsChanged
 from domain.roster.effects import Consequences, damage_shapes
 from domain.roster.tracks import Targeted
-
-# The fields of the command that only some moves take.
-_TAKEN_BY: dict[str, Callable[[Move], object]] = {
-    "factors": lambda move: move.factors,
-    "damage_dice": deals_damage,
-    "wounding_on": deals_damage,
-}
 
 
 class Rule(NamedTuple):
@@ -188,12 +171,12 @@ class MoveMade(Plan, Rolled):
             require_present(table, corrections.target)
             fields |= aim(table.state, rule.move, table.hero(self.character), corrections.target)
         if corrections.stat:
-            fields["stat"] = _stat(table.state.rulebook, rule.move, corrections.stat)
+            fields["stat"] = stat_for(table.state.rulebook, rule.move, corrections.stat)
         if corrections.advantage is not None:
             fields["advantage"] = corrections.advantage
         given = corrections.modifiers
         own = self.typed_in() if given is None else own_modifiers(given)
-        return _throw(table, rule, Plan(**fields), own, corrections)
+        return throw_move(table, rule, Plan(**fields), own, corrections)
 
     def who(self) -> str | None:
         return self.character
@@ -259,46 +242,6 @@ class SatOut(Targeted):
         return None if pinned else Reason("not_pinned", self.target)
 
 
-class MakeMove(Narrated):
-    move: Name
-    character: Name
-    stat: Name | None = None
-    """For a move that takes one of several, such as `act`."""
-    target: Name | None = None
-    modifiers: Modifiers = Field(default_factory=list)
-    factors: Annotated[list[Name], Field(max_length=20)] = Field(default_factory=list)
-    """Those of the move's circumstances that hold, such as contact's `support`."""
-    question: Text | None = None
-    damage_dice: DamageDice | None = None
-    """For a move that deals damage: in place of the weapon's, and the attacked unit's size."""
-    wounding_on: WoundingOn | None = None
-    advantage: Advantage = 0
-    """1 throws one more die and leaves out the lowest. −1 leaves out the highest."""
-
-
-def scene_of(state: State, choice: Choice) -> Scene:
-    return Scene(state, state.characters[choice.character], state.find(choice.target))
-
-
-def has_lapsed(state: State, choice: Choice) -> bool:
-    """A hero who has left the war chooses nothing.
-
-    The state keeps the choice, since a reroll can take a death back.
-    """
-    return choice.lapsed or any(state.characters[id].fate for id in choice.needs if id)
-
-
-def open_choices(state: State) -> dict[int, Choice]:
-    """The choices that can still be made, by the entry of their move, oldest first."""
-    return {n: each for n, each in sorted(state.choices.items()) if not has_lapsed(state, each)}
-
-
-def pending(state: State, hero: str) -> list[int]:
-    """The hero's moves that still wait for a choice, oldest first."""
-    own = ((n, choice) for n, choice in state.choices.items() if choice.character == hero)
-    return [n for n, choice in own if not has_lapsed(state, choice)]
-
-
 def rule_of(book: Rulebook, id: str) -> Rule:
     return Rule(book.moves.get(id) or MOVES[id], book.defined_in("moves", id))
 
@@ -324,16 +267,7 @@ def _own_line(value: int, name: str) -> Modifier:
     return Modifier(value=value, kind="rule", detail=name)
 
 
-def only_for(field: str, takers: Iterable[str]) -> Invalid:
-    return Invalid(
-        "invalid",
-        "`{field}` is only for {move}. Leave it out.",
-        field=field,
-        move=Listed([*takers][:20] or ["—"], "move"),
-    )
-
-
-def _stat(book: Rulebook, move: Move, given: str | None) -> str:
+def stat_for(book: Rulebook, move: Move, given: str | None) -> str:
     stat, name = find_stat(given, book.stat_names) if given else move.stat, move.name or move.id
     if move.any_stat and stat is None:
         raise Invalid("unknown-stat", "The move {move} takes any stat: say which.", move=name)
@@ -352,28 +286,6 @@ def _stat(book: Rulebook, move: Move, given: str | None) -> str:
         move=name,
         stats=Listed(names, "stat"),
     ).about("stat")
-
-
-def plan_of(table: Table, command: MakeMove) -> tuple[Rule, Plan]:
-    book = table.state.rulebook
-    if not book.move_names.find(command.move) and MOVE_NAMES.find(command.move):
-        require_rule_set(table.state, "moves")
-    rule = rule_of(book, known("unknown-move", command.move, book.move_names))
-    move, hero = rule.move, table.hero(command.character)
-    stat = _stat(book, move, command.stat)
-    for field, takes in _TAKEN_BY.items():
-        if getattr(command, field) not in (None, []) and not takes(move):
-            raise only_for(field, (id for id, each in book.playable.items() if takes(each)))
-    factors = (known("unknown-name", text, _factor_names(rule)) for text in command.factors)
-    given = command.model_dump(
-        include={"character", "question", "damage_dice", "wounding_on", "advantage"}
-    )
-    given |= {"move": move.id, "stat": stat, "factors": tuple(dict.fromkeys(factors))}
-    return rule, Plan(**given, **aim(table.state, move, hero, command.target))
-
-
-def _factor_names(rule: Rule) -> Vocabulary:
-    return Vocabulary({factor.id: (factor.name,) for factor in rule.move.factors})
 
 
 def consequences(scene: Scene, name: str) -> Consequences:
@@ -402,7 +314,7 @@ def _damage(plan: Plan, scene: Scene, outcome: MoveOutcome) -> tuple[DamagePool,
     return DamagePool(dice=dice, wounding_on=plan.wounding_on or usual.wounding_on), whom
 
 
-def _throw(
+def throw_move(
     table: Table, rule: Rule, plan: Plan, own: Iterable[Modifier], command: Throwing
 ) -> list[Event]:
     move, scene, dice = rule.move, plan.scene(table.state), dice_of(rule.move.dice, plan.advantage)
@@ -434,47 +346,3 @@ def _throw(
         near=near,
     )
     return [made, *done.events]
-
-
-def require_playable(move: Move, scene: Scene) -> None:
-    """Refuse what the rules forbid, or the hero cannot pay for."""
-    MOVE_RULES[move.rule].check(scene)
-    done = consequences(scene, move.name)
-    for effect in move.cost:
-        done.require_payable(effect)
-        done.apply(effect)
-    done.require_room(effect for outcome in move.outcomes for effect in outcome.effects)
-
-
-def choice_comes_first(state: State, hero: Character) -> Conflict | None:
-    """A hero chooses for one move before making the next, unless the GM forces it."""
-    if not (waiting := pending(state, hero.id)):
-        return None
-    require_room_for_choice(hero, len(waiting))
-    return Conflict(
-        "choice-pending",
-        "{name} has still to choose after #{number}. Choose, or have the GM force it.",
-        name=hero.name,
-        number=waiting[0],
-    )
-
-
-@order("move", "player")
-def make_move(table: Table, command: MakeMove) -> list[Event]:
-    hero, (rule, plan) = table.acting_hero(command.character), plan_of(table, command)
-    scene = plan.scene(table.state)
-    if breach := choice_comes_first(table.state, hero):
-        table.manners(breach)
-    require_playable(rule.move, scene)
-    if breach := MOVE_RULES[rule.move.rule].breach(scene):
-        table.manners(breach)
-    return _throw(table, rule, plan, own_modifiers(command.modifiers), command)
-
-
-@order("sit_out", "player")
-def sit_out(table: Table, command: Command, id: str) -> list[Event]:
-    hero = addressed(table.state.characters, id)
-    table.actor.require_hero(hero)
-    if not (pinned := held_as(hero.conditions, "pinned")):
-        raise Conflict("no-change", "{name} is not pinned, and need not sit out.", name=hero.name)
-    return [SatOut(target=id), ConditionsChanged(target=id, lost=pinned)]

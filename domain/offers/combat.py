@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from domain.combat.damage import awaiting_damage, may_spread, pierced
 from domain.combat.fighters import (
     can_be_hit,
-    can_fight,
     has_a_turn,
     holders,
     is_shaken,
@@ -19,7 +18,7 @@ from domain.combat.rounds import MOST_FIGHTERS, going_on_holding, newcomers, sti
 from domain.model.access import Actor
 from domain.model.limits import require_room_for_injury
 from domain.model.play import Attack
-from domain.model.sheets import Character, Sheet, Vehicle
+from domain.model.sheets import Character, Sheet, Vehicle, can_fight
 from domain.model.state import State
 from domain.offers.checks import has_a_benny, passes, played
 from domain.offers.offer import Offer

@@ -7,8 +7,9 @@ from domain.model.conditions import held_as
 from domain.model.sheets import Character, Sheet
 from domain.model.state import State
 from domain.moves import aiming
-from domain.moves.moves import choice_comes_first, open_choices, require_playable
+from domain.moves.making import require_playable
 from domain.moves.named_rules import MOVE_RULES, Scene
+from domain.moves.waiting import choice_comes_first, open_choices
 from domain.offers.checks import passes, played
 from domain.offers.offer import Offer
 

@@ -6,11 +6,10 @@ from typing import ClassVar, Self
 
 from domain.base.inputs import Throwing
 from domain.combat.attacks import Fired, fire, trait_dice
-from domain.combat.fighters import can_fight
 from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.play import Attack, Shot
-from domain.model.sheets import Character
+from domain.model.sheets import Character, can_fight
 from domain.model.state import State
 from domain.model.values import Modifier, unworded
 from domain.rerolls.rerollable import Rerollable, Rerolled, standing_of

@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Self
 
 from domain.base.inputs import Throwing
 from domain.combat.damage import DamageThrown, thrown
-from domain.combat.fighters import can_fight, is_shaken
+from domain.combat.fighters import is_shaken
 from domain.combat.harm import DamageDue
 from domain.engine.context import Table
 from domain.engine.events import Event
 from domain.model.play import Attack, OpenDamage
-from domain.model.sheets import Character, Sheet, Unit
+from domain.model.sheets import Character, Sheet, Unit, can_fight
 from domain.model.state import State
 from domain.model.values import Modifier, Reason, unworded
 from domain.rerolls.rerollable import Rerollable, Rerolled

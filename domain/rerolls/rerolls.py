@@ -6,8 +6,8 @@ from domain.base.inputs import Modifiers, Narrated
 from domain.base.refusals import Conflict
 from domain.combat.attacks import Fired
 from domain.combat.damage import DamageThrown
-from domain.combat.fighters import require_able, require_player_of
-from domain.engine.context import Table, order
+from domain.combat.fighters import require_player_of
+from domain.engine.context import Table, order, require_able
 from domain.engine.events import Event
 from domain.engine.secrets import require_open_roll
 from domain.model.sheets import Character, Sheet

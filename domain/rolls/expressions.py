@@ -8,8 +8,8 @@ from typing import ClassVar, Self
 from pydantic import Field, StrictBool, model_validator
 
 from domain.base.inputs import Corrections, Modifiers, Name, Narrated, TargetNumber, Text, Throwing
-from domain.base.refusals import Conflict, Invalid, Listed
-from domain.engine.context import Table, order
+from domain.base.refusals import Invalid, Listed
+from domain.engine.context import Table, order, require_able
 from domain.engine.dice import Shape
 from domain.engine.events import Event, Rolled
 from domain.engine.throws import Throw
@@ -154,8 +154,7 @@ def _roller(table: Table, text: str) -> str:
     if not isinstance(unit := table.state.called(text), Unit):
         return table.acting_hero(text).id
     table.actor.require("gm")
-    if not unit.headcount("fit"):
-        raise Conflict("cannot-act", "{name} is out of the fight, and cannot act.", name=unit.name)
+    require_able(unit)
     return unit.id
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from domain.base.inputs import Modifiers, Name, Narrated
 from domain.base.refusals import Conflict
-from domain.engine.context import Table, order
+from domain.engine.context import Table, order, unable
 from domain.engine.dice import Cup
 from domain.engine.events import Event
 from domain.engine.revisions import title_of
@@ -17,7 +17,6 @@ from domain.model.values import Modifier, Reason, own_modifiers
 from domain.rolls.judging import Result
 from domain.rolls.trait_rolls import STAKES, WORST_WOUND_PENALTY, Intent, TraitRolled, throw
 from domain.rolls.wounding import Wounding
-from domain.roster.characters import unable
 from domain.roster.tracks import WoundsChanged
 
 WOUNDS_REMOVED = {"success": 1, "raise": 2}

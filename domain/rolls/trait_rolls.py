@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 
 from domain.base.inputs import Corrections, DieText, Form, Modifiers, Name, Narrated, Throwing
 from domain.base.refusals import Conflict
-from domain.engine.context import Table
+from domain.engine.context import Table, unable
 from domain.engine.dice import Cup, Shape
 from domain.engine.events import Event, Rolled, SheetKinds, Words
 from domain.engine.scores import Score
@@ -27,7 +27,7 @@ from domain.rolls.judging import TARGET_NUMBER, WILD_DIE, Result, fumbles, judge
 from domain.rolls.probability import trait_chances
 from domain.rolls.turn_conditions import turn_ended
 from domain.roster.changes import distinct
-from domain.roster.characters import ConditionsChanged, unable
+from domain.roster.characters import ConditionsChanged
 
 WORST_WOUND_PENALTY = 3
 UNSKILLED_PENALTY = -2

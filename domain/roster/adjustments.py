@@ -17,8 +17,8 @@ from domain.model.rulebook import names_of
 from domain.model.sheets import Character, Sheet, Unit
 from domain.model.state import State
 from domain.model.tracks import BUILT_IN_TRACKS, EXTRA_TRACKS, TRACKS, reading, track_on
-from domain.roster.characters import no_bennies
 from domain.roster.effects import Consequences, require_own
+from domain.roster.enlisting import no_bennies
 from domain.roster.own_tracks import require_on
 from domain.roster.tracks import Targeted, change_of, require_held, wound
 from domain.roster.units import require_nameless

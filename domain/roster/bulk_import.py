@@ -13,7 +13,8 @@ from domain.engine.context import Table, order
 from domain.engine.events import Event
 from domain.model.sheets import Sheet
 from domain.roster.changes import once
-from domain.roster.characters import CharacterEnlisted, Enlist, enlist, enlisted, particulars
+from domain.roster.characters import CharacterEnlisted
+from domain.roster.enlisting import Enlist, enlist, enlisted, particulars
 from domain.roster.row_problems import RowProblems
 from domain.roster.units import FormUnit, form_unit
 from domain.roster.vehicles import AddVehicle, add_vehicle

@@ -70,6 +70,11 @@ def resilience_of(edges: Iterable[str]) -> int:
     return next((wounds for edge, wounds in _RESILIENCE.items() if has_edge(held, edge)), 0)
 
 
+def wound_limit_by(edges: Iterable[str], *, wild: bool) -> int:
+    """That of a sheet with these edges, if it gives none of its own."""
+    return usual_wound_limit(resilience_of(edges), wild=wild)
+
+
 def hardened(
     given: Hardiness, id: str, edges: Iterable[str], *, wild: bool, hero: Character | None = None
 ) -> list[Event]:

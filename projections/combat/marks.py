@@ -1,8 +1,8 @@
 """What bears on a fighter, besides wounds."""
 
-from domain.combat.fighters import can_fight, is_shaken
+from domain.combat.fighters import is_shaken
 from domain.combat.recovery import is_bleeding
-from domain.model.sheets import Character, Sheet, Unit
+from domain.model.sheets import Character, Sheet, Unit, can_fight
 
 
 def marks(sheet: Sheet) -> list[str]:

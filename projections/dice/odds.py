@@ -18,7 +18,7 @@ from domain.model.sheets import Character
 from domain.model.state import State
 from domain.model.traits import ATTRIBUTES, find_trait
 from domain.model.values import total_of
-from domain.moves.moves import MakeMove
+from domain.moves.making import MakeMove
 from domain.odds import SUCCESSES, Odds, before_the_card, of_attack, of_damage, of_move, of_trait
 from domain.rolls.probability import trait_chances
 from domain.rolls.trait_rolls import Opposed, RollTrait

@@ -12,7 +12,7 @@ from domain.engine.erasures import WordsErased
 from domain.engine.events import Event
 from domain.engine.revisions import Ruled, Ruling, Status, Version, WordsCorrected
 from domain.moves.choices import offered, picks_due
-from domain.moves.moves import has_lapsed
+from domain.moves.waiting import has_lapsed
 from domain.rulebook.tables import TableRolled
 from projections.base.reading import Reading, is_hero, picked
 from projections.base.translator import ENGLISH, Translator

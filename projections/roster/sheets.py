@@ -18,7 +18,7 @@ from domain.model.sheets import Character, ExtraStatus, Seat, Sheet, Side, Unit,
 from domain.model.state import Edition, State, TableDice, TurnOrder
 from domain.model.weapons import parry_of, toughness_of
 from domain.moves.choices import offered, picks_due
-from domain.moves.moves import open_choices
+from domain.moves.waiting import open_choices
 from domain.offers import offers
 from domain.roster.fates import HeroStatus
 from domain.roster.sheet_diff import facts

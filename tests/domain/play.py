@@ -7,10 +7,18 @@ play gets somewhere. With nothing to propose it raises `Pass`.
 from domain.housekeeping import army_changes, corrections, dice_keys, game_nights, notes, settings
 from domain.missions import briefings, cards, casualties, conclusions, turns
 from domain.model.built_in_moves import MOVES
-from domain.moves import engagements, moves
+from domain.moves import engagements, making
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
-from domain.roster import adjustments, awards, bulk_import, characters, tracks, units, vehicles
+from domain.roster import (
+    adjustments,
+    awards,
+    bulk_import,
+    enlisting,
+    tracks,
+    units,
+    vehicles,
+)
 from domain.rulings import rulings
 from tests.domain.random_fights import FIGHTS
 from tests.domain.random_reports import REPORTS
@@ -31,7 +39,7 @@ often = PLAYS.often
 @often(1)
 def enlist(s):
     return propose(
-        characters.enlist,
+        enlisting.enlist,
         name="Hero",
         traits=TRAITS,
         bennies=s.one([1, 9, 9]),
@@ -85,7 +93,7 @@ def change_character(s):
         ]
     )
     return propose(
-        characters.change_character, hero.id, **{"status": "fit"} if hero.fate else change
+        enlisting.change_character, hero.id, **{"status": "fit"} if hero.fate else change
     )
 
 
@@ -298,7 +306,7 @@ def play_by_house_rules(s):
 
 @often(4)
 def sit_out(s):
-    return propose(moves.sit_out, s.hero(lambda hero: "pinned" in hero.conditions).id)
+    return propose(making.sit_out, s.hero(lambda hero: "pinned" in hero.conditions).id)
 
 
 @often(2)
@@ -362,7 +370,7 @@ def change_turn_order(s):
 @often(0.5)
 def change_kind(s):
     hero = s.hero(lambda hero: True)
-    return propose(characters.change_character, hero.id, wild_card=not hero.wild_card)
+    return propose(enlisting.change_character, hero.id, wild_card=not hero.wild_card)
 
 
 @often(0.3)

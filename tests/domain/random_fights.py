@@ -2,12 +2,12 @@
 
 from domain.combat import attacks, damage, fighters, passes, recovery, rounds
 from domain.missions import cards
-from domain.model.sheets import Character, Vehicle
+from domain.model.sheets import Character, Vehicle, can_fight
 from domain.model.weapons import weapons_at_hand
 from domain.moves import engagements
 from domain.rerolls import rerolls
 from domain.rolls import expressions, incapacitation, soaks
-from domain.roster import characters, units, vehicles
+from domain.roster import enlisting, units, vehicles
 from tests.domain.random_scene import Pass, Plays, propose
 
 FIGHTS = Plays()
@@ -52,7 +52,7 @@ def field_a_fighter(s):
         raise Pass
     wild = s.one([True, True, False])
     return propose(
-        characters.enlist,
+        enlisting.enlist,
         name="Raider",
         side=s.one(["enemy", "allied"]),
         wild_card=wild,
@@ -75,7 +75,7 @@ def arm(s):
     change |= {"traits": TRAITS, "parry": s.maybe(3, 0.3)}
     if isinstance(sheet, Character):
         change |= _hardiness(s)
-        return propose(characters.change_character, sheet.id, edges=s.some(EDGES), **change)
+        return propose(enlisting.change_character, sheet.id, edges=s.some(EDGES), **change)
     return propose(units.change_unit, sheet.id, **change)
 
 
@@ -85,7 +85,7 @@ def deal_round(s):
         return propose(engagements.open_engagement, title="Raid")
     if s.state.round and s.maybe(True):
         return propose(rounds.deal_round, fight.id)
-    able = s.some((id for id, each in s.state.sheets().items() if fighters.can_fight(each)), 3)[:6]
+    able = s.some((id for id, each in s.state.sheets().items() if can_fight(each)), 3)[:6]
     if not able:
         raise Pass
     return propose(rounds.deal_round, fight.id, fighters=able, cards=s.maybe(some_cards(s, able)))
@@ -112,7 +112,7 @@ def deal_newcomers(s):
 def hamper(s):
     sheet = s.one(s.state.troops())
     given = [*sheet.conditions, s.one(["distracted", "vulnerable", "stunned"])]
-    change = characters.change_character if isinstance(sheet, Character) else units.change_unit
+    change = enlisting.change_character if isinstance(sheet, Character) else units.change_unit
     return propose(change, sheet.id, conditions=given)
 
 
@@ -133,7 +133,7 @@ def soak_for_a_vehicle(s):
     vehicle = s.one(each for each in s.state.vehicles.values() if soaks.open_to_soak(s.state, each))
     if not soaks.ace_of(s.state, vehicle):
         driver = s.one(id for id, seat in vehicle.crew.items() if seat == "driver")
-        return propose(characters.change_character, driver, edges=["Ace"])
+        return propose(enlisting.change_character, driver, edges=["Ace"])
     hit = s.one(soaks.open_to_soak(s.state, vehicle))
     return propose(soaks.soak, hit, target=vehicle.id, **s.throw())
 
@@ -141,7 +141,7 @@ def soak_for_a_vehicle(s):
 @often(14)
 def attack(s):
     sheets = s.state.sheets().values()
-    fighter = s.one(f for f in sheets if fighters.can_fight(f) and not isinstance(f, Vehicle))
+    fighter = s.one(f for f in sheets if can_fight(f) and not isinstance(f, Vehicle))
     weapon = s.one(weapons_at_hand(s.state, fighter)[:2])
     shots = s.maybe(s.one([1, 2]), 0.3)
     others = [sheet.id for sheet in s.some(filter(fighters.can_be_hit, sheets), 1)[:2]]

@@ -5,9 +5,9 @@ from domain.missions import cards
 from domain.model.definitions import BONUSES_TO, KINDS, RULE_SETS
 from domain.model.own_tracks import holders, kind_of, own_tracks
 from domain.model.rulebook import in_force
-from domain.moves import choices, moves
+from domain.moves import choices, making
 from domain.moves.dice import dice_of
-from domain.roster import adjustments, characters
+from domain.roster import adjustments, enlisting
 from domain.rulebook import defining, tables
 from tests.domain.random_scene import Plays, propose
 
@@ -123,7 +123,7 @@ def a_move(s, move):
     advantage = s.one([0, 0, 0, 1, -1])
     shapes = [shape for _, shape in dice_of(move.dice, advantage).throws()]
     return propose(
-        moves.make_move,
+        making.make_move,
         move=move.id,
         character=s.hero().id,
         stat=None if move.stat is not None else s.one(move.stats or ["brutal"]),
@@ -167,4 +167,4 @@ def adjust(s):
 def take_them_up(s):
     stats = {"stats": dict.fromkeys(in_force(s.state.rulebook.stats), s.one([-1, 2]))}
     change = s.one([{"conditions": s.some(CONDITIONS)}, {"edges": ["Luck"]}, stats])
-    return propose(characters.change_character, s.hero().id, **change)
+    return propose(enlisting.change_character, s.hero().id, **change)

@@ -15,11 +15,11 @@ from domain.housekeeping import settings
 from domain.missions import briefings, casualties, conclusions, turns
 from domain.model.access import ADMIN, Actor
 from domain.model.sheets import Character, Unit, Vehicle
-from domain.moves import choices, moves
+from domain.moves import choices, making
 from domain.offers import Step, offers
 from domain.rerolls import rerolls
 from domain.rolls import expressions, healing, incapacitation, soaks
-from domain.roster import adjustments, awards, characters, units, vehicles
+from domain.roster import adjustments, awards, enlisting, units, vehicles
 from store.application import Diary
 from tests.domain.play import OPENING, PLAYS
 from tests.domain.random_fights import FIGHTS
@@ -58,12 +58,12 @@ def move(s, o):
     made = s.state.rulebook.playable[o.options[0]]
     target = s.one(o.targets) if made.targets else None
     stat = None if made.stat is not None else s.one(made.stats or ["smart"])
-    return propose(moves.make_move, character=o.character, move=made.id, target=target, stat=stat)
+    return propose(making.make_move, character=o.character, move=made.id, target=target, stat=stat)
 
 
 def change(s, id, **fields):
     orders = {
-        Character: characters.change_character,
+        Character: enlisting.change_character,
         Vehicle: vehicles.change_vehicle,
         Unit: units.change_unit,
     }
@@ -131,7 +131,7 @@ COMMANDS = {
     "natural_healing": lambda s, o: propose(healing.heal, target=o.character),
     "repair": lambda s, o: propose(healing.repair, character=o.character, target=s.one(o.targets)),
     "choice": lambda s, o: choose(s, o.entry),
-    "sit_out": lambda s, o: propose(moves.sit_out, o.character),
+    "sit_out": lambda s, o: propose(making.sit_out, o.character),
 }
 
 

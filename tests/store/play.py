@@ -16,7 +16,7 @@ from domain.missions import briefings, turns
 from domain.model.access import ADMIN
 from domain.rerolls import rerolls
 from domain.rolls import expressions
-from domain.roster import adjustments, characters
+from domain.roster import adjustments, enlisting
 from domain.rulings import rulings
 from store.admin.import_export import export
 from store.application import Diary
@@ -36,7 +36,7 @@ class Game:
         self.id = id or diary.found(ADMIN, settings.found.body(name="Siwa")).id
         if id is None:
             for name in ("Ada", "Bo"):
-                self.do(characters.enlist, name=name, traits={"shooting": "d6"}, bennies=9)
+                self.do(enlisting.enlist, name=name, traits={"shooting": "d6"}, bennies=9)
 
     @property
     def view(self):

@@ -15,13 +15,12 @@ from domain.base.text import excerpt, normalise
 from domain.model.bonuses import read_bonus
 from domain.model.definitions import Bonus
 from domain.model.limits import MOST_BONUSES, MOST_WOUNDS
-from domain.model.sheets import usual_wound_limit
-from domain.roster.hardiness import resilience_of
+from domain.roster.hardiness import wound_limit_by
 
 
 def wound_limit(given: int | None, edges: Iterable[str], *, wild: bool) -> int:
     """Another program's limit. A 0 was never filled in, and Resilient may not be counted in it."""
-    usual = usual_wound_limit(resilience_of(edges), wild=wild)
+    usual = wound_limit_by(edges, wild=wild)
     return min((given or usual) if wild else max(given or 0, usual), MOST_WOUNDS)
 
 

@@ -8,10 +8,10 @@ from api.importers.spreadsheet.columns import LISTS, NAME_PARTS, Meaning, meanin
 from domain.base.refusals import Invalid
 from domain.model.armies import Army
 from domain.model.conditions import CONDITIONS
-from domain.model.sheets import EXHAUSTED_AT, Absence, usual_wound_limit
+from domain.model.sheets import EXHAUSTED_AT, Absence
 from domain.model.traits import ATTRIBUTES, find_stat, trait_key
 from domain.roster.fates import fate_in
-from domain.roster.hardiness import resilience_of
+from domain.roster.hardiness import wound_limit_by
 
 NAMES = [part.field for part in NAME_PARTS]
 TEXTS = ("id", "unit", *NAMES)
@@ -79,8 +79,7 @@ def _enter_background(fields: dict[str, Any], field: str, text: str, *, exported
 
 
 def incapacitated_at(fields: dict[str, Any]) -> int:
-    resilience = resilience_of(fields.get("edges", ()))
-    usual = usual_wound_limit(resilience, wild=fields.get("wild_card", True))
+    usual = wound_limit_by(fields.get("edges", ()), wild=fields.get("wild_card", True))
     return int(fields.get("wound_limit", usual)) + 1
 
 

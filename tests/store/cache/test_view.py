@@ -10,7 +10,7 @@ from domain.base.refusals import Invalid, Missing
 from domain.campaign import SPAN
 from domain.engine.revisions import current
 from domain.model.state import State
-from domain.roster import characters
+from domain.roster import enlisting
 from projections.log.moments import head_at_time
 from store.application import Diary
 from tests.store.db.tables import put_snapshot, snapshot
@@ -102,7 +102,7 @@ def test_a_snapshot_that_cannot_be_written_fails_no_command(game, sqlite_url):
 def test_ids_and_landmarks_count_struck_entries_and_stop_at_the_head(game, sqlite_url):
     game.rule(3)
     with Diary(sqlite_url) as restarted:
-        view = Game(restarted, game.id).do(characters.enlist, name="Bo")
+        view = Game(restarted, game.id).do(enlisting.enlist, name="Bo")
         enlisted = type(view.entry(2).events[0])
         found = [(number, event.id) for number, event in view.landmarks(enlisted)]
         assert found == [(2, "ada"), (3, "bo"), (5, "bo-2")]

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from domain.combat.fighters import can_fight, holders, in_order, yet_to_act
+from domain.combat.fighters import holders, in_order, yet_to_act
 from domain.model.play import JOKERS
-from domain.model.sheets import Sheet
+from domain.model.sheets import Sheet, can_fight
 from domain.model.state import State
 from projections.base.translator import Translator
 

@@ -8,8 +8,8 @@ from api.web.pages.task import Task
 from domain.model.definitions import Option
 from domain.model.sheets import Sheet
 from domain.moves.choices import asking, offered, options_of, picks_due
-from domain.moves.moves import scene_of
 from domain.moves.named_rules import OfAnEffect, Scene
+from domain.moves.waiting import scene_of
 from projections.combat.engagements import debts
 from projections.table.waiting_in_a_fight import FRESH
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from api.web.beaten import left_over
 from api.web.page import PageContext
-from domain.combat.fighters import can_be_hit, can_fight
+from domain.combat.fighters import can_be_hit
 from domain.combat.recovery import is_bleeding
 from domain.combat.rounds import MOST_FIGHTERS, still_fighting
 from domain.model.definitions import Move
 from domain.model.play import Attack
-from domain.model.sheets import Character, Sheet, Unit, Vehicle
+from domain.model.sheets import Character, Sheet, Unit, Vehicle, can_fight
 from domain.model.values import Weapon
 from domain.model.weapons import weapons_at_hand
 from domain.moves import aiming

@@ -6,7 +6,7 @@ from api.http.dependencies import Viewer
 from api.http.queries import AsOf, NoQuery
 from api.web.page import PageContext, page_router
 from api.web.pages.combat.initiative import cue, nearest, order_of_play
-from domain.moves.moves import open_choices
+from domain.moves.waiting import open_choices
 from projections.story.diary import night_of
 from projections.table.board import MOST_CARDS, Some, board
 
