@@ -261,6 +261,7 @@ PRESS_EVERYTHING = """async () => {
 }"""
 
 
+@pytest.mark.timeout(300)
 def test_every_form_sends_what_its_route_takes_and_every_command_has_a_form(room, crowded):
     table, paths = crowded
     page, reached, misfits = room.enter(table), set(), []

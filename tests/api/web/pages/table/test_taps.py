@@ -70,8 +70,8 @@ def test_a_track_is_moved_from_its_pips_in_two_with_no_reason(room, table, sheet
 @pytest.mark.parametrize("sheet", ["/characters/officer", "/units/squad"])
 def test_in_a_round_a_condition_is_given_or_lifted_in_one(room, table, sheet):
     deal(table, "AS", "KS", "QS", "JS")
-    thumb, tile = Thumb(room, table), f"#sheet-{sheet.rpartition('/')[2]}"
-    thumb.page.locator(tile).scroll_into_view_if_needed()
+    thumb, place = Thumb(room, table), f"#order-{sheet.rpartition('/')[2]}"
+    thumb.page.locator(place).scroll_into_view_if_needed()  # A swipe along the order.
     steps = (
         ("Distracted", ["distracted"]),
         ("Vulnerable", ["distracted", "vulnerable"]),
@@ -80,12 +80,12 @@ def test_in_a_round_a_condition_is_given_or_lifted_in_one(room, table, sheet):
     )
     for name, held in steps:
         head = table.head
-        thumb.tap(name, f"{tile} > form")
+        thumb.tap(name, place)
         _, taps = thumb.made(head + 1)
         assert (taps, table.get(sheet)["conditions"]) == (1, held)
     player = room.enter(table.member("player", ["ada"]))
-    expect(player.locator(tile)).to_contain_text("Stunned")
-    expect(player.locator("#party .token")).to_have_count(0)
+    expect(player.locator(place)).to_contain_text("Stunned")
+    expect(player.locator("#order .token")).to_have_count(0)
 
 
 @pytest.mark.parametrize("real", [False, True])
