@@ -16,6 +16,7 @@ from domain.model.limits import MOST_WOUNDS
 _KINDS_OF_GEAR = ("weapons", "armor", "shields", "gear")
 _NO_GEAR = ("Unarmed", "(Unarmored)")  # The site lists them for everyone.
 # Figures that change a roll and have no place here, each with the value that changes nothing.
+_USUAL_WOUNDS_BASE = 3
 _OF_A_HERO = {"heavyArmor": 0, "fatigueMax": 2}
 _OF_A_PROFILE = {
     "additionalDamage": 0,
@@ -95,7 +96,8 @@ def _ability(item: Part) -> Ability:
 def _most_wounds(sheet: Part, *, wild: bool) -> int:
     """An Extra takes only what Size and abilities add to the site's base."""
     most = max(_whole(sheet, "woundsMax") or 0, 0)
-    return most if wild else most - (_whole(sheet, "woundsBase") or 0)
+    base = _whole(sheet, "woundsBase")
+    return most if wild else most - (_USUAL_WOUNDS_BASE if base is None else base)
 
 
 def _bonuses(sheet: Part) -> Iterator[tuple[str, int]]:

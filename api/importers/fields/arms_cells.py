@@ -5,7 +5,7 @@ The Hebrew and Russian words are model-made.
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 
 from api.importers.fields import cells
@@ -57,6 +57,11 @@ _NEXT_WEAPON = re.compile(r"(?<=\)) ?(?:[/&+.] ?|(?:and|or|и|или) )?(?=\w[^(
 _FORMULA_ENDS = re.compile(r"[,\n]|\.(?= \w|$)|(?<=[\w\])])(?: \(?|\()(?=[^\W\d]{2})")
 _FLAVOUR = re.compile(r"\[[^\[\]]*\]")  # Foundry's label of a term: `2d6[cold iron]`.
 _MODIFIER = re.compile(r"(?<![\w/])[+−–-] ?\d|\b(?:hw|heavy weapon)\b", re.IGNORECASE)
+_DETAILS = (_DAMAGE, _RANGE, _LEAST_STRENGTH, *_AP, *_RATE, *_SHOTS, *_TO_HIT, _RAISE_DIE)
+_PROVISO = re.compile(
+    r"(?:if|when|while|unless|only|vs|versus|against|at|with|если|против|при|אם|נגד|רק)\b",
+    re.IGNORECASE,
+)
 _BETWEEN = " ,;:=()-–—"
 _DEFENCE = re.compile(r"(\d{1,3}) ?(?:\( ?\+?(\d{1,3}) ?\)|\+ ?(\d{1,3}))")
 _WORN = re.compile(r"(.*?\S) ?(?:\( ?\+?(\d{1,2}) ?\)|\+(\d{1,2}))")
@@ -139,8 +144,7 @@ def _apart(item: str) -> list[str]:
 def _is_detail(item: str, weapon: str) -> bool:
     if len(weapon) + len(item) > _LONGEST:
         return False
-    details = (_DAMAGE, _RANGE, _LEAST_STRENGTH, *_AP, *_RATE, *_SHOTS, *_TO_HIT, _RAISE_DIE)
-    return bool(TRAITS.find(item)) or any(detail.match(item) for detail in details)
+    return bool(TRAITS.find(item)) or any(detail.match(item) for detail in _DETAILS)
 
 
 class WeaponText:
@@ -151,8 +155,12 @@ class WeaponText:
         self._name_ends, self._traits = len(self._text), traits
         self._doubtful = len(self._text) == _LONGEST
         self.unread = list(filter(None, [self._take(_LEAST_STRENGTH, group=0)]))
-        to_hit, raise_die = self._take(*_TO_HIT), self._take(_RAISE_DIE)
-        reach, ap, rate = self._take(_RANGE), self._take(*_AP), self._take(*_RATE)
+        self._provisos: list[str] = []
+        to_hit = self._figure(_TO_HIT, self._has_other_words)
+        raise_die = self._figure([_RAISE_DIE], self._has_other_words)
+        reach = self._take(_RANGE)
+        # Such words as Snapfire often follow these two with no comma between.
+        ap, rate = self._figure(_AP, _PROVISO.match), self._figure(_RATE, _PROVISO.match)
         shots = self._take(*_SHOTS, group=0)
         self.unread += [shots] if shots else []
         self.unsure_of_shots = bool(shots and not rate)  # In a stat block they are its magazine.
@@ -166,14 +174,38 @@ class WeaponText:
                 trait, to_hit = skilled.groups()
             else:
                 self.unread.append(note)
-        note = ", ".join(filter(_MODIFIER.search, self.unread))
+        note = ", ".join((*self._provisos, *filter(_MODIFIER.search, self.unread)))
         self.written = WrittenWeapon(
             name, damage, trait, ap, rate, reach, text, self._doubtful, note, to_hit, raise_die
         )
 
     def _take(self, *patterns: re.Pattern[str], group: int = 1) -> str | None:
-        match = next(filter(None, (pattern.search(self._rest) for pattern in patterns)), None)
+        match = self._search(patterns)
         return self._blanked(match)[group] if match else None
+
+    def _search(self, patterns: Iterable[re.Pattern[str]]) -> re.Match[str] | None:
+        return next(filter(None, (pattern.search(self._rest) for pattern in patterns)), None)
+
+    def _figure(
+        self, patterns: Iterable[re.Pattern[str]], qualifies: Callable[[str], object]
+    ) -> str | None:
+        """One that words beside it qualify, as in `+2 to hit if braced`, is only noted."""
+        if not (match := self._search(patterns)):
+            return None
+        before, after = self._beside(match)
+        before = before if _NOTE_ENDS.search(self._rest[: match.start()]) else ""  # Or the name.
+        self._blanked(match)
+        if not (qualifies(before) or qualifies(after)):
+            return match[1]
+        start = match.string.rindex(before, 0, match.start())
+        end = match.string.index(after, match.end()) + len(after)
+        self._provisos.append(self._text[start:end])
+        return None
+
+    def _has_other_words(self, text: str) -> bool:
+        for detail in _DETAILS:
+            text = detail.sub("", text)
+        return bool(text := text.strip(f"{_BETWEEN}.")) and not self._is_trait(text)
 
     def _blanked(self, match: re.Match[str]) -> re.Match[str]:
         start, end = match.span()

@@ -5,10 +5,13 @@ The Hebrew and Russian words are model-made.
 
 import json
 import re
+from collections.abc import Collection
 
 from api.importers.fields import arms_cells, cells
 from domain.base.refusals import Invalid
 from domain.base.text import Vocabulary, excerpt, plain
+from domain.model.definitions import BONUSES_TO
+from domain.model.traits import TRAITS, trait_key
 
 _GREATEST = 100
 _LONGEST = 200
@@ -48,8 +51,13 @@ def listed(text: str) -> list[tuple[str, int]]:
         return [_pair(item) for item in cells.own_items(text, exported=False)]
 
 
+def is_known(to: str, traits: Collection[str]) -> bool:
+    """Whether it is a kind of roll, a trait of the rules, or one of the sheet's `traits`."""
+    return bool(to.replace(" ", "_") in BONUSES_TO or TRAITS.find(to) or trait_key(to) in traits)
+
+
 def _pair(item: str) -> tuple[str, int]:
     if len(item) > _LONGEST or not (match := _PAIR.fullmatch(plain(item))):
         raise Invalid("invalid", '"{text}" is no bonus. Write such as soak +2.', text=excerpt(item))
-    to = match[1] or match[4]
-    return _ROLLS.find(to) or to, value((match[2] or match[3]).strip())
+    to = re.sub(r" rolls?$", "", match[1] or match[4])
+    return _ROLLS.find(to) or _ROLLS.find(f"to {to}") or to, value((match[2] or match[3]).strip())

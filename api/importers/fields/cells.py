@@ -147,6 +147,13 @@ def numbers(text: str, field: str) -> dict[str, int]:
             return {field: number(match[1], field), full: number(match[2], full)}
         if _LAST_BOX.get(field) == match[2]:
             text = match[1]
+        elif field == "wounds":
+            raise Invalid(
+                "invalid",
+                '"{text}" does not fit. Write the wounds alone, and the most that can be taken in '
+                'a column headed "Wound limit".',
+                text=excerpt(text),
+            )
     return {field: number(text, field)}
 
 

@@ -101,7 +101,7 @@ class Effects:
         self._effects: list[_Effect] = []
         self._changes: dict[str, list[_Change]] = {}
         self._count = self._times_applied = 0
-        self._left_to_edges: set[str] = set()
+        self._left_to_edges: dict[str, list[_Change]] = {}
         self._edges: dict[object, str] = {}  # By all that may tie an effect to its edge.
         for item in actor["items"].each():
             if edge := applied_edge(item.value):
@@ -136,7 +136,11 @@ class Effects:
     def beyond_edge(self, key: str, typed: int, by_edge: int) -> int:
         """A figure, less what an edge adds to it here. With no effect, the edge was typed in."""
         figure = self.figure(typed, key)
-        return figure if key in self._left_to_edges else figure - min(by_edge, max(figure, 0))
+        if key not in self._left_to_edges:
+            return figure - min(by_edge, max(figure, 0))
+        changes = sorted(self._left_to_edges[key], key=lambda change: change.order)
+        lasting = [c for c in changes if not (c.effect.passing or c.effect.conditional)]
+        return figure + max(0, self._applied(lasting, 0) - by_edge)
 
     def of_all(self, rolls: str) -> int:
         """A global modifier, which SWADE only ever adds to. One in dice is left to a warning."""
@@ -283,8 +287,6 @@ class Effects:
             key = at(change, "key")
             if not isinstance(change, dict) or not isinstance(key, str | None):
                 self._unreadable(name)
-            elif key and any(keys.search(_key(key)) for keys in applied):
-                self._left_to_edges.add(_key(key))
             elif key and key.strip():
                 mode, priority = _mode(change), number_in(change.get("priority"))
                 self._count += 1
@@ -292,7 +294,9 @@ class Effects:
                     raise _too_many()
                 order = (10 * _MODES.index(mode) if priority is None else priority, self._count)
                 found = _Change(effect, key, mode, change.get("value"), order)
-                self._changes.setdefault(_key(key), []).append(found)
+                by_edge = any(keys.search(_key(key)) for keys in applied)
+                kept = self._left_to_edges if by_edge else self._changes
+                kept.setdefault(_key(key), []).append(found)
 
     def _asked(self, *keys: str) -> list[_Change]:
         changes = [change for key in set(keys) for change in self._changes.get(key, ())]

@@ -147,7 +147,14 @@ class ArmsColumns:
 
     def _enter(self, read: dict[str, Any], field: str, text: str, fields: dict[str, Any]) -> None:
         if field == "bonuses":
-            fields[field] = bonus_cells.listed(text)
+            exported = text.startswith("[")
+            for to, value in bonus_cells.listed(text):
+                if exported or bonus_cells.is_known(to, fields.get("traits", ())):
+                    fields.setdefault(field, []).append((to, value))
+                else:
+                    self._file.warnings.append(
+                        not_applied(fields["name"], excerpt(to), f"{value:+}")
+                    )
         elif field != "armor":
             read[field], part = arms_cells.defence(text)
             if field == "toughness" and part is not None:

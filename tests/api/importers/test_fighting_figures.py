@@ -79,6 +79,7 @@ def test_what_an_edge_gives_counts_once(gm, kind, edge, key, gives):
 
     own = granting(edge, change(key, gives), kind=kind)
     assert beyond(having(items=[own])) == 0
+    assert beyond(having(items=[granting(edge, change(key, gives + 2), kind=kind)])) == 2
     assert beyond(having(effect(change(key, 1), name="Undead"), items=[own])) == 1
     for number, more in ((0, 0), (gives, 0), (gives + 1, 1)):
         file = typed(key, number)
@@ -110,6 +111,7 @@ def test_what_a_status_gives_counts_once(gm):
         ),
         (savaged(woundsMax=5, woundsBase=3), 5),
         (savaged(wildcard=False, wounds=0, woundsMax=3, woundsBase=3), 0),
+        (savaged(wildcard=False, wounds=0, woundsMax=3, woundsBase=None), 0),
         (savaged(wildcard=False, wounds=1, abilities=[{"name": "Resilient"}]), 1),
         ("Name,Wounds,Max wounds\nAda,5,5\n", 5),
         ("Name,Wild Card,Edges,Status,Wounds\nAda,no,Resilient,wounded,1\n", 1),
@@ -125,6 +127,7 @@ def test_more_wounds_than_the_row_allows_are_refused_at_their_cell(gm):
     detail = refused(gm, "Name,Wounds,Wound limit\nAda,7,5\n")["detail"]
     assert "column B (Wounds)" in detail
     assert "from 0 to 6" in detail
+    assert 'headed "Wound limit"' in refused(gm, "Name,Wounds\nAda,2/5\n")["detail"]
 
 
 def sabre(*changes):
@@ -157,6 +160,24 @@ def test_a_weapons_figures(gm, file, figures):
     assert quietly(gm, file)["weapons"][0].items() >= figures.items()
 
 
+@pytest.mark.parametrize(
+    "note",
+    [
+        "+2 to hit at short range",
+        "-2 to hit if moving",
+        "enemies are -2 to hit",
+        "to hit 4+",
+        "raise 1d6 poison",
+        "AP 4 against vehicles",
+        "RoF 3 if braced",
+    ],
+)
+def test_a_weapons_figure_that_does_not_always_hold_is_only_warned_of(gm, note):
+    sheet, [warning] = read(gm, f'Name,Weapon\nAda,"Rifle (2d8, {note})"')
+    assert sheet["weapons"] == quietly(gm, "Name,Weapon\nAda,Rifle (2d8)")["weapons"]
+    assert note in warning
+
+
 @pytest.mark.parametrize(("enabled", "die"), [(True, "d12+4"), (False, None)])
 def test_a_vehicles_strength_and_modifiers(gm, enabled, die):
     file = truck(attributes={"strength": {"die": {"sides": 12, "modifier": 4}, "enabled": enabled}})
@@ -181,6 +202,25 @@ def test_typed_columns_of_bonuses(gm):
     assert (sheet["bonuses"], len(warnings)) == ([], 2)
     sheet, [warning] = read(gm, "Name,Weapon,To hit\nAda,Rifle (2d8),1-")
     assert ("to_hit" in sheet["weapons"][0], "column C (To hit)" in warning) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "to"),
+    [
+        ("+2 to hit", "attacks"),
+        ("+2 to soak rolls", "soak"),
+        ("+2 to Notice rolls", "notice"),
+        ("attacks against +2", "attacks_against"),
+        ("Sapping +2", "sapping"),
+        ("Parry +2", None),
+        ("+2 to all rolls", None),
+        ("Shoting +2", None),
+    ],
+)
+def test_a_typed_bonus_is_to_a_roll_that_can_be_made_or_is_warned_of(gm, typed, to):
+    sheet, warnings = read(gm, f"Name,Bonuses,Skills\nAda,{typed}; damage +1,Sapping d6")
+    bonuses = {each["to"]: each["value"] for each in sheet["bonuses"]}
+    assert (bonuses, len(warnings)) == (({to: 2, "damage": 1}, 0) if to else ({"damage": 1}, 1))
 
 
 GIFTED = {
