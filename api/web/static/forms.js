@@ -138,12 +138,15 @@ const forms = (() => {
   }
 
   // Gives the last answer. A refusal, or a pad that is closed, leaves the rest of the hits to roll.
+  // A hit is passed over if those before it have left nothing of its target.
   async function forEachHit(form, request) {
     const sent = (each) => (each.real ? withRealDice(form, each) : post(form, each));
     if (!request.button?.dataset.hits) return sent(request);
     let response;
     for (const hit of JSON.parse(request.button.dataset.hits)) {
-      response = await sent({ ...request, body: { ...request.body, hit } });
+      const next = await sent({ ...request, body: { ...request.body, hit } });
+      if (response && next?.status === 409 && (await next.clone().json()).type.endsWith(":target-gone")) continue;
+      response = next;
       if (!response?.ok) break;
     }
     return response;

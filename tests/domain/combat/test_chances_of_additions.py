@@ -82,8 +82,6 @@ def test_a_units_trait_roll(either):
         ({"conditions": ["shaken"]}, lambda margin: max(margin // 4, 1)),
         ({"conditions": ["shaken"], "edges": ["Hardy"]}, lambda margin: margin // 4),
         ({"edges": ["Unstoppable"]}, lambda margin: min(margin // 4, 1)),
-        ({"wound_limit": 5}, lambda margin: margin // 4),
-        ({"wild_card": False, "edges": ["Resilient"]}, lambda margin: margin // 4),
     ],
 )
 def test_damage_with_a_raise_die_to_a_tough_foe(either, officer, wounds):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.api.web.conftest import SMALL_PHONE
 from tests.api.web.filling import caught_up, close, press, roll, submit, unfold
 from tests.api.web.pages.combat.test_combat import deal_real_cards, latest, pick, reads
-from tests.domain.skirmish import GRENADE, RIFLE, SOLDIER, deal, fit, harmed, take_the_field
+from tests.domain.skirmish import GRENADE, RIFLE, SOLDIER, attack, deal, fit, harmed, take_the_field
 
 GRENADIER = {"weapons": [RIFLE, GRENADE], "traits": SOLDIER | {"athletics": "d8"}}
 
@@ -84,6 +84,23 @@ def test_a_grenade_a_held_shot_and_a_dispute_against_a_hardy_officer(room):
     officer = table.get("/characters/officer")
     assert (officer["wounds"], set(officer["conditions"])) == (1, {"shaken", "vulnerable"})
     assert (fit(table), harmed(table, "ada"), harmed(table, "bo")) == (4, (0, False), (0, False))
+
+
+def test_a_blast_goes_on_past_a_unit_of_which_nothing_is_left(room):
+    table = field(room)
+    attack(table, weapon="Grenade", target="squad", caught=["squad", "officer"])
+    table.post("/hits", target="squad", wounds=5, reason="A shell")
+    page = room.enter(table.member("player", ["ada"]))
+    page.locator("#real-dice").check()
+    press(page.locator("#action"), "Roll all the damage")
+    for hit in ("Hit 1 on Squad", "Hit 3 on Officer"):
+        for thrown in range(3):
+            reads(page.locator("#pad h2"), hit)
+            expect(page.locator("#pad .die")).to_have_count(thrown)
+            page.locator("#pad").get_by_role("button", name="3", exact=True).press("Enter")
+    reads(page.locator("#just-now"), "Officer is Shaken")
+    expect(page.locator("form[aria-busy], .refusal")).to_have_count(0)
+    assert (fit(table), harmed(table)) == (0, (1, True))
 
 
 def test_a_newcomer_is_dealt_in_and_a_hold_is_let_go(room):
