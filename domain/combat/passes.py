@@ -96,6 +96,8 @@ def pass_turn(table: Table, command: PassTurn, id: str) -> list[Event]:
     require_turn(table, fighter)
     if command.hold:
         return [TurnPassed(character=fighter.id, hold=True)]
-    crew = state.crew_of(fighter) if isinstance(fighter, Vehicle) else ()
-    done = (fighter.id, *(id for id in crew if has_a_turn(waiting, table.sheet(id))))
+    on_its_card = (
+        sheet.id for each in waiting if each.fighter == fighter.id for sheet in each.left
+    )
+    done = on_its_card if isinstance(fighter, Vehicle) else [fighter.id]
     return [TurnPassed(character=fighter.id), *turn_ended(state, done, ADDITIONS)]

@@ -50,6 +50,14 @@ def test_a_turn_that_is_never_played_ends_them_too_and_so_does_the_fight(fight):
     assert hero(fight, "ada", "conditions") == []
 
 
+def test_a_vehicles_pass_ends_them_only_for_the_crew_who_act_on_its_card(fight):
+    fight.post("/vehicles", name="Car", crew={"ada": "driver", "bo": "crew"})
+    give(fight, "ada", "vulnerable"), give(fight, "bo", "vulnerable")
+    deal(fight, fighters=["car", "ada"], cards=["9D", "4S"])
+    fight.post(PASSES)
+    assert [hero(fight, id, "conditions") for id in ("ada", "bo")] == [["vulnerable"], []]
+
+
 def test_the_stunned_are_hampered_once_and_do_not_attack_until_vigor_succeeds(fight):
     give(fight, "ada", "stunned", "distracted")
     refusal = fight.refused(409, "/attacks", character="ada", target="officer")
