@@ -16,6 +16,7 @@ from api.http.language import translator_for
 from api.http.lists import in_chunks
 from api.http.queries import Language
 from api.web.bidi import IsolateValues, isolated, set_apart
+from domain.combat.fighters import is_stunned
 from domain.missions import cards
 from domain.missions.conclusions import failed
 from domain.model.built_in_moves import HITS
@@ -110,6 +111,7 @@ def _made_for(language: Language) -> Environment:
         "held_as": held_as,
         "is_reader": is_reader,
         "can_fight": can_fight,
+        "is_stunned": is_stunned,
         "failed": failed,
         "lists": _LISTS,
         "marks_of": marks,

@@ -76,9 +76,10 @@ const notices = (() => {
     said.dataset.since = Date.now();
   }
 
-  // `problem` is the server's document, or anything with a `detail`.
+  // `problem` is the server's document, or anything with a `detail`. A form within `data-toasts`
+  // has no room for it.
   function refuse(form, problem, answers) {
-    if (!form.isConnected) return toast(problem.detail);
+    if (!form.isConnected || form.closest("[data-toasts]")) return toast(problem.detail);
     clear(form);
     const told = (problem.errors ?? [problem]).map(({ field: path, typed, detail, culprit }) => {
       const field = culprit || (path && fields.at(form, path)) || (typed && fields.holding(form, typed));

@@ -16,6 +16,7 @@ class FighterInOrder(NamedTuple):
     acted: bool
     down: bool
     holding: bool
+    waning: list[str]  # The conditions that the next fighter to act will not meet.
 
 
 def order_of_play(state: State) -> list[FighterInOrder]:
@@ -29,7 +30,8 @@ def order_of_play(state: State) -> list[FighterInOrder]:
             able, due = can_fight(sheet), waiting[:1] == [id]
             holding = able and id in round.holding
             acted = able and id not in waiting and not holding
-            found.append(FighterInOrder(sheet, card, due, acted, not able, holding))
+            waning = [name for who, name in round.waning if who == id == round.acting]
+            found.append(FighterInOrder(sheet, card, due, acted, not able, holding, waning))
     return found
 
 

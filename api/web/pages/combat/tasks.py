@@ -97,10 +97,10 @@ class FightTasks:
         if self._round and self._offers.get("round") and not yet_to_act(self._state):
             yield Task("round", None, self._words.say("The next round"))
         for sheet in [each for each in self._at_liberty() if each not in up][:MOST_OF_A_KIND]:
-            name, again = self._p.name(sheet.id), self._round and sheet.id in self._round.acted
-            again = again and sheet not in holders(self._state)
-            label = _AGAIN if again else _AT_WILL
-            yield self._action(sheet, label(self._words, name=name))
+            attacks = self._state.attacks.get(sheet.id)
+            again = self._round and attacks and attacks[-1].entry > self._round.entry
+            label = _AGAIN if again and sheet not in holders(self._state) else _AT_WILL
+            yield self._action(sheet, label(self._words, name=self._p.name(sheet.id)))
 
     def of(self, sheet: Sheet) -> Iterator[Task]:
         """All that the viewer may do with one fighter, in turn or not."""

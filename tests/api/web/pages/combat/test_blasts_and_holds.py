@@ -103,6 +103,34 @@ def test_a_blast_goes_on_past_a_unit_of_which_nothing_is_left(room):
     assert (fit(table), harmed(table)) == (0, (1, True))
 
 
+def test_conditions_that_are_tapped_faster_than_they_are_answered_all_count(room):
+    table = field(room)
+    deal(table, "AS", "KS", "QS", "JS")
+    gm = room.enter(table)
+    gm.locator("#hamper-officer .token").evaluate_all("all => all.forEach((each) => each.click())")
+    expect(gm.locator("#hamper-officer [aria-pressed=true]")).to_have_count(3, timeout=15000)
+    held = table.get("/characters/officer")["conditions"]
+    assert sorted(held) == ["distracted", "stunned", "vulnerable"]
+
+
+def test_a_stunned_unit_is_offered_its_vigor_and_the_order_says_what_is_about_to_end(room):
+    table = field(room)
+    table.post("/units/squad/changes", conditions=["stunned", "vulnerable"])
+    deal(table, "JS", "QS", "KS", "AS")
+    gm, ending = room.enter(table), "Over once another acts: vulnerable"
+    expect(gm.get_by_role("button", name="Roll to hit")).to_have_count(0)
+    roll(gm, "Roll Vigor to come round", 6, 1)
+    expect(gm.locator("#order")).not_to_contain_text("Over once")
+    roll(gm, "Roll to hit", 2)
+    reads(gm.locator("#order-squad"), ending)
+
+    table.post("/engagements/raid/passes", character="officer", hold=True)
+    table.post("/characters/officer/changes", conditions=["stunned"])
+    caught_up(gm, table)
+    expect(gm.locator("#order")).not_to_contain_text("Over once")
+    expect(gm.locator("#action")).not_to_contain_text("Another attack")
+
+
 def test_a_newcomer_is_dealt_in_and_a_hold_is_let_go(room):
     table = field(room)
     deal(table, "AS", "KS", "QS", "JS")
