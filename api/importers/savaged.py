@@ -15,8 +15,8 @@ from domain.model.limits import MOST_WOUNDS
 
 _KINDS_OF_GEAR = ("weapons", "armor", "shields", "gear")
 _NO_GEAR = ("Unarmed", "(Unarmored)")  # The site lists them for everyone.
-# Figures that change a roll and have no place here, each with the value that changes nothing.
 _USUAL_WOUNDS_BASE = 3
+# Figures that change a roll and have no place here, each with the value that changes nothing.
 _OF_A_HERO = {"heavyArmor": 0, "fatigueMax": 2}
 _OF_A_PROFILE = {
     "additionalDamage": 0,

@@ -185,6 +185,10 @@ class Round(NamedTuple):
         """Whoever is in the middle of a turn."""
         return self.acted[-1] if self.acted and self.acted[-1] not in self.holding else None
 
+    def about_to_end(self, fighter: str) -> list[str]:
+        """Their conditions that end as soon as another acts."""
+        return [name for id, name in self.waning if id == fighter == self.acting]
+
 
 class Engagement(NamedTuple):
     id: str

@@ -51,7 +51,9 @@ def turn_taken(state: State, fighter: str, heeds: Container[str]) -> list[Event]
 def as_met_by(state: State, target: Sheet, actor: str) -> Sheet:
     """The target, without what ends with a turn that this actor's action brings to its close."""
     round = state.round
-    if isinstance(target, Vehicle) or not round or target.id != round.acting or target.id == actor:
+    ending = round.about_to_end(target.id) if round and target.id != actor else []
+    if isinstance(target, Vehicle) or not ending:
         return target
-    kept = tuple(name for name in target.conditions if (target.id, name) not in round.waning)
-    return target._replace(conditions=kept)
+    return target._replace(
+        conditions=tuple(name for name in target.conditions if name not in ending)
+    )

@@ -192,8 +192,7 @@ class WeaponText:
         """One that words beside it qualify, as in `+2 to hit if braced`, is only noted."""
         if not (match := self._search(patterns)):
             return None
-        before, after = self._beside(match)
-        before = before if _NOTE_ENDS.search(self._rest[: match.start()]) else ""  # Or the name.
+        before, after = self._beside_but_the_name(match)
         self._blanked(match)
         if not (qualifies(before) or qualifies(after)):
             return match[1]
@@ -237,6 +236,10 @@ class WeaponText:
             _NOTE_ENDS.split(text[match.end() :])[0].strip(_BETWEEN),
         )
 
+    def _beside_but_the_name(self, match: re.Match[str]) -> tuple[str, str]:
+        before, after = self._beside(match)
+        return before if _NOTE_ENDS.search(self._rest[: match.start()]) else "", after
+
     def _is_a_skills(self, match: re.Match[str]) -> bool:
         """`Shooting d8` names the skill, whose die is the sheet's to give."""
         skill = " ".join(self._beside(match)).strip()
@@ -252,9 +255,7 @@ class WeaponText:
 
     def _is_doubtful(self, match: re.Match[str]) -> bool:
         """Few weapons throw one die, and a word beside the dice may be part of the sum."""
-        before, after = self._beside(match)
-        named = _NOTE_ENDS.search(self._rest[: match.start()])
-        words = filter(normalise, (before if named else "", after))
+        words = filter(normalise, self._beside_but_the_name(match))
         return bool(_LONE_DIE.fullmatch(match[1])) or not all(map(self._is_trait, words))
 
     def _is_trait(self, text: str) -> bool:

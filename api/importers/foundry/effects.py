@@ -76,6 +76,10 @@ class _Effect:
     passing: bool
     conditional: bool  # Its bonus waits for a tick in the roll's dialog.
 
+    @property
+    def always_holds(self) -> bool:
+        return not (self.passing or self.conditional)
+
 
 @dataclass(slots=True, eq=False)
 class _Change:
@@ -139,7 +143,7 @@ class Effects:
         if key not in self._left_to_edges:
             return figure - min(by_edge, max(figure, 0))
         changes = sorted(self._left_to_edges[key], key=lambda change: change.order)
-        lasting = [c for c in changes if not (c.effect.passing or c.effect.conditional)]
+        lasting = [c for c in changes if c.effect.always_holds]
         return figure + max(0, self._applied(lasting, 0) - by_edge)
 
     def of_all(self, rolls: str) -> int:
@@ -165,10 +169,10 @@ class Effects:
     def _always(self, changes: list[_Change]) -> list[_Change]:
         always = []
         for change in changes:
-            if change.effect.passing or change.effect.conditional:
-                self._not_applied(change)
-            else:
+            if change.effect.always_holds:
                 always.append(change)
+            else:
+                self._not_applied(change)
         return always
 
     def flag(self, key: str, typed: bool) -> bool:

@@ -30,7 +30,7 @@ def order_of_play(state: State) -> list[FighterInOrder]:
             able, due = can_fight(sheet), waiting[:1] == [id]
             holding = able and id in round.holding
             acted = able and id not in waiting and not holding
-            waning = [name for who, name in round.waning if who == id == round.acting]
+            waning = round.about_to_end(id)
             found.append(FighterInOrder(sheet, card, due, acted, not able, holding, waning))
     return found
 

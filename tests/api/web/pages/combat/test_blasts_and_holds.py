@@ -4,7 +4,13 @@ from playwright.sync_api import expect
 
 from tests.api.web.conftest import SMALL_PHONE
 from tests.api.web.filling import caught_up, close, press, roll, submit, unfold
-from tests.api.web.pages.combat.test_combat import deal_real_cards, latest, pick, reads
+from tests.api.web.pages.combat.test_combat import (
+    deal_real_cards,
+    dispute_and_begin_to_amend,
+    latest,
+    pick,
+    reads,
+)
 from tests.domain.skirmish import GRENADE, RIFLE, SOLDIER, attack, deal, fit, harmed, take_the_field
 
 GRENADIER = {"weapons": [RIFLE, GRENADE], "traits": SOLDIER | {"athletics": "d8"}}
@@ -69,12 +75,7 @@ def test_a_grenade_a_held_shot_and_a_dispute_against_a_hardy_officer(room):
     shot = table.head
     assert (latest(table)["roll"]["total"], harmed(table)) == (6, (0, True))
 
-    unfold(bo, f"menu-entry-{shot}", f"dispute-fold-entry-{shot}")
-    submit(bo, f"dispute-entry-{shot}", "Send to the GM", reason="One die was a 7")
-    caught_up(gm, table)
-    unfold(gm, f"open-dispute-{shot}")
-    gm.get_by_role("link", name="Rule on it").click()
-    gm.get_by_role("link", name="Amend").click()
+    dispute_and_begin_to_amend(table, bo, gm, shot, "One die was a 7")
     submit(gm, f"amend-{shot}", "Preview", reason="So it was", **{"dice.damage": "7 3"})
     press(gm, "Amend it")
     gm.wait_for_url("**/log")

@@ -46,6 +46,15 @@ def pick(page, form, *chips, **lists):
         close(page)
 
 
+def dispute_and_begin_to_amend(table, player, gm, entry, reason):
+    unfold(player, f"menu-entry-{entry}", f"dispute-fold-entry-{entry}")
+    submit(player, f"dispute-entry-{entry}", "Send to the GM", reason=reason)
+    caught_up(gm, table)
+    unfold(gm, f"open-dispute-{entry}")
+    gm.get_by_role("link", name="Rule on it").click()
+    gm.get_by_role("link", name="Amend").click()
+
+
 def deal_real_cards(gm, **cards):
     unfold(gm, "open-deal_in")
     for fighter, card in cards.items():
@@ -95,12 +104,7 @@ def test_three_rounds_against_an_officer_and_a_squad_with_a_dispute(room, table)
 
     # Noa has picked whom her second hit falls on, and keeps it through all of the dispute.
     bo.get_by_label("This hit falls on").select_option("officer")
-    unfold(ada, f"menu-entry-{stab}", f"dispute-fold-entry-{stab}")
-    submit(ada, f"dispute-entry-{stab}", "Send to the GM", reason="I misread the die")
-    caught_up(gm, table)
-    unfold(gm, f"open-dispute-{stab}")
-    gm.get_by_role("link", name="Rule on it").click()
-    gm.get_by_role("link", name="Amend").click()
+    dispute_and_begin_to_amend(table, ada, gm, stab, "I misread the die")
     submit(gm, f"amend-{stab}", "Preview", reason="A 3, not an 8", **{"dice.trait": "3"})
     reads(gm.locator(".slot .becomes"), "a miss, 3 against 6")
     expect(gm.locator(".slot .falls .cite")).to_have_text([f"#{stab + 1}", f"#{stab + 2}"])

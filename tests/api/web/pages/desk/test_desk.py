@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.web.conftest import PHONE
-from tests.api.web.filling import press, submit, unfold
+from tests.api.web.filling import press, preview, submit, unfold
 from tests.past_play import muster
 
 GUNS = [{"name": name, "trait": "shooting", "damage": "2d6", "ap": 1} for name in "ABC"]
@@ -53,10 +53,8 @@ def test_a_player_brings_a_hero_whom_the_gm_accepts_with_a_tap(room):
 
 def test_a_bestiary_goes_straight_to_the_desk(room):
     gm = room.server.found()
-    page, file = room.enter(gm, "/desk", PHONE), b"Name,Vigor,Bio\nWolf,d8,Shy\nBear,d12,\n"
-    chosen = {"name": "beasts.csv", "mimeType": "text/csv", "buffer": file}
-    page.get_by_label("Character file").set_input_files(chosen)
-    press(page, "Preview")
+    page = room.enter(gm, "/desk", PHONE)
+    preview(page, "Character file", "Name,Vigor,Bio\nWolf,d8,Shy\nBear,d12,\n")
     press(page, "Put them on the desk")
     expect(page.locator("#sheets h3")).to_have_count(2)
     assert ({d["character"]["side"] for d in gm.items("/drafts")}, gm.head) == ({"enemy"}, 1)
